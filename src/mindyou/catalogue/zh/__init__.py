@@ -1,0 +1,1 @@
+"""Chinese sentences, one module per topic."""

@@ -1,0 +1,1 @@
+"""Use cases. Every front end calls these, and all policy lives here."""

@@ -1,0 +1,1 @@
+"""Adapters that turn each agent program's payloads into events."""

@@ -1,0 +1,1 @@
+"""Words to schedules and requests, in Chinese and English. The time is always an argument."""

@@ -1,0 +1,1 @@
+"""Values and errors. Nothing here does I/O or reads a clock."""

@@ -1,0 +1,47 @@
+"""What happens in a conversation, and what mindyou answers."""
+
+from collections.abc import Mapping
+from typing import Literal, NamedTuple
+
+EventKind = Literal["start", "prompt", "before_tool", "tool_success", "tool_error", "output", "end"]
+Role = Literal["user", "assistant"]
+
+
+class Event(NamedTuple):
+    kind: EventKind
+    text: str = ""
+    """The prompt, the tool's output or the assistant's reply."""
+    tool_names: tuple[str, ...] = ()
+    """The host's name for the tool, then `bash` if it is a shell."""
+    arguments: Mapping[str, object] | None = None
+    folder: str | None = None
+    """The project folder that the conversation works in."""
+    compacted: bool = False
+    """start: the model's context was just compacted."""
+    sub_agent: str | None = None
+    """The id of the sub-agent that this happened in."""
+
+
+class Host(NamedTuple):
+    """What the agent program can do, as its adapter declares it for one event."""
+
+    name: str
+    carries: frozenset[EventKind]
+    """Events whose injection reaches the model. On `output`, an injection continues the turn."""
+    attended: bool = True
+    wakes: bool = False
+    """Something is able to start a turn in this conversation."""
+    queues_wakes: bool = False
+    """A wake sent during a turn waits for that turn's end."""
+    gives_reply: bool = True
+    """The output event holds the assistant's text."""
+    takes_assistant_role: bool = False
+
+
+class Injection(NamedTuple):
+    """The answer to an event: one block of text, or the same as chat messages."""
+
+    text: str
+    messages: list[dict[str, str]]
+    stale_wake: bool = False
+    """The prompt is a wake whose reminders are already delivered or gone, so the host may drop it."""

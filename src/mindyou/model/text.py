@@ -1,0 +1,23 @@
+"""Making text from outside safe to store, match and show."""
+
+from mindyou.catalogue import Language
+
+
+def clean(text: str) -> str:
+    """Replace lone surrogates and NULs, which JSON allows but databases and matchers refuse."""
+    if not text.isascii():
+        text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    return text.replace("\0", "\ufffd")
+
+
+def language_of(text: str) -> Language:
+    return "zh" if not text.isascii() and any("\u3400" <= character <= "\u9fff" for character in text) else "en"
+
+
+def one_line(text: str) -> str:
+    """Fold white space and drop control characters, so that the text cannot move a cursor or start a line."""
+    return "".join(character for character in " ".join(text.split()) if character.isprintable() or character == "\u200d")
+
+
+def shorten(text: str, characters: int) -> str:
+    return text if len(text) <= characters else text[: characters - 1] + "…"

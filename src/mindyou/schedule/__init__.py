@@ -1,0 +1,1 @@
+"""Next-occurrence arithmetic and calendars. The time is always an argument."""

@@ -1,0 +1,1 @@
+"""The management page and the REST API."""
