@@ -1,0 +1,91 @@
+"""Whether two texts speak of the same thing, judged by shared hanzi pairs and English content words."""
+
+import re
+
+_REMINDER_CHARACTERS = 200
+"""A long reminder is recognised by its opening."""
+_ENOUGH_WEIGHT = 4.0
+
+_FUNCTION_HANZI = "的了给給把我你他她要去和跟在一个個下是就都也吧吗呢啊"
+_FUNCTION_WORDS = frozenset(
+    "a an the to of for and or in on at by with about from up out off my me i you your our we it its is are be was "  # noqa: SIM905
+    "that this his her him them their some do don t s not if so as please today tomorrow remind reminder".split()
+)
+# These turn up in any reply about code, so they count for less.
+_LIGHT_VERBS = frozenset(
+    ("call", "check", "send", "get", "go", "mak", "tak", "run", "look", "writ", "updat", "fix", "add")
+)
+
+
+def mentions(reply: str, reminder_text: str) -> bool:
+    """Did the reply bring the reminder up, in its words or in others close to them?"""
+    shared, total = _weigh(reply, reminder_text)
+    if not total:
+        return _is_spelled_out(reply, reminder_text)
+    return shared >= min(total / 2, _ENOUGH_WEIGHT)
+
+
+def is_about(prompt: str, reminder_text: str) -> bool:
+    """Is the user still on the reminder's subject? One shared word is enough."""
+    shared, total = _weigh(prompt, reminder_text)
+    if not total:
+        return _is_spelled_out(prompt, reminder_text)
+    hanzi = "".join(_hanzi_runs(prompt[:_REMINDER_CHARACTERS]))
+    return shared > 0 or (len(hanzi) == 1 and hanzi in reminder_text)
+
+
+def same_errand(a: str, b: str) -> bool:
+    """The same action, up to case, spacing and punctuation."""
+    return (_letters(a) or a.strip()) == (_letters(b) or b.strip())
+
+
+def _letters(text: str) -> str:
+    narrow = "".join(chr(ord(c) - 0xFEE0) if "！" <= c <= "～" else c for c in text).casefold()
+    # Between digits a mark carries meaning: section 3.2 is not section 32.
+    return "".join(
+        character
+        for place, character in enumerate(narrow)
+        if character.isalnum()
+        or (character in ".:/-" and narrow[place - 1 : place].isdigit() and narrow[place + 1 : place + 2].isdigit())
+    )
+
+
+def _is_spelled_out(text: str, reminder_text: str) -> bool:
+    words = reminder_text.strip().casefold()
+    return bool(words) and words in text.casefold()
+
+
+def _weigh(text: str, reminder_text: str) -> tuple[float, float]:
+    """The weight of the reminder's words that the text holds, and of all of them. Two hanzi weigh one word."""
+    opening = reminder_text[:_REMINDER_CHARACTERS]
+    weights = {stem: 0.5 if stem in _LIGHT_VERBS else 1.0 for stem in _stems(opening)}
+    present = _stems(text) if weights else set()
+    runs = _hanzi_runs(opening)
+    shared = sum(weight for stem, weight in weights.items() if stem in present) + _shared_hanzi(text, runs) / 2
+    return shared, sum(weights.values()) + sum(map(len, runs)) / 2
+
+
+def _stems(text: str) -> set[str]:
+    words = set(re.findall(r"[0-9a-zà-ɏа-я]+", text.lower())) - _FUNCTION_WORDS
+    return {_stem(word) for word in words}
+
+
+def _stem(word: str) -> str:
+    for ending in ("ing", "ed", "es", "s", "e"):
+        if word.endswith(ending) and len(word) - len(ending) >= 3:
+            return word.removesuffix(ending)
+    return word
+
+
+def _hanzi_runs(text: str) -> list[str]:
+    return "".join(c if "\u3400" <= c <= "\u9fff" and c not in _FUNCTION_HANZI else " " for c in text).split()
+
+
+def _shared_hanzi(text: str, runs: list[str]) -> int:
+    hanzi = "".join(runs)
+    if 0 < len(hanzi) <= 2:
+        # A verb and its object part and swap freely: 吃药, 吃个药, 把药吃了.
+        first, last = hanzi[0], hanzi[-1]
+        return len(hanzi) if re.search(f"{first}.{{0,2}}{last}|{last}.?{first}" if hanzi[1:] else first, text) else 0
+    pairs = [place for place in range(len(hanzi) - 1) if hanzi[place : place + 2] in text]
+    return len({*pairs, *(place + 1 for place in pairs)})
