@@ -1,0 +1,1 @@
+"""Real agent hosts, each run in a sandbox against a scripted model."""
