@@ -1,0 +1,136 @@
+"""Making a channel from an address as its vendor gives it. Nothing is sent."""
+
+import re
+from urllib.parse import SplitResult, urlsplit
+
+from mindyou.channels import apprise_plugins
+from mindyou.channels.guard import Guard
+from mindyou.channels.query import parameter, replace_parameters
+from mindyou.channels.redaction import redact
+from mindyou.channels.registry import DIRECT, service_at
+from mindyou.channels.service import AppriseService
+from mindyou.channels.services.webhook import signing_key
+from mindyou.model.channel import KINDS, Channel, Kind
+from mindyou.model.errors import MindyouError
+
+NAME_CHARACTERS = 64
+ADDRESS_CHARACTERS = 4_000
+LARGEST_QUOTA = 1_000_000
+_NAME = re.compile(rf"\w[\w.-]{{0,{NAME_CHARACTERS - 1}}}")
+_ADDRESS = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*://\S*")
+# Through these, Apprise reports a refusal as success.
+_UNTRUTHFUL_SCHEMES = ("wecombot", "dingtalk")
+
+
+def make_channel(
+    name: str,
+    url: str,
+    *,
+    kind: str | None = None,
+    secret: str | None = None,
+    is_default: bool = False,
+    fallback: str | None = None,
+    daily_quota: int | None = None,
+    guard: Guard | None = None,
+) -> Channel:
+    """Check all that can be checked without the store. Pass a `guard` on a shared server."""
+    _check_settings(name, fallback, daily_quota)
+    url = url.strip()
+    if not _ADDRESS.fullmatch(url) or not url.isprintable() or len(url) > ADDRESS_CHARACTERS:
+        raise _invalid("channels.not_an_address", "url")
+    channel = Channel(name, _known(kind) if kind else _infer(url), url, secret, is_default, fallback, daily_quota)
+    channel = _through_apprise(channel) if channel.kind == "apprise" else _direct(channel)
+    if guard:
+        guard.check(channel)
+    if channel.kind == "apprise":
+        apprise_plugins.load(channel.url)
+    return channel
+
+
+def _check_settings(name: str, fallback: str | None, daily_quota: int | None) -> None:
+    # Neither is quoted back: with the arguments swapped, it would be the address.
+    for field, value in (("name", name), ("fallback", fallback)):
+        if value is not None and not _NAME.fullmatch(value):
+            raise _invalid("channels.bad_name", field, limit=NAME_CHARACTERS)
+    if fallback == name:
+        raise _invalid("channels.own_fallback", "fallback", name=name)
+    if daily_quota is not None and not 1 <= daily_quota <= LARGEST_QUOTA:
+        raise _invalid("channels.bad_quota", "daily_quota", limit=LARGEST_QUOTA)
+
+
+def _known(kind: str) -> Kind:
+    for known in KINDS:
+        if kind == known:
+            return known
+    raise _invalid("channels.unknown_kind", "kind", kinds=", ".join(KINDS))
+
+
+def _infer(url: str) -> Kind:
+    if not _is_web(url):
+        return "apprise"
+    service = service_at(_web_address(url).hostname or "")
+    if service is None:
+        return "webhook"
+    return "apprise" if isinstance(service, AppriseService) else service.kind
+
+
+def _direct(channel: Channel) -> Channel:
+    service, address = DIRECT[channel.kind], _web_address(channel.url)
+    is_vendors = address.hostname in service.hosts
+    if is_vendors and service.address and not service.address.match(f"{address.path}?{address.query}"):
+        raise _invalid("channels.not_a_bot", "url", address=redact(channel.url))
+    secrets = {each.strip() for each in (channel.secret, parameter(address.query, "secret")) if each is not None}
+    if len(secrets) > 1:
+        raise _invalid("channels.two_secrets", "secret")
+    secret = secrets.pop() if secrets else None
+    if secret is not None:
+        if not service.signs:
+            raise _invalid("channels.takes_no_secret", "secret", kind=channel.kind)
+        if not _can_sign(secret):
+            raise _invalid("channels.bad_secret", "secret")
+    return channel._replace(url=replace_parameters(channel.url, secret=None), secret=secret)
+
+
+def _can_sign(secret: str) -> bool:
+    try:
+        return len(secret) <= ADDRESS_CHARACTERS and secret.isprintable() and bool(signing_key(secret))
+    except ValueError:
+        return False
+
+
+def _through_apprise(channel: Channel) -> Channel:
+    if channel.secret is not None:
+        raise _invalid("channels.takes_no_secret", "secret", kind=channel.kind)
+    url = _translate(_web_address(channel.url)) if _is_web(channel.url) else None
+    url = url or channel.url
+    if apprise_plugins.inspect(url).scheme in _UNTRUTHFUL_SCHEMES:
+        raise _invalid("channels.use_vendors_address", "url")
+    return channel._replace(url=url)
+
+
+def _translate(address: SplitResult) -> str | None:
+    service = service_at(address.hostname or "")
+    if not isinstance(service, AppriseService):
+        return None
+    url = service.translate(address)
+    if url is None:
+        raise _invalid("channels.incomplete_address", "url", example=service.example)
+    return url
+
+
+def _is_web(url: str) -> bool:
+    return url.lower().startswith(("http://", "https://"))
+
+
+def _web_address(url: str) -> SplitResult:
+    try:
+        address = urlsplit(url)
+        if _is_web(url) and address.port != 0 and (address.hostname or "").encode("idna"):
+            return address
+    except ValueError:
+        pass
+    raise _invalid("channels.not_a_web_address", "url")
+
+
+def _invalid(key: str, field: str, **values: object) -> MindyouError:
+    return MindyouError("invalid_argument", key, field=field, **values)

@@ -1,0 +1,1 @@
+"""One module per push service. Each defines a `SERVICE`, which `registry` lists."""

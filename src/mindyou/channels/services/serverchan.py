@@ -1,0 +1,27 @@
+"""ServerChan (Server酱), which reaches personal WeChat."""
+
+import re
+from urllib.parse import SplitResult
+
+from mindyou.channels.inert import markdown
+from mindyou.channels.service import AppriseService, Layout, Limits
+
+
+def translate(address: SplitResult) -> str | None:
+    key = re.fullmatch(r"(?:/send)?/([\w-]+)\.send", address.path)
+    return f"schan://{key[1]}" if key else None
+
+
+def paragraphs(text: str) -> str:
+    # It always renders Markdown, in which a single line end is only a space.
+    return markdown(text).replace("\n", "\n\n")
+
+
+SERVICE = AppriseService(
+    schemes=("schan",),
+    hosts=("sctapi.ftqq.com", "ft07.com"),
+    translate=translate,
+    example="https://sctapi.ftqq.com/SENDKEY.send",
+    limits=Limits(size=32_000, title_characters=32, free_per_day=5),
+    layout=Layout(paragraphs, "\n\n"),
+)

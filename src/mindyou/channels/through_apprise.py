@@ -1,0 +1,84 @@
+"""Sending one part through Apprise, and working out from its log records why that failed."""
+
+import logging
+import re
+import smtplib
+import traceback
+from collections.abc import Callable, Iterator
+
+from mindyou.catalogue import phrase
+from mindyou.channels import apprise_plugins, outcomes
+from mindyou.channels.inert import plain
+from mindyou.channels.library_logs import Record, withheld
+from mindyou.channels.redaction import scrub
+from mindyou.channels.service import AppriseService
+from mindyou.model.channel import Channel, Outcome, Part
+
+# ntfy adds two digits of its own to the status.
+_STATUS = re.compile(r"\berror=([1-5]\d\d)")
+_CODE = re.compile(r"\bcode=(\w+)")
+_WAIT = re.compile(r"retry[ _]after\W{1,3}(\d+(?:\.\d+)?)", re.IGNORECASE)
+# The functions of http.client, requests and smtplib that run only once the message is on its way.
+_AFTER_SENDING = {"getresponse", "generate", "data"}
+
+
+def send(service: AppriseService, channel: Channel, part: Part, timeout: float) -> Outcome:
+    from apprise import NotifyFormat, OverflowMode
+
+    plugin = apprise_plugins.load(channel.url)
+    plugin.redirects = False
+    plugin.socket_connect_timeout = plugin.socket_read_timeout = timeout
+    # Desktop plugins would silently drop all but the first lines.
+    plugin.body_max_line_count = 0
+    title, body = plain(part.heading), service.layout.body(part)
+    if not body.strip():
+        title, body = title if plugin.title_maxlen > 0 else "", service.layout.escape(part.heading)
+    with withheld() as records:
+        # The plugin, not Apprise.notify, whose threads, retries and `optional=yes` would hide what happened.
+        if plugin.notify(body=body, title=title, body_format=NotifyFormat.TEXT, overflow=OverflowMode.SPLIT):
+            return Outcome("queued", phrase("channels.only_queued")) if service.only_queues else Outcome("accepted")
+    return _diagnose(records, service, lambda text: scrub(text, channel.url))
+
+
+def _diagnose(records: list[Record], service: AppriseService, scrubbed: Callable[[str], str]) -> Outcome:
+    warnings = " ".join(record.text for record in records if record.level >= logging.WARNING)
+    answer = " ".join(record.text for record in records if record.text.startswith("Response Details"))
+    stated = _WAIT.search(f"{warnings} {answer}")
+    wait = float(stated[1]) if stated else None
+    if status := _STATUS.search(warnings):
+        return outcomes.of_status(int(status[1]), scrubbed(_with_code(warnings, answer)), wait)
+    if code := _CODE.search(warnings):
+        if code[1] == "None":
+            return Outcome("unknown", phrase("channels.unreadable_answer", status=200))
+        return outcomes.of_code(code[1], service.codes, scrubbed(warnings), wait)
+    # The exceptions of both requests and smtplib are OSErrors.
+    error = next((record.error for record in records if isinstance(record.error, OSError)), None)
+    if error is None:
+        return Outcome("retry", phrase("channels.apprise_failed", detail=scrubbed(warnings)))
+    if reply := _mail_reply(error):
+        cause = phrase("channels.service_code", number=reply[0], detail=scrubbed(reply[1]))
+        return Outcome("refused" if reply[0] >= 500 else "retry", cause, str(reply[0]))
+    was_sent = not _AFTER_SENDING.isdisjoint(_functions_running(error))
+    return outcomes.of_silence(scrubbed(f"{type(error).__name__}: {error}"), was_sent=was_sent)
+
+
+def _with_code(warnings: str, answer: str) -> str:
+    code = re.search(r'"code": ?(-?\d+)', answer)
+    return f"{warnings} code={code[1]}" if code and code[1] not in warnings else warnings
+
+
+def _mail_reply(error: OSError) -> tuple[int, str] | None:
+    words: bytes | str
+    if isinstance(error, smtplib.SMTPRecipientsRefused):
+        code, words = next(iter(error.recipients.values()))
+    elif isinstance(error, smtplib.SMTPResponseException):
+        code, words = error.smtp_code, error.smtp_error
+    else:
+        return None
+    return code, words.decode(errors="replace") if isinstance(words, bytes) else words
+
+
+def _functions_running(error: BaseException | None) -> Iterator[str]:
+    while error is not None:
+        yield from (frame.f_code.co_name for frame, _ in traceback.walk_tb(error.__traceback__))
+        error = error.__context__

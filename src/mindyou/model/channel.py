@@ -1,0 +1,79 @@
+"""A push destination, what is sent to it, and what came of that."""
+
+from datetime import datetime
+from typing import Literal, NamedTuple
+
+from mindyou.catalogue import Phrase
+
+Kind = Literal["wecom", "dingtalk", "feishu", "webhook", "apprise"]
+KINDS: tuple[Kind, ...] = ("wecom", "dingtalk", "feishu", "webhook", "apprise")
+
+Status = Literal[
+    "accepted",
+    "queued",  # The service took it, but decides only later whether to deliver it.
+    "retry",  # It did not arrive, and may next time.
+    "refused",  # It did not arrive, and will not.
+    "unknown",  # It left, and no readable answer came back.
+]
+
+
+class Channel(NamedTuple):
+    """`url` and `secret` are both secrets: whoever has the address can push to it."""
+
+    name: str
+    kind: Kind
+    url: str
+    secret: str | None = None
+    is_default: bool = False
+    fallback: str | None = None
+    daily_quota: int | None = None
+
+    def __repr__(self) -> str:
+        return (
+            f"Channel(name={self.name!r}, kind={self.kind!r}, is_default={self.is_default}, "
+            f"fallback={self.fallback!r}, daily_quota={self.daily_quota})"
+        )
+
+
+class Message(NamedTuple):
+    """`delivery_id` is the same on every attempt. An item is divided only when no part could hold it."""
+
+    delivery_id: str
+    title: str
+    items: tuple[str, ...] = ()
+    reminder_id: int | None = None
+    occurrence_at: datetime | None = None
+
+
+class Part(NamedTuple):
+    """As much of a message as one request carries. `number` counts from 1."""
+
+    message: Message
+    number: int
+    total: int
+    title: str
+    items: tuple[str, ...]
+
+    @property
+    def id(self) -> str:
+        return self.message.delivery_id if self.total == 1 else f"{self.message.delivery_id}-part{self.number}"
+
+    @property
+    def heading(self) -> str:
+        return self.title if self.total == 1 else f"{self.title} ({self.number}/{self.total})".lstrip()
+
+
+class Outcome(NamedTuple):
+    """What became of one part. `cause` holds no secret; `code` is the service's own, else the protocol's status."""
+
+    status: Status
+    cause: Phrase | None = None
+    code: str | None = None
+    wait_seconds: float | None = None
+
+
+class Rate(NamedTuple):
+    """At most `sends` parts in any `seconds`."""
+
+    sends: int
+    seconds: int
