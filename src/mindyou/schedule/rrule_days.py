@@ -17,6 +17,7 @@ from mindyou.schedule.wall import clocks_of
 from mindyou.schedule.zones import zone_named
 
 _LONGEST_PERIOD_DAYS = {"YEARLY": 366, "MONTHLY": 31, "WEEKLY": 7, "DAILY": 0}
+_STEPS_A_DAY = {"HOURLY": 24, "MINUTELY": 24 * 60}
 _EVERY_MONTH = tuple(range(1, 13))
 _EVERY_WEEKDAY = tuple(Weekday(day) for day in range(1, 8))
 
@@ -39,6 +40,11 @@ def rrule_days(schedule: Schedule, first: date, last: date) -> Days:
             clocks = clocks[bisect_left(clocks, anchor.time()) :]
         if clocks:
             yield day, clocks
+
+
+def same_clocks_each_day(rule: Recurrence, anchor: datetime) -> Sequence[time]:
+    """The clock times of an HOURLY or MINUTELY rule whose interval divides the day; none for any other."""
+    return () if _STEPS_A_DAY[rule.frequency] % rule.interval else _grid_clocks(rule, anchor, anchor.date())
 
 
 @lru_cache(maxsize=4096)
@@ -83,14 +89,16 @@ def _by_position(rule: Recurrence, anchor: datetime, first: date, last: date) ->
 
 
 def _by_clock_grid(rule: Recurrence, anchor: datetime, first: date, last: date) -> Days:
-    """HOURLY and MINUTELY step along the wall clock, so each day starts at some phase of the interval."""
-    hourly = rule.frequency == "HOURLY"
-    steps_a_day = 24 if hourly else 24 * 60
-    origin = anchor.toordinal() * steps_a_day + (anchor.hour if hourly else anchor.hour * 60 + anchor.minute)
     for day in _passing_days(rule, first, last):
-        phase = (origin - day.toordinal() * steps_a_day) % rule.interval
-        if phase < steps_a_day:
-            yield day, _clocks_at_phase(rule, phase)
+        yield day, _grid_clocks(rule, anchor, day)
+
+
+def _grid_clocks(rule: Recurrence, anchor: datetime, day: date) -> Sequence[time]:
+    """HOURLY and MINUTELY step along the wall clock, so each day starts at some phase of the interval."""
+    steps_a_day = _STEPS_A_DAY[rule.frequency]
+    anchor_step = anchor.hour if rule.frequency == "HOURLY" else anchor.hour * 60 + anchor.minute
+    phase = (anchor_step + (anchor.toordinal() - day.toordinal()) * steps_a_day) % rule.interval
+    return _clocks_at_phase(rule, phase) if phase < steps_a_day else ()
 
 
 @lru_cache(maxsize=2048)

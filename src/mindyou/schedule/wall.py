@@ -6,7 +6,7 @@ from zoneinfo import ZoneInfo
 
 from mindyou.model.schedule import OnGap
 
-MILLISECOND = timedelta(milliseconds=1)
+_MILLISECOND = timedelta(milliseconds=1)
 LAST_INSTANT = datetime(9999, 12, 31, 23, 59, 59, 999_000, UTC)
 _SECOND = timedelta(seconds=1)
 
@@ -17,20 +17,16 @@ def instant_of(day: date, clock: time, zone: ZoneInfo, on_gap: OnGap) -> datetim
     instant = wall.astimezone(UTC)
     if instant.astimezone(zone) == wall:
         return instant
-    return _end_of_gap(wall) if on_gap == "shift" else None
-
-
-def instant_or_shifted(day: date, clock: time, zone: ZoneInfo) -> datetime:
-    return instant_of(day, clock, zone, "skip") or _end_of_gap(datetime.combine(day, clock, zone))
+    return _end_of_gap(day, clock, zone) if on_gap == "shift" else None
 
 
 def start_of_day(day: date, zone: ZoneInfo) -> datetime:
-    return instant_or_shifted(day, time.min, zone)
+    return instant_of(day, time.min, zone, "skip") or _end_of_gap(day, time.min, zone)
 
 
 def end_of_day(day: date, zone: ZoneInfo) -> datetime:
     """The day's last millisecond."""
-    return LAST_INSTANT if day == date.max else start_of_day(day + timedelta(days=1), zone) - MILLISECOND
+    return LAST_INSTANT if day == date.max else start_of_day(day + timedelta(days=1), zone) - _MILLISECOND
 
 
 def local(instant: datetime, zone: ZoneInfo) -> datetime:
@@ -57,15 +53,19 @@ def wall_text(instant: datetime, zone: ZoneInfo) -> str:
     return f"{wall.date()} {clock_text(wall.time())}"
 
 
-def _end_of_gap(wall: datetime) -> datetime:
-    """zoneinfo does not list its transitions, but the two readings of a missing time lie on either side of one."""
-    before = wall.replace(fold=1, microsecond=0).astimezone(UTC)
-    after = wall.replace(microsecond=0).astimezone(UTC)
-    old_offset = wall.utcoffset()
+def moment_of_change(before: datetime, after: datetime, zone: ZoneInfo) -> datetime:
+    """The clock change between two whole-second instants, by bisection: zoneinfo does not list its transitions."""
+    old_offset = before.astimezone(zone).utcoffset()
     while (seconds := (after - before) // _SECOND) > 1:
         middle = before + seconds // 2 * _SECOND
-        if middle.astimezone(wall.tzinfo).utcoffset() == old_offset:
+        if middle.astimezone(zone).utcoffset() == old_offset:
             before = middle
         else:
             after = middle
     return after
+
+
+def _end_of_gap(day: date, clock: time, zone: ZoneInfo) -> datetime:
+    """The two readings of a missing wall time lie on either side of the change."""
+    wall = datetime.combine(day, clock.replace(microsecond=0), zone)
+    return moment_of_change(wall.replace(fold=1).astimezone(UTC), wall.astimezone(UTC), zone)

@@ -27,7 +27,7 @@ def days(schedule: Schedule, first: date, last: date) -> Days:
 def between(schedule: Schedule, after: datetime, through: datetime) -> Iterator[datetime]:
     zone = zone_named(schedule.zone)
     for day, clocks in _days_between(schedule, after, through, zone):
-        for instant in _instants(day, clocks, zone, schedule.on_gap):
+        for instant in _instants(day, clocks, zone, schedule):
             if instant > through:
                 return
             # Several times in one gap shift to the same instant.
@@ -45,7 +45,7 @@ def tally(schedule: Schedule, after: datetime, through: datetime) -> tuple[int, 
         if head and tail and latest < head and tail <= through and _same_offset(head, tail, zone):
             count, latest = count + len(clocks), tail
             continue
-        for instant in _instants(day, clocks, zone, schedule.on_gap):
+        for instant in _instants(day, clocks, zone, schedule):
             if latest < instant <= through:
                 count, latest = count + 1, instant
     return count, latest
@@ -64,7 +64,9 @@ def _days_between(schedule: Schedule, after: datetime, through: datetime, zone: 
             yield day, clocks
 
 
-def _instants(day: date, clocks: Sequence[time], zone: ZoneInfo, on_gap: OnGap) -> Iterator[datetime]:
+def _instants(day: date, clocks: Sequence[time], zone: ZoneInfo, schedule: Schedule) -> Iterator[datetime]:
+    # A day is not lost because the hour at which it starts is missing.
+    on_gap: OnGap = "shift" if schedule.all_day else schedule.on_gap
     for clock in clocks:
         try:
             instant = instant_of(day, clock, zone, on_gap)

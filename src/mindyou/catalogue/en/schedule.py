@@ -51,4 +51,98 @@ SENTENCES = {
     "nothing_left": "this schedule ends at {time} with no occurrence left (it is now {now}, {zone}); end it later",
     "never": "this schedule does not occur in the next {years} years; check that its days and times exist together",
     "out_of_range": "that time is outside the years 1 to 9999; choose a nearer one",
+    # Cautions.
+    "caution_skipped": (
+        "On {date} the clocks in {zone} jump from {old} to {new}, so what falls between is skipped; "
+        "set on_gap to shift to get it at {new} instead."
+    ),
+    "caution_shifted": "On {date} the clocks in {zone} jump from {old} to {new}, so what falls between comes at {new}.",
+    "caution_overlap": (
+        "On {date} the clocks in {zone} go back from {old} to {new}; "
+        "a time that comes twice is used only the first time."
+    ),
+    "caution_drift": (
+        "On {date} the clocks in {zone} change from {old} to {new}, and an interval does not follow them; "
+        "a daily or weekly schedule keeps its clock time."
+    ),
+    "caution_no_table": (
+        "China's holidays for {year} are not known yet, so its working days are taken as Monday to Friday; "
+        "once they are announced, upgrade the holidays package."
+    ),
+    "caution_short_months": "Months with no day {day} are skipped; to include them, ask for the last day of the month.",
+    "caution_leap_day": "February has a day {day} only in leap years, so other years are skipped.",
+    "caution_lunar_30": (
+        "About half of all lunar months have no day 30 and are skipped; to include them, ask for the last day."
+    ),
+    # Moments. Entries with bars are lists.
+    "short_weekday_names": "Mon|Tue|Wed|Thu|Fri|Sat|Sun",
+    "dated": "{weekday} {date}",
+    "now": "now",
+    "ahead": "in {duration}",
+    "ago": "{duration} ago",
+    "one_day": "{n} day",
+    "days": "{n} days",
+    "hours": "{n} h",
+    "minutes": "{n} min",
+    "seconds": "{n} s",
+    # Descriptions.
+    "weekday_names": "Monday|Tuesday|Wednesday|Thursday|Friday|Saturday|Sunday",
+    "month_names": "January|February|March|April|May|June|July|August|September|October|November|December",
+    "lunar_month_names": "1|2|3|4|5|6|7|8|9|10|11|12",
+    "lunar_day_names": "1|2|3|4|5|6|7|8|9|10|11|12|13|14|15|16|17|18|19|20|21|22|23|24|25|26|27|28|29|30",
+    "ordinals": "{n}th|{n}st|{n}nd|{n}rd",
+    "comma": ", ",
+    "clause_comma": ", ",
+    "and": "{some} and {last}",
+    "or": "{some} or {last}",
+    "as_well_as": "{some} and {last}",
+    "range": "{first} to {last}",
+    "last": "the last",
+    "nth": "the {nth}",
+    "nth_last": "the {nth}-last",
+    "last_day": "the last day",
+    "nth_day": "the {nth} day",
+    "nth_last_day": "the {nth}-last day",
+    "month_day": "the {nth}",
+    "nth_weekday": "{position} {weekday}",
+    "nth_week": "{position} week of the year",
+    "monday_to_friday": "weekday",
+    "once": "once, {time}",
+    "every_n_seconds": "every {n} seconds",
+    "every_minute": "every minute",
+    "every_n_minutes": "every {n} minutes",
+    "every_hour": "every hour",
+    "every_n_hours": "every {n} hours",
+    "every_day": "every day",
+    "every_n_days": "every {n} days",
+    "every_week": "every week",
+    "every_n_weeks": "every {n} weeks",
+    "every_month": "every month",
+    "every_n_months": "every {n} months",
+    "every_year": "every year",
+    "every_n_years": "every {n} years",
+    "every_workday": "every Chinese working day",
+    "every_weekday": "every {weekdays}",
+    "each_weekday": "each {weekdays}",
+    "weeks_on": "{period} on {weekdays}",
+    "period_on": "{period} on {days}",
+    "periods_on": "{period} on {days}",
+    "of_months": "{days} of {months}",
+    "of_each_month": "{days} of each month",
+    "lunar_day": "day {name}",
+    "lunar_monthly": "every lunar month on {day}",
+    "lunar_yearly": "every year on {day} of lunar month {month}",
+    "days_at": "{days} at {clocks}",
+    "from_to": "{period} from {first} to {last}",
+    "hourly_at": "every hour at minute {minutes}",
+    "minutes_of_hours": "at minute {minutes} of hour {hours}",
+    "only_on": "only on {days}",
+    "only_in": "only in {span}",
+    "only_hours": "only in hour {hours}",
+    "only_minutes": "at minute {minutes}",
+    "only_workdays": "only on Chinese working days",
+    "only_positions": "only {positions} of these {period}",
+    "starting": "starting {time}",
+    "times": "{n} times",
+    "until": "until {time}",
 }
