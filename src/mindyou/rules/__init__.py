@@ -1,1 +1,1 @@
-"""Rule files and matching."""
+"""Rule files, matching and drafts."""

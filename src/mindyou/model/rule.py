@@ -1,0 +1,107 @@
+"""Advice, and the condition on an event under which it is injected."""
+
+import json
+from typing import Literal, NamedTuple
+
+from mindyou.model.event import EventKind, Role
+
+Trigger = Literal[
+    "tool_error",
+    "post_tool",
+    "pre_tool",
+    "user_intent",
+    "pattern",
+    "format_issue",
+    "conversation_start",
+    "always",
+    "time_based",
+    "on_task",
+]
+Operator = Literal[
+    "regex_match",
+    "contains",
+    "not_contains",
+    "equals",
+    "starts_with",
+    "ends_with",
+    "one_of",
+    "has_keyword",
+    "glob_match",
+    "within",
+]
+Origin = Literal["built-in", "project", "personal", "extra"]
+
+_EVENTS: dict[Trigger, tuple[EventKind, ...]] = {
+    "tool_error": ("tool_error",),
+    "post_tool": ("tool_success",),
+    "pre_tool": ("before_tool",),
+    "user_intent": ("prompt",),
+    "pattern": ("output",),
+    # No host reports a malformed tool call; only the mini_agent drop-in asks about one.
+    "format_issue": (),
+    "conversation_start": ("start",),
+    "always": ("prompt",),
+    "time_based": ("prompt",),
+    # A task lasts from a turn's first tool call to its end, so every tool event lies within one.
+    "on_task": ("before_tool", "tool_success", "tool_error"),
+}
+
+
+class Condition(NamedTuple):
+    """Holds if the field passes the operator with any of the values. A field that the event lacks fails."""
+
+    field: str
+    operator: Operator
+    values: tuple[str, ...]
+
+
+class Rule(NamedTuple):
+    name: str
+    trigger: Trigger
+    advice: str
+    all_of: tuple[Condition, ...] = ()
+    any_of: tuple[Condition, ...] = ()
+    """If there are any, one of these must hold as well."""
+    inject_as: Role = "user"
+    priority: int = 50
+    enabled: bool = True
+    repeat: bool = False
+    cooldown: int = 0
+    """Seconds after which it may fire again in one conversation."""
+    continue_turn: bool = False
+    origin: Origin = "personal"
+    path: str | None = None
+
+    @property
+    def always_on(self) -> bool:
+        """It goes with every prompt, and is not counted among an event's rules."""
+        return self.trigger in ("always", "time_based")
+
+    @property
+    def lacks_condition(self) -> bool:
+        """Its trigger means nothing without a condition, so it never fires."""
+        needs_one = self.trigger in ("user_intent", "pattern", "format_issue", "time_based")
+        return needs_one and not self.all_of and not self.any_of
+
+    @property
+    def events(self) -> tuple[EventKind, ...]:
+        if self.trigger == "user_intent" and any(condition.field == "file_path" for condition in self.any_of):
+            return ("prompt", "before_tool")
+        return _EVENTS[self.trigger]
+
+    def may_fire(self, seconds_since_fired: float | None) -> bool:
+        """Restraint. Pass None if it has not fired since the conversation began or was last compacted."""
+        if seconds_since_fired is None:
+            return True
+        return seconds_since_fired >= self.cooldown if self.cooldown else self.repeat or self.always_on
+
+    def to_json(self) -> str:
+        # ASCII, because a path may hold bytes that are not text.
+        return json.dumps(self._asdict(), separators=(",", ":"))
+
+    @classmethod
+    def from_json(cls, text: str) -> "Rule":
+        fields = json.loads(text)
+        for group in ("all_of", "any_of"):
+            fields[group] = tuple(Condition(field, how, tuple(values)) for field, how, values in fields[group])
+        return cls(**fields)

@@ -1,0 +1,144 @@
+"""Reading `condition`, the mapping of mini_agent's format, and `conditions`, the list of hookify's."""
+
+import re
+from typing import NamedTuple, cast, get_args
+
+from mindyou.model.rule import Condition, Operator, Trigger
+from mindyou.rules.facts import ERROR_CATEGORIES
+from mindyou.rules.patterns import from_glob
+from mindyou.rules.source import Entry, Source, nearest, spelling
+from mindyou.rules.values import check_pattern, looks_like_pattern, split_keywords, time_window
+
+
+class Meaning(NamedTuple):
+    field: str
+    operator: Operator
+    triggers: tuple[Trigger, ...]
+
+
+_TOOLS: tuple[Trigger, ...] = ("tool_error", "post_tool", "pre_tool", "on_task")
+FIELDS = {
+    "tool_name": Meaning("tool_name", "regex_match", _TOOLS),
+    "error_pattern": Meaning("event_text", "regex_match", ("tool_error",)),
+    "error_category": Meaning("error_category", "one_of", ("tool_error",)),
+    "output_pattern": Meaning("event_text", "regex_match", ("post_tool",)),
+    "argument_pattern": Meaning("arguments", "regex_match", _TOOLS),
+    "keywords": Meaning("user_prompt", "has_keyword", ("user_intent",)),
+    "intent_pattern": Meaning("user_prompt", "regex_match", ("user_intent",)),
+    "keyword": Meaning("user_prompt", "regex_match", ("user_intent",)),
+    "text_pattern": Meaning("event_text", "regex_match", ("pattern",)),
+    "issue_type": Meaning("issue_type", "regex_match", ("format_issue",)),
+    "paths": Meaning("file_path", "glob_match", (*_TOOLS, "user_intent")),
+    "time_window": Meaning("local_time", "within", get_args(Trigger)),
+}
+LIKE_A_TYPO = 0.8
+_LISTED_FIELDS = (
+    *("tool_name", "event_text", "user_prompt", "error_category", "local_time", "arguments"),
+    *("command", "file_path", "new_text", "old_text", "content", "new_string", "old_string", "reason", "transcript"),
+)
+
+
+def is_alternative(trigger: Trigger, condition: Condition) -> bool:
+    """A prompt needs only one of its keywords and patterns."""
+    return trigger == "user_intent" and condition.field != "local_time"
+
+
+def read_fields(entries: list[Entry], trigger: Trigger, source: Source) -> list[Condition]:
+    conditions = []
+    strays = []
+    for entry in entries:
+        if entry.key in FIELDS and not source.texts(entry):
+            continue
+        if entry.key in FIELDS and trigger in FIELDS[entry.key].triggers:
+            conditions.append(_read_field(entry, source))
+        else:
+            strays.append(entry)
+    fitting = [key for key, meaning in FIELDS.items() if trigger in meaning.triggers]
+    is_narrow = any(condition.field not in ("tool_name", "local_time") for condition in conditions)
+    for entry in strays:
+        names = {"key": entry.key, "trigger": trigger, "near": nearest(entry.key, fitting)}
+        # Ignoring the field would make the rule fire where its author meant it not to.
+        if not is_narrow or (entry.key not in FIELDS and nearest(entry.key, fitting, LIKE_A_TYPO)):
+            raise source.error(entry.line, "rules.unknown_field", **names)
+        source.warn(entry.line, "rules.ignored_field", **names)
+    return conditions
+
+
+def read_list(entry: Entry, source: Source) -> list[Condition]:
+    if not isinstance(entry.value, list):
+        raise source.error(entry.line, "rules.bad_conditions")
+    return [_read_item(item, source) for item in entry.value]
+
+
+def read_condition(field: str, operator: Operator, entry: Entry, source: Source) -> Condition:
+    values = source.texts(entry)
+    if operator == "regex_match":
+        # Unquoted, `[Errno 2]` is a list to YAML and a character class to the engine.
+        if isinstance(entry.value, list) and len(values) == 1 and entry.value[0].line == entry.line:
+            raise source.error(entry.line, "rules.not_text", key=entry.key)
+        for pattern in values:
+            check_pattern(pattern, entry.line, source)
+    elif operator == "has_keyword" and isinstance(entry.value, str):
+        values = list(split_keywords(entry.value))
+    elif operator == "glob_match":
+        values = _globs(entry, source)
+    elif operator == "within":
+        values = [_window(part, entry, source) for value in values for part in split_keywords(value)]
+    elif operator == "one_of":
+        values = [word for value in values for word in split_keywords(value.replace("|", ","))]
+    elif isinstance(entry.value, str) and entry.value:
+        values = [entry.value]
+    if not values:
+        raise source.error(entry.line, "rules.no_value", key=entry.key)
+    return Condition(field, operator, tuple(values))
+
+
+def _read_field(entry: Entry, source: Source) -> Condition:
+    field, operator, _ = FIELDS[entry.key]
+    if entry.key == "keyword" and not any(map(looks_like_pattern, source.texts(entry))):
+        words = ",".join(source.texts(entry)).replace("|", ",")
+        return read_condition(field, "has_keyword", entry._replace(value=words), source)
+    condition = read_condition(field, operator, entry, source)
+    if entry.key == "error_category":
+        known = [*ERROR_CATEGORIES, "other"]
+        for category in condition.values:
+            if category.lower() not in known:
+                source.warn(entry.line, "rules.unknown_category", value=category, near=nearest(category, known))
+    return condition
+
+
+def _read_item(item: Entry, source: Source) -> Condition:
+    parts = source.mapping(item)
+    for part in parts.values():
+        if part.key not in ("field", "operator", "pattern"):
+            near = nearest(part.key, ("field", "operator", "pattern"))
+            if near not in parts:
+                raise source.error(part.line, "rules.misspelt_key", key=part.key, near=near)
+            source.warn(part.line, "rules.unknown_key", key=part.key, near=near)
+    if "field" not in parts or "pattern" not in parts:
+        raise source.error(item.line, "rules.bad_conditions")
+    field = source.text(parts["field"]).strip()
+    if spelling(field) in _LISTED_FIELDS:
+        field = spelling(field)
+    elif near := nearest(field, _LISTED_FIELDS, LIKE_A_TYPO):
+        source.warn(item.line, "rules.taken_as_argument", key=field, near=near)
+    if field == "transcript":
+        source.warn(item.line, "rules.no_transcript")
+    operator = source.choice(parts["operator"], get_args(Operator)) if "operator" in parts else "regex_match"
+    field = "event_text" if field == "reason" else field
+    return read_condition(field, cast(Operator, operator), parts["pattern"], source)
+
+
+def _globs(entry: Entry, source: Source) -> list[str]:
+    parts = re.split(r"[,，](?![^{]*\})", entry.value) if isinstance(entry.value, str) else source.texts(entry)
+    globs = [part.strip() for part in parts if part.strip()]
+    for glob in globs:
+        check_pattern(from_glob(glob[:10_000]), entry.line, source)
+    return globs
+
+
+def _window(text: str, entry: Entry, source: Source) -> str:
+    window = time_window(text)
+    if window is None:
+        raise source.error(entry.line, "rules.bad_window", value=text)
+    return window

@@ -1,0 +1,125 @@
+"""Drafting a rule's name and condition from one event. The agent writes the advice."""
+
+import re
+from collections.abc import Collection
+
+from mindyou.model.errors import MindyouError
+from mindyou.model.event import Event, EventKind
+from mindyou.model.rule import Condition, Rule, Trigger
+from mindyou.model.text import clean
+from mindyou.rules.facts import ends
+from mindyou.rules.patterns import escape
+
+_TRIGGERS: dict[EventKind, Trigger] = {
+    "tool_error": "tool_error",
+    "tool_success": "post_tool",
+    "prompt": "user_intent",
+    "output": "pattern",
+}
+_LONGEST_LINE = 400
+_PATTERN_CHARACTERS = 100
+_COLOUR = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
+# Lines that say that something failed, or where, but not why.
+_FILLER = re.compile(
+    r"traceback \(|file \"|at \S|(?:error: )?(?:command failed|exit(?:ed with)? (?:code|status))|note:|hint:|[=_-]{3}"
+    r"|make(?:\[\d+\])?: \*\*\* \[|npm (?:err!|error) (?:a complete log|code |errno |syscall |path )|node\.js v"
+    r"|raise |throw |\d+ (?:failed|errors?)|compilation terminated",
+    re.IGNORECASE,
+)
+_EXCEPTION = re.compile(r"(?:E +)?[\w.]+(?:Error|Exception)\b[^:]{0,40}: \S")
+_SIGNS = (
+    re.compile(r"\b(?:error|fatal|panic)\b[^:]{0,20}:|错误[:：]", re.IGNORECASE),
+    re.compile(
+        r"error|fail|denied|refused|cannot|can't|unable|invalid|not found|no such|失败|错误|无法", re.IGNORECASE
+    ),
+    re.compile(r"warn|deprecat|警告", re.IGNORECASE),
+)
+_PARTICULAR = re.compile(
+    r"""
+      (?P<secret> (?<![A-Za-z])(?:password|passwd|secret|token|api[_-]?key)["']?[=:]\ ?[!-~]+ | bearer\ [!-~]+ )
+    | (?P<text>   [\w.+-]*(?:\*{3,}|•{3,})[\w.*•-]* | \[(?:redacted|masked)[^\]]*\]
+                | [a-z][a-z0-9+]*://[!#-&*-~]+ | [\w.+-]+@[\w.-]+
+                | (?<=['"])(?:[a-z]:|~|\.{0,2})[/\\][^'"]*(?=['"])
+                | (?:[a-z]:)?[\w.~@+-]*(?:[/\\][^\s/\\:'"`,;()\[\]，。：]+)+[/\\]?
+                | [\w-]+\.(?:py|[cm]?js|tsx?|json|ya?ml|toml|txt|md|c|h|cpp|go|rs|java|sh|log|csv)\b
+                | (?=[\w+=-]*\d)(?=[\w+=-]*[a-z])[\w+=-]{12,} | [\w+=-]{32,} | \b0x[0-9a-f]+
+                | \b(?=[a-f]*\d)(?=\d*[a-f])[0-9a-f]{7,}\b )
+    | (?P<number> (?<![a-z\d])v?\d+(?:[.:,-]\d+)* )
+    """,
+    re.VERBOSE | re.IGNORECASE | re.ASCII,
+)
+_STANDS_FOR = {"secret": r"[^\n]+?", "text": r"[^\n]+?", "number": r"v?\d[\d.:,-]*"}
+_DULL_WORDS = frozenset(
+    ["the", "a", "an", "is", "was", "to", "of", "in", "on", "for", "error", "fatal", "please", "me"]
+)
+
+
+def draft_rule(event: Event, advice: str = "", taken: Collection[str] = ()) -> Rule:
+    """Mask secrets in the event first. The name differs from all in `taken`."""
+    if event.kind not in _TRIGGERS:
+        raise MindyouError("invalid_argument", "rules.cannot_draft_event", field="event")
+    pattern, words = _generalised(_telling_line(event))
+    if not words.strip():
+        raise MindyouError("invalid_argument", "rules.nothing_to_draft", field="text")
+    name = _name(words, taken)
+    if event.kind == "prompt":
+        return Rule(name, "user_intent", advice, any_of=(Condition("user_prompt", "regex_match", (pattern,)),))
+    conditions = [Condition("tool_name", "regex_match", (escape(tool),)) for tool in event.tool_names[-1:]]
+    conditions.append(Condition("event_text", "regex_match", (pattern,)))
+    priority = 70 if event.kind == "tool_error" else 50
+    return Rule(name, _TRIGGERS[event.kind], advice, tuple(conditions), priority=priority)
+
+
+def _telling_line(event: Event) -> str:
+    lines = [line.strip()[:_LONGEST_LINE] for line in clean(ends(event.text)).splitlines()]
+    lines = [line for line in lines if any(map(str.isalpha, _COLOUR.sub("", line)))]
+    if event.kind in ("prompt", "output"):
+        sentences = [part for line in lines[:20] for part in re.split(r"[。！？；]|[.!?;](?: |$)", line)]
+        return next((part for part in sentences if len(part.encode()) >= 12), lines[0] if lines else "")
+    shown = {_COLOUR.sub("", line).strip(): line for line in lines}
+    telling = [line for line in shown if not _FILLER.match(line)] or list(shown)
+    # A traceback ends with its cause, while a compiler's first error causes the rest.
+    found = [line for line in reversed(telling) if _EXCEPTION.match(line)]
+    for sign in _SIGNS:
+        found = found or [line for line in telling if sign.search(line)]
+    line = (found or telling[-1:] or [""])[0]
+    return shown.get(line, "")
+
+
+def _generalised(line: str) -> tuple[str, str]:
+    """A pattern for lines like this one, and the words that it keeps."""
+    pieces: list[tuple[str, str]] = []
+    for part in _COLOUR.split(line):
+        position = 0
+        for found in _PARTICULAR.finditer(part):
+            pieces.append((part[position : found.start()], _STANDS_FOR[found.lastgroup or "text"]))
+            position = found.end()
+        pieces.append((part[position:], r"[^\n]*?"))
+    worded = [number for number, (kept, _) in enumerate(pieces) if sum(map(str.isalpha, kept)) > 1]
+    if not worded:
+        return "", ""
+    pattern = words = gap = ""
+    for kept, next_gap in pieces[worded[0] : worded[-1] + 1]:
+        # Gaps with nothing but punctuation between them become one, which cannot backtrack against itself.
+        if not any(map(str.isalpha, kept)):
+            gap = _STANDS_FOR["text"]
+            continue
+        kept = kept if pattern else re.sub(r"^(?:E {2,}|[\s:,;'\")\]]+)", "", kept)
+        room = _PATTERN_CHARACTERS - len(words)
+        cut = kept if len(kept) <= room else kept[:room].rpartition(" ")[0] or kept[:room]
+        pattern, words, gap = pattern + gap + escape(cut), f"{words} {cut}", next_gap
+        if len(words) >= _PATTERN_CHARACTERS or cut != kept:
+            break
+    return pattern.rstrip(), words
+
+
+def _name(words: str, taken: Collection[str]) -> str:
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", words).lower()
+    parts = [part[:16] for part in re.findall(r"[^\W_]+", spaced.replace("'", "")) if part not in _DULL_WORDS]
+    stem = "_".join(list(dict.fromkeys(parts))[:6])[:48].rstrip("_") or "rule"
+    used = {name.casefold() for name in taken}
+    name, number = stem, 1
+    while name in used:
+        number += 1
+        name = f"{stem}_{number}"
+    return name

@@ -1,0 +1,58 @@
+"""Why each rule does or does not fire for an event."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from mindyou.catalogue import Phrase, phrase
+from mindyou.model.rule import Condition, Rule
+from mindyou.model.text import one_line, shorten
+from mindyou.rules.conditions import unmet
+from mindyou.rules.facts import Facts
+from mindyou.rules.index import Index
+from mindyou.rules.indexing import build_index
+from mindyou.rules.patterns import Budget, OutOfTime
+
+
+class Verdict(NamedTuple):
+    rule: Rule
+    fires: bool
+    reason: Phrase
+
+
+def explain(rules: Iterable[Rule], facts: Facts) -> list[Verdict]:
+    """Those that fire come first, by priority. Restraint within a conversation is not considered."""
+    verdicts = [_verdict(rule, facts) for rule in rules]
+    return sorted(verdicts, key=lambda verdict: (not verdict.fires, -verdict.rule.priority))
+
+
+def _verdict(rule: Rule, facts: Facts) -> Verdict:
+    if not rule.enabled:
+        return Verdict(rule, False, phrase("rules.is_disabled"))
+    if facts.event.kind not in rule.events:
+        return Verdict(rule, False, phrase("rules.other_event", trigger=rule.trigger))
+    if rule.lacks_condition:
+        return Verdict(rule, False, phrase("rules.no_condition", trigger=rule.trigger))
+    try:
+        failed = unmet(rule, facts, Budget())
+    except OutOfTime:
+        # In a conversation, a slow pattern whose literal is absent is never started.
+        started = Index(build_index([rule])).candidates(facts)
+        return Verdict(rule, False, phrase("rules.too_slow" if started else "rules.literal_absent"))
+    if not failed:
+        return Verdict(rule, True, phrase("rules.all_hold" if rule.all_of or rule.any_of else "rules.unconditional"))
+    reason = _reason(failed[0], facts)
+    for condition in failed[1:]:
+        reason = phrase("rules.both", first=reason, second=_reason(condition, facts))
+    return Verdict(rule, False, reason)
+
+
+def _reason(condition: Condition, facts: Facts) -> Phrase:
+    seen = facts.values(condition.field)
+    if not seen:
+        return phrase("rules.field_absent", field_name=condition.field)
+    return phrase(
+        f"rules.fails_{condition.operator}",
+        seen=shorten(one_line(", ".join(seen)[:200]), 60),
+        field_name=condition.field,
+        wanted=shorten(one_line(", ".join(condition.values)), 120),
+    )

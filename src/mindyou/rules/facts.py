@@ -1,0 +1,109 @@
+"""The fields of an event that a condition can ask about, each worked out once and only when asked for."""
+
+from collections.abc import Callable, Iterator, Mapping
+from typing import TYPE_CHECKING
+
+from mindyou.model.event import Event
+from mindyou.model.limits import MATCHED_END_CHARACTERS, NESTING_DEPTH
+from mindyou.model.text import clean
+
+if TYPE_CHECKING:
+    from datetime import datetime
+
+# Hosts name the same argument differently.
+_ARGUMENT_NAMES = {
+    "command": ("command", "cmd"),
+    "file_path": ("file_path", "path", "notebook_path", "absolute_path"),
+    "new_text": ("new_text", "new_string", "new_str", "content"),
+    "content": ("content", "new_text", "new_string", "new_str"),
+    "old_text": ("old_text", "old_string", "old_str"),
+}
+
+# The first category with a sign in the error wins.
+ERROR_CATEGORIES = {
+    "permission": ("permissionerror", "permission denied", "operation not permitted", "eacces"),
+    "not_found": ("filenotfounderror", "no such file", "enoent"),
+    "timeout": ("timeouterror", "timeoutexpired", "timed out"),
+    "network": ("connectionerror", "connection refused", "connection reset", "sslerror", "urlerror", "httperror"),
+    "syntax": ("syntaxerror", "indentationerror", "taberror"),
+    "import": ("modulenotfounderror", "importerror", "no module named"),
+    "parse": ("jsondecodeerror", "parseerror", "parsererror", "yamlerror", "tomldecodeerror"),
+    "encoding": ("unicodedecodeerror", "unicodeencodeerror", "unicodeerror"),
+    "process": ("calledprocesserror", "non-zero exit status"),
+    "key_access": ("keyerror", "indexerror", "attributeerror"),
+    "type_value": ("typeerror", "valueerror"),
+    "io": ("oserror", "ioerror", "isadirectoryerror"),
+    "runtime": ("runtimeerror", "recursionerror", "memoryerror"),
+}
+
+
+def fold(text: str) -> str:
+    """Give one spelling to whatever a pattern that ignores case takes for the same, Turkish İ and ı included."""
+    folded = text.casefold()
+    return folded if folded.isascii() else folded.replace("i\u0307", "i").replace("ı", "i")
+
+
+class Facts:
+    """`clock` gives the user's local time. `given` holds fields that the caller knows and the event does not."""
+
+    def __init__(self, event: Event, clock: "Callable[[], datetime]", given: Mapping[str, str] | None = None) -> None:
+        self.event = event
+        self._clock = clock
+        self._values: dict[str, tuple[str, ...]] = {field: (text,) for field, text in (given or {}).items()}
+        self._folded: dict[str, tuple[str, ...]] = {}
+
+    def values(self, field: str) -> tuple[str, ...]:
+        """Empty if the event lacks the field."""
+        if field not in self._values:
+            self._values[field] = tuple(clean(ends(text)) for text in self._read(field))
+        return self._values[field]
+
+    def folded(self, field: str) -> tuple[str, ...]:
+        if field not in self._folded:
+            self._folded[field] = tuple(map(fold, self.values(field)))
+        return self._folded[field]
+
+    def _read(self, field: str) -> tuple[str, ...]:
+        event = self.event
+        if field == "tool_name":
+            return event.tool_names
+        if field == "event_text":
+            return (event.text,)
+        if field == "user_prompt":
+            return (event.text,) if event.kind == "prompt" else ()
+        if field == "local_time":
+            return (self._clock().strftime("%H:%M"),)
+        if field == "error_category":
+            return (_category(self.folded("event_text")[0]),) if event.kind == "tool_error" else ()
+        return argument(event, field)
+
+
+def argument(event: Event, name: str) -> tuple[str, ...]:
+    """The text of one argument, if the call has it. The name `arguments` stands for all of them."""
+    arguments = event.arguments or {}
+    if name == "arguments":
+        return ("\n".join(_texts(arguments)),) if arguments else ()
+    edits = arguments.get("edits")
+    places = [arguments, *(edit for edit in edits if isinstance(edit, Mapping))] if type(edits) is list else [arguments]
+    for spelling in _ARGUMENT_NAMES.get(name, (name,)):
+        if found := [place[spelling] for place in places if place.get(spelling) is not None]:
+            return (" ".join(_texts(found)),)
+    return ()
+
+
+def ends(text: str) -> str:
+    if len(text) <= 2 * MATCHED_END_CHARACTERS:
+        return text
+    return f"{text[:MATCHED_END_CHARACTERS]}\n...\n{text[-MATCHED_END_CHARACTERS:]}"
+
+
+def _texts(value: object, depth: int = 0) -> Iterator[str]:
+    if not isinstance(value, Mapping | list | tuple):
+        yield str(value)
+    elif depth < NESTING_DEPTH:
+        for item in value.values() if isinstance(value, Mapping) else value:
+            yield from _texts(item, depth + 1)
+
+
+def _category(error: str) -> str:
+    return next((name for name, signs in ERROR_CATEGORIES.items() if any(sign in error for sign in signs)), "other")

@@ -1,0 +1,174 @@
+"""Reading front matter: YAML, after mending what people type into it. Every scalar stays text."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import yaml
+
+from mindyou.model.limits import NESTING_DEPTH
+from mindyou.rules.source import Entry, Source, spelling
+
+_MOST_VALUES = 10_000
+_FENCE = re.compile(r"-{3,}\s*")
+_KEY_LINE = re.compile(r"( *)(- +)?([A-Za-z_][\w-]*) *(?:：|:(?!/))\s*(.*)")
+_FREE_TEXT_KEY = re.compile(r".*pattern|description|keyword|name|tool_name|tool_matcher|paths")
+# Unquoted values that YAML would refuse, or take for a tag, an alias or a collection.
+_NOT_PLAIN = re.compile(r"[!{@%`,?]|&&|\*(?!\w+$)|\[(?!\s*[\"']).*\][^\]]+$|(?![\"'\[#]).*:(?: |$)")
+_YAML_ESCAPE = re.compile(
+    r'\\([\\"/nrt ]|x[0-9a-fA-F]{2}|u(?![dD][89a-fA-F])[0-9a-fA-F]{4}|U000[1-9a-fA-F][0-9a-fA-F]{4})'
+)
+_LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+
+
+class Fences(NamedTuple):
+    opening: int
+    closing: int
+
+
+def fences(lines: list[str], source: Source) -> Fences:
+    opening = next((number for number, line in enumerate(lines) if line.strip()), 0)
+    if not _FENCE.fullmatch(lines[opening].lstrip()):
+        raise source.error(opening + 1, "rules.no_front_matter")
+    for number in range(opening + 1, len(lines)):
+        if _FENCE.fullmatch(lines[number]):
+            return Fences(opening, number)
+    raise source.error(opening + 1, "rules.unclosed")
+
+
+def split(text: str, source: Source) -> tuple[dict[str, Entry], str]:
+    """The front matter's keys, and the text below it."""
+    lines = text.lstrip("\ufeff").replace("\r\n", "\n").split("\n")
+    opening, closing = fences(lines, source)
+    front = "\n".join(_mended(lines[opening + 1 : closing]))
+    return source.mapping(_Parser(front, opening + 2, source).parse()), "\n".join(lines[closing + 1 :]).strip()
+
+
+def _mended(lines: list[str]) -> Iterator[str]:
+    keys = {spelling(found[3]) for line in lines if (found := _KEY_LINE.match(line))}
+    is_hookify = not keys & {"trigger_event", "trigger_condition"}
+    block_indent = None
+    for line in lines:
+        content = line.lstrip()
+        indent = len(line[: len(line) - len(content)].replace("\u3000", "  ").expandtabs(4))
+        if block_indent is not None and (not content or indent > block_indent):
+            yield line
+            continue
+        block_indent = None
+        line = " " * indent + content.rstrip()
+        found = _KEY_LINE.fullmatch(line)
+        if not found or (found[2] and spelling(found[3]) not in ("field", "operator", "pattern")):
+            yield line
+            continue
+        if re.fullmatch(r"[|>][+\-\d]{0,2}(?: +#.*)?", found[4]):
+            block_indent = found.start(3)
+        value = found[4] if block_indent is not None else _mended_value(spelling(found[3]), found[4], is_hookify)
+        yield f"{line[: found.end(3)]}: {value}"
+
+
+def _mended_value(key: str, value: str, is_hookify: bool) -> str:
+    if len(value) > 1 and value[0] + value[-1] in ("“”", "‘’"):
+        return _quoted(value[1:-1])
+    if is_hookify and key == "pattern":
+        # hookify strips the outer quotes and takes the rest as it stands.
+        return _quoted(value[1:-1] if len(value) > 1 and value[0] + value[-1] in ('""', "''") else value)
+    if value.startswith("[") and key in ("keyword", "keywords", "triggers"):
+        return value.replace("，", ",").replace("“", '"').replace("”", '"')
+    bare = value.partition(" #")[0].rstrip()
+    if _FREE_TEXT_KEY.fullmatch(key) and (key != "paths" or value[:1] != "[") and _NOT_PLAIN.match(bare[:1000]):
+        return _quoted(bare)
+    return value
+
+
+def _quoted(text: str) -> str:
+    return "'" + text.replace("'", "''") + "'"
+
+
+class _Parser:
+    """Backslashes are hidden from YAML, which would refuse "\\d" and read "\\b" as a backspace."""
+
+    def __init__(self, front: str, first_line: int, source: Source) -> None:
+        self._source = source
+        self._first_line = first_line
+        self._count = 0
+        self._anchors: dict[str, tuple[Entry, int]] = {}
+        taken = set(front)
+        unused = (chr(code) for code in range(0xF0000, 0x10FFFE) if code & 0xFFFE != 0xFFFE and chr(code) not in taken)
+        self._slash, self._quote, self._break = next(unused), next(unused), next(unused)
+        hidden = front.replace("\\\\", self._slash * 2).replace('\\"', self._slash + self._quote)
+        self._front = hidden.replace("\\\n", self._break + "\n").replace("\\", self._slash) + "\n"
+        self._events: Iterator[yaml.Event] = yaml.parse(self._front, _LOADER)
+
+    def parse(self) -> Entry:
+        if control := re.search("[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]", self._front):
+            line = self._first_line + self._front.count("\n", 0, control.start())
+            raise self._source.error(line, "rules.control_character", character=f"U+{ord(control[0]):04X}")
+        try:
+            entries = [self._entry("---", event, 1) for event in self._events if isinstance(event, yaml.NodeEvent)]
+        except yaml.MarkedYAMLError as error:
+            # An unclosed quote or a key without its colon is noticed later than where it is.
+            began = error.context_mark if "block" not in (error.context or "block") else None
+            mark = began or error.problem_mark
+            line = self._first_line + (mark.line if mark else 0)
+            raise self._source.error(line, "rules.bad_yaml", problem=error.problem) from error
+        return entries[0] if entries else Entry("---", self._first_line, {})
+
+    def _entry(self, key: str, event: yaml.Event, depth: int) -> Entry:
+        line = self._first_line + (event.start_mark.line if event.start_mark else 0)
+        anchor = getattr(event, "anchor", None)
+        before = self._count
+        if isinstance(event, yaml.AliasEvent):
+            if anchor not in self._anchors:
+                raise self._source.error(line, "rules.not_text", key=key)
+            original, size = self._anchors[anchor]
+            self._spend(size, line)
+            return Entry(key, line, original.value)
+        if isinstance(event, yaml.ScalarEvent):
+            self._spend(1 + len(event.value) // 100, line)
+            entry = Entry(key, line, self._scalar(event, line))
+        else:
+            self._spend(1, line)
+            if depth > NESTING_DEPTH:
+                raise self._source.error(line, "rules.too_deep", "limit_exceeded", limit=NESTING_DEPTH)
+            read = self._mapping if isinstance(event, yaml.MappingStartEvent) else self._list
+            entry = Entry(key, line, read(key, depth + 1))
+        if anchor:
+            self._anchors[anchor] = entry, self._count - before
+        return entry
+
+    def _spend(self, values: int, line: int) -> None:
+        self._count += values
+        if self._count > _MOST_VALUES:
+            raise self._source.error(line, "rules.too_many_values", "limit_exceeded", limit=_MOST_VALUES)
+
+    def _list(self, key: str, depth: int) -> list[Entry]:
+        items = []
+        while not isinstance(event := next(self._events), yaml.SequenceEndEvent):
+            items.append(self._entry(key, event, depth))
+        return items
+
+    def _mapping(self, key: str, depth: int) -> dict[str, Entry]:
+        entries: dict[str, Entry] = {}
+        while not isinstance(event := next(self._events), yaml.MappingEndEvent):
+            label = self._entry(key, event, depth)
+            name = spelling(self._source.text(label))
+            if name in entries:
+                raise self._source.error(label.line, "rules.repeated_key", key=name)
+            entries[name] = self._entry(name, next(self._events), depth)._replace(line=label.line)
+        return entries
+
+    def _scalar(self, event: yaml.ScalarEvent, line: int) -> str:
+        text = event.value.replace(self._break + " ", "") if event.style == '"' else event.value
+        text = text.replace(self._slash, "\\").replace(self._break, "\\").replace(self._quote, '"')
+        if event.style != '"':
+            return "" if not event.style and text in ("~", "null") else text.rstrip("\n")
+        if "\\" not in _YAML_ESCAPE.sub("", text):
+            return _YAML_ESCAPE.sub(_unescaped, text)
+        if "\\\\" in text:
+            self._source.warn(line, "rules.mixed_backslashes")
+        return text
+
+
+def _unescaped(escape: re.Match[str]) -> str:
+    sign = escape[1]
+    return chr(int(sign[1:], 16)) if len(sign) > 1 else {"n": "\n", "r": "\r", "t": "\t"}.get(sign, sign)

@@ -1,0 +1,77 @@
+"""Finding the few rules that could fire, without looking at any rule. `indexing.py` writes what this reads."""
+
+import json
+from itertools import compress
+
+from mindyou.rules.facts import Facts
+
+FORMAT = 1
+"""Raised whenever a stored index or rule would be read differently; it is part of the folders' stamp."""
+GRAM_BYTES = 4
+_LARGE_TEXT = 32 * 1024
+_FEW_LITERALS = 40
+
+
+class Index:
+    def __init__(self, stored: str) -> None:
+        self._names, self._unfiltered, tables = json.loads(stored)
+        self._tables = {field: _Table(*table) for field, table in tables.items()}
+
+    def candidates(self, facts: Facts) -> list[str]:
+        """The names of the rules that could fire, in the order in which they should be tried."""
+        numbers = set(self._unfiltered)
+        for field, table in self._tables.items():
+            for text in facts.folded(field):
+                numbers.update(table.rules_in(text))
+        return [self._names[number] for number in sorted(numbers)]
+
+
+class _Table:
+    """One field's literals. Those long enough to have a gram (four of their bytes) come first."""
+
+    def __init__(self, literals: list[str], rules: list[int | list[int]], grams: str) -> None:
+        self._literals = literals
+        self._rules = rules
+        self._grams = memoryview(bytes.fromhex(grams)).cast("I")
+
+    def rules_in(self, text: str) -> list[int]:
+        numbers: list[int] = []
+        for position in self._present(text):
+            owners = self._rules[position]
+            numbers += [owners] if isinstance(owners, int) else owners
+        return numbers
+
+    def _present(self, text: str) -> list[int]:
+        positions = list(range(len(self._literals)))
+        if len(positions) > _FEW_LITERALS:
+            if len(text) > _LARGE_TEXT and (found := _aho_corasick(self._literals, text)) is not None:
+                return found
+            grams = _grams(text)
+            positions = [*compress(positions, map(grams.__contains__, self._grams)), *positions[len(self._grams) :]]
+        return [position for position in positions if self._literals[position] in text]
+
+
+def _grams(text: str) -> set[int]:
+    """Every four bytes of the text, read as integers so that the loop runs in C."""
+    data = memoryview(text.encode())
+    grams: set[int] = set()
+    for start in range(min(GRAM_BYTES, len(data))):
+        grams.update(data[start : len(data) - (len(data) - start) % GRAM_BYTES].cast("I"))
+    return grams
+
+
+def _aho_corasick(literals: list[str], text: str) -> list[int] | None:
+    try:
+        from ahocorasick_rs import BytesAhoCorasick, Implementation
+    except ImportError:
+        return None
+    needles = [literal.encode() for literal in literals]
+    automaton = BytesAhoCorasick(needles, implementation=Implementation.ContiguousNFA)
+    data = text.encode()
+    overlap = max(map(len, needles))
+    found: set[int] = set()
+    # It lists every occurrence, so pieces bound the memory that a repetitive text can take.
+    for start in range(0, len(data), _LARGE_TEXT):
+        hits = automaton.find_matches_as_indexes(data[start : start + _LARGE_TEXT + overlap], overlapping=True)
+        found.update(hit[0] for hit in hits)
+    return list(found)

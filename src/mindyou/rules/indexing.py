@@ -1,0 +1,86 @@
+"""Building indexes: for each rule, the rarest literals that an event must hold for it to fire."""
+
+import json
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from typing import get_args
+
+from mindyou.model.event import EventKind
+from mindyou.model.rule import Condition, Rule
+from mindyou.rules.facts import fold
+from mindyou.rules.index import GRAM_BYTES
+from mindyou.rules.literals import required, weight
+from mindyou.rules.patterns import from_glob
+
+Need = frozenset[tuple[str, str]]
+"""Pairs of field and literal, of which the event must hold one."""
+
+_COMMONNESS = {byte: rank for rank, byte in enumerate(b"zqjxkvbywgfhmpudclrsniota e", start=1)}
+_LONGEST_LITERAL = 64
+
+
+def build_indexes(rules: Iterable[Rule]) -> dict[EventKind, str]:
+    """An index for each kind of event that some enabled rule waits for."""
+    live = [rule for rule in rules if rule.enabled]
+    groups = {kind: [rule for rule in live if kind in rule.events] for kind in get_args(EventKind)}
+    return {kind: build_index(group) for kind, group in groups.items() if group}
+
+
+def build_index(rules: Iterable[Rule]) -> str:
+    """Higher priorities come first; ties keep their order."""
+    ordered = sorted((rule for rule in rules if rule.enabled and not rule.lacks_condition), key=lambda r: -r.priority)
+    needs = [_needs(rule) for rule in ordered]
+    shared = Counter(pair for options in needs for pair in frozenset().union(*options))
+    fields: dict[str, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
+    for number, options in enumerate(needs):
+        for field, literal in sorted(max(options, key=lambda need: _merit(need, shared), default=())):
+            fields[field][literal[:_LONGEST_LITERAL]].append(number)
+    unfiltered = [number for number, options in enumerate(needs) if not options]
+    tables = {field: _table(literals) for field, literals in fields.items()}
+    return json.dumps([[rule.name for rule in ordered], unfiltered, tables], separators=(",", ":"))
+
+
+def _needs(rule: Rule) -> list[Need]:
+    needs = [need for condition in rule.all_of for need in _needs_of(condition)]
+    return needs + _either([_needs_of(condition) for condition in rule.any_of])
+
+
+def _needs_of(condition: Condition) -> list[Need]:
+    field, operator, values = condition
+    if operator in ("not_contains", "within"):
+        return []
+    if operator in ("regex_match", "glob_match"):
+        choices = [required(value if operator == "regex_match" else from_glob(value)) for value in values]
+    else:
+        # A combining dot folds away after an i, so the literal may differ from the same text in its place.
+        choices = [[frozenset([fold(value)])] if value and "\u0307" not in value else [] for value in values]
+    return _either([[frozenset((field, text) for text in choice) for choice in options] for options in choices])
+
+
+def _either(branches: list[list[Need]]) -> list[Need]:
+    if len(branches) == 1:
+        return branches[0]
+    return [frozenset().union(*(max(needs, key=_weight) for needs in branches))] if branches and all(branches) else []
+
+
+def _weight(need: Need) -> int:
+    return weight(frozenset(literal for _, literal in need))
+
+
+def _merit(need: Need, shared: Counter[tuple[str, str]]) -> tuple[bool, int, int, int]:
+    # A tool's name is in every event from that tool, so it is the last resort.
+    about_content = all(field != "tool_name" for field, _ in need)
+    return about_content, min(_weight(need), 5), -max(shared[pair] for pair in need), _weight(need)
+
+
+def _table(rules_by_literal: dict[str, list[int]]) -> tuple[list[str], list[int | list[int]], str]:
+    literals = sorted(rules_by_literal, key=lambda literal: len(literal.encode()) < GRAM_BYTES)
+    grams = [
+        [data[at : at + GRAM_BYTES] for at in range(len(data) - GRAM_BYTES + 1)] for data in map(str.encode, literals)
+    ]
+    shared = Counter(gram for own in grams for gram in own)
+    commonness = {gram: (count, sum(_COMMONNESS.get(byte, 0) for byte in gram)) for gram, count in shared.items()}
+    rarest = b"".join(min(own, key=commonness.__getitem__) for own in grams if own)
+    # A bare number loads several times faster than a list of one.
+    rules = [numbers[0] if len(numbers) == 1 else numbers for numbers in map(rules_by_literal.__getitem__, literals)]
+    return literals, rules, rarest.hex()

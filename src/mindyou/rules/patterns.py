@@ -1,0 +1,91 @@
+"""Running users' patterns: searched anywhere, ignoring case, with a dot that matches newlines, and never for long."""
+
+import time
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from regex import Pattern
+
+PATTERN_SECONDS = 0.25
+EVENT_SECONDS = 1.0
+# A pattern that was given less time than this has not been shown to be slow.
+_FAIR_SECONDS = 0.05
+_LEAST_SECONDS = 0.001
+SPECIAL = "\\.^$*+?{}[]()|"
+
+
+class OutOfTime(Exception):
+    def __init__(self, slow: bool) -> None:
+        self.slow = slow
+
+
+class Budget:
+    """The time that all of one event's patterns share."""
+
+    def __init__(self, seconds: float = EVENT_SECONDS) -> None:
+        self._left = seconds
+
+    def search(self, pattern: str, text: str) -> bool:
+        # Only a share of what is left, so that several slow patterns still leave time for the quick ones.
+        allowed = min(PATTERN_SECONDS, self._left / 4)
+        if allowed < _LEAST_SECONDS:
+            raise OutOfTime(slow=False)
+        started = time.thread_time()
+        try:
+            return compiled(pattern).search(text, timeout=allowed) is not None
+        except (TimeoutError, MemoryError):
+            raise OutOfTime(slow=allowed >= _FAIR_SECONDS) from None
+        finally:
+            self._left -= time.thread_time() - started
+
+
+@lru_cache(maxsize=4096)
+def compiled(pattern: str) -> "Pattern[str]":
+    import regex
+
+    return regex.compile(pattern, regex.IGNORECASE | regex.DOTALL | regex.VERSION0)
+
+
+def plain_alternatives(pattern: str) -> list[str] | None:
+    """The texts of a pattern like `a|b\\.c`, which needs no engine; None for any other."""
+    texts = [""]
+    characters = iter(pattern)
+    for character in characters:
+        if character == "|":
+            texts.append("")
+            continue
+        if character == "\\":
+            character = next(characters, "x")
+            if character.isalnum():
+                return None
+        elif character in SPECIAL:
+            return None
+        if not (character.isascii() or "\u3000" <= character <= "\u9fff" or character in "，：；！？（）"):
+            return None
+        texts[-1] += character
+    return texts
+
+
+def escape(text: str) -> str:
+    """Unlike `re.escape`, leaves spaces and dashes readable."""
+    return "".join(f"\\{character}" if character in SPECIAL else character for character in text)
+
+
+def from_glob(glob: str) -> str:
+    """A pattern for the paths that end as the glob says, whichever slash they use."""
+    rest = glob.removeprefix("./").lstrip("/")
+    rest += "**" if rest.endswith("/") else ""
+    signs = {"**/": r"(?:.*[/\\])?", "**": ".*", "*": r"[^/\\]*", "?": r"[^/\\]", "/": r"[/\\]"}
+    if rest.count("{") == rest.count("}") > 0:
+        signs |= {"{": "(?:", ",": "|", "}": ")"}
+    pattern = r"(?:^|[/\\])"
+    while rest:
+        if rest[0] == "[" and (end := rest.find("]", 2)) > 0:
+            pattern += rest[: end + 1].replace("[!", "[^", 1)
+            rest = rest[end + 1 :]
+            continue
+        sign = next((sign for sign in signs if rest.startswith(sign)), rest[0])
+        pattern += signs.get(sign) or escape(sign)
+        rest = rest[len(sign) :]
+    return pattern + "$"

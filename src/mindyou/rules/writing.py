@@ -1,0 +1,91 @@
+"""Writing rule files."""
+
+import re
+
+import yaml
+
+from mindyou.model.rule import Condition, Rule
+from mindyou.rules.condition_fields import FIELDS, is_alternative
+from mindyou.rules.front_matter import fences
+from mindyou.rules.source import Source
+
+_ENABLED = re.compile(r"""(["']?enabled["']?\s*[:：])[ \t]*[^\s#]*""", re.IGNORECASE)
+_RESERVED_ON_WINDOWS = re.compile(r"con|prn|aux|nul|com\d|lpt\d|readme", re.IGNORECASE)
+
+
+def to_markdown(rule: Rule) -> str:
+    """The text that reads back as this rule."""
+    front: dict[str, object] = {"name": rule.name, "trigger_event": rule.trigger}
+    fields, listed = condition_keys(rule)
+    if fields:
+        front["condition"] = {key: _value(condition) for key, condition in fields.items()}
+    if listed:
+        front["conditions"] = [
+            {"field": item.field, "operator": item.operator, "pattern": _value(item)} for item in listed
+        ]
+    front |= {"inject_as": rule.inject_as, "priority": rule.priority, "enabled": rule.enabled}
+    optional = {"repeat": rule.repeat, "cooldown": rule.cooldown, "continue_turn": rule.continue_turn}
+    front |= {key: value for key, value in optional.items() if value}
+    text = yaml.dump(front, Dumper=_Dumper, allow_unicode=True, sort_keys=False, width=2**30)
+    return f"---\n{text}---\n\n{rule.advice}\n"
+
+
+def file_name(name: str) -> str:
+    """A file name that stays inside its folder, whatever the rule is called."""
+    stem = re.sub(r"[^\w-]+", "_", name).strip("_-")[:60] or "rule"
+    return f"{stem}_rule.md" if _RESERVED_ON_WINDOWS.fullmatch(stem) else f"{stem}.md"
+
+
+def with_enabled(text: str, enabled: bool, path: str) -> str:
+    """The same file, with only `enabled` changed or added."""
+    lines = text.split("\n")
+    opening, closing = fences(lines, Source(path))
+    word = "true" if enabled else "false"
+    keys = [line for line in lines[opening + 1 : closing] if line.strip() and not line.lstrip().startswith("#")]
+    indent = keys[0][: len(keys[0]) - len(keys[0].lstrip())] if keys else ""
+    for number in range(opening + 1, closing):
+        if lines[number].startswith(indent) and (found := _ENABLED.match(lines[number], len(indent))):
+            rest = lines[number][found.end() :]
+            lines[number] = f"{indent}{found[1]} {word}{' ' if rest.startswith('#') else ''}{rest}"
+            break
+    else:
+        lines.insert(closing, f"{indent}enabled: {word}" + ("\r" if lines[opening].endswith("\r") else ""))
+    return "\n".join(lines)
+
+
+def condition_keys(rule: Rule) -> tuple[dict[str, Condition], list[Condition]]:
+    """The conditions that have a key under `condition`, and those that must be listed under `conditions`."""
+    fields: dict[str, Condition] = {}
+    listed: list[Condition] = []
+    for condition in rule.all_of:
+        key = _key(rule, condition)
+        if key and key not in fields and not listed and not is_alternative(rule.trigger, condition):
+            fields[key] = condition
+        else:
+            listed.append(condition)
+    for condition in rule.any_of:
+        if key := _key(rule, condition):
+            earlier = fields[key].values if key in fields else ()
+            fields[key] = condition._replace(values=earlier + condition.values)
+    return fields, listed
+
+
+def _key(rule: Rule, condition: Condition) -> str | None:
+    fitting = (key for key, meaning in FIELDS.items() if rule.trigger in meaning.triggers)
+    return next((key for key in fitting if FIELDS[key][:2] == condition[:2]), None)
+
+
+def _value(condition: Condition) -> str | list[str]:
+    # In a single text, commas would part keywords and globs.
+    single = len(condition.values) == 1 and condition.operator not in ("has_keyword", "glob_match")
+    return condition.values[0] if single else list(condition.values)
+
+
+class _Dumper(yaml.SafeDumper):
+    def represent_str(self, data: str) -> yaml.ScalarNode:
+        """One line for each value, quoted unless it is a plain word."""
+        style = None if re.fullmatch(r"[\w-]+", data) else "'" if data.isprintable() else '"'
+        return self.represent_scalar("tag:yaml.org,2002:str", data, style)
+
+
+_Dumper.add_representer(str, _Dumper.represent_str)
