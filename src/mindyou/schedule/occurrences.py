@@ -74,6 +74,9 @@ def following(schedule: Schedule, after: datetime, search_from: datetime | None 
     after, start = after.astimezone(UTC), schedule.start
     if schedule.kind in ("after", "at"):
         return iter([start.astimezone(UTC)] if start and start > after else [])
+    if start and schedule.all_day and schedule.kind == "rrule":
+        # Its start may only be the minute at which it was made, which must not cost it that day.
+        start = _start_of_its_day(start, schedule)
     if start and start > after:
         after = start.astimezone(UTC) - _TICK
     if schedule.kind == "every" and not schedule.workdays:
@@ -87,10 +90,7 @@ def following(schedule: Schedule, after: datetime, search_from: datetime | None 
 
 def counts_from(schedule: Schedule, now: datetime) -> datetime:
     """A new schedule's occurrences are those strictly after this instant."""
-    if not schedule.all_day:
-        return now
-    zone = zone_named(schedule.zone)
-    return just_before(start_of_day(local(now, zone).date(), zone))
+    return just_before(_start_of_its_day(now, schedule)) if schedule.all_day else now
 
 
 def just_before(instant: datetime) -> datetime:
@@ -103,3 +103,8 @@ def search_limit(instant: datetime) -> datetime:
 
 def never_occurs() -> MindyouError:
     return MindyouError("time_out_of_range", "schedule.never", years=SEARCH_YEARS)
+
+
+def _start_of_its_day(instant: datetime, schedule: Schedule) -> datetime:
+    zone = zone_named(schedule.zone)
+    return start_of_day(local(instant, zone).date(), zone)

@@ -36,7 +36,7 @@ def rrule_days(schedule: Schedule, first: date, last: date) -> Days:
     first = max(first, anchor_day)
     expand = _by_clock_grid if rule.within_day else _by_position if rule.positions else _by_period
     for day, clocks in expand(rule, anchor, first, last):
-        if day == anchor_day:
+        if day == anchor_day and not schedule.all_day:
             clocks = clocks[bisect_left(clocks, anchor.time()) :]
         if clocks:
             yield day, clocks
