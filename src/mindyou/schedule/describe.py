@@ -11,7 +11,6 @@ from mindyou.model.schedule import Schedule
 from mindyou.schedule.cron import Cron, parse_cron
 from mindyou.schedule.describe_days import describe_days, describe_position
 from mindyou.schedule.moments import local_time
-from mindyou.schedule.rrule_days import anchored_rule, same_clocks_each_day
 from mindyou.schedule.rrule_text import Recurrence, Weekday, parse_rrule
 from mindyou.schedule.wall import clock_text, clocks_of
 from mindyou.schedule.words import Words
@@ -50,7 +49,7 @@ def _parts(schedule: Schedule, words: Words) -> _Parts:
         assert schedule.seconds is not None
         return _Parts(words.every("DAILY"), pace=words.every_seconds(schedule.seconds))
     if schedule.kind == "rrule":
-        return _rrule_parts(*anchored_rule(schedule), words)
+        return _rrule_parts(schedule, words)
     if schedule.kind == "cron":
         assert schedule.expression is not None
         return _cron_parts(parse_cron(schedule.expression), words)
@@ -74,7 +73,10 @@ def _cron_parts(cron: Cron, words: Words) -> _Parts:
     return _Parts(words.say("schedule.as_well_as", some=dated, last=weekly), months, cron.clocks)
 
 
-def _rrule_parts(rule: Recurrence, anchor: datetime, words: Words) -> _Parts:
+def _rrule_parts(schedule: Schedule, words: Words) -> _Parts:
+    from mindyou.schedule.rrule_days import anchored_rule, same_clocks_each_day
+
+    rule, anchor = anchored_rule(schedule)
     if rule.within_day:
         days, conditions = describe_days(rule._replace(frequency="DAILY", interval=1, positions=()), words)
         if clocks := same_clocks_each_day(rule, anchor):
