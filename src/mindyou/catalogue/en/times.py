@@ -1,0 +1,18 @@
+SENTENCES = {
+    "half_of_day": "No am or pm was given, so this was read as {chosen} rather than {other}.",
+    "usual_hour": "No hour was given, so {chosen} was chosen.",
+    "usual_hours": "No hours were given, so {first} to {last} was chosen.",
+    "no_hour": "Those words give no clock time, so it is due from the start of the day.",
+    "small_hours": "It is past midnight, so this was read as {chosen}; if you are still up, you may mean {other}.",
+    "midnight": "Midnight was read as the start of {date}, not its end.",
+    "same_weekday": "That weekday is also today; say “today” or “next week” if the other one was meant.",
+    "next_weekday": "“Next” was read as in next week, not later this week.",
+    "stretch": "No exact day was given, so one was chosen within that stretch.",
+    "range": "A range was given, so its start was taken.",
+    "deadline": "“Before” was read as at that time; name an earlier one for more notice.",
+    "date_order": "That date can be read month first or day first; write the month’s name if this is the wrong one.",
+    "same_day": "No day was given, so it is counted from the day on which it starts.",
+    "every_second": "This was read as every second one: once in two weeks, or two months.",
+    "gap": "每隔一天 and 每隔一周 are read as every second day or week; 每隔 with a larger number N, as once in N.",
+    "plain_weekdays": "Working days are counted here as Monday to Friday, without public holidays.",
+}

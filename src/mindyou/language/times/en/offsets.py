@@ -1,0 +1,64 @@
+"""Lengths of time, and times counted from now or from another time: "in 1h30m", "two days before"."""
+
+from mindyou.language.times.parts import ALONE, DAY, DOUBTFUL, HOUR, MINUTE, NOTHING, Parts, Span, total
+from mindyou.language.times.patterns import Forms
+
+FORMS = Forms()
+
+FORMS.rule("length", lambda amount, unit: unit.times(amount), "{amount} -|more? {unit}", "{amount} {short_unit}")
+FORMS.rule("length", lambda amount, unit: unit.times(amount + 0.5), "{amount} {unit} and a half !hour|day")
+FORMS.rule(
+    "length", lambda hours, minutes: total((HOUR.times(hours), MINUTE.times(minutes))), "{integer} ~h ~{integer}"
+)
+FORMS.rule("span", total, "{length,between_lengths}")
+FORMS.rule(
+    "span", lambda hours, minutes: Span(seconds=hours * 3600 + minutes * 60), "{number} hour|hours {number} &[stop]"
+)
+FORMS.alias("between_lengths", ",|and", ", and", "[nothing]")
+FORMS.alias("roughly", "about|around|approximately|approx|roughly|like|exactly|just|~|another|maybe|say")
+
+FORMS.moment(
+    NOTHING,
+    "in|within|after [roughly]? {offset:span} '|'s? time? from_now?",
+    "in|within the_next {offset:span}",
+    "in|within the_next {offset:unit}",
+    "in? [roughly]? {offset:span} from right? now",
+    "[roughly]? {offset:span} later|hence|afterwards",
+    "now +|plus {offset:span}",
+)
+FORMS.moment(Parts(doubt=DOUBTFUL), "{offset:span} out|away|on &[stop]", "{offset:span} after &[stop]")
+FORMS.rule("moment", lambda span: Parts(offset=span.times(-1)), "{span} ago")
+FORMS.moment(Parts(offset=HOUR, doubt=DOUBTFUL), "next hour")
+FORMS.moment(Parts(offset=Span(), doubt=ALONE), "now|right_now")
+
+# What the length is counted from is the piece that comes next.
+FORMS.piece(NOTHING, "in? {shift:span} from|after &[anchor]", "the? {shift:unit} after &[anchor]")
+FORMS.alias("anchor", "the? [moment]")
+
+
+@FORMS.builds("moment", "{span} on? &[named_day]")
+def _weeks_on(span: Span) -> Parts | None:
+    """ "A week on Monday", "a fortnight today"."""
+    return Parts(shift=span, doubt=DOUBTFUL) if span.days in (7, 14) and not span.seconds else None
+
+
+@FORMS.builds("piece", "{span} before|prior_to|ahead_of &[anchor]", "the? {unit} before &[anchor]")
+@FORMS.builds(
+    "moment", "{span} early|earlier|before|beforehand|in_advance|ahead|ahead_of_time|prior", "the {unit} before"
+)
+def _earlier(span: Span) -> Parts:
+    return Parts(shift=span.times(-1))
+
+
+FORMS.alias("named_day", "[weekday]", "[day_word]")
+FORMS.piece(Parts(shift=DAY.times(-1)), "the? eve of &[anchor]")
+FORMS.rule("moment", lambda period: Parts(shift=DAY.times(-1), period=period), "the {period} before")
+
+FORMS.moment(
+    Parts(vague=True),
+    "[vague]",
+    "in|after|within|every [few] [unit]",
+    "[few] [unit] later|from_now",
+    "in [number] or|to|- [number] [unit]",
+)
+FORMS.moment(Parts(vague=True, doubt=DOUBTFUL), "later|soon|shortly")

@@ -1,0 +1,175 @@
+"""What time words say, before any of it is set against the clock."""
+
+from typing import Literal, NamedTuple
+
+# How far a piece can be trusted inside a sentence. In a phrase that is nothing but a time, every piece counts.
+SURE = 0
+DOUBTFUL = 1  # "sat", "4/5": only beside a preposition, a word that asks for a reminder, or another piece
+FOLLOWS = 2  # "for 3 days": only after another piece
+ALONE = 3  # "may", "10 minutes": never in a sentence
+
+
+class Span(NamedTuple):
+    """A length of time. Its fields stay apart because months, days and working days vary in length."""
+
+    months: int = 0
+    days: int = 0
+    seconds: int = 0
+    workdays: int = 0
+
+    def times(self, amount: float) -> "Span":
+        months, part_month = divmod(self.months * abs(amount), 1)
+        days, part_day = divmod(self.days * abs(amount) + round(part_month * 30), 1)
+        seconds = self.seconds * abs(amount) + (part_day * 86400 if self.days == 1 else 0)
+        sign = -1 if amount < 0 else 1
+        return Span(*(sign * round(value) for value in (months, days, seconds, self.workdays * abs(amount))))
+
+
+SECOND = Span(seconds=1)
+MINUTE = Span(seconds=60)
+HOUR = Span(seconds=3600)
+DAY = Span(days=1)
+WEEK = Span(days=7)
+MONTH = Span(months=1)
+QUARTER = Span(months=3)
+YEAR = Span(months=12)
+WORKDAY = Span(workdays=1)
+
+MONDAY_TO_FRIDAY = (1, 2, 3, 4, 5)
+WEEKEND = (6, 7)
+
+
+class Period(NamedTuple):
+    """A part of the day: the hours that it can hold, and the one taken when none is said. 24 is the next midnight."""
+
+    first: int
+    last: int
+    usual: int
+
+
+AM = Period(0, 11, 9)
+PM = Period(12, 23, 15)
+SMALL_HOURS = Period(0, 8, 5)
+EARLY_MORNING = Period(1, 12, 8)
+FORENOON = Period(1, 12, 9)
+MIDDAY = Period(10, 15, 12)
+AFTERNOON = Period(12, 23, 15)
+CLOSE_OF_DAY = Period(15, 23, 17)
+DUSK = Period(16, 21, 18)
+EVENING = Period(16, 27, 19)
+NIGHT = Period(17, 28, 20)
+LATE_NIGHT = Period(19, 30, 23)
+DEAD_OF_NIGHT = Period(19, 30, 24)
+MIDNIGHT = Period(0, 0, 0)
+
+
+class Clock(NamedTuple):
+    hour: int
+    minute: int = 0
+    """Negative in "ten to five"."""
+    second: int = 0
+    period: Period | None = None
+    exact: bool = False
+    """Written for the 24-hour clock, as 09:30 is."""
+
+
+class Parts(NamedTuple):
+    year: int | None = None
+    months: tuple[int, ...] = ()
+    days: tuple[int, ...] = ()
+    """Of the month; -1 is its last."""
+    weekdays: tuple[int, ...] = ()
+    nth: tuple[int, ...] = ()
+    """Which of the month's `weekdays` or `working` days; -1 is the last."""
+    week_of_month: int | None = None
+    working: Literal["weekdays", "official"] | None = None
+    festival: str | None = None
+    lunar: bool = False
+    years_ahead: int | None = None
+    months_ahead: int | None = None
+    weeks_ahead: int | None = None
+    days_ahead: int | None = None
+    nearest: Literal["this", "coming", "last"] | None = None
+    """The first such day from today on, the first after today, or the latest before it."""
+    weekend: bool = False
+
+    clocks: tuple[Clock, ...] = ()
+    period: Period | None = None
+    window: tuple[Clock, Clock] | None = None
+    minutes: tuple[int, ...] = ()
+    """Past each hour."""
+    same_time: bool = False
+    zone: str | None = None
+
+    offset: Span | None = None
+    """From now."""
+    shift: Span | None = None
+    """From the time that the other fields name."""
+
+    repeats: bool = False
+    cycle: Span | None = None
+    """Days or months between repeats."""
+    quarters: bool = False
+    """Once in each quarter of the calendar."""
+    step: int | None = None
+    """Seconds between repeats."""
+    per_cycle: int | None = None
+    skipped: tuple[int, ...] = ()
+    """Weekdays left out."""
+    times: int | None = None
+    """How many occurrences in all."""
+    lasting: Span | None = None
+    starting: "Parts | None" = None
+    until: "Parts | None" = None
+
+    vague: bool = False
+    """No time can be read from it: "in a few days"."""
+    routine: bool = False
+    """Its hour depends on the person: "after work"."""
+    guesses: tuple[str, ...] = ()
+    """Catalogue keys that name how an ambiguous form was read."""
+    doubt: int = SURE
+
+
+NOTHING = Parts()
+
+
+def said(parts: Parts) -> dict[str, object]:
+    """The fields that hold something. Zero is something: it is today, or this week."""
+    return {
+        name: value
+        for name, value, unsaid in zip(Parts._fields, parts, NOTHING, strict=True)
+        if value is not unsaid and name not in ("doubt", "guesses") and value != ()
+    }
+
+
+def merge(first: Parts, second: Parts) -> Parts | None:
+    """Both as one, with the doubt of the first; None if they give one field two values."""
+    if first.period and second.period and abs(first.period.usual - second.period.usual) <= 4:
+        second = second._replace(period=None)
+    added = said(second)
+    if any(added.get(name, value) != value for name, value in said(first).items()):
+        return None
+    return first._replace(guesses=first.guesses + second.guesses, **added)  # type: ignore[arg-type]
+
+
+def total(spans: tuple[Span, ...]) -> Span:
+    return Span(*map(sum, zip(*spans, strict=True)))
+
+
+def weekday_range(first: int, last: int) -> tuple[int, ...]:
+    return tuple((first - 1 + ahead) % 7 + 1 for ahead in range((last - first) % 7 + 1))
+
+
+def union(groups: tuple[tuple[int, ...], ...]) -> tuple[int, ...]:
+    return tuple(dict.fromkeys(number for group in groups for number in group))
+
+
+def every(span: Span) -> Parts | None:
+    if span == WORKDAY:
+        return Parts(repeats=True, working="weekdays")
+    if span.workdays or (span.months and (span.days or span.seconds)) or not any(span):
+        return Parts(vague=True)
+    if span.seconds:
+        return Parts(repeats=True, step=span.days * 86400 + span.seconds)
+    return Parts(repeats=True, cycle=span)

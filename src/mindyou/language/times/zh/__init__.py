@@ -1,0 +1,1 @@
+"""Chinese time words, written in Simplified characters: text is folded to them first."""
