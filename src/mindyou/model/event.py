@@ -20,6 +20,8 @@ class Event(NamedTuple):
     """start: the model's context was just compacted."""
     sub_agent: str | None = None
     """The id of the sub-agent that this happened in."""
+    typed: bool = True
+    """prompt: False when the host made it up itself, as for a finished background task."""
 
 
 class Host(NamedTuple):
@@ -36,6 +38,11 @@ class Host(NamedTuple):
     gives_reply: bool = True
     """The output event holds the assistant's text."""
     takes_assistant_role: bool = False
+    has_hooks: bool = True
+    """Without hooks, the results of mindyou's own tools are the only way to the model."""
+    process: str | None = None
+    """Names the host's process, where one process holds one conversation at a time. Never reused."""
+    resume_command: str | None = None
 
 
 class Injection(NamedTuple):
@@ -45,3 +52,13 @@ class Injection(NamedTuple):
     messages: list[dict[str, str]]
     stale_wake: bool = False
     """The prompt is a wake whose reminders are already delivered or gone, so the host may drop it."""
+
+
+_SHELLS = frozenset(
+    {"bash", "shell", "sh", "terminal", "powershell", "exec", "exec_command", "local_shell", "run_shell_command"}
+)
+
+
+def tool_names(name: str) -> tuple[str, ...]:
+    """Shell tools answer to `bash` as well, so that one rule serves every host."""
+    return (name, "bash") if name != "bash" and name.lower() in _SHELLS else (name,)

@@ -16,7 +16,9 @@ def language_of(text: str) -> Language:
 
 def one_line(text: str) -> str:
     """Fold white space and drop control characters, so that the text cannot move a cursor or start a line."""
-    return "".join(character for character in " ".join(text.split()) if character.isprintable() or character == "\u200d")
+    return "".join(
+        character for character in " ".join(text.split()) if character.isprintable() or character == "\u200d"
+    )
 
 
 def shorten(text: str, characters: int) -> str:

@@ -1,0 +1,16 @@
+SENTENCES = {
+    "closed": "closed before it arrived",
+    "expired": "expired before it could be delivered",
+    "no_reply": "the host does not show the reply",
+    "not_mentioned": "the reply did not mention it",
+    "rescheduled": "moved to another time",
+    "snoozed": "snoozed",
+    "state_confirmed": "confirmed",
+    "state_failed": "failed",
+    "state_missed": "missed",
+    "state_sent": "sent",
+    "state_unknown": "unknown",
+    "state_waiting": "waiting",
+    "superseded": "replaced by a later one",
+    "wake_failed": "the host did not take the wake",
+}

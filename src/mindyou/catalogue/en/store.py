@@ -1,0 +1,11 @@
+SENTENCES = {
+    "damaged": "the store {path} is damaged ({cause}) and has been left as it is; "
+    "restore a backup, or move the file away to start afresh",
+    "foreign": "{path} is not a mindyou store and has been left as it is; move it away, or set MINDYOU_HOME",
+    "locked": "the store {path} is held by another process; try again, or end that process",
+    "too_new": "the store {path} has format {found}, and this mindyou knows up to {known}; "
+    "it is untouched, so upgrade mindyou",
+    "unavailable": "cannot use the store {path}: {cause}; nothing was changed. "
+    "Check that the disk has room and that the folder is writable",
+    "unreadable_reminder": "reminder {id} is damaged and cannot be read; `mindyou delete {id}` removes it",
+}

@@ -1,0 +1,16 @@
+SENTENCES = {
+    "closed": "送达前已关闭",
+    "expired": "送达前已过期",
+    "no_reply": "宿主不提供回复内容，无法确认",
+    "not_mentioned": "回复里没有提到它",
+    "rescheduled": "已改到其他时间",
+    "snoozed": "已推迟",
+    "state_confirmed": "已送达",
+    "state_failed": "失败",
+    "state_missed": "已错过",
+    "state_sent": "已发出",
+    "state_unknown": "未确认",
+    "state_waiting": "等待中",
+    "superseded": "已被后来的一次取代",
+    "wake_failed": "宿主没有接受唤醒",
+}

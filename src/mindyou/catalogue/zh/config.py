@@ -1,0 +1,15 @@
+SENTENCES = {
+    "bad_value": "{key}：{cause}",
+    "faulty": "{cause}。请先修正，以免提醒的时间出错",
+    "in_file": "{path}：{cause}",
+    "no_zone": "无法确定本机时区（{cause}）；请用 `mindyou config set time_zone Asia/Shanghai` 设置",
+    "not_toml": '{path} 不是有效的 TOML：{cause}。正确的写法如 time_zone = "Asia/Shanghai"（等号和引号须为半角）',
+    "operators_key": "{key} 只能在服务器的配置文件里设置",
+    "too_deep": "{path} 的嵌套超过了 {limit} 层的上限",
+    "unknown_key": "未知的配置项 {key}，是不是想写 {nearest}？",
+    "want_choice": "只能是 {choices} 之一",
+    "want_number": "须为 {lowest} 到 {highest} 之间的整数",
+    "want_sections": "请在配置文件里逐个写成 [[digest_sections]] 表，含 title，以及 note 或 command 之一",
+    "want_text": "须为不超过 {limit} 个字符的文本",
+    "want_window": "须为两个不同的时刻，例如 22:00-08:00",
+}

@@ -1,0 +1,120 @@
+"""`list` and `show`."""
+
+from datetime import datetime
+
+import click
+
+from mindyou.catalogue import say
+from mindyou.cli import describing
+from mindyou.cli.session import Session, json_option, print_json
+from mindyou.cli.tables import print_table
+from mindyou.engine import lookup
+from mindyou.engine.lookup import History
+from mindyou.engine.runtime import Scope
+from mindyou.engine.views import as_json, cause_in_words, delivery_view, reminder_view
+from mindyou.model.delivery import Delivery
+from mindyou.model.reminder import Reminder
+from mindyou.model.text import one_line
+from mindyou.schedule.moments import duration, local_time
+
+
+@click.command("list")
+@click.option("--all", "closed_too", is_flag=True, help="Closed ones too.")
+@json_option
+@click.pass_obj
+def list_reminders(session: Session, closed_too: bool) -> None:
+    """List the open reminders, soonest first."""
+    scope = session.scope()
+    reminders = lookup.everything(scope, closed_too=closed_too)
+    if session.json:
+        print_json([as_json(reminder_view(reminder)) for reminder in reminders])
+    elif reminders:
+        reminders.sort(key=lambda each: (not each.is_open, not _moment(each), _moment(each) or each.created_at))
+        print_table(scope.say("cli.list_headings").split("|"), [_row(scope, reminder) for reminder in reminders])
+    else:
+        session.say("cli.none_yet")
+    for complaint in lookup.complaints(scope, len(reminders), closed_too=closed_too):
+        click.echo(f"mindyou: {complaint}", err=True)
+
+
+@click.command()
+@click.argument("reminder_id", metavar="ID", type=int)
+@json_option
+@click.pass_obj
+def show(session: Session, reminder_id: int) -> None:
+    """Show a reminder in full, with its deliveries."""
+    scope = session.scope()
+    reminder = lookup.get(scope, reminder_id)
+    history = lookup.history(scope, reminder, scope.settings.history_records)
+    if session.json:
+        deliveries = [as_json(delivery_view(delivery)) for delivery in history.deliveries]
+        print_json({**as_json(reminder_view(reminder)), "deliveries": deliveries, "deliveries_pruned": history.pruned})
+        return
+    click.secho(f"{reminder.id}  {_title(reminder)}", bold=True)
+    if reminder.text != reminder.title:
+        click.echo("\n".join(map(one_line, reminder.text.splitlines())))
+    click.echo()
+    print_table(None, [(scope.say(key), value) for key, value in _facts(scope, reminder).items() if value])
+    _print_history(scope, reminder, history)
+
+
+def _moment(reminder: Reminder) -> datetime | None:
+    return reminder.due_since or reminder.next_at if reminder.schedule else None
+
+
+def _title(reminder: Reminder) -> str:
+    return f"⭐ {reminder.title}" if reminder.important else reminder.title
+
+
+def _row(scope: Scope, reminder: Reminder) -> list[object]:
+    language, moment = scope.settings.language, _moment(reminder)
+    return [
+        reminder.id,
+        _title(reminder),
+        moment and describing.moment(scope, reminder, moment, language),
+        describing.schedule_words(reminder, language),
+        describing.status(scope, reminder, language),
+    ]
+
+
+def _facts(scope: Scope, reminder: Reminder) -> dict[str, object]:
+    language, schedule = scope.settings.language, reminder.schedule
+    return {
+        "cli.fact_status": describing.status(scope, reminder, language),
+        "cli.fact_closed_by": reminder.closed_by,
+        "cli.fact_due": reminder.due_since and describing.moment(scope, reminder, reminder.due_since, language),
+        "cli.fact_next": reminder.next_at and describing.moment(scope, reminder, reminder.next_at, language, True),
+        "cli.fact_schedule": describing.schedule_words(reminder, language),
+        "cli.fact_expression": schedule and schedule.expression,
+        "cli.fact_bound" if reminder.bound else "cli.fact_home": reminder.conversation,
+        "cli.fact_source": reminder.source,
+        "cli.fact_channels": ", ".join(reminder.channels),
+        "cli.fact_nag": reminder.nag and duration(reminder.nag, language),
+        "cli.fact_expires": reminder.expires_after and duration(reminder.expires_after, language),
+        "cli.fact_created": f"{local_time(reminder.created_at, scope.settings.time_zone, language)}, {reminder.author}",
+        "cli.fact_revision": reminder.revision,
+    }
+
+
+def _print_history(scope: Scope, reminder: Reminder, history: History) -> None:
+    if history.deliveries:
+        click.echo()
+        rows = [_delivery_row(scope, reminder, delivery) for delivery in history.deliveries]
+        print_table(scope.say("cli.history_headings").split("|"), rows)
+    if history.pruned or history.more:
+        click.echo(scope.say("cli.history_pruned"))
+
+
+def _delivery_row(scope: Scope, reminder: Reminder, delivery: Delivery) -> list[object]:
+    language = scope.settings.language
+    zone = reminder.schedule.zone if reminder.schedule else scope.settings.time_zone
+    notes = [
+        delivery.cause and cause_in_words(delivery.cause, language),
+        delivery.missed and say(language, "cli.missed_before", count=delivery.missed),
+    ]
+    return [
+        local_time(delivery.occurrence_at, zone, language),
+        delivery.destination,
+        say(language, f"causes.state_{delivery.state}"),
+        "; ".join(note for note in notes if note),
+    ]

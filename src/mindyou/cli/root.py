@@ -1,0 +1,86 @@
+"""The top of the command line: which commands there are, and how a refusal ends."""
+
+import importlib
+import io
+import json
+import sys
+from typing import Any
+
+import click
+
+from mindyou.cli.session import Session
+from mindyou.model.errors import MindyouError
+
+# Section of the help -> command -> the module of `cli` that defines it. A module loads only when it is needed.
+_SECTIONS = {
+    "Reminders": {
+        **dict.fromkeys(("add", "edit"), "writing"),
+        **dict.fromkeys(("list", "show"), "reading"),
+        **dict.fromkeys(("done", "snooze", "cancel", "reopen", "pause", "resume", "run", "delete"), "lifecycle"),
+        **dict.fromkeys(("parse", "detect"), "words"),
+    },
+    "Rules and pushes": {"rules": "rules", "channel": "channels", "digest": "digest"},
+    "Agents": {
+        **dict.fromkeys(("install", "uninstall", "hook", "statusline"), "hosts"),
+        "mcp": "mcp",
+    },
+    "Running": {"serve": "serve", "worker": "worker", "service": "service", "token": "tokens"},
+    "Data and settings": {
+        **dict.fromkeys(("import", "export"), "transfer"),
+        "copy-store": "copy_store",
+        **dict.fromkeys(("config", "on", "off", "completion"), "settings"),
+        "doctor": "doctor",
+    },
+}
+_MODULES = {name: module for commands in _SECTIONS.values() for name, module in commands.items()}
+
+
+class _Root(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_MODULES)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _MODULES:
+            return None
+        defined = vars(importlib.import_module(f"mindyou.cli.{_MODULES[cmd_name]}")).values()
+        return next(each for each in defined if isinstance(each, click.Command) and each.name == cmd_name)
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for section, names in _SECTIONS.items():
+            commands = [command for name in names if (command := self.get_command(ctx, name))]
+            with formatter.section(section):
+                formatter.write_dl([(command.name or "", command.get_short_help_str(66)) for command in commands])
+
+    def invoke(self, ctx: click.Context) -> Any:
+        session = ctx.with_resource(ctx.ensure_object(Session))
+        try:
+            return super().invoke(ctx)
+        except MindyouError as error:
+            message = error.explain(session.language)
+            if session.json:
+                click.echo(json.dumps({"error": {"code": error.code, "message": message, "field": error.field}}))
+            click.echo(f"mindyou: {message}", err=True)
+            ctx.exit(1)
+
+
+@click.group(cls=_Root, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.option("--reminders-dir", type=click.Path(exists=True, file_okay=False), help="One more folder of rules.")
+@click.version_option(package_name="mindyou")
+@click.pass_obj
+def root(session: Session, reminders_dir: str | None) -> None:
+    """Reminders for AI agents. Say it once; it comes back at the right moment, in the right place.
+
+    \b
+    mindyou add "check the build in half an hour"
+    mindyou add "明天下午三点给李总打电话"
+    mindyou install claude-code
+    """
+    session.extra_rules = reminders_dir
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # A GBK or C locale cannot show every character, and that must not lose the rest of the line.
+            stream.reconfigure(errors="replace")
+    root(prog_name="mindyou")

@@ -1,0 +1,100 @@
+"""`add` and `edit`."""
+
+from typing import Any
+
+import click
+
+from mindyou.cli.describing import print_receipt
+from mindyou.cli.session import Command, Session, json_option
+from mindyou.engine import creating, editing
+from mindyou.engine.creating import NewReminder
+from mindyou.engine.editing import Edit
+from mindyou.engine.timing import Timing
+
+_WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
+
+
+def _weekdays(_: click.Context, __: click.Parameter, value: str | None) -> tuple[int, ...]:
+    numbers = {spelling: number for number, name in enumerate(_WEEKDAYS, 1) for spelling in (name, str(number))}
+    names = [name.strip().lower() for name in value.replace("，", ",").split(",")] if value else []
+    if not numbers.keys() >= set(names):
+        raise click.BadParameter("give days such as mon,wed or 1,3")
+    return tuple(numbers[name] for name in names)
+
+
+_SHARED_OPTIONS = (
+    click.option("--when", metavar="WORDS", help="In Chinese or English: 'tomorrow 9am', '每周一九点'."),
+    click.option("--at", metavar="RFC3339", help="An instant: 2027-01-04T10:30:00+08:00."),
+    click.option("--after", type=int, metavar="SECONDS", help="Once, this long from now."),
+    click.option("--every", type=int, metavar="SECONDS", help="At this interval, 60 or more."),
+    click.option("--daily", metavar="HH:MM", help="Each day at this time."),
+    click.option("--weekdays", metavar="DAYS", callback=_weekdays, help="With --daily, only these: mon,wed."),
+    click.option("--cron", metavar="EXPR", help="Five fields: '*/15 9-17 * * 1-5'."),
+    click.option("--rrule", metavar="RULE", help="An iCalendar rule: 'FREQ=MONTHLY;BYDAY=-1FR'."),
+    click.option("--time-zone", metavar="ZONE", help="An IANA name such as Asia/Shanghai."),
+    click.option("--on-gap", type=click.Choice(["skip", "shift"]), help="For a time that a clock change leaves out."),
+    click.option("--title", help="A short name."),
+    click.option("--channel", "channels", multiple=True, metavar="NAME", help="Push it there too. Repeatable."),
+    click.option("--expires-after", type=int, metavar="SECONDS", help="Give up if it is this late."),
+    click.option("--nag", type=int, metavar="SECONDS", help="Repeat at this interval until done."),
+    json_option,
+)
+
+
+def _shared_options(command: Command) -> Command:
+    for option in reversed(_SHARED_OPTIONS):
+        command = option(command)
+    return command
+
+
+def _take_timing(options: dict[str, Any]) -> Timing:
+    timing = Timing(**{name: options.pop(name) for name in Timing._fields if name in options})
+    if len(timing.selectors) > 1:
+        raise click.UsageError(f"give only one of {', '.join(f'--{name}' for name in timing.selectors)}")
+    return timing
+
+
+@click.command()
+@click.argument("text")
+@_shared_options
+@click.option("--conversation", metavar="ID", help="Deliver it in this conversation only.")
+@click.option("--until-done", is_flag=True, help="A to-do: it stays until done or cancelled.")
+@click.option("--important", is_flag=True, help="Put it first.")
+@click.pass_obj
+def add(session: Session, /, **options: Any) -> None:
+    """Add a reminder.
+
+    With no time option, the time is read from TEXT.
+
+    \b
+    mindyou add "明天下午三点给李总打电话"
+    mindyou add "stand up" --cron "0 9-17 * * 1-5"
+    """
+    timing = _take_timing(options)
+    new = NewReminder(timing=timing, bound=options["conversation"] is not None, **options)
+    scope = session.scope()
+    print_receipt(session, scope, "cli.added", creating.add(scope, new))
+
+
+@click.command()
+@click.argument("reminder_id", metavar="ID", type=int)
+@click.option("--text", help="The new text.")
+@_shared_options
+@click.option("--no-channels", is_flag=True, help="Stop pushing it to named channels.")
+@click.option("--until-done/--no-until-done", default=None, help="Make it a to-do, or not.")
+@click.option("--important/--no-important", default=None, help="Put it first, or not.")
+@click.option("--revision", type=int, help="Refuse if it has changed since `show` gave this revision.")
+@click.pass_obj
+def edit(session: Session, /, reminder_id: int, revision: int | None, no_channels: bool, **options: Any) -> None:
+    """Change a reminder, keeping its id and history.
+
+    0 removes --nag or --expires-after.
+
+    \b
+    mindyou edit 3 --when "tomorrow 11am"
+    """
+    timing = _take_timing(options)
+    options["channels"] = () if no_channels else options["channels"] or None
+    scope = session.scope()
+    receipt = editing.edit(scope, reminder_id, Edit(timing=timing, **options), revision)
+    print_receipt(session, scope, "cli.edited", receipt)

@@ -1,0 +1,144 @@
+"""The Python interface."""
+
+import builtins
+import os
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Self
+
+from mindyou.engine import creating, editing, fields, lifecycle, lookup
+from mindyou.engine.chat import Chat
+from mindyou.engine.creating import NewReminder
+from mindyou.engine.editing import Edit
+from mindyou.engine.runtime import Clock, Runtime
+from mindyou.engine.timing import Timing
+from mindyou.engine.views import DeliveryView, ReminderView, delivery_view, receipt_view, reminder_view
+from mindyou.model.schedule import OnGap
+
+
+class Engine:
+    """One owner's reminders. None means what the environment says. Threads may share it."""
+
+    def __init__(
+        self,
+        home: str | os.PathLike[str] | None = None,
+        database_url: str | None = None,
+        owner: str | None = None,
+        clock: Clock | None = None,
+    ) -> None:
+        self._runtime = Runtime(home, database_url, owner, clock)
+
+    def add(
+        self,
+        text: str,
+        *,
+        when: str | None = None,
+        at: str | datetime | None = None,
+        after: int | None = None,
+        every: int | None = None,
+        daily: str | None = None,
+        weekdays: Sequence[int] = (),
+        cron: str | None = None,
+        rrule: str | None = None,
+        title: str | None = None,
+        time_zone: str | None = None,
+        conversation: str | None = None,
+        channels: Sequence[str] = (),
+        until_done: bool = False,
+        important: bool = False,
+        expires_after: int | None = None,
+        nag: int | None = None,
+        on_gap: OnGap | None = None,
+    ) -> ReminderView:
+        """With no time argument, the time is read from the text. It is stored by the time that this returns."""
+        new = NewReminder(
+            text,
+            Timing(when, at, after, every, daily, cron, rrule, None, weekdays or (), time_zone, on_gap),
+            title=title,
+            conversation=conversation,
+            bound=conversation is not None,
+            channels=channels or (),
+            until_done=until_done,
+            important=important,
+            expires_after=expires_after,
+            nag=nag,
+        )
+        return receipt_view(creating.add(self._runtime.scope(), new))
+
+    def edit(
+        self,
+        id: int,
+        *,
+        text: str | None = None,
+        when: str | None = None,
+        at: str | datetime | None = None,
+        after: int | None = None,
+        every: int | None = None,
+        daily: str | None = None,
+        weekdays: Sequence[int] = (),
+        cron: str | None = None,
+        rrule: str | None = None,
+        title: str | None = None,
+        time_zone: str | None = None,
+        channels: Sequence[str] | None = None,
+        until_done: bool | None = None,
+        important: bool | None = None,
+        expires_after: int | None = None,
+        nag: int | None = None,
+        on_gap: OnGap | None = None,
+        revision: int | None = None,
+    ) -> ReminderView:
+        """Change what is given. With `revision`, refuse if the reminder has been changed since that one."""
+        timing = Timing(when, at, after, every, daily, cron, rrule, None, weekdays or (), time_zone, on_gap)
+        changes = Edit(text, title, timing, channels, until_done, important, expires_after, nag)
+        return receipt_view(editing.edit(self._runtime.scope(), id, changes, revision))
+
+    def get(self, id: int) -> ReminderView:
+        return reminder_view(lookup.get(self._runtime.scope(), id))
+
+    def list(self, all: bool = False) -> builtins.list[ReminderView]:
+        """The open reminders, or all, by id."""
+        return [reminder_view(reminder) for reminder in lookup.everything(self._runtime.scope(), closed_too=all)]
+
+    def deliveries(self, id: int) -> builtins.list[DeliveryView]:
+        """Newest first."""
+        scope = self._runtime.scope()
+        history = lookup.history(scope, lookup.get(scope, id), scope.settings.history_records)
+        return [delivery_view(delivery) for delivery in history.deliveries]
+
+    def done(self, id: int) -> ReminderView:
+        return reminder_view(lifecycle.done(self._runtime.scope(), id))
+
+    def cancel(self, id: int) -> ReminderView:
+        return reminder_view(lifecycle.cancel(self._runtime.scope(), id))
+
+    def reopen(self, id: int) -> ReminderView:
+        return reminder_view(lifecycle.reopen(self._runtime.scope(), id))
+
+    def snooze(self, id: int, when: str) -> ReminderView:
+        return receipt_view(lifecycle.snooze(self._runtime.scope(), id, when))
+
+    def pause(self, id: int) -> ReminderView:
+        return reminder_view(lifecycle.pause(self._runtime.scope(), id))
+
+    def resume(self, id: int) -> ReminderView:
+        return reminder_view(lifecycle.resume(self._runtime.scope(), id))
+
+    def run(self, id: int) -> ReminderView:
+        return reminder_view(lifecycle.run(self._runtime.scope(), id))
+
+    def delete(self, id: int) -> None:
+        lifecycle.delete(self._runtime.scope(), id)
+
+    def conversation(self, id: str, *, attended: bool = True) -> Chat:
+        """`attended=False` says that no person is there, as in a scripted run."""
+        return Chat(self._runtime, fields.name(id, "conversation"), attended)
+
+    def close(self) -> None:
+        self._runtime.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()

@@ -1,0 +1,53 @@
+"""One conversation of an agent that uses the Python interface."""
+
+import asyncio
+import os
+from collections.abc import Mapping
+
+from mindyou.engine import events, waking
+from mindyou.engine.runtime import Runtime
+from mindyou.model.event import Event, EventKind, Host, Injection, tool_names
+
+_CARRIES: frozenset[EventKind] = frozenset({"start", "prompt", "before_tool", "tool_success", "tool_error", "output"})
+
+
+class Chat:
+    """Tell it each event, and put the injection that it returns before the model."""
+
+    def __init__(self, runtime: Runtime, conversation_id: str, attended: bool) -> None:
+        self.id = conversation_id
+        self._runtime = runtime
+        self._host = Host("python", _CARRIES, attended, takes_assistant_role=True)
+
+    def on_start(self, *, compacted: bool = False) -> Injection:
+        """At the start, on resuming, and with `compacted` after the model's context was cut down."""
+        return self._handle(Event("start", compacted=compacted))
+
+    def on_prompt(self, text: str) -> Injection:
+        """Marks the conversation busy."""
+        return self._handle(Event("prompt", text))
+
+    def on_before_tool(self, name: str, arguments: Mapping[str, object] | None = None) -> Injection:
+        return self._handle(Event("before_tool", "", tool_names(name), arguments))
+
+    def on_tool(
+        self, name: str, output: str, arguments: Mapping[str, object] | None = None, failed: bool = False
+    ) -> Injection:
+        return self._handle(Event("tool_error" if failed else "tool_success", str(output), tool_names(name), arguments))
+
+    def on_output(self, text: str) -> Injection:
+        """Marks the conversation idle. An injection here asks for the turn to go on."""
+        return self._handle(Event("output", text or ""))
+
+    def on_end(self) -> Injection:
+        return self._handle(Event("end"))
+
+    async def next_due(self) -> str:
+        """Wait until the conversation is idle and a reminder is due. Pass the text to `on_prompt` to confirm it."""
+        # No thread is used: a cancelled wait must not leave a wake recorded as sent that nobody received.
+        while (text := waking.next_wake(self._runtime.scope(), self.id, self._host)) is None:
+            await asyncio.sleep(waking.POLL_SECONDS)
+        return text
+
+    def _handle(self, event: Event) -> Injection:
+        return events.handle(self._runtime.scope(), self.id, event._replace(folder=os.getcwd()), self._host)

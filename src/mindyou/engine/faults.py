@@ -1,0 +1,56 @@
+"""Faults that could not be shown to anyone when they happened. They go to a file, since the store may be the cause."""
+
+import contextlib
+import json
+import os
+import traceback
+from datetime import UTC, datetime
+from typing import NamedTuple
+
+from mindyou.language.secrets import mask
+from mindyou.model.errors import MindyouError
+from mindyou.model.text import clean, shorten
+
+_LARGEST_BYTES = 256 * 1024
+
+
+class Fault(NamedTuple):
+    at: datetime
+    during: str
+    cause: str
+
+
+def log_path(home: str) -> str:
+    return os.path.join(home, "faults.log")
+
+
+def record(home: str, during: str, error: BaseException) -> None:
+    """Never raises."""
+    line = json.dumps({"at": datetime.now(UTC).isoformat(), "during": during, "cause": cause_of(error)})
+    with contextlib.suppress(OSError):
+        os.makedirs(home, mode=0o700, exist_ok=True)
+        path = log_path(home)
+        if os.path.exists(path) and os.path.getsize(path) > _LARGEST_BYTES:
+            os.replace(path, f"{path}.old")
+        with open(os.open(path, os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o600), "w", encoding="ascii") as file:
+            file.write(line + "\n")
+
+
+def cause_of(error: BaseException) -> str:
+    cause = str(error)
+    if not isinstance(error, MindyouError):
+        frames = traceback.extract_tb(error.__traceback__)[-1:]
+        place = "".join(f" ({os.path.basename(frame.filename)}:{frame.lineno})" for frame in frames)
+        cause = f"{type(error).__name__}: {cause}{place}"
+    return shorten(mask(clean(cause)), 500)
+
+
+def since(home: str, start: datetime) -> list[Fault]:
+    """Oldest first."""
+    faults = []
+    with contextlib.suppress(OSError), open(log_path(home), encoding="ascii", errors="replace") as file:
+        for line in file:
+            with contextlib.suppress(ValueError, KeyError, TypeError):
+                entry = json.loads(line)
+                faults.append(Fault(datetime.fromisoformat(entry["at"]), entry["during"], entry["cause"]))
+    return [fault for fault in faults if fault.at >= start]

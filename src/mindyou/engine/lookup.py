@@ -1,0 +1,59 @@
+"""Looking reminders up."""
+
+from typing import NamedTuple
+
+from mindyou.engine.runtime import Scope
+from mindyou.model.delivery import Delivery
+from mindyou.model.errors import MindyouError
+from mindyou.model.reminder import Reminder
+from mindyou.store import deliveries, reminders
+
+
+class History(NamedTuple):
+    deliveries: list[Delivery]
+    """Newest first."""
+    more: bool
+    pruned: bool
+    """Older ones have been dropped."""
+
+
+def get(scope: Scope, reminder_id: int) -> Reminder:
+    valid = isinstance(reminder_id, int) and not isinstance(reminder_id, bool)
+    reminder = reminders.get(scope.db, scope.owner, reminder_id) if valid else None
+    if reminder is None:
+        raise not_found(reminder_id)
+    return reminder
+
+
+def get_open(scope: Scope, reminder_id: int) -> Reminder:
+    reminder = get(scope, reminder_id)
+    if not reminder.is_open:
+        raise MindyouError("schedule_ended", "lifecycle.already_closed", id=reminder_id)
+    return reminder
+
+
+def not_found(reminder_id: object) -> MindyouError:
+    return MindyouError("schedule_not_found", "lifecycle.not_found", id=repr(reminder_id)[:40])
+
+
+def everything(scope: Scope, *, closed_too: bool = False) -> list[Reminder]:
+    return reminders.of_owner(scope.db, scope.owner, closed_too=closed_too)
+
+
+def complaints(scope: Scope, listed: int, *, closed_too: bool = False) -> list[str]:
+    """What a full listing of `listed` reminders should be followed by: rows that it had to leave out, and bad keys."""
+    whole = not closed_too and listed == reminders.count_open(scope.db, scope.owner)
+    unreadable = [] if whole else reminders.unreadable_ids(scope.db, scope.owner)
+    return [*(scope.say("store.unreadable_reminder", id=each) for each in unreadable), *scope.settings.warnings]
+
+
+def made_in(scope: Scope, conversation: str) -> list[Reminder]:
+    """The open reminders that are bound to this conversation or were captured in it."""
+    return reminders.of_conversation(scope.db, scope.owner, conversation)
+
+
+def history(scope: Scope, reminder: Reminder, limit: int, before: int | None = None) -> History:
+    page = deliveries.history(scope.db, scope.owner, reminder.id, limit + 1, before)
+    first = reminder.first_delivery_at
+    pruned = first is not None and not deliveries.has_any_from(scope.db, scope.owner, reminder.id, first)
+    return History(page[:limit], len(page) > limit, pruned)

@@ -1,0 +1,84 @@
+"""What every use case works with: an open store, and one owner's view of it at one moment."""
+
+import os
+from collections.abc import Callable
+from datetime import UTC, datetime
+from functools import cached_property
+
+from mindyou.catalogue import say
+from mindyou.engine import settings_cache
+from mindyou.model.errors import MindyouError
+from mindyou.model.limits import NAME_CHARACTERS
+from mindyou.model.settings import Settings
+from mindyou.store import state
+from mindyou.store.database import connect
+
+Clock = Callable[[], datetime]
+LOCAL = "local"
+"""The default owner: the person at this machine or, on a server, its operator."""
+
+
+def home_folder(home: str | os.PathLike[str] | None = None) -> str:
+    return os.path.abspath(os.path.expanduser(home or os.environ.get("MINDYOU_HOME") or "~/.mindyou"))
+
+
+class Runtime:
+    """Lives as long as its process, and may be shared between threads. None means what the environment says."""
+
+    def __init__(
+        self,
+        home: str | os.PathLike[str] | None = None,
+        database_url: str | None = None,
+        owner: str | None = None,
+        clock: Clock | None = None,
+        extra_rules: str | None = None,
+    ) -> None:
+        self.home = home_folder(home)
+        self.owner = checked_owner(owner or os.environ.get("MINDYOU_OWNER") or LOCAL)
+        self.extra_rules = extra_rules
+        self._clock = clock or (lambda: datetime.now(UTC))
+        self.db = connect(self.home, database_url or os.environ.get("MINDYOU_DATABASE_URL"))
+
+    def now(self) -> datetime:
+        now = self._clock()
+        if now.utcoffset() is None:
+            raise MindyouError("invalid_argument", "fields.naive_clock", field="clock")
+        return now.astimezone(UTC).replace(microsecond=now.microsecond // 1000 * 1000)
+
+    def scope(self, owner: str | None = None) -> "Scope":
+        return Scope(self, self.owner if owner is None else checked_owner(owner))
+
+    def close(self) -> None:
+        self.db.close()
+
+
+class Scope:
+    """Made afresh for each operation, so that it sees the present time and settings."""
+
+    def __init__(self, runtime: Runtime, owner: str) -> None:
+        self.runtime = runtime
+        self.db = runtime.db
+        self.owner = owner
+        self.now = runtime.now()
+
+    @cached_property
+    def settings(self) -> Settings:
+        return settings_cache.load(self.db, self.runtime.home, self.owner)
+
+    @property
+    def is_on(self) -> bool:
+        return state.is_on(self.db, self.owner)
+
+    def local(self, instant: datetime, zone: str | None = None) -> datetime:
+        from zoneinfo import ZoneInfo
+
+        return instant.astimezone(ZoneInfo(zone or self.settings.time_zone))
+
+    def say(self, key: str, /, **values: object) -> str:
+        return say(self.settings.language, key, **values)
+
+
+def checked_owner(owner: str) -> str:
+    if owner == state.EVERYONE or not 0 < len(owner) <= NAME_CHARACTERS or not owner.isprintable():
+        raise MindyouError("invalid_argument", "fields.bad_owner", field="owner", limit=NAME_CHARACTERS)
+    return owner

@@ -1,0 +1,106 @@
+"""A reminder as it is stored."""
+
+from datetime import datetime
+from typing import Literal, NamedTuple
+
+from mindyou.catalogue import Language
+from mindyou.model.schedule import Schedule
+from mindyou.model.text import one_line, shorten
+
+Status = Literal["active", "paused", "done", "cancelled", "ended"]
+ClosedBy = Literal["user", "agent", "settled", "delivery"]
+Author = Literal["user", "agent", "import"]
+Attention = Literal["offered", "asked", "passed_over", "heard", "shown"]
+"""How far an unbound reminder has got in the conversation that raised it.
+
+offered: given to the model at the start, before any prompt. asked: given with a prompt; the reply is awaited.
+passed_over: the reply left it out. heard: it came up, but not in reply to a typed prompt. shown: it did.
+"""
+
+_DERIVED_TITLE_CHARACTERS = 80
+
+
+class Reminder(NamedTuple):
+    owner: str
+    id: int
+    title: str
+    text: str
+    language: Language
+    author: Author
+    created_at: datetime
+    updated_at: datetime
+    status: Status = "active"
+    revision: int = 1
+    """Grows with each change that a person or an agent makes, and not with firing."""
+
+    schedule: Schedule | None = None
+    time_text: str | None = None
+    """The user's own words for the time."""
+    source: str | None = None
+    """The sentence that it was captured from."""
+    alias: str | None = None
+    """Its identity elsewhere: an imported id or an idempotency key. Unique for the owner."""
+
+    conversation: str | None = None
+    """Its home."""
+    bound: bool = False
+    """It appears in its home only."""
+    channels: tuple[str, ...] = ()
+    until_done: bool = False
+    important: bool = False
+    expires_after: int | None = None
+    nag: int | None = None
+
+    scheduled_at: datetime | None = None
+    """The schedule's next occurrence."""
+    occurrence_at: datetime | None = None
+    """The latest occurrence that has come."""
+    due_since: datetime | None = None
+    """Set while that occurrence is open."""
+    again_at: datetime | None = None
+    """When that occurrence gets another round."""
+    again_reason: Literal["snooze", "nag"] | None = None
+    first_delivery_at: datetime | None = None
+
+    raise_at: datetime | None = None
+    """When a conversation may next bring it up without being woken for it."""
+    raise_elsewhere: bool = False
+    """That should be a conversation other than the last one it came up in."""
+    raised_in: str | None = None
+    attention: Attention | None = None
+    attention_at: datetime | None = None
+    just_raised: bool = False
+    """The user has typed nothing there since, so a bare "done" means this one."""
+    noticed: bool = False
+    """The owner has been told that it waits in a conversation that is gone."""
+
+    closed_at: datetime | None = None
+    closed_by: ClosedBy | None = None
+    """Of the reminder or, while a repeating one goes on, of its latest occurrence."""
+
+    @property
+    def next_at(self) -> datetime | None:
+        if self.status != "active":
+            return None
+        return min(filter(None, (self.scheduled_at, self.again_at)), default=None)
+
+    @property
+    def is_open(self) -> bool:
+        return self.status in ("active", "paused")
+
+    @property
+    def repeats(self) -> bool:
+        return self.schedule is not None and self.schedule.repeats
+
+    @property
+    def timed(self) -> bool:
+        """It has a clock time, so it may wake a conversation or be pushed."""
+        return self.schedule is not None and not self.schedule.all_day
+
+    @property
+    def has_own_title(self) -> bool:
+        return self.title != title_from(self.text)
+
+
+def title_from(text: str) -> str:
+    return shorten(one_line(text), _DERIVED_TITLE_CHARACTERS)

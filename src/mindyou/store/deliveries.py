@@ -1,0 +1,116 @@
+"""Queries on deliveries."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+from mindyou.model.delivery import ANY_CONVERSATION, Delivery, to_conversation
+from mindyou.store.database import Database
+from mindyou.store.state import SWITCHED_ON
+from mindyou.store.table import Table
+
+TABLE = Table("deliveries", Delivery)
+
+_PENDING = "state IN ('waiting', 'sent')"
+_OUTSTANDING = "(state = 'waiting' OR (state = 'sent' AND route IS NOT NULL))"
+"""Still to be handed over, or handed to a conversation and not yet seen there. A push that is sent is finished."""
+_INSERTED = tuple(field for field in TABLE.fields if field != "id")
+_CHANGING = ("text", "updated_at", *TABLE.fields[TABLE.fields.index("state") :])
+
+
+def insert(db: Database, deliveries: Sequence[Delivery]) -> None:
+    """An occurrence that already has this round for this destination gets no second one."""
+    if deliveries:
+        sql = f"{TABLE.insert_sql(_INSERTED)} ON CONFLICT DO NOTHING"
+        db.run_many(sql, [TABLE.encode(delivery, _INSERTED) for delivery in deliveries])
+
+
+def save(db: Database, deliveries: Sequence[Delivery]) -> None:
+    TABLE.update(db, deliveries, _CHANGING)
+
+
+def get(db: Database, owner: str, delivery_id: int) -> Delivery | None:
+    return next(iter(TABLE.select(db, f"WHERE owner = ? AND id = ? {db.for_update}", (owner, delivery_id))), None)
+
+
+def next_round(db: Database, owner: str, reminder_id: int, occurrence_at: datetime) -> int:
+    sql = "SELECT COALESCE(MAX(round) + 1, 0) FROM deliveries WHERE owner = ? AND reminder_id = ? AND occurrence_at = ?"
+    return int(db.rows(sql, (owner, reminder_id, occurrence_at))[0][0])
+
+
+def outstanding(db: Database, keys: Sequence[tuple[str, int]]) -> list[Delivery]:
+    """Of the reminders with these (owner, id) keys."""
+    if not keys:
+        return []
+    wanted = ", ".join(["(?, ?)"] * len(keys))
+    join = f"JOIN (VALUES {wanted}) AS wanted ON owner = wanted.column1 AND reminder_id = wanted.column2"
+    return TABLE.select(db, f"{join} WHERE {_OUTSTANDING}", [part for key in keys for part in key])
+
+
+def pending(db: Database, owner: str, destination: str, limit: int) -> list[Delivery]:
+    """Waiting or unconfirmed, for reminders that are not paused; oldest first."""
+    active = (
+        "EXISTS (SELECT 1 FROM reminders WHERE reminders.owner = deliveries.owner"
+        " AND reminders.id = reminder_id AND status = 'active')"
+    )
+    clauses = f"WHERE owner = ? AND destination = ? AND {_PENDING} AND {active} ORDER BY occurrence_at, id LIMIT ?"
+    return TABLE.select(db, clauses, (owner, destination, limit))
+
+
+def taken_by(db: Database, owner: str, conversation: str) -> list[Delivery]:
+    """Handed to this conversation and not yet confirmed."""
+    clauses = f"WHERE owner = ? AND destination IN (?, ?) AND {_PENDING} AND conversation = ?"
+    return TABLE.select(db, clauses, (owner, ANY_CONVERSATION, to_conversation(conversation), conversation))
+
+
+def expired(db: Database, owner: str | None, now: datetime, limit: int) -> list[Delivery]:
+    clauses = f"WHERE expires_at < ? AND state = 'waiting' AND {SWITCHED_ON.format(table='deliveries')}"
+    if owner is None:
+        return TABLE.select(db, f"{clauses} LIMIT ?", (now, limit))
+    return TABLE.select(db, f"{clauses} AND owner = ? LIMIT ?", (now, owner, limit))
+
+
+def failed_unnoticed(db: Database, owner: str, limit: int) -> list[Delivery]:
+    return TABLE.select(db, "WHERE owner = ? AND state = 'failed' AND noticed = 0 ORDER BY id LIMIT ?", (owner, limit))
+
+
+def history(db: Database, owner: str, reminder_id: int, limit: int, before: int | None = None) -> list[Delivery]:
+    """Newest first. `before` is the id of the last one on the previous page."""
+    clauses = "WHERE owner = ? AND reminder_id = ? AND id < ? ORDER BY id DESC LIMIT ?"
+    return TABLE.select(db, clauses, (owner, reminder_id, before or 2**63 - 1, limit))
+
+
+def has_any_from(db: Database, owner: str, reminder_id: int, until: datetime) -> bool:
+    sql = "SELECT 1 FROM deliveries WHERE owner = ? AND reminder_id = ? AND created_at <= ? LIMIT 1"
+    return bool(db.rows(sql, (owner, reminder_id, until)))
+
+
+def newest_id(db: Database) -> int:
+    return int(db.rows("SELECT COALESCE(MAX(id), 0) FROM deliveries")[0][0])
+
+
+def newer_than(db: Database, owner: str, delivery_id: int, limit: int) -> list[Delivery]:
+    # The concatenation keeps the planner on the primary key, and off the owner's whole history.
+    return TABLE.select(db, "WHERE id > ? AND owner || '' = ? ORDER BY id LIMIT ?", (delivery_id, owner, limit))
+
+
+def prune(db: Database, keys: Sequence[tuple[str, int]], before: datetime, keep: int) -> None:
+    """Trim the history of the reminders with these (owner, id) keys."""
+    if keys:
+        mine = "deliveries WHERE owner = ? AND reminder_id = ?"
+        db.run_many(
+            f"DELETE FROM {mine} AND NOT {_OUTSTANDING}"
+            f" AND (updated_at < ? OR id <= (SELECT id FROM {mine} ORDER BY id DESC LIMIT 1 OFFSET ?))",
+            [(*key, before, *key, keep) for key in keys],
+        )
+
+
+def prune_range(db: Database, after: int, before: datetime, limit: int) -> int | None:
+    """Drop what is old among the next `limit` deliveries. Returns where to go on, or None at the end."""
+    rows = db.rows("SELECT id, created_at < ? FROM deliveries WHERE id > ? ORDER BY id LIMIT ?", (before, after, limit))
+    if not rows:
+        return None
+    last = int(rows[-1][0])
+    if any(old for _, old in rows):
+        sql = f"DELETE FROM deliveries WHERE id > ? AND id <= ? AND updated_at < ? AND NOT {_OUTSTANDING}"
+        db.run(sql, (after, last, before))
+    return last

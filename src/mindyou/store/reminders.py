@@ -1,0 +1,154 @@
+"""Queries on reminders."""
+
+import json
+from collections.abc import Sequence
+from datetime import datetime
+
+from mindyou.model.errors import MindyouError
+from mindyou.model.reminder import Reminder
+from mindyou.store import schedules
+from mindyou.store.database import Database, instant, places
+from mindyou.store.state import SWITCHED_ON
+from mindyou.store.table import UNREADABLE, Table
+
+TABLE = Table(
+    "reminders",
+    Reminder,
+    {"schedule": (schedules.encode, schedules.decode), "channels": (json.dumps, lambda text: tuple(json.loads(text)))},
+)
+OPEN = "status IN ('active', 'paused')"
+
+_WRITTEN = (*TABLE.fields, "next_at")
+_FIRING = (
+    *("status", "next_at", "scheduled_at", "occurrence_at", "due_since", "again_at", "again_reason"),
+    *("first_delivery_at", "raise_at", "attention", "closed_at", "closed_by"),
+)
+_LARGEST_ID = 2**63 - 1
+
+
+def next_id(db: Database, owner: str) -> int:
+    rows = db.rows(
+        "INSERT INTO owners (owner, last_reminder_id) VALUES (?, 1) ON CONFLICT (owner)"
+        " DO UPDATE SET last_reminder_id = owners.last_reminder_id + 1 RETURNING last_reminder_id",
+        (owner,),
+    )
+    return int(rows[0][0])
+
+
+def insert(db: Database, reminders: Sequence[Reminder]) -> None:
+    db.run_many(TABLE.insert_sql(_WRITTEN), [TABLE.encode(reminder, _WRITTEN) for reminder in reminders])
+
+
+def save(db: Database, reminder: Reminder) -> None:
+    TABLE.update(db, [reminder], _WRITTEN[2:])
+
+
+def save_fired(db: Database, reminders: Sequence[Reminder]) -> None:
+    """Write only what firing changes, which spares the indexes on the rest."""
+    TABLE.update(db, reminders, _FIRING)
+
+
+def delete(db: Database, owner: str, reminder_id: int) -> bool:
+    if not 0 < reminder_id <= _LARGEST_ID:
+        return False
+    with db.transaction(owner):
+        found = db.run("DELETE FROM reminders WHERE owner = ? AND id = ?", (owner, reminder_id))
+        db.run("DELETE FROM deliveries WHERE owner = ? AND reminder_id = ?", (owner, reminder_id))
+    return bool(found)
+
+
+def get(db: Database, owner: str, reminder_id: int) -> Reminder | None:
+    if not 0 < reminder_id <= _LARGEST_ID:
+        return None
+    rows = db.rows(
+        f"SELECT {TABLE.columns} FROM reminders WHERE owner = ? AND id = ? {db.for_update}", (owner, reminder_id)
+    )
+    try:
+        return TABLE.decode(rows[0]) if rows else None
+    except UNREADABLE as error:
+        raise MindyouError("store_damaged", "store.unreadable_reminder", id=reminder_id) from error
+
+
+def by_id(db: Database, owner: str, ids: Sequence[int]) -> dict[int, Reminder]:
+    clauses = f"WHERE owner = ? AND id IN ({places(ids)}) {db.for_update}"
+    return {reminder.id: reminder for reminder in TABLE.select(db, clauses, (owner, *ids))} if ids else {}
+
+
+def by_alias(db: Database, owner: str, alias: str) -> Reminder | None:
+    return next(iter(TABLE.select(db, "WHERE owner = ? AND alias = ?", (owner, alias))), None)
+
+
+def of_owner(db: Database, owner: str, *, closed_too: bool = False) -> list[Reminder]:
+    return TABLE.select(db, f"WHERE owner = ? {'' if closed_too else f'AND {OPEN}'} ORDER BY id", (owner,))
+
+
+def of_conversation(db: Database, owner: str, conversation: str) -> list[Reminder]:
+    """The open ones that were made in it."""
+    return TABLE.select(db, f"WHERE owner = ? AND conversation = ? AND {OPEN} ORDER BY id", (owner, conversation))
+
+
+def newest_open(db: Database, owner: str, limit: int) -> list[Reminder]:
+    return TABLE.select(db, f"WHERE owner = ? AND {OPEN} ORDER BY id DESC LIMIT ?", (owner, limit))
+
+
+def count_open(db: Database, owner: str) -> int:
+    return int(db.rows(f"SELECT COUNT(*) FROM reminders WHERE owner = ? AND {OPEN}", (owner,))[0][0])
+
+
+def unreadable_ids(db: Database, owner: str) -> list[int]:
+    ids = []
+    for row in db.rows(f"SELECT {TABLE.columns} FROM reminders WHERE owner = ? ORDER BY id", (owner,)):
+        try:
+            TABLE.decode(row)
+        except UNREADABLE:
+            ids.append(row[1])
+    return ids
+
+
+def raised_in(db: Database, owner: str, conversation: str) -> list[Reminder]:
+    clauses = f"WHERE owner = ? AND raised_in = ? AND attention IS NOT NULL AND status = 'active' {db.for_update}"
+    return TABLE.select(db, clauses, (owner, conversation))
+
+
+def to_raise(db: Database, owner: str, now: datetime, limit: int) -> list[Reminder]:
+    clauses = f"WHERE owner = ? AND raise_at <= ? AND status = 'active' ORDER BY raise_at LIMIT ? {db.for_update}"
+    return TABLE.select(db, clauses, (owner, now, limit))
+
+
+def unnoticed(db: Database, owner: str, limit: int) -> list[Reminder]:
+    """Bound reminders that are due, and that the owner has not been told are stranded."""
+    clauses = "WHERE owner = ? AND bound = 1 AND noticed = 0 AND due_since IS NOT NULL AND status = 'active'"
+    return TABLE.select(db, f"{clauses} ORDER BY due_since LIMIT ? {db.for_update}", (owner, limit))
+
+
+def earliest_next_at(db: Database, owner: str | None) -> datetime | None:
+    condition, parameters = _firable(owner)
+    rows = db.rows(f"SELECT next_at FROM reminders WHERE {condition} ORDER BY next_at LIMIT 1", parameters)
+    return instant(rows[0][0]) if rows else None
+
+
+def claim_due(
+    db: Database, owner: str | None, now: datetime, limit: int
+) -> tuple[list[Reminder], list[tuple[str, int]]]:
+    """Due reminders, held until the transaction ends, and the keys of due rows that cannot be read."""
+    condition, parameters = _firable(owner)
+    due, unreadable = [], []
+    for row in db.rows(
+        f"SELECT {TABLE.columns} FROM reminders WHERE {condition} AND next_at <= ?"
+        f" ORDER BY next_at LIMIT ? {db.skip_locked}",
+        (*parameters, now, limit),
+    ):
+        try:
+            due.append(TABLE.decode(row))
+        except UNREADABLE:
+            unreadable.append((row[0], row[1]))
+    return due, unreadable
+
+
+def put_off(db: Database, keys: Sequence[tuple[str, int]], until: datetime) -> None:
+    db.run_many("UPDATE reminders SET next_at = ? WHERE owner = ? AND id = ?", [(until, *key) for key in keys])
+
+
+def _firable(owner: str | None) -> tuple[str, tuple[str, ...]]:
+    condition = f"next_at IS NOT NULL AND {SWITCHED_ON.format(table='reminders')}"
+    return (condition, ()) if owner is None else (f"{condition} AND owner = ?", (owner,))

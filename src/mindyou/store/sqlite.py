@@ -1,0 +1,124 @@
+"""The default store: one private file."""
+
+import os
+import sqlite3
+import time
+from collections.abc import Iterable, Sequence
+from threading import RLock
+
+from mindyou.store import migrations
+from mindyou.store.database import Row, plain
+
+_PATIENCE_SECONDS = 20
+# SQLite's own busy handler backs off to 100 ms and would sleep through the gaps between a burst's batches.
+_RETRY_SECONDS = 0.001
+_GAP_SECONDS = 0.004
+_POLL_SECONDS = 0.2
+
+
+class SQLite:
+    shared = False
+    for_update = skip_locked = ""
+
+    def __init__(self, path: str) -> None:
+        self.location = path
+        self._lock = RLock()
+        self._depth = 0
+        self._connection = self._open()
+        try:
+            if self.version() != migrations.latest():
+                from mindyou.store.sqlite_file import upgrade
+
+                upgrade(self)
+            self.run("PRAGMA synchronous = FULL")
+            self.run("PRAGMA secure_delete = ON")
+        except BaseException:
+            self.close()
+            raise
+
+    def version(self) -> int:
+        return int(self.rows("PRAGMA user_version")[0][0])
+
+    def rows(self, sql: str, parameters: Sequence[object] = ()) -> list[Row]:
+        return self._execute(sql, parameters)[0]
+
+    def run(self, sql: str, parameters: Sequence[object] = ()) -> int:
+        return self._execute(sql, parameters)[1]
+
+    def run_many(self, sql: str, rows: Iterable[Sequence[object]]) -> None:
+        with self.transaction():
+            try:
+                self._connection.executemany(sql, map(plain, rows))
+            except sqlite3.Error as error:
+                raise self._refusal(error) from error
+
+    def transaction(self, owner: str | None = None) -> "SQLite":
+        return self
+
+    def __enter__(self) -> None:
+        self._lock.acquire()
+        try:
+            self.run("SAVEPOINT nested" if self._depth else "BEGIN IMMEDIATE")
+        except BaseException:
+            self._lock.release()
+            raise
+        self._depth += 1
+
+    def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
+        self._depth -= 1
+        try:
+            if kind is None:
+                self.run("RELEASE nested" if self._depth else "COMMIT")
+            elif self._depth and self._connection.in_transaction:
+                self.run("ROLLBACK TO nested")
+                self.run("RELEASE nested")
+        finally:
+            try:
+                if not self._depth and self._connection.in_transaction:
+                    self.run("ROLLBACK")
+            finally:
+                self._lock.release()
+
+    def yield_to_writers(self) -> None:
+        time.sleep(_GAP_SECONDS)
+
+    def wait_for_change(self, seconds: float) -> None:
+        time.sleep(min(seconds, _POLL_SECONDS))
+
+    def damage(self) -> list[str]:
+        return [finding for (finding,) in self.rows("PRAGMA quick_check(5)") if finding != "ok"]
+
+    def close(self) -> None:
+        with self._lock:
+            self._connection.close()
+
+    def _open(self) -> sqlite3.Connection:
+        try:
+            if not os.path.exists(self.location):
+                from mindyou.store.sqlite_file import create
+
+                create(self.location)
+            # A store is complete from the moment it has its name, and SQLite would take an empty file for a new one.
+            if not os.path.getsize(self.location):
+                raise sqlite3.DatabaseError("the file is empty")
+            return sqlite3.connect(self.location, timeout=0, isolation_level=None, check_same_thread=False)
+        except (OSError, sqlite3.Error) as error:
+            raise self._refusal(error) from error
+
+    def _execute(self, sql: str, parameters: Sequence[object]) -> tuple[list[Row], int]:
+        deadline = time.monotonic() + _PATIENCE_SECONDS
+        with self._lock:
+            while True:
+                try:
+                    cursor = self._connection.execute(sql, plain(parameters))
+                    return cursor.fetchall(), cursor.rowcount
+                except sqlite3.Error as error:
+                    busy = getattr(error, "sqlite_errorname", "").startswith("SQLITE_BUSY")
+                    if not busy or time.monotonic() > deadline:
+                        raise self._refusal(error) from error
+                time.sleep(_RETRY_SECONDS)
+
+    def _refusal(self, error: Exception) -> Exception:
+        from mindyou.store.sqlite_file import refusal
+
+        return refusal(self.location, error)

@@ -1,0 +1,84 @@
+"""The rare events in a SQLite file's life: creation, upgrade and failure."""
+
+import contextlib
+import os
+import sqlite3
+from typing import Protocol
+
+from mindyou.model.errors import MindyouError
+from mindyou.store import migrations
+from mindyou.store.database import Database
+
+_SERIAL = "INTEGER PRIMARY KEY AUTOINCREMENT"
+
+
+class Versioned(Database, Protocol):
+    def version(self) -> int: ...
+
+
+def create(path: str) -> None:
+    """Build the store under another name, so that processes which start together never see half of one."""
+    os.makedirs(os.path.dirname(path), mode=0o700, exist_ok=True)
+    draft = f"{path}.new-{os.urandom(4).hex()}"
+    _create_private(draft)
+    try:
+        with contextlib.closing(sqlite3.connect(draft, isolation_level=None)) as connection:
+            connection.execute("BEGIN")
+            for statement in migrations.statements(0, _SERIAL):
+                connection.execute(statement)
+            connection.execute(f"PRAGMA user_version = {migrations.latest()}")
+            connection.execute("COMMIT")
+            connection.execute("PRAGMA journal_mode = WAL")
+        try:
+            os.link(draft, path)
+        except OSError:
+            # Either another process won, or this file system has no links.
+            if not os.path.exists(path):
+                os.rename(draft, path)
+    finally:
+        with contextlib.suppress(FileNotFoundError):
+            os.unlink(draft)
+
+
+def upgrade(db: Versioned) -> None:
+    _check_version(db)
+    with db.transaction():
+        version = _check_version(db)
+        if version < migrations.latest():
+            _back_up(db.location, version)
+            for statement in migrations.statements(version, _SERIAL):
+                db.run(statement)
+            db.run(f"PRAGMA user_version = {migrations.latest()}")
+
+
+def refusal(path: str, error: Exception) -> MindyouError:
+    name = getattr(error, "sqlite_errorname", "")
+    cause = getattr(error, "strerror", None) or str(error)
+    if type(error) is sqlite3.DatabaseError or cause.startswith(("no such table", "no such column")):
+        return MindyouError("store_damaged", "store.damaged", path=path, cause=cause)
+    if name.startswith("SQLITE_BUSY"):
+        return MindyouError("store_unavailable", "store.locked", path=path)
+    return MindyouError("store_unavailable", "store.unavailable", path=path, cause=cause)
+
+
+def _check_version(db: Versioned) -> int:
+    version = db.version()
+    if version > migrations.latest():
+        raise MindyouError("store_too_new", "store.too_new", path=db.location, found=version, known=migrations.latest())
+    if version < 1:
+        raise MindyouError("store_damaged", "store.foreign", path=db.location)
+    return version
+
+
+def _back_up(path: str, version: int) -> None:
+    backup = f"{path}.v{version}.backup"
+    try:
+        _create_private(backup)
+        with contextlib.closing(sqlite3.connect(path)) as source, contextlib.closing(sqlite3.connect(backup)) as target:
+            source.backup(target)
+    except (OSError, sqlite3.Error) as error:
+        raise refusal(backup, error) from error
+
+
+def _create_private(path: str) -> None:
+    os.close(os.open(path, os.O_CREAT | os.O_WRONLY | os.O_TRUNC, 0o600))

@@ -1,0 +1,67 @@
+"""Maps a NamedTuple to the table whose columns have its fields' names."""
+
+from collections.abc import Callable, Mapping, Sequence
+from datetime import datetime
+from typing import Any, Generic, TypeVar
+
+from mindyou.store.database import Database, Row, instant, places
+
+Value = TypeVar("Value", bound=tuple[Any, ...])
+Codec = tuple[Callable[[Any], object], Callable[[Any], object]]
+"""To the stored form, and back."""
+
+UNREADABLE = (ValueError, TypeError, KeyError, AttributeError, OverflowError)
+"""What decoding a damaged row may raise."""
+
+
+class Table(Generic[Value]):
+    def __init__(self, name: str, kind: type[Value], codecs: Mapping[str, Codec] | None = None) -> None:
+        self.name = name
+        self.fields = tuple(kind.__annotations__)
+        self.columns = ", ".join(f"{name}.{field}" for field in self.fields)
+        self._kind: Callable[..., Value] = kind
+        self._codecs = codecs or {}
+        decoders = [self._decoder(field, kind.__annotations__[field]) for field in self.fields]
+        self._decoders = [(index, decoder) for index, decoder in enumerate(decoders) if decoder]
+
+    def decode(self, row: Row) -> Value:
+        values = list(row)
+        for index, decoder in self._decoders:
+            if values[index] is not None:
+                values[index] = decoder(values[index])
+        return self._kind(*values)
+
+    def encode(self, value: Value, fields: Sequence[str]) -> list[object]:
+        values = [getattr(value, field) for field in fields]
+        for field, (encoder, _) in self._codecs.items():
+            if field in fields and values[index := fields.index(field)] is not None:
+                values[index] = encoder(values[index])
+        return values
+
+    def select(self, db: Database, clauses: str, parameters: Sequence[object] = ()) -> list[Value]:
+        """Leaves out rows that cannot be read, so that one never stops the rest. `doctor` names them."""
+        values = []
+        for row in db.rows(f"SELECT {self.columns} FROM {self.name} {clauses}", parameters):
+            try:
+                values.append(self.decode(row))
+            except UNREADABLE:
+                continue
+        return values
+
+    def insert_sql(self, fields: Sequence[str]) -> str:
+        return f"INSERT INTO {self.name} ({', '.join(fields)}) VALUES ({places(fields)})"
+
+    def update(self, db: Database, values: Sequence[Value], fields: Sequence[str]) -> None:
+        """Write these fields of rows that are keyed by `owner` and `id`."""
+        if values:
+            assignments = ", ".join(f"{field} = ?" for field in fields)
+            keyed = (*fields, "owner", "id")
+            sql = f"UPDATE {self.name} SET {assignments} WHERE owner = ? AND id = ?"
+            db.run_many(sql, [self.encode(value, keyed) for value in values])
+
+    def _decoder(self, field: str, annotation: object) -> Callable[[Any], object] | None:
+        if field in self._codecs:
+            return self._codecs[field][1]
+        if annotation in (datetime, datetime | None):
+            return instant
+        return bool if annotation is bool else None
