@@ -2,6 +2,8 @@
 
 import contextlib
 import json
+import re
+import uuid
 
 from tests.support.hosts import install
 from tests.support.hosts.chat import Chat, TerminalChat
@@ -19,6 +21,8 @@ SWITCHES = {
     "DISABLE_AUTOUPDATER": "1",
     "DISABLE_ERROR_REPORTING": "1",
     "DISABLE_TELEMETRY": "1",
+    # By default a headless first turn goes without the tools of a server that takes 5 s to start.
+    "MCP_CONNECT_TIMEOUT_MS": "60000",
 }
 
 
@@ -50,11 +54,19 @@ class ClaudeCode:
         return ClaudeStream(self.model, Process(self.sandbox, *command, env=self.env))
 
     def start_tui(self, *flags, resume=None, fork=None):
-        terminal = Terminal(self.sandbox, *self._command(flags, resume, fork), env=self.env)
+        log = self.sandbox.logs / f"claude-{uuid.uuid4().hex[:8]}.log"
+        terminal = Terminal(self.sandbox, *self._command([f"--debug-file={log}", *flags], resume, fork), env=self.env)
+        terminal.wait_until(lambda: self._servers_have_started(log), "the MCP servers to start")
         return ClaudeTui(self.model, terminal, self.sandbox.home / ".claude/sessions" / f"{terminal.pid}.json")
 
     def run_once(self, prompt, *flags, resume=None, fork=None):
         return self.sandbox.run(*self._command(["--print", prompt, *flags], resume, fork), env=self.env)
+
+    def _servers_have_started(self, log):
+        """The terminal interface takes prompts before its servers are up, and only its log tells when they are."""
+        text = log.read_text(errors="replace") if log.exists() else ""
+        settled = re.findall(r'MCP server "(.+?)": (?:Connection established|Connection failed)', text)
+        return set(json.loads(self.state_file.read_text()).get("mcpServers", {})) <= set(settled)
 
     def _command(self, flags, resume, fork):
         command = ["claude", f"--allowedTools={','.join(self.allowed_tools)}", "--permission-mode=default", *flags]

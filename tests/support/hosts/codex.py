@@ -24,6 +24,8 @@ class Codex:
             "approval_policy": "never",
             "sandbox_mode": "danger-full-access",
             "check_for_update_on_startup": False,
+            # By default the first turn goes without the tools of a server that is slow to start.
+            "mcp_optional_startup_grace_ms": 60_000,
             "analytics": {"enabled": False},
             "feedback": {"enabled": False},
             "features": {"apps": False, "plugins": False, "daemon_updates": False},

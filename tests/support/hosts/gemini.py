@@ -35,6 +35,9 @@ class Gemini:
 
     def start(self, *flags, resume=None):
         terminal = Terminal(self.sandbox, *self._command(flags, resume), env=self.env)
+        if resume:
+            # The input box takes prompts before the earlier ones are loaded.
+            terminal.wait_until(lambda: re.search(r"(?m)^ > ", terminal.history), "the earlier prompts to show")
         return GeminiChat(self.model, terminal, self.settings_file.parent)
 
     def run_once(self, prompt, *flags, resume=None):
@@ -63,6 +66,13 @@ class GeminiChat(TerminalChat):
 
     def is_idle(self):
         return "Ready" in self.terminal.title
+
+    def send(self, text):
+        self.terminal.type(text)
+        if re.fullmatch(r"/\w+", text):
+            # Enter runs the menu's first entry, which is /clear until the menu has caught up with the typing.
+            self.terminal.wait_for(rf"\* {text}\W+{text[1:]}\s")
+        self.terminal.enter(text)
 
     def clear(self):
         self._change_conversation("/clear")

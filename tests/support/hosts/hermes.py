@@ -24,6 +24,8 @@ class Hermes:
                 "api_key": "scripted",
                 "context_length": 200_000,
             },
+            # By default the first turn goes without the tools of a server that is slow to start.
+            "mcp_discovery_timeout": 60,
             "model_catalog": {"enabled": False},
             "security": {"allow_lazy_installs": False, "tirith_enabled": False},
         }

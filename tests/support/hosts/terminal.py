@@ -52,6 +52,10 @@ class Terminal:
 
     def submit(self, text):
         self.type(text)
+        self.enter(text)
+
+    def enter(self, text):
+        """Press Enter on the text that was typed, and wait for the host to take it."""
         next_press = 0
 
         def taken():
