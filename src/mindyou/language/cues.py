@@ -4,8 +4,57 @@ The idle hook runs these on every prompt, so they are substring tests and this m
 A gate may say yes in vain; it never says no to a text that its reader would understand.
 """
 
-_ZH_REQUEST = ("提醒", "叫我", "喊我", "通知我", "记得", "記得", "别忘", "別忘", "不要忘", "说一声")
-_EN_REQUEST = ("remind", "ping me", "don't forget", "remember to")
+# Traditional characters in the words that the readers look for. İ is here because `lower` would make two of it.
+_VARIANTS = (
+    ""
+    ""
+    "記別聲說設個條時後這麼嗎還該須給幫請們會電話見買繳辦開試體檢複覆診飛機車藥約週禮點號聽鐘鬧謝剛經總為對順錯創訂遞帶續報過兒務煩從來關於裡沒寫腳碼發現單İ’"
+)
+_PLAIN = (
+    ""
+    ""
+    "记别声说设个条时后这么吗还该须给帮请们会电话见买缴办开试体检复复诊飞机车药约周礼点号听钟闹谢刚经总为对顺错创订递带续报过儿务烦从来关于里没写脚码发现单i'"
+)
+
+_ZH_CUES = (
+    "提醒", "叫我", "喊我", "叫醒", "通知我", "催我", "戳我", "我一下", "我一声", "说一声", "说一下", "讲一声",
+    "吱一声", "闹钟", "备忘", "让我忘", "帮我记", "ping我", "ping 我", "call我", "call 我", "下我",
+)  # fmt: skip
+ZH_MEMORY_CUES = ("记得", "记着", "别忘", "不要忘", "不能忘", "勿忘", "告诉我")
+ZH_TIME_HINTS = (
+    "今", "明", "后", "听日", "周", "星期", "礼拜", "点", "号", "月", "午", "早", "晚", "每", "天", "节", ":", "：",
+)  # fmt: skip
+ZH_DUTIES = ("要", "得", "该", "必须")
+ZH_ERRAND_VERBS = (
+    "去", "交", "缴", "还", "取", "接", "送", "买", "寄", "见", "约", "办", "付", "拿", "带", "陪", "赶", "回", "飞",
+    "考", "搬", "订", "续", "参加",
+)  # fmt: skip
+ZH_ERRANDS = (
+    "电话", "开会", "个会", "面试", "体检", "复诊", "复查", "出差", "考试", "吃药", "报销", "报税", "报名", "看病",
+    "看牙", "看医生", "理发", "上课", "值班", "房租", "快递", "疫苗", "签合同", "吃饭", "聚餐", "发邮件", "汇报",
+    "答辩", "周报", "发票", "交给", "还给", "寄给", "提交报告", "提交材料", "提交申请",
+)  # fmt: skip
+
+_EN_CUES = (
+    "remind", "remid", "remnd", "remined", "reminf", "ping me", "nudge", "alert me", "notify me", "wake me", "buzz me",
+    "poke me", "bug me", "nag me", "warn me", "be notified", "be alerted", "me a heads", "me a shout", "me a ping",
+    "an alarm", "an alert", "note to self", "me forget", "me remember", "me to remember", "sure i ", "need to remember",
+    "have to remember",
+)  # fmt: skip
+_EN_TELLING = ("tell me ", "let me know ")
+EN_TIME_OPENERS = ("at ", "in ", "on ", "to ", "tomorrow", "tonight", "every ", "next ", "when it's ")
+EN_DUTIES = ("need to", "have to", "got to", "gotta", "must", "supposed to", "remember to", "forget to", "forget")
+EN_ERRAND_VERBS = (
+    "go", "call", "phone", "ring", "email", "text", "pay", "buy", "pick", "drop", "collect", "return", "renew", "take",
+    "bring", "send", "submit", "hand", "file", "mail", "post", "visit", "meet", "see", "attend", "leave", "be at",
+    "catch", "drive", "fly", "get", "feed", "water", "walk", "pack", "sign", "vote", "grab", "wish", "turn in", "put",
+    "book", "cancel", "order", "stop by", "swing by", "head",
+)  # fmt: skip
+EN_EVENTS = (
+    "appointment", "appt", "meeting", "birthday", "anniversary", "party", "wedding", "interview", "flight", "dinner",
+    "lunch", "dentist", "doctor", "deadline", "payment", "bill", "rent", "concert", "exam", "visit", "pills", "meds",
+    "medicine", "medication", "conference", "game", "practice", "lesson",
+)  # fmt: skip
 
 _ZH_REPLY = (
     "了", "啦", "咯", "喽", "搞定", "完成", "完毕", "已", "取消", "删", "关掉", "停止", "不必", "不需要", "别", "別",
@@ -25,17 +74,54 @@ _TODO_OPENING_CHARACTERS = 30
 
 
 def may_hold_request(text: str) -> bool:
-    return _holds(text.lower(), _EN_REQUEST) or (not text.isascii() and _holds(text, _ZH_REQUEST))
+    words = plain(text)
+    return may_hold_english_request(words) or may_hold_chinese_request(words)
+
+
+def may_hold_english_request(words: str) -> bool:
+    """`words` is `plain` text."""
+    return (
+        holds(words, _EN_CUES)
+        or _holds_pair(words, _EN_TELLING, "", EN_TIME_OPENERS)
+        or _holds_pair(words, EN_DUTIES, " ", EN_ERRAND_VERBS)
+        or ("t forget " in words and holds(words, EN_EVENTS))
+    )
+
+
+def may_hold_chinese_request(words: str) -> bool:
+    """`words` is `plain` text."""
+    if words.isascii():
+        return False
+    if holds(words, _ZH_CUES):
+        return True
+    return holds(words, ZH_TIME_HINTS) and (
+        holds(words, ZH_MEMORY_CUES)
+        or _holds_pair(words, ZH_DUTIES, "", ZH_ERRAND_VERBS)
+        or (holds(words, ZH_DUTIES) and holds(words, ZH_ERRANDS))
+    )
 
 
 def may_hold_reply(text: str) -> bool:
     opening = text.lstrip()[:REPLY_CHARACTERS].lower()
-    return _holds(opening, _EN_REPLY) or _holds(opening, _ZH_REPLY)
+    return holds(opening, _EN_REPLY) or holds(opening, _ZH_REPLY)
 
 
 def may_hold_todo(text: str) -> bool:
-    return _holds(text.lstrip()[:_TODO_OPENING_CHARACTERS].lower(), _TODO)
+    return holds(text.lstrip()[:_TODO_OPENING_CHARACTERS].lower(), _TODO)
 
 
-def _holds(text: str, words: tuple[str, ...]) -> bool:
-    return any(word in text for word in words)
+def plain(text: str) -> str:
+    """The text in lower case and Simplified characters, each character in its place."""
+    if not text.isascii():
+        for variant, character in zip(_VARIANTS, _PLAIN, strict=True):
+            if variant in text:
+                text = text.replace(variant, character)
+    return text.lower()
+
+
+def holds(text: str, words: tuple[str, ...]) -> bool:
+    return any(map(text.__contains__, words))
+
+
+def _holds_pair(text: str, firsts: tuple[str, ...], gap: str, seconds: tuple[str, ...]) -> bool:
+    return any(first + gap + second in text for first in firsts if first in text for second in seconds)

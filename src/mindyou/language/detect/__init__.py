@@ -1,0 +1,95 @@
+"""Finding requests for reminders in what people type."""
+
+from collections import deque
+from collections.abc import Iterator
+from datetime import datetime, time
+from itertools import islice
+
+from mindyou.language import cues
+from mindyou.language.detect.reading import Grammar, read, time_text
+from mindyou.language.detect.request import Draft, Request
+from mindyou.language.detect.timing import Clock
+from mindyou.language.detect.trimming import trim_end, trim_start
+from mindyou.language.detect.typed import Sentence, cued_sentences
+from mindyou.language.overlap import same_errand
+from mindyou.language.secrets import mask
+from mindyou.language.todos import read_todo_commands
+from mindyou.model.schedule import OnGap
+from mindyou.model.text import language_of
+
+__all__ = ["Request", "detect", "split_time"]
+
+_MOST_REQUESTS = 2
+_SENTENCES_FROM_EACH_END = 10
+_LONGEST_CUED_TEXT = 1000
+_OWN_FRAMING = ("<mindyou", "[SCHEDULE REMINDER")
+
+
+def detect(message: str, *, now: datetime, day_starts: time = time(5)) -> list[Request]:
+    """The two clearest requests for a new reminder, in the order typed. `now` is aware and gives the zone."""
+    if not cues.may_hold_request(message) or cues.holds(message, _OWN_FRAMING) or read_todo_commands(message):
+        return []
+    clock = Clock(now, day_starts, "skip")
+    sentences = cued_sentences(mask(message))
+    near_the_ends = [*islice(sentences, _SENTENCES_FROM_EACH_END), *deque(sentences, _SENTENCES_FROM_EACH_END)]
+    found = [pair for sentence in near_the_ends for pair in _requests(sentence, clock)]
+    clearest: list[Request] = []
+    for _, request in sorted(found, key=lambda pair: (not pair[0].explicit, pair[1].when is None)):
+        if not any(_repeats(request, other) for other in clearest):
+            clearest.append(request)
+    in_order = [request for _, request in found]
+    return sorted(clearest[:_MOST_REQUESTS], key=in_order.index)
+
+
+def split_time(text: str, *, now: datetime, day_starts: time = time(5), on_gap: OnGap = "skip") -> Request:
+    """Part a text that is known to be a reminder, with or without a cue, into its action and its time."""
+    clock, text = Clock(now, day_starts, on_gap), mask(text).strip()
+    grammar = _chinese() if language_of(text) == "zh" else _english()
+    if len(text) <= _LONGEST_CUED_TEXT and "\n" not in text and cues.may_hold_request(text):
+        for draft in grammar.drafts(Sentence(text, "", ""), clock)[:1]:
+            request = read(draft, text, grammar, clock)
+            if request and request.action and not _loses_words(draft, text, clock):
+                return request
+    rest, words = clock.part(text)
+    if not words:
+        return Request(text, "", None, text)
+    action = grammar.clean_action(grammar.without_cue(rest))
+    return Request(action or text, time_text(words), clock.read(words), text)
+
+
+def _loses_words(draft: Draft, text: str, clock: Clock) -> bool:
+    """In chat the rest of a sentence is other business; here all of it is the reminder."""
+    ends_early = not trim_end(text).endswith(trim_end(draft.body))
+    return ends_early or bool(draft.context and trim_start(clock.without(draft.body)))
+
+
+def _requests(sentence: Sentence, clock: Clock) -> Iterator[tuple[Draft, Request]]:
+    seen = cues.plain(sentence.text)
+    for applies, load in ((cues.may_hold_chinese_request, _chinese), (cues.may_hold_english_request, _english)):
+        if applies(seen) or (load is _chinese and "remind" in seen and "我" in seen):
+            grammar = load()
+            drafts = grammar.drafts(sentence, clock)
+            yield from ((draft, request) for draft in drafts if (request := read(draft, sentence.text, grammar, clock)))
+            if drafts:
+                return
+
+
+def _repeats(request: Request, other: Request) -> bool:
+    """The same request again, or the errand that an explicit request has already taken up."""
+    if not same_errand(request.action, other.action):
+        return False
+    return request.time_text in other.time_text or (
+        request.sentence != other.sentence and request.sentence in other.sentence
+    )
+
+
+def _chinese() -> Grammar:
+    from mindyou.language.detect.zh.grammar import GRAMMAR
+
+    return GRAMMAR
+
+
+def _english() -> Grammar:
+    from mindyou.language.detect.en.grammar import GRAMMAR
+
+    return GRAMMAR

@@ -1,0 +1,109 @@
+"""The English forms of asking. Each pattern is compiled only when one of its words is present."""
+
+import re
+from typing import Literal, NamedTuple
+
+from mindyou.language.cues import holds
+from mindyou.language.verbs import opens_with_verb
+
+Form = Literal["remind", "set", "nudge", "tell", "other"]
+"""remind: plainly for the user. set: names a reminder. nudge, tell: only with a time. other: for someone else."""
+
+
+class Cue(NamedTuple):
+    start: int
+    end: int
+    form: Form
+    inner: tuple[int, int] = (0, 0)
+    """Where the cue names the person (other), or the reminder's time or subject (set: "a daily reminder")."""
+
+
+_MOST_CUES = 6
+_WANT = r"(?:i(?:'d| would)? )?(?:need|want|like)"
+_KIND = r"(?:(?:new|quick|little|calendar|recurring|repeat\w*|event|friendly) )*"
+_PERSON = (
+    r"(?!(?:me|us|you|yourself|to|it)\b)((?:my|the|our) (?:\w+ ){0,2}?\w+|\w+(?: group| team|"
+    r" and \w+)?(?: in the \w+ \w+)?)"
+)
+_NOT_PEOPLE = (
+    "user",
+    "customer",
+    "people",
+    "them",
+    "client",
+    "admin",
+    "model",
+    "agent",
+    "reader",
+    "it ",
+    "him",
+    "her ",
+)
+
+_FORMS: tuple[tuple[Form, tuple[str, ...], str], ...] = (
+    ("remind", ("d me", "d us", "d myself", "f me"), r"\brem(?:ind|id|nd|ined|inf) (?:me|us|myself)\b"),
+    ("remind", ("reminding me",), r"\b(?:start|keep|mind) reminding me\b"),
+    ("remind", ("be reminded", "be notified", "be alerted"), rf"\b{_WANT} to be (?:reminded|notified|alerted)\b"),
+    ("remind", ("me forget",), r"\b(?:don ?'? ?t|do not) let me forget\b"),
+    ("remind", ("me remember", "me to remember"), r"\bhelp me (?:to )?remember(?= to\b)"),
+    ("remind", ("sure i ",), r"\bmake sure i (?:remember|don'?t forget|do not forget)\b"),
+    ("remind", ("to remember to",), r"\bi (?:need|have) to remember(?= to\b)"),
+    ("remind", ("note to self",), r"\bnote to self\b"),
+    (
+        "set",
+        ("reminder", "a remind "),
+        r"\b(?:set ?up|set|create|add|make|put(?: in)?|schedule|activate|open up|(?:give|send|leave)(?= me)|"
+        rf"{_WANT}|(?:can|could) i (?:get|have))(?: me| myself)?(?: an?| another| one| the(?= reminder (?:to|"
+        rf"for)))? {_KIND}"
+        r"(?:(?!(?:my|the|all|that|this|to|any|your|no|me|of|these|"
+        r"those)\b)([\w:]+(?: [ap]m)?) )?remind(?:er(?:s(?= (?:to|on|for) ))?)?\b(?! me)(?: alert)?",
+    ),
+    ("set", ("reminder",), r"^(?:new |a )?reminder\b(?= ?[:,]| (?:to|for|about|at|on|tomorrow|\w+ at)\b)"),
+    ("nudge", ("an alarm", "an alert"), r"\b(?:set|send(?: me)?|give me) an (?:alarm|alert)(?: to me)?\b"),
+    (
+        "nudge",
+        (
+            "ping me",
+            "nudge me",
+            "alert me",
+            "notify me",
+            "wake me",
+            "buzz me",
+            "poke me",
+            "bug me",
+            "nag me",
+            "warn me",
+        ),
+        r"\b(?:ping|nudge|alert|notify|wake|buzz|poke|bug|nag|warn) me(?: up)?(?: with a reminder)?\b",
+    ),
+    ("nudge", ("me a ",), r"\b(?:give|send) me a (?:heads[ -]up|shout|nudge|ping)\b"),
+    ("tell", ("tell me", "let me know"), r"\b(?:tell me|let me know)\b"),
+    ("remind", ("remind to ", "remind about ", "remind at "), r"\bremind(?= (?:to|about|at) )"),
+)
+
+
+_FOR_OTHERS = (
+    ("remind ", rf"\bremind {_PERSON}(?= (?:to|about|of|that|at|on|every|tomorrow|it|we|he|she|they)\b)"),
+    (" a reminder", rf"\bsend {_PERSON} a reminder\b"),
+    ("send a reminder to ", rf"\bsend a reminder to {_PERSON}(?= (?:to|about|regarding|that|at|on)\b)"),
+)
+
+
+def find_cues(seen: str) -> list[Cue]:
+    """The cues in a `view`, in order. Where two overlap, the earlier form in the table wins."""
+    cues: list[Cue] = []
+    for form, words, pattern in _FORMS:
+        for match in re.finditer(pattern, seen) if holds(seen, words) else ():
+            if not any(match.start() < cue.end and cue.start < match.end() for cue in cues):
+                cues.append(Cue(match.start(), match.end(), form, match.span(1) if match.lastindex else (0, 0)))
+    if not cues or "send a reminder to " in seen:
+        return _for_someone_else(seen) or sorted(cues)
+    return sorted(cues)[:_MOST_CUES]
+
+
+def _for_someone_else(seen: str) -> list[Cue]:
+    for word, pattern in _FOR_OTHERS:
+        match = re.search(pattern, seen) if word in seen else None
+        if match and not opens_with_verb(match[1]) and not holds(match[1], _NOT_PEOPLE):
+            return [Cue(match.start(), match.end(), "other", match.span(1))]
+    return []

@@ -1,0 +1,160 @@
+"""The sentences that the user says in their own voice: no code, logs, quotations or pasted text."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+from mindyou.language.cues import holds, may_hold_request, plain
+
+HIDDEN = "\ufffc"
+"""Stands for each quoted character in a `view`."""
+
+_QUOTATIONS = {
+    "`": r"`[^`\n]*+`",
+    '"': r'(?<![0-9A-Za-z])"[^"]*+"',
+    "“": r"“[^“”]*+(?:”|\Z)",
+    "「": r"「[^「」]*+」",
+    "『": r"『[^『』]*+』",
+    "《": r"《[^《》]*+》",
+    "‘": r"‘(?:[^‘’\n]|’(?=[a-z]))*+’",
+    "'": r"(?<![0-9A-Za-z])'(?! )(?:[^'\n]|(?<=[A-Za-z])'(?=[a-z]))*+'",
+}
+_FOREIGN_OPENINGS = (
+    "    ", "\t", ">", "#", "//", "/*", "* @", "$ ", "+", "-  ", "--", "@@", "|", "{", "<", "e  ", "failed ", "assert ",
+    "traceback", "def ", "return ", "print(",
+)  # fmt: skip
+_CODE_MARKS = ("</", "/>", " => ", "){", ") {", ");", " # ", " // ")
+_LOG_LEVELS = ("INFO", "WARN", "ERROR", "DEBUG", "TRACE", "FATAL")
+# A colon after one of these hands over to someone else's words.
+_PASTE_WORDS = (
+    "translat", "summar", "proofread", "rewrite", "rephrase", "reword", "classify", "email", "message", "transcript",
+    "wrote", "said", "says", "example", "cases", "inputs", "phrases", "sentence", "utterance", "text", "subject",
+    "from:", "story", "ticket", "pasted", "notes", "this mean", "翻译", "翻譯", "译成", "总结", "润色", "改写", "邮件",
+    "郵件", "消息", "聊天", "对话", "纪要", "原文", "文案", "例", "句", "这段", "说", "写道", "语料", "反馈", "内容",
+)  # fmt: skip
+_OWN_VOICE = ("also", "btw", "by the way", "oh", "and ", "ps", "p.s", "anyway", "另", "对了", "还有", "顺便")
+_ABBREVIATIONS = (
+    "mr", "mrs", "ms", "dr", "st", "vs", "appt", "jan", "feb", "mar", "apr", "aug", "sep", "sept", "oct", "nov", "dec",
+    "mon", "tue", "tues", "wed", "thu", "thurs", "fri", "sat",
+)  # fmt: skip
+_LONGEST_SENTENCE = 1000
+
+
+class Sentence(NamedTuple):
+    text: str
+    previous: str
+    """The sentence before it, or ""."""
+    following: str
+    """The sentence after it, or ""."""
+
+
+def view(text: str) -> str:
+    """The text as the readers match it: `plain`, with quotations hidden, each character in its place."""
+    for mark, quotation in _QUOTATIONS.items():
+        if mark in text and (mark != "'" or text.count(mark) > 1):
+            text = re.sub(quotation, lambda match: HIDDEN * len(match[0]), text)
+    return plain(text)
+
+
+def cued_sentences(message: str) -> Iterator[Sentence]:
+    """The user's own sentences that may hold a request."""
+    lines = [("", ""), *_own_lines(message), ("", "")]
+    for place, (line, seen) in enumerate(lines):
+        if not may_hold_request(seen):
+            continue
+        before, after = _sentences(*lines[place - 1])[-1:] or [""], _sentences(*lines[place + 1])[:1] or [""]
+        sentences = [*before, *_sentences(line, seen), *after]
+        for previous, text, following in zip(sentences, sentences[1:], sentences[2:], strict=False):
+            if may_hold_request(text):
+                yield Sentence(text, previous, following)
+
+
+def _own_lines(message: str) -> Iterator[tuple[str, str]]:
+    """Each line with its view; a line that is not the user's own is left empty."""
+    text = _without_blocks(message)
+    seen = view(text)
+    pasted, just_announced, start = False, False, 0
+    for seen_line in seen.split("\n"):
+        line = text[start : start + len(seen_line)]
+        start += len(seen_line) + 1
+        is_last = start >= len(seen)
+        if pasted and seen_line.strip():
+            is_block = just_announced and not seen_line.strip(HIDDEN + " \r")
+            pasted = not is_block and not (is_last and seen_line.startswith(_OWN_VOICE))
+            just_announced = False
+        if pasted or _is_foreign(line, seen_line):
+            yield "", ""
+            continue
+        handover = _handover(seen_line)
+        pasted = just_announced = handover < len(seen_line)
+        if line.strip():
+            yield line[:handover], seen_line[:handover]
+
+
+def _without_blocks(message: str) -> str:
+    text = message
+    for fence in ("```", "~~~\n", '"""'):
+        # The mark left behind shows that whatever was announced has been pasted, and has ended.
+        text = f"\n{HIDDEN}\n".join(text.split(fence)[::2])
+    if "</" in text:
+        text = _without_elements(text)
+    return text.strip()
+
+
+def _without_elements(text: str) -> str:
+    closings = {match[1]: match.end() for match in re.finditer(r"</([\w-]{1,40})>", text)}
+    pieces, kept_from = [], 0
+    for opening in re.finditer(r"<([\w-]{1,40})[ >]", text):
+        if kept_from <= opening.start() < closings.get(opening[1], 0):
+            pieces.append(text[kept_from : opening.start()])
+            kept_from = closings[opening[1]]
+    return f"\n{HIDDEN}\n".join([*pieces, text[kept_from:]])
+
+
+def _is_foreign(line: str, seen: str) -> bool:
+    if seen.startswith(_FOREIGN_OPENINGS) or holds(seen, _CODE_MARKS):
+        return True
+    is_stamped = line[:1] == "[" and line[1:3].isdigit()
+    return is_stamped or line.startswith(_LOG_LEVELS) or (line[:1] in "[0123456789" and holds(line[:45], _LOG_LEVELS))
+
+
+def _handover(seen: str) -> int:
+    """Where the line stops being the user's own: at a colon that announces pasted words, else at its end."""
+    if ":" in seen or "：" in seen:
+        for colon in re.finditer(r"：|(?<![\d ]):(?!//)", seen):
+            label = seen[max(0, colon.start() - 50) : colon.end()]
+            label = label[max(map(label.rfind, "。，,.;；")) + 1 :]
+            is_quoted = seen[colon.end() : colon.end() + 3].lstrip().startswith(HIDDEN)
+            if (
+                holds(label, _PASTE_WORDS)
+                and not is_quoted
+                and not holds(label, ("error", "报错", "remind me", "提醒我"))
+            ):
+                return colon.start()
+    return len(seen)
+
+
+def _sentences(line: str, seen: str) -> list[str]:
+    stops = re.finditer(r"[。！？；]+|[.!?;]++(?![!-~])", seen)
+    ends = [stop.end() for stop in stops if stop[0] != "." or _is_full_stop(line, stop.start())]
+    sentences = (line[start:end].strip() for start, end in pairwise([0, *ends, len(line)]))
+    return [part for sentence in sentences if sentence for part in _ends_of(sentence)]
+
+
+def _ends_of(sentence: str) -> list[str]:
+    """Nobody types a request in the middle of a page without a stop."""
+    if len(sentence) <= _LONGEST_SENTENCE:
+        return [sentence]
+    seen, half = view(sentence), _LONGEST_SENTENCE // 2
+    return [sentence[part] for part in (slice(half), slice(-half, None)) if HIDDEN not in seen[part]]
+
+
+def _is_full_stop(line: str, place: int) -> bool:
+    before = line[max(0, place - 12) : place].replace(".", " ").lower().split()
+    word, after = before[-1] if before else "", line[place + 1 : place + 12].lstrip()
+    if word == "m":
+        return after[:1].isupper() and not after.partition(" ")[0].rstrip(".,").endswith("day")
+    if word.isdigit():
+        return not after[:2].isdigit()
+    return word not in _ABBREVIATIONS and not (len(word) == 1 and word in "apg")

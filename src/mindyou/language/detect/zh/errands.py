@@ -1,0 +1,99 @@
+"""Chinese in which users state a dated errand of their own: 明天要去银行, 记得周六取蛋糕."""
+
+import re
+
+from mindyou.language.cues import ZH_ERRAND_VERBS, ZH_ERRANDS, holds
+from mindyou.language.detect.request import Draft
+from mindyou.language.detect.timing import Clock
+from mindyou.language.detect.trimming import trim_end, trim_start
+from mindyou.language.detect.typed import Sentence, view
+from mindyou.language.detect.work import is_work
+from mindyou.language.detect.zh.clauses import clause_end, lead_start
+from mindyou.language.detect.zh.words import CONNECTIVES, PARTICLES, QUESTIONS, clean_action
+
+_CUE = r"(记得|记着|(?:别|不要|不能|勿)忘[了记]*)|需要|必须|[要得该]"
+_BEFORE = (
+    "我们",
+    "我",
+    "还",
+    "也",
+    "就",
+    "一定",
+    "千万",
+    "可",
+    "请",
+    "之前",
+    "以前",
+    "前",
+    "可能",
+    "的时候",
+    *CONNECTIVES,
+)
+# Each opens like an errand, and is another word.
+_OTHER_WORDS = (
+    "去掉", "去除", "去重", "去死", "交互", "交付", "交换", "交替", "还原", "还是", "取消", "取得", "取值", "取代",
+    "接入", "接口", "接着", "接受", "接收", "接上", "接通", "见到", "见证", "约束", "回滚", "回退", "回归", "回调",
+    "回复", "回来", "回到", "回答", "考虑", "带上", "拿到", "拿下", "赶紧", "赶快", "赶上", "赶出", "订阅", "续写",
+    "搬到",
+)  # fmt: skip
+_CHAT = (
+    "你",
+    "您",
+    "宝贝",
+    "亲",
+    "哈哈",
+    "开心",
+    "快乐",
+    "加油",
+    "好好",
+    "早点",
+    "注意",
+    "想我",
+    "看我",
+    "找我",
+    "联系我",
+    "给我",
+    "等我",
+    "爱",
+)
+_ASKING_ADVICE = ("吗", "呢", "？", "?", "推荐", "建议", "帮我查", "帮我写", "帮我想", "帮我规划", *QUESTIONS)
+
+
+def stated(sentence: Sentence, clock: Clock) -> list[Draft]:
+    text, seen = sentence.text, view(sentence.text)
+    drafts, read_to = [], 0
+    for cue in list(re.finditer(_CUE, seen))[:8]:
+        end = clause_end(seen, cue.end())
+        body = text[cue.end() : end]
+        if cue.start() < read_to or holds(seen[cue.end() :], _ASKING_ADVICE) or is_work(view(body)):
+            continue
+        start = lead_start(text, seen, cue.start(), clock)
+        lead = text[start : cue.start()]
+        if seen[:start].endswith(("：", ":", "说，")) or holds(seen[:start], ("如果", "要是", "假如", "假设")):
+            continue
+        if _is_own_errand(lead, body, bool(cue[1]), clock):
+            drafts.append(Draft(lead, body, needs_time=True, explicit=False))
+            read_to = end
+    return drafts
+
+
+def _is_own_errand(lead: str, body: str, is_memo: bool, clock: Clock) -> bool:
+    subject = clock.without(lead)
+    if trim_start(subject, _BEFORE) or holds(view(body), _CHAT):
+        return False
+    action = view(clean_action(clock.without(body)))
+    if len(action) < 2:
+        return False
+    is_errand = (action.startswith(ZH_ERRAND_VERBS) and not action.startswith(_OTHER_WORDS)) or holds(
+        action, ZH_ERRANDS
+    )
+    if is_memo:
+        # 我记得 recalls, and what is to be remembered "today" is mostly the job in hand.
+        when = clock.read(clock.part(body, clock.words_in(lead)).words)
+        is_later = when is not None and (when.time is not None or when.date > clock.now.date())
+        is_kind_wish = trim_end(body) != trim_end(body, PARTICLES) or holds(action, ("是", "好像", "过"))
+        return "我" not in subject and (is_errand or (is_later and not is_kind_wish))
+    is_exclaimed = trim_end(body).endswith(("了", "啦", "啊", "咯", "喽", "的"))
+    return (
+        is_errand and not is_exclaimed and not holds(lead, ("每", "都")) and bool(clock.find(lead) or subject.strip())
+    )
