@@ -32,6 +32,7 @@ FIELDS = {
     "time_window": Meaning("local_time", "within", get_args(Trigger)),
 }
 LIKE_A_TYPO = 0.8
+_GLOB = re.compile(r"(?:\{[^{}]*\}|[^,，])+")
 _LISTED_FIELDS = (
     *("tool_name", "event_text", "user_prompt", "error_category", "local_time", "arguments"),
     *("command", "file_path", "new_text", "old_text", "content", "new_string", "old_string", "reason", "transcript"),
@@ -130,10 +131,10 @@ def _read_item(item: Entry, source: Source) -> Condition:
 
 
 def _globs(entry: Entry, source: Source) -> list[str]:
-    parts = re.split(r"[,，](?![^{]*\})", entry.value) if isinstance(entry.value, str) else source.texts(entry)
+    parts = _GLOB.findall(entry.value) if isinstance(entry.value, str) else source.texts(entry)
     globs = [part.strip() for part in parts if part.strip()]
     for glob in globs:
-        check_pattern(from_glob(glob[:10_000]), entry.line, source)
+        check_pattern(from_glob(glob[:20_000]), entry.line, source)
     return globs
 
 

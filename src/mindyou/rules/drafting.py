@@ -28,7 +28,7 @@ _FILLER = re.compile(
 )
 _EXCEPTION = re.compile(r"(?:E +)?[\w.]+(?:Error|Exception)\b[^:]{0,40}: \S")
 _SIGNS = (
-    re.compile(r"\b(?:error|fatal|panic)\b[^:]{0,20}:|错误[:：]", re.IGNORECASE),
+    re.compile(r"\b(?:error|fatal|panic)(?: ?\[?[a-z]*\d+\]?)?:|错误[:：]", re.IGNORECASE),
     re.compile(
         r"error|fail|denied|refused|cannot|can't|unable|invalid|not found|no such|失败|错误|无法", re.IGNORECASE
     ),
@@ -40,7 +40,7 @@ _PARTICULAR = re.compile(
     | (?P<text>   [\w.+-]*(?:\*{3,}|•{3,})[\w.*•-]* | \[(?:redacted|masked)[^\]]*\]
                 | [a-z][a-z0-9+]*://[!#-&*-~]+ | [\w.+-]+@[\w.-]+
                 | (?<=['"])(?:[a-z]:|~|\.{0,2})[/\\][^'"]*(?=['"])
-                | (?:[a-z]:)?[\w.~@+-]*(?:[/\\][^\s/\\:'"`,;()\[\]，。：]+)+[/\\]?
+                | (?:\b[a-z]:|[\w-]+\.[\w.-]+:)?[\w.~@+-]*(?:[/\\][^\s/\\:'"`,;()\[\]，。：]+)+[/\\]?
                 | [\w-]+\.(?:py|[cm]?js|tsx?|json|ya?ml|toml|txt|md|c|h|cpp|go|rs|java|sh|log|csv)\b
                 | (?=[\w+=-]*\d)(?=[\w+=-]*[a-z])[\w+=-]{12,} | [\w+=-]{32,} | \b0x[0-9a-f]+
                 | \b(?=[a-f]*\d)(?=\d*[a-f])[0-9a-f]{7,}\b )

@@ -46,21 +46,27 @@ def stamp(folders: Iterable[Folder]) -> str:
     parts = [str(FORMAT)]
     for folder in folders:
         try:
-            names = rule_files(folder)
+            if names := rule_files(folder):
+                listing = crc32(os.fsencode("/".join([folder.path, *names])))
+                parts.append(f"{folder.origin}:{listing:x}:{_versions(folder.path, names):x}")
         except OSError:
             parts.append(f"{folder.origin}:unreadable")
-            continue
-        if names:
-            prefix = os.path.join(folder.path, "")
-            versions = repr([_version(prefix + name) for name in names]).encode()
-            parts.append(f"{folder.origin}:{crc32(os.fsencode(prefix + '/'.join(names))):x}:{crc32(versions):x}")
     return " ".join(parts)
 
 
-def _version(path: str) -> int:
-    try:
-        status = os.stat(path)
-    except OSError:
-        return 0
-    # The change time also catches a copy that keeps its modification time, and a change of permissions.
-    return hash((status.st_mtime_ns, status.st_ctime_ns, status.st_size))
+def _versions(path: str, names: list[str]) -> int:
+    # With the folder open, the system need not walk its path again for every file.
+    handle = os.open(path, os.O_RDONLY) if os.stat in os.supports_dir_fd else None
+    versions: list[int] = []
+    for name in names:
+        try:
+            status = os.stat(os.path.join(path, name) if handle is None else name, dir_fd=handle)
+        except OSError:
+            versions.append(0)
+        else:
+            # The change time also catches a copy that keeps its modification time, and a change of permissions.
+            versions += (status.st_mtime_ns, status.st_ctime_ns, status.st_size)
+    if handle is not None:
+        os.close(handle)
+    # Unlike that of a text, the hash of integers is the same in every process.
+    return hash(tuple(versions))

@@ -55,7 +55,7 @@ def _mended(lines: list[str]) -> Iterator[str]:
             yield line
             continue
         block_indent = None
-        line = " " * indent + content.rstrip()
+        line = " " * indent + re.sub(r"^-\s+", lambda dash: "-".ljust(len(dash[0])), content.rstrip())
         found = _KEY_LINE.fullmatch(line)
         if not found or (found[2] and spelling(found[3]) not in ("field", "operator", "pattern")):
             yield line
@@ -110,6 +110,9 @@ class _Parser:
             began = error.context_mark if "block" not in (error.context or "block") else None
             mark = began or error.problem_mark
             line = self._first_line + (mark.line if mark else 0)
+            # libyaml reads ahead, and may meet its own limit before ours is reached.
+            if "nesting depth" in (error.problem or ""):
+                raise self._source.error(line, "rules.too_deep", "limit_exceeded", limit=NESTING_DEPTH) from error
             raise self._source.error(line, "rules.bad_yaml", problem=error.problem) from error
         return entries[0] if entries else Entry("---", self._first_line, {})
 

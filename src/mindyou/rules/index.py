@@ -1,6 +1,7 @@
 """Finding the few rules that could fire, without looking at any rule. `indexing.py` writes what this reads."""
 
 import json
+from collections.abc import Callable
 from itertools import compress
 
 from mindyou.rules.facts import Facts
@@ -10,6 +11,7 @@ FORMAT = 1
 GRAM_BYTES = 4
 _LARGE_TEXT = 32 * 1024
 _FEW_LITERALS = 40
+_SCANS_BEFORE_BUILDING = 4
 
 
 class Index:
@@ -33,6 +35,8 @@ class _Table:
         self._literals = literals
         self._rules = rules
         self._grams = memoryview(bytes.fromhex(grams)).cast("I")
+        self._scans = 0
+        self._search: Callable[[str], list[int]] | None = None
 
     def rules_in(self, text: str) -> list[int]:
         numbers: list[int] = []
@@ -44,8 +48,12 @@ class _Table:
     def _present(self, text: str) -> list[int]:
         positions = list(range(len(self._literals)))
         if len(positions) > _FEW_LITERALS:
-            if len(text) > _LARGE_TEXT and (found := _aho_corasick(self._literals, text)) is not None:
-                return found
+            self._scans += 1
+            # Building the automaton pays for a large text, or in a process that lives on.
+            if not self._search and (len(text) > _LARGE_TEXT or self._scans == _SCANS_BEFORE_BUILDING):
+                self._search = _aho_corasick(self._literals)
+            if self._search:
+                return self._search(text)
             grams = _grams(text)
             positions = [*compress(positions, map(grams.__contains__, self._grams)), *positions[len(self._grams) :]]
         return [position for position in positions if self._literals[position] in text]
@@ -60,18 +68,23 @@ def _grams(text: str) -> set[int]:
     return grams
 
 
-def _aho_corasick(literals: list[str], text: str) -> list[int] | None:
+def _aho_corasick(literals: list[str]) -> Callable[[str], list[int]] | None:
+    """A search for all the literals at once, where the library has a build for this system."""
     try:
         from ahocorasick_rs import BytesAhoCorasick, Implementation
     except ImportError:
         return None
     needles = [literal.encode() for literal in literals]
     automaton = BytesAhoCorasick(needles, implementation=Implementation.ContiguousNFA)
-    data = text.encode()
     overlap = max(map(len, needles))
-    found: set[int] = set()
-    # It lists every occurrence, so pieces bound the memory that a repetitive text can take.
-    for start in range(0, len(data), _LARGE_TEXT):
-        hits = automaton.find_matches_as_indexes(data[start : start + _LARGE_TEXT + overlap], overlapping=True)
-        found.update(hit[0] for hit in hits)
-    return list(found)
+
+    def search(text: str) -> list[int]:
+        data = text.encode()
+        found: set[int] = set()
+        # It lists every occurrence, so pieces bound the memory that a repetitive text can take.
+        for start in range(0, len(data), _LARGE_TEXT):
+            hits = automaton.find_matches_as_indexes(data[start : start + _LARGE_TEXT + overlap], overlapping=True)
+            found.update(hit[0] for hit in hits)
+        return list(found)
+
+    return search

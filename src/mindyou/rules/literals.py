@@ -49,7 +49,8 @@ def weight(choice: Choice) -> int:
 
 def folds_safely(character: str) -> bool:
     """The engine may know newer Unicode than Python does, so only scripts whose cases are settled count."""
-    return character <= "\u017f" or "\u0400" <= character <= "\u045f" or _is_east_asian(character)
+    is_latin = character <= "\u017f" and character != "ß"
+    return is_latin or "\u0400" <= character <= "\u045f" or _is_east_asian(character)
 
 
 def _is_east_asian(character: str) -> bool:

@@ -44,7 +44,7 @@ class Budget:
 def compiled(pattern: str) -> "Pattern[str]":
     import regex
 
-    return regex.compile(pattern, regex.IGNORECASE | regex.DOTALL | regex.VERSION0)
+    return regex.compile(pattern, regex.IGNORECASE | regex.DOTALL | regex.VERSION0, cache_pattern=False)
 
 
 def plain_alternatives(pattern: str) -> list[str] | None:

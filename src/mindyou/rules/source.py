@@ -8,6 +8,8 @@ from mindyou.catalogue import Phrase, phrase
 from mindyou.model.errors import Code, MindyouError
 from mindyou.model.text import one_line, shorten
 
+_MOST_KEYS = 100
+
 
 class Entry(NamedTuple):
     key: str
@@ -16,11 +18,12 @@ class Entry(NamedTuple):
 
 
 class Source:
-    """The file being read: its name for messages, and its warnings so far."""
+    """The file being read: its name for messages, its warnings and the size of its patterns so far."""
 
     def __init__(self, path: str) -> None:
         self.path = path
         self.warnings: list[Phrase] = []
+        self.pattern_size = 0
 
     def warn(self, line: int, sentence: str, /, **values: object) -> None:
         self.warnings.append(phrase("rules.at", path=self.path, line=line, cause=_cause(sentence, values)))
@@ -40,6 +43,8 @@ class Source:
 
     def mapping(self, entry: Entry) -> dict[str, Entry]:
         if isinstance(entry.value, dict):
+            if len(entry.value) > _MOST_KEYS:
+                raise self.error(entry.line, "rules.too_many_keys", "limit_exceeded", limit=_MOST_KEYS)
             return entry.value
         if entry.value:
             raise self.error(entry.line, "rules.not_mapping", key=entry.key)

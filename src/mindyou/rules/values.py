@@ -6,13 +6,12 @@ import unicodedata
 
 import regex
 
-from mindyou.model.limits import TEXT_CHARACTERS
 from mindyou.rules.patterns import Budget, OutOfTime, compiled, plain_alternatives
 from mindyou.rules.source import Source
 
 _CLOCK = r"(\d{1,2})(?:[:.](\d\d)(?::\d\d)?)?(am|pm)?"
 _WINDOW = re.compile(rf"{_CLOCK}(?:[-~〜–—−]+|to|至|到){_CLOCK}", re.ASCII)
-_MOST_COPIES = 10_000
+_PATTERN_SIZE = 20_000
 
 
 def split_keywords(text: str) -> tuple[str, ...]:
@@ -40,17 +39,18 @@ def time_window(text: str) -> str | None:
 
 
 def check_pattern(pattern: str, line: int, source: Source) -> None:
-    if len(pattern) > TEXT_CHARACTERS or _copies(pattern) > _MOST_COPIES:
-        raise source.error(
-            line, "rules.pattern_too_large", "limit_exceeded", limit=TEXT_CHARACTERS, copies=_MOST_COPIES
-        )
+    source.pattern_size += len(pattern)
+    if source.pattern_size > _PATTERN_SIZE or source.pattern_size + (copies := _copies(pattern)) > _PATTERN_SIZE:
+        raise source.error(line, "rules.pattern_too_large", "limit_exceeded", limit=_PATTERN_SIZE)
+    source.pattern_size += copies
     plain = plain_alternatives(pattern)
     if plain is None:
         try:
-            compiled(pattern)
+            # Past the cache, which would otherwise fill with patterns that never run.
+            compiled.__wrapped__(pattern)
         except (regex.error, RecursionError, OverflowError, ValueError, KeyError) as error:
             raise source.error(line, "rules.bad_pattern", pattern=pattern, problem=str(error)) from error
-    if "|" in pattern and (not all(plain) if plain else _matches_empty_text(pattern)):
+    if re.search(r"^\||\|$|\|\|", pattern) and (not all(plain) if plain else _matches_empty_text(pattern)):
         source.warn(line, "rules.matches_everything", pattern=pattern)
 
 

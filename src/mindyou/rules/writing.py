@@ -82,6 +82,9 @@ def _value(condition: Condition) -> str | list[str]:
 
 
 class _Dumper(yaml.SafeDumper):
+    # YAML's other short escapes, such as \b, would be read back as part of a pattern.
+    ESCAPE_REPLACEMENTS = {"\n": "n", "\r": "r", "\t": "t", '"': '"', "\\": "\\"}  # type: ignore[misc]  # noqa: RUF012
+
     def represent_str(self, data: str) -> yaml.ScalarNode:
         """One line for each value, quoted unless it is a plain word."""
         style = None if re.fullmatch(r"[\w-]+", data) else "'" if data.isprintable() else '"'
