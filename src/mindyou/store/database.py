@@ -38,6 +38,9 @@ class Database(Protocol):
     def transaction(self, owner: str | None = None) -> AbstractContextManager[None]:
         """Commit on leaving, or undo on an exception. It nests. Transactions that name one owner run in turn."""
 
+    def lease_clock(self, now: datetime) -> datetime:
+        """The time by which leases are taken and judged: one clock for all machines that share the store."""
+
     def yield_to_writers(self) -> None:
         """Called between the batches of a burst, so that a hook never waits behind it."""
 

@@ -4,6 +4,7 @@ import os
 import sqlite3
 import time
 from collections.abc import Iterable, Sequence
+from datetime import datetime
 from threading import RLock
 
 from mindyou.store import migrations
@@ -78,6 +79,9 @@ class SQLite:
                     self.run("ROLLBACK")
             finally:
                 self._lock.release()
+
+    def lease_clock(self, now: datetime) -> datetime:
+        return now
 
     def yield_to_writers(self) -> None:
         time.sleep(_GAP_SECONDS)
