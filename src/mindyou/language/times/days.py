@@ -85,6 +85,14 @@ def _agrees(day: date, parts: Parts, today: date) -> bool:
         return False
     if parts.lunar:
         return True
+    if (
+        parts.months_ahead is not None
+        and not parts.week_of_month
+        and month_start(day) != month_start(today, parts.months_ahead)
+    ):
+        return False
+    if parts.years_ahead is not None and day.year != today.year + parts.years_ahead:
+        return False
     right_day = not parts.days or parts.days[0] in (day.day, day.day - month_end(day).day - 1)
     return right_day and parts.months in ((), (day.month,)) and parts.year in (None, day.year)
 

@@ -100,6 +100,7 @@ def _packed_date(digits: str) -> Parts | None:
 
 
 @FORMS.builds("short_date", "{integer} ~{date_sign} ~{integer}")
+@FORMS.builds("short_date", "{integer} &/ {date_sign} {integer}")
 def _short_date(first: int, _sign: str, second: int) -> Parts | None:
     return _month_and_day(first, second) if 1 <= min(first, second) <= 12 and max(first, second) <= 31 else None
 
@@ -122,9 +123,13 @@ def _figures(digits: str) -> Clock | None:
 
 
 @FORMS.builds("marked", "{digital} {meridiem}", "{digital} ~{short_meridiem}", "{dotted} {meridiem}")
-@FORMS.builds("marked", "{figures} {meridiem}")
 def with_period(clock: Clock, period: Period) -> Clock | None:
     return None if clock.period else clock._replace(period=period)
+
+
+@FORMS.builds("marked", "{figures} {meridiem}")
+def with_meridiem(clock: Clock, period: Period) -> Clock | None:
+    return with_period(clock, period) if clock.hour <= 12 else None
 
 
 @FORMS.builds("utc_offset", "{sign} ~{digital}", "{sign} ~{figures}")
@@ -132,7 +137,8 @@ def _utc_offset(sign: int, clock: Clock) -> str | None:
     return f"{'+' if sign > 0 else '-'}{clock.hour:02}:{clock.minute:02}" if clock.hour <= 14 else None
 
 
-@FORMS.builds("moment", "{full_date} ~t ~{digital} ~{stamp_zone}?", "{full_date} {digital} ~{stamp_zone}")
+@FORMS.builds("moment", "{full_date} ~t ~{digital} {stamp_zone}?", "{full_date} {digital} ~&z {stamp_zone}")
+@FORMS.builds("moment", "&[full_year] {full_date} {digital} {spaced_offset}? ![meridiem] !-|~|到|至|,|、|和")
 def _stamp(date: Parts, clock: Clock, zone: str | None) -> Parts:
     return date._replace(clocks=(clock._replace(exact=True),), zone=zone, doubt=SURE)
 
@@ -145,6 +151,12 @@ def _glued_stamp(date: Parts, clock: Clock) -> Parts:
 FORMS.alias("fraction", ". ~[digits]")
 FORMS.rule("stamp_zone", lambda: "UTC", "z")
 FORMS.alias("stamp_zone", "{utc_offset}")
+# 10:00-12:00 is a range, so an offset to the west needs the form -0500, or the T of a full stamp before it.
+FORMS.alias("spaced_offset", "&+ {utc_offset}", "&[packed_offset] {utc_offset}")
+FORMS.rule("packed_offset", lambda digits: digits if len(digits) == 4 else None, "- ~{digits}")
+FORMS.moment(NOTHING, "{clocks:stamp_clock} {zone:spaced_offset}")
+FORMS.rule("stamp_clock", lambda clock: clock._replace(exact=True), "&[with_seconds] {digital}")
+FORMS.alias("with_seconds", "[digits] : [digits] :")
 FORMS.alias("moment", "{full_date}")
 FORMS.moment(NOTHING, "{short_date} &[clock]")
 FORMS.moment(Parts(doubt=DOUBTFUL), "&[slashed] {short_date} ![counted]", "{short_date} &[cue]")

@@ -10,6 +10,7 @@ from mindyou.schedule import build
 
 
 def read_once(parts: Parts, setting: Setting) -> Reading | None:
+    parts = _same_day_later(parts)
     if parts.offset is not None:
         if parts.offset.seconds or not (any(parts.offset) or days.day_fields(parts)):
             return _from_now(parts, parts.offset, setting)
@@ -21,12 +22,22 @@ def read_once(parts: Parts, setting: Setting) -> Reading | None:
     if parts.minutes or not (ruled := days.with_festival_rule(parts)):
         return None
     parts = ruled
-    if parts.same_time and not parts.clocks:
+    if parts.same_time and not parts.clocks and days.day_fields(parts):
         parts = parts._replace(clocks=(Clock(setting.now.hour, setting.now.minute, exact=True),))
     reading = _on_the_clock(parts, setting) if parts.clocks or parts.period else _all_day(parts, setting)
     if reading:
         reading.notes.extend(_day_notes(parts, setting))
     return reading
+
+
+def _same_day_later(parts: Parts) -> Parts:
+    """明年的今天 and "this time next week" are offsets."""
+    ahead = Span(months=12 * (parts.years_ahead or 0) + (parts.months_ahead or 0), days=7 * (parts.weeks_ahead or 0))
+    only_ahead = days.day_fields(parts) <= {"years_ahead", "months_ahead", "weeks_ahead", "days_ahead"}
+    from_today = parts.days_ahead == 0 or (parts.same_time and parts.days_ahead is None)
+    if not (any(ahead) and only_ahead and from_today and parts.offset is None):
+        return parts
+    return parts._replace(offset=ahead, years_ahead=None, months_ahead=None, weeks_ahead=None, days_ahead=None)
 
 
 def _from_now(parts: Parts, offset: Span, setting: Setting) -> Reading | None:
@@ -118,7 +129,7 @@ def _usual_hour(parts: Parts, now: datetime) -> list[int]:
     """Said during that part of the day, it is the next full hour that is at least half an hour away."""
     assert parts.period is not None
     usual, soon = parts.period.usual, now.hour + 1 + (now.minute > 30)
-    is_today = parts.days_ahead == 0 or not days.day_fields(parts)
+    is_today = parts.days_ahead == 0 or (usual >= 12 and not days.day_fields(parts))
     under_way = usual <= now.hour < min(parts.period.last, usual + 4)
     return [(soon if is_today and under_way else usual) * 3600]
 

@@ -1,6 +1,12 @@
 """What time words say, before any of it is set against the clock."""
 
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias
+
+if TYPE_CHECKING:
+    _Bound: TypeAlias = "Parts | None"
+else:
+    # NamedTuple compiles a quoted annotation, and a process's first compilation costs milliseconds.
+    _Bound = object
 
 # How far a piece can be trusted inside a sentence. In a phrase that is nothing but a time, every piece counts.
 SURE = 0
@@ -119,13 +125,13 @@ class Parts(NamedTuple):
     times: int | None = None
     """How many occurrences in all."""
     lasting: Span | None = None
-    starting: "Parts | None" = None
-    until: "Parts | None" = None
+    starting: _Bound = None
+    until: _Bound = None
 
     vague: bool = False
     """No time can be read from it: "in a few days"."""
     routine: bool = False
-    """Its hour depends on the person: "after work"."""
+    """It gives no hour, but leaves a date standing: "after work", "later"."""
     guesses: tuple[str, ...] = ()
     """Catalogue keys that name how an ambiguous form was read."""
     doubt: int = SURE
@@ -165,7 +171,7 @@ def union(groups: tuple[tuple[int, ...], ...]) -> tuple[int, ...]:
     return tuple(dict.fromkeys(number for group in groups for number in group))
 
 
-def every(span: Span) -> Parts | None:
+def every(span: Span) -> Parts:
     if span == WORKDAY:
         return Parts(repeats=True, working="weekdays")
     if span.workdays or (span.months and (span.days or span.seconds)) or not any(span):

@@ -199,7 +199,7 @@ class Matcher:
         if not self.text.startswith(word, at):
             return False
         following = self.text[at + len(word) : at + len(word) + 1]
-        return not ("a" <= word[-1] <= "z" and "a" <= following <= "z") and not (word[-1] + following).isdecimal()
+        return not any(low <= word[-1] <= high and low <= following <= high for low, high in ("az", "09"))
 
     def _row(self, sources: list[str], start: int) -> list[Match]:
         paths: list[Match] = [(start, ())]
@@ -243,7 +243,7 @@ class Matcher:
         labels = [element.label for element in map(self.grammar.element, sources) if element.gives]
         parts = fixed
         for label, value in zip(labels, values, strict=True):
-            if isinstance(value, Parts):
+            if isinstance(value, Parts) and label not in Parts._fields:
                 if (merged := merge(parts, value)) is None:
                     return None
                 parts = merged

@@ -17,7 +17,7 @@ from mindyou.schedule.zones import zone_named
 
 
 def read_repeating(parts: Parts, setting: Setting) -> Reading | None:
-    ruled = days.with_festival_rule(parts)
+    ruled = days.with_festival_rule(_with_clock_of_bound(parts))
     if not ruled or ruled.festival or ruled.week_of_month or not (found := bounded(ruled, setting)):
         return None
     parts, bounds = found
@@ -28,6 +28,14 @@ def read_repeating(parts: Parts, setting: Setting) -> Reading | None:
     else:
         schedule = _on_calendar(parts, bounds, setting, notes)
     return schedule and Reading(_ended(schedule, parts, bounds, setting), notes)
+
+
+def _with_clock_of_bound(parts: Parts) -> Parts:
+    """In "every two weeks starting Monday at 9" the clock is the repeat's own."""
+    if parts.clocks or parts.period or parts.window or parts.step or parts.minutes:
+        return parts
+    bound = next((bound for bound in (parts.starting, parts.until) if bound and (bound.clocks or bound.period)), None)
+    return parts._replace(clocks=bound.clocks, period=bound.period) if bound else parts
 
 
 def _interval(parts: Parts, step: int, bounds: Bounds, setting: Setting) -> Schedule | None:

@@ -1,7 +1,7 @@
 """Clock times, parts of the day and zones: "7pm", "quarter to five", "in the morning", "Pacific time"."""
 
-from mindyou.language.times.numeric import digital, with_period
-from mindyou.language.times.parts import AM, DOUBTFUL, FOLLOWS, NOTHING, Clock, Parts
+from mindyou.language.times.numeric import digital, with_meridiem, with_period
+from mindyou.language.times.parts import AM, DOUBTFUL, FOLLOWS, MIDDAY, NOTHING, Clock, Parts
 from mindyou.language.times.patterns import Forms
 
 FORMS = Forms()
@@ -17,7 +17,7 @@ FORMS.rule("bare", lambda hour, minute: Clock(hour, minute) if hour <= 12 else N
 FORMS.alias("face", "{digital}", "{digital} h|hrs|hours|o'clock", "{bare} o'clock|oclock|o_clock|o'_clock|o_'_clock")
 FORMS.alias("face", "{bare} -? ish")
 FORMS.alias("plain", "{marked}", "{face}", "{named_clock}", "12|twelve|12:00 o'clock? {named_clock}")
-FORMS.rule("plain", with_period, "{bare} {meridiem}", "{face} {meridiem}")
+FORMS.rule("plain", with_meridiem, "{bare} {meridiem}", "{face} {meridiem}")
 FORMS.alias("in_period", "in the? {period}", "in the {meridiem}", "at {period}")
 FORMS.rule("plain", with_period, "{bare} {in_period}", "{face} {in_period}")
 FORMS.alias("clock", "{plain}")
@@ -56,6 +56,11 @@ FORMS.rule(
     lambda minutes, clock: _past(-minutes, clock),
     "{some_minutes} to|till|til|before|of {any_plain} ![counted]",
 )
+FORMS.rule(
+    "moment",
+    lambda minutes, clock: Parts(clocks=(clock._replace(minute=-minutes),)),
+    "at &5|10 {integer} to &[figures] {bare} &[stop] !:|.",
+)
 FORMS.rule("terse", lambda clock: _past(30, clock), "half {hour}", "half {figures}")
 
 
@@ -63,6 +68,8 @@ FORMS.rule("terse", lambda clock: _past(30, clock), "half {hour}", "half {figure
 def _share_period(clocks: tuple[Clock, ...]) -> tuple[Clock, ...]:
     """In "2, 4 and 6pm" the last says it for all."""
     last = clocks[-1]
+    if any(clock.hour > 12 for clock in clocks):
+        return tuple(clock._replace(exact=not clock.period) for clock in clocks)
     rising = all(clock.hour % 12 <= last.hour % 12 for clock in clocks)
     if last.period and rising and not any(clock.period for clock in clocks[:-1]):
         return tuple(clock._replace(period=last.period) for clock in clocks)
@@ -74,7 +81,14 @@ FORMS.alias("between_clocks", "[comma] again? at?", "[nothing] &[digital]")
 FORMS.moment(NOTHING, "about|approximately|exactly? {clocks:clock}", "at|@? &[clock] {clocks}")
 FORMS.moment(NOTHING, "at|@ about|around|approximately|exactly|like? {clocks}")
 FORMS.moment(NOTHING, "after {clocks:clock}", "around|by {clocks:bare} &[stop]")
-FORMS.moment(Parts(doubt=DOUBTFUL), "at|@|around|by {clocks:bare} ![counted]", "![hours_long] {clocks:terse}")
+FORMS.moment(
+    Parts(doubt=DOUBTFUL),
+    "at|@|around|by {clocks:bare} ![counted]",
+    "&[terse_letter] {clocks:terse}",
+    "&half {clocks:terse}",
+)
+FORMS.alias("terse_letter", "[figures] ~[short_meridiem]")
+FORMS.moment(Parts(doubt=DOUBTFUL, guesses=("times.hour_or_length",)), "![hours_long] {clocks:terse}")
 FORMS.rule("hours_long", lambda hours: hours if not 12 < hours < 24 else None, "{integer} ~h ~![digits]")
 FORMS.moment(Parts(doubt=FOLLOWS), "![full_year] {clocks:bare} &[pause] ![counted]")
 
@@ -96,9 +110,10 @@ FORMS.rule("window", lambda: (Clock(9, exact=True), Clock(17)), "during business
 FORMS.moment(NOTHING, "early|later? {period:in_period}", "by? the? &eod|cob|end|close|first {period}")
 FORMS.moment(Parts(doubt=FOLLOWS), "{period}", "{period:meridiem} &[pause] !i")
 FORMS.moment(Parts(doubt=DOUBTFUL), "the? {period} &[pause]")
+FORMS.moment(Parts(period=MIDDAY), "at lunch")
 FORMS.moment(Parts(same_time=True, doubt=DOUBTFUL), "this|the_same|same time")
 FORMS.moment(
-    Parts(routine=True), "after|before [routine]", "at bedtime|breakfast|lunch|dinner|dinnertime|dawn|sunrise|sunset"
+    Parts(routine=True), "after|before [routine]", "at bedtime|breakfast|dinner|dinnertime|dawn|sunrise|sunset"
 )
 
 FORMS.moment(Parts(doubt=FOLLOWS), "{zone:zone_letters}", "( {zone:zone_letters} )")

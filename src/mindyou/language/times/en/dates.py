@@ -1,7 +1,7 @@
 """Days: "tomorrow", "next Friday", "March 3rd", "the last Monday of May", "Christmas"."""
 
 from mindyou.language.times.numeric import year_of
-from mindyou.language.times.parts import ALONE, DOUBTFUL, FOLLOWS, NIGHT, NOTHING, Parts, union, weekday_range
+from mindyou.language.times.parts import ALONE, DOUBTFUL, FOLLOWS, NIGHT, NOTHING, WEEK, Parts, union, weekday_range
 from mindyou.language.times.patterns import Forms
 
 FORMS = Forms()
@@ -27,6 +27,14 @@ FORMS.moment(Parts(weeks_ahead=2), "the? {weekdays} after next", "the? week afte
 FORMS.moment(Parts(nearest="last"), "last|this_past|past|previous {weekdays:weekday} !of|in")
 FORMS.moment(Parts(working="weekdays", nearest="coming"), "the? next [working_day]")
 FORMS.moment(NOTHING, "{weekdays:weekday} the? {days:day_number} &[clock]")
+FORMS.moment(NOTHING, "{weekdays:weekday} ,? ![dotted] {short_date} &[pause] !to")
+FORMS.moment(Parts(nearest="coming"), "{weekdays:weekday} next &[stop]")
+
+
+@FORMS.builds("moment", "{number} {plural_weekday} from now|today", "in {number} {plural_weekday}")
+def _weekdays_on(count: int, weekday: int) -> Parts:
+    return Parts(weekdays=(weekday,), nearest="coming", shift=WEEK.times(count - 1))
+
 
 # Weeks, months and years.
 FORMS.moment(NOTHING, "later? {weeks_ahead:ahead} week|wk", "{weeks_ahead:ahead} week's {weekdays}")
@@ -39,12 +47,22 @@ FORMS.moment(Parts(weekdays=(5,), guesses=("times.stretch",)), "the? end of the?
 FORMS.moment(Parts(weekdays=(1,), guesses=("times.stretch",)), "the? start|beginning of &[a_week]", "early &[a_week]")
 FORMS.alias("a_week", "[ahead] week")
 FORMS.moment(Parts(days=(-1,)), "the? end of the? month", "eom|month_end|month-end", "the? end of &[a_month]")
-FORMS.moment(Parts(days=(1,)), "the? start|beginning of the? month", "the? start|beginning of &[a_month]")
+FORMS.moment(Parts(days=(1,)), "the? start|beginning of the? month", "bom", "the? start|beginning of &[a_month]")
 FORMS.moment(Parts(days=(15,), guesses=("times.stretch",)), "the? middle of &[a_month]", "mid -? &[a_month]")
 FORMS.moment(Parts(days=(1,), guesses=("times.stretch",)), "early &[a_month]")
-FORMS.moment(Parts(months=(12,), days=(-1,)), "the? end|last_day of the? year", "the? end|last_day of &[a_year]")
+FORMS.moment(
+    Parts(months=(12,), days=(-1,)),
+    "the? end|last_day of the? year",
+    "eoy|year_end|year-end",
+    "the? end|last_day of &[a_year]",
+)
 FORMS.moment(Parts(months=(1,), days=(1,)), "the? start|beginning|first_day of &[a_year]")
 FORMS.moment(Parts(months=(3, 6, 9, 12), days=(-1,), times=1), "the? end|last_day of the|this? quarter")
+FORMS.moment(
+    Parts(months=(1, 4, 7, 10), days=(1,), times=1, guesses=("times.stretch",)),
+    "the? start_of|beginning_of? next quarter",
+)
+FORMS.moment(Parts(days_ahead=0, doubt=DOUBTFUL), "this|the_same|same day|date")
 FORMS.alias("a_year", "[ahead]? year", "[full_year]", "every|each|the year")
 FORMS.alias(
     "a_month", "[month]", "the? month", "[ahead] month", "[ahead] [month]", "every|each [number]? other? [long_unit]"
@@ -63,7 +81,7 @@ FORMS.alias("rank", "the? {ordinal}")
 FORMS.rule("rank", lambda: -1, "the? last|final")
 FORMS.rule("rank", lambda rank: -rank, "the? {ordinal} -? to? -? last")
 FORMS.rule("rank", lambda: -2, "the? penultimate|next_to_last")
-FORMS.alias("year", "{full_year} !:|hours|hrs|am|pm")
+FORMS.alias("year", "{full_year} !:|hours|hrs|am|pm", "{spelled_year}")
 FORMS.rule("year", year_of, "' ~{two_digits}")
 FORMS.rule("short_year", year_of, "{two_digits} &[stop] !:|-|/")
 FORMS.moment(

@@ -14,7 +14,9 @@ FORMS.rule("ordinal", lambda tens, ones: tens + ones if ones < 10 else None, "{t
 
 FORMS.alias("amount", "{number}", "{decimal}", "{amount_word}")
 FORMS.rule("amount", lambda top, bottom: top / bottom if top < bottom else None, "{integer} ~/ ~{integer} of? an|a?")
-FORMS.rule("amount", lambda whole: whole + 0.5, "{number} and a|one? half", "{number} 1/2|½")
+FORMS.rule("amount", lambda whole: whole + 0.5, "{number} and a|an|one? half", "{number} 1/2|½")
 
-FORMS.alias("comma", ",|and|&|/|+", ", and")
+FORMS.alias("comma", ",|and|&|/", ", and")
 FORMS.alias("comma_or_nothing", "[comma]", "[nothing]")
+
+FORMS.rule("spelled_year", lambda rest: 2000 + (rest or 0), "two thousand and? {spelled}?", "twenty &[tens] {spelled}")

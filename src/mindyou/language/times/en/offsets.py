@@ -1,12 +1,12 @@
 """Lengths of time, and times counted from now or from another time: "in 1h30m", "two days before"."""
 
-from mindyou.language.times.parts import ALONE, DAY, DOUBTFUL, HOUR, MINUTE, NOTHING, Parts, Span, total
+from mindyou.language.times.parts import ALONE, DAY, DOUBTFUL, HOUR, MINUTE, NOTHING, WEEK, Parts, Span, total
 from mindyou.language.times.patterns import Forms
 
 FORMS = Forms()
 
 FORMS.rule("length", lambda amount, unit: unit.times(amount), "{amount} -|more? {unit}", "{amount} {short_unit}")
-FORMS.rule("length", lambda amount, unit: unit.times(amount + 0.5), "{amount} {unit} and a half !hour|day")
+FORMS.rule("length", lambda amount, unit: unit.times(amount + 0.5), "{amount} {unit} and a|an half !hour|day")
 FORMS.rule(
     "length", lambda hours, minutes: total((HOUR.times(hours), MINUTE.times(minutes))), "{integer} ~h ~{integer}"
 )
@@ -28,11 +28,22 @@ FORMS.moment(
 )
 FORMS.moment(Parts(doubt=DOUBTFUL), "{offset:span} out|away|on &[stop]", "{offset:span} after &[stop]")
 FORMS.rule("moment", lambda span: Parts(offset=span.times(-1)), "{span} ago")
+
+
+@FORMS.builds("moment", "in {integer} &[pause] !of ![counted]")
+def _minutes_unsaid(minutes: int) -> Parts | None:
+    return (
+        Parts(offset=MINUTE.times(minutes), guesses=("times.minutes",), doubt=DOUBTFUL) if 0 < minutes <= 90 else None
+    )
+
+
 FORMS.moment(Parts(offset=HOUR, doubt=DOUBTFUL), "next hour")
 FORMS.moment(Parts(offset=Span(), doubt=ALONE), "now|right_now")
 
 # What the length is counted from is the piece that comes next.
 FORMS.piece(NOTHING, "in? {shift:span} from|after &[anchor]", "the? {shift:unit} after &[anchor]")
+FORMS.rule("piece", lambda count, unit: Parts(shift=unit.times(count)), "the? {ordinal} {unit} after|from &[anchor]")
+FORMS.moment(Parts(shift=WEEK), "{days_ahead:day_word} week &[stop]")
 FORMS.alias("anchor", "the? [moment]")
 
 
@@ -61,4 +72,4 @@ FORMS.moment(
     "[few] [unit] later|from_now",
     "in [number] or|to|- [number] [unit]",
 )
-FORMS.moment(Parts(vague=True, doubt=DOUBTFUL), "later|soon|shortly")
+FORMS.moment(Parts(routine=True, doubt=DOUBTFUL), "later|soon|shortly")

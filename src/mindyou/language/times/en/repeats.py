@@ -9,7 +9,9 @@ from mindyou.language.times.parts import (
     WEEK,
     WEEKEND,
     YEAR,
+    Clock,
     Parts,
+    Period,
     Span,
     every,
     merge,
@@ -82,6 +84,11 @@ def _ranked_weekday(ranks: tuple[int, ...], weekdays: tuple[int, ...]) -> Parts:
     if ranks == (2,):
         return Parts(repeats=True, cycle=WEEK.times(2), weekdays=weekdays, guesses=("times.every_second",))
     return Parts(repeats=True, nth=ranks, weekdays=weekdays)
+
+
+@FORMS.builds("piece", "[every] {period} and {period} at {any_clock}")
+def _twice_a_day(first: Period, second: Period, clock: Clock) -> Parts:
+    return Parts(repeats=True, clocks=(clock._replace(period=first), clock._replace(period=second)))
 
 
 FORMS.piece(Parts(minutes=(0,)), "on the hour", "the? top of the|every|each hour")

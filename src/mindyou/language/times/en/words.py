@@ -38,7 +38,7 @@ TABLES: dict[str, Table] = {
             "day days": p.DAY,
             "week weeks": p.WEEK,
             "fortnight fortnights": Span(days=14),
-            "month months mo mos mth mths": p.MONTH,
+            "month months mo mos mth mths mons": p.MONTH,
             "quarter quarters qtr": p.QUARTER,
             "year years yr yrs y": p.YEAR,
             "decade decades": Span(months=120),
@@ -91,7 +91,7 @@ TABLES: dict[str, Table] = {
     "plural_period": {"mornings": p.AM, "afternoons": p.AFTERNOON, "evenings": p.EVENING, "nights": p.NIGHT},
     "named_clock": table(
         {
-            "noon midday mid-day mid_day noontime high_noon": Clock(12, period=p.MIDDAY),
+            "noon noonish midday mid-day mid_day noontime high_noon": Clock(12, period=p.MIDDAY),
             "midnight mid-night mid_night": Clock(12, period=p.MIDNIGHT),
         }
     ),
@@ -120,7 +120,7 @@ TABLES: dict[str, Table] = {
             "st_patrick's_day st._patrick's_day st_patricks_day saint_patrick's_day st_paddy's_day": "st_patrick",
             "april_fools april_fools_day april_fool's_day april_fools'_day": "april_fool",
             "earth_day": "earth",
-            "may_day international_workers'_day": "may_day",
+            "may_day labour_day international_workers'_day": "may_day",
             "cinco_de_mayo": "cinco_de_mayo",
             "juneteenth": "juneteenth",
             "independence_day": "us_independence",
@@ -129,6 +129,17 @@ TABLES: dict[str, Table] = {
             "christmas_eve xmas_eve": "christmas_eve",
             "christmas xmas christmas_day xmas_day": "christmas",
             "boxing_day": "boxing",
+            "epiphany": "epiphany",
+            "pi_day": "fourteenth_of_march",
+            "flag_day": "us_flag",
+            "canada_day": "first_of_july",
+            "bastille_day": "bastille",
+            "all_saints_day all_saints'_day": "all_saints",
+            "bonfire_night guy_fawkes_night guy_fawkes_day": "bonfire",
+            "holy_saturday easter_eve": "holy_saturday",
+            "whit_monday": "whit_monday",
+            "trinity_sunday": "trinity",
+            "corpus_christi": "corpus_christi",
             "groundhog_day": "groundhog",
             "mlk_day martin_luther_king_day martin_luther_king_jr._day martin_luther_king_jr_day": "king",
             "presidents_day president's_day presidents'_day": "presidents",
@@ -209,14 +220,14 @@ TABLES: dict[str, Table] = {
     ),
     "few": table("a_few few several some many"),
     "routine": table("work school class breakfast lunch dinner supper bed"),
-    "lead": table({"at on by @ at_about at_around around on_the this_coming": True, "for sometime some_time": False}),
+    "lead": table({"at on by @ at_about at_around around": True, "for sometime some_time": False}),
     "joiner": table(", - @ at on of in for the by around sometime"),
     "trailer": table("sharp ish -ish or_so exactly on_the_dot local_time my_time at_the_latest"),
     "cue": table("remind_me remind_us ping_me nudge_me alert_me notify_me wake_me wake_me_up"),
     "decoy": table("good_morning good_afternoon good_evening good_night"),
     "modifier": table(
-        "before after until till til past next last previous every each other ago or not but between from since "
-        "half quarter early earlier late later prior within am pm o'clock plus minus time through thru ides"
+        "before after until till til past next last previous every each other ago or not but between from since half "
+        "quarter early earlier late later prior within am pm o'clock plus minus time through thru ides week fortnight"
     ),
     "exception": table("except excluding unless any_day other_than apart_from but_not skip skipping"),
     "counted": table(

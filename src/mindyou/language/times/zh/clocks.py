@@ -9,7 +9,7 @@ FORMS = Forms()
 
 def _after_counting_word(text: str, at: int) -> list[Match]:
     """以下三点 and 快一点 count points; they do not tell the time."""
-    words = (
+    words: tuple[str, ...] = (
         "这",
         "那",
         "哪",
@@ -35,7 +35,7 @@ TERMS = {"after_counting_word": Reader(_after_counting_word)}
 FORMS.rule("hour", lambda hour: hour if hour < 100 else None, "{number} 点|点钟", "{number} 时 !间|候|期|区|代")
 FORMS.rule("minute", lambda: 30, "半 钟? !小时|个|天")
 FORMS.rule("minute", lambda quarters: quarters * 15 if quarters <= 3 else None, "{number} 刻 钟?")
-FORMS.alias("minute", "零|过? {number} 分|分钟", "&零|〇|0 {number} ![counted]")
+FORMS.alias("minute", "零|过? {number} 分|分钟", "零|〇 {number} ![counted]", "{two_digits} ![counted] !点|:|号|月|秒")
 FORMS.rule("minute", lambda minute: minute if minute >= 10 else None, "{number} ![counted] !点|:|号|月|秒")
 # Cantonese counts the numerals on the dial, five minutes each.
 FORMS.rule("minute", lambda marks: marks * 5 if marks < 12 else None, "踏|搭 {number}", "{number} 个字")
@@ -43,6 +43,11 @@ FORMS.rule("minute", lambda marks: marks * 5 if 0 < marks < 10 else None, "{nume
 FORMS.rule("minutes_short", lambda minutes: -minutes, "差 {number} 分|分钟?")
 FORMS.rule("minutes_short", lambda: -15, "差 一|1 刻 钟?")
 
+FORMS.rule(
+    "face",
+    lambda hour, minute: Clock(hour, minute or 0, exact=True) if hour < 10 else None,
+    "{two_digits} 点|时 {minute}?",
+)
 FORMS.rule("face", Clock, "{hour} {minute}", "{hour} {minute} 零? {number} 秒", "{hour} {minutes_short}")
 FORMS.rule("face", Clock, "{hour} 整|正 !在|好|式|常|理|个|合", "{number} 点钟")
 FORMS.rule("face", lambda minutes, hour: Clock(hour, minutes), "{minutes_short} {hour}")
@@ -61,6 +66,7 @@ FORMS.rule(
     "clock", lambda minutes, period, hour: Clock(hour, minutes, period=period), "{minutes_short} {period} {hour}"
 )
 FORMS.rule("clock", with_period, "{any_face} {meridiem}")
+FORMS.rule("clock", _in_period, "{meridiem} {any_face}")
 FORMS.rule("clock", lambda clock: clock, "{marked}", "{face}", "![after_counting_word] !一点|一时 {bare_hour}")
 FORMS.alias("any_clock", "{clock}", "{bare_hour}")
 
@@ -77,7 +83,7 @@ def _carry_period(clocks: tuple[Clock, ...]) -> tuple[Clock, ...]:
 
 FORMS.rule("clocks", _carry_period, "&[clock] {any_clock,comma_or_nothing}")
 FORMS.moment(NOTHING, "{clocks}", "{clocks:clock} 时|许|以后|之后|后|过后 !间|端|台|面")
-FORMS.moment(Parts(doubt=DOUBTFUL), "![after_counting_word] {clocks:bare_hour} &[pause]")
+FORMS.moment(Parts(doubt=DOUBTFUL), "![after_counting_word] {clocks:bare_hour}")
 FORMS.moment(Parts(doubt=FOLLOWS), "{clocks:bare_hour}")
 FORMS.rule(
     "moment",
@@ -108,6 +114,6 @@ FORMS.moment(NOTHING, "{window}")
 
 FORMS.moment(NOTHING, "{period} !好|茶")
 FORMS.moment(Parts(doubt=FOLLOWS), "{period:short_period} &[pause]")
-FORMS.moment(Parts(same_time=True, doubt=FOLLOWS), "这个时候|这时候|这个时间|这个点|这会儿|此时|同一时间|现在")
+FORMS.moment(Parts(same_time=True, doubt=FOLLOWS), "这个时候|这时候|这个时间|这个点|这会儿|此时|同一时间")
 FORMS.moment(Parts(routine=True), "[routine] 前|后|之前|之后|以前|以后|时|的时候")
 FORMS.moment(Parts(doubt=DOUBTFUL), "{zone:place} 时间", "( {zone:place} 时间 )")

@@ -1,7 +1,7 @@
 """Days: 明天, 下周三, 3月5号, 月底, 十月第一个星期一, 农历八月十五, 春节."""
 
 from mindyou.language.times.numeric import year_of
-from mindyou.language.times.parts import ALONE, DOUBTFUL, FOLLOWS, NOTHING, Parts, union, weekday_range
+from mindyou.language.times.parts import ALONE, DAY, DOUBTFUL, FOLLOWS, NOTHING, Parts, union, weekday_range
 from mindyou.language.times.patterns import Forms
 
 FORMS = Forms()
@@ -12,11 +12,11 @@ FORMS.moment(NOTHING, "{days_ahead:day_word}", "{day_and_period}")
 # Weekdays. After the first, a list may leave out 周: 周一、三、五 and 周一三五.
 FORMS.alias("short_weekday", "{weekday_name} ![not_weekday]")
 FORMS.alias("weekday", "[week] {short_weekday}")
-FORMS.alias("next_weekday", "{weekday}", "{short_weekday} !点|:|时|月|号")
+FORMS.alias("next_weekday", "{weekday}", "{short_weekday} !点|:|时|月|号|报|天")
 FORMS.rule("first_run", lambda day: (day,), "{weekday}")
 FORMS.rule("first_run", weekday_range, "{weekday} [to] {next_weekday}")
-FORMS.rule("later_run", lambda day: (day,), "每? {next_weekday}")
-FORMS.alias("later_run", "{first_run}")
+FORMS.rule("later_run", lambda day: (day,), "{next_weekday}")
+FORMS.alias("later_run", "每? {first_run}")
 FORMS.rule("later_run", lambda: (6, 7), "周末")
 FORMS.alias("weekdays", "{first_run}")
 
@@ -39,6 +39,7 @@ FORMS.moment(Parts(vague=True), "[week] 八|九 &[pause]")
 # Years and months.
 FORMS.rule("year", lambda year: year, "{full_year} 年")
 FORMS.rule("year", lambda figures: int(figures) if len(figures) == 4 else None, "{spelled_digits} 年")
+FORMS.rule("year", lambda year: year if 1900 <= year < 2200 else None, "{numeral} 年")
 FORMS.rule("short_year", year_of, "{two_digits} 年")
 FORMS.rule("short_year", lambda figures: year_of(int(figures)) if len(figures) == 2 else None, "{spelled_digits} 年")
 FORMS.rule("month", lambda month: month if month < 100 else None, "{number} 月 份?")
@@ -63,9 +64,10 @@ FORMS.rule(
 )
 FORMS.rule("days", union, "{day_run,comma}")
 FORMS.rule("bare_day", lambda day: day if day <= 31 else None, "{number} !点|:|时|.|天|号|日 ![counted]")
+FORMS.moment(Parts(festival="mid_autumn", guesses=("times.mid_autumn",)), "八月十五")
 FORMS.moment(NOTHING, "{a_month} 的? {days}", "{months:month} {days:bare_day}", "{short_date} 号|日")
 FORMS.moment(NOTHING, "!一日|第|最后|倒数 {days}", "{full_date} 号|日")
-FORMS.moment(Parts(doubt=FOLLOWS), "{days}")
+FORMS.moment(Parts(doubt=FOLLOWS), "!第 {days}")
 FORMS.rule("part_of_month", Parts(days=(-1,)), "底|末|尾")
 FORMS.rule("part_of_month", Parts(days=(1,), guesses=_STRETCH), "初|头|上旬 ![number]")
 FORMS.rule("part_of_month", Parts(days=(15,), guesses=_STRETCH), "中|中旬 !午|秋")
@@ -90,6 +92,22 @@ FORMS.moment(Parts(working="official", doubt=FOLLOWS), "{nth:rank,comma} 工作�
 FORMS.moment(Parts(weekdays=(6,), guesses=_STRETCH, doubt=FOLLOWS), "{nth:rank} 周末")
 FORMS.moment(NOTHING, "{months:month} 的? &[rank]")
 
+FORMS.rule("a_year", NOTHING, "{year}", "{years_ahead:year_word}")
+FORMS.moment(Parts(months=(1,)), "{a_year} 的? &第|首个 {nth:rank} {weekdays}")
+FORMS.moment(Parts(months=(12,)), "{a_year} 的? &最后|倒数 {nth:rank} {weekdays}")
+FORMS.moment(Parts(months=(1,), working="official"), "{a_year} 的? &第|首个 {nth:rank} 工作日")
+FORMS.moment(Parts(months=(12,), working="official"), "{a_year} 的? &最后|倒数 {nth:rank} 工作日")
+FORMS.moment(Parts(months=(1,), days=(1,)), "{a_year} 的? {shift:days_in}")
+FORMS.moment(NOTHING, "{festival} 节? 的? {shift:days_in}")
+FORMS.rule("days_in", lambda day: DAY.times(day - 1), "第 {number} 天")
+FORMS.moment(Parts(weekdays=(1,)), "{weeks_ahead:ahead} 个? [week] 的? 第一天")
+FORMS.moment(Parts(weekdays=(7,)), "{weeks_ahead:ahead} 个? [week] 的? 最后一天")
+FORMS.rule(
+    "quarter", lambda quarter: quarter if 1 <= quarter <= 4 else None, "第? {number} 季度 的?", "q ~{integer} 的?"
+)
+FORMS.rule("moment", lambda quarter: Parts(months=(3 * quarter,), days=(-1,)), "{quarter} 末|底|最后一天")
+FORMS.rule("moment", lambda quarter: Parts(months=(3 * quarter - 2,), days=(1,)), "{quarter} 初|第一天")
+
 # The lunar calendar. 初八, 廿三 and 腊月 belong to no other.
 FORMS.rule("lunar_day", lambda day: day if day <= 10 else None, "初 {number}")
 FORMS.alias("lunar_day", "&廿|卅 {numeral}")
@@ -105,7 +123,8 @@ FORMS.moment(Parts(lunar=True, doubt=DOUBTFUL), "{days:lunar_day}", "[lunar]")
 FORMS.moment(Parts(lunar=True, months=(1,)), "大? 年 {days:lunar_day}")
 FORMS.moment(Parts(vague=True), "[lunar]? 闰 [month] [any_lunar_day]?", "初一 [comma]? 十五")
 
-FORMS.moment(Parts(doubt=DOUBTFUL), "{festival} 节|佳节? !礼物|快乐|活动|假期|期间|树|晚会")
-FORMS.moment(NOTHING, "{festival} 节? 那天|当天|这天", "下 一? 个 {festival} 节?")
+FORMS.moment(Parts(doubt=DOUBTFUL), "国际|世界? ![also_a_name] {festival} 节|佳节? !礼物|快乐|活动|假期|期间|树|晚会")
+FORMS.moment(NOTHING, "{festival} 节|节气? 那天|当天|这天", "{festival} 节气", "下 一? 个 {festival} 节?")
+FORMS.moment(Parts(doubt=ALONE), "{festival}")
 FORMS.moment(Parts(festival="national", doubt=ALONE), "十一")
 FORMS.moment(Parts(guesses=("times.deadline",), doubt=FOLLOWS), "之前|以前|前 !端|台|面|往|提|进|后")

@@ -1,6 +1,6 @@
 """Lengths of time, and times counted from now or from another time: 一个半小时后, 提前二十分钟."""
 
-from mindyou.language.times.parts import ALONE, DOUBTFUL, FOLLOWS, MONTH, NOTHING, YEAR, Parts, Span, total
+from mindyou.language.times.parts import ALONE, DOUBTFUL, FOLLOWS, HOUR, MONTH, NOTHING, YEAR, Parts, Span, total
 from mindyou.language.times.patterns import Forms
 
 FORMS = Forms()
@@ -42,6 +42,7 @@ FORMS.moment(
 )
 FORMS.moment(Parts(doubt=DOUBTFUL), "隔|再隔 {offset:span} &再|提醒|叫")
 FORMS.rule("moment", lambda span: Parts(offset=span.times(-1)), "{span} [earlier]")
+FORMS.moment(Parts(offset=HOUR), "下 一? 个? 小时|钟头")
 FORMS.moment(Parts(offset=Span(), doubt=ALONE), "现在|此刻|马上|立刻|立即")
 
 FORMS.moment(Parts(doubt=FOLLOWS), "的|再过 {shift:span} [later]", "后|之后|以后|过后 的? 第? {shift:span}")
@@ -55,4 +56,4 @@ FORMS.moment(Parts(shift=Span(days=1), doubt=FOLLOWS), "后? 的? 第二天|次�
 
 FORMS.moment(Parts(vague=True), "[vague] [later]?", "过|每|每隔|隔 [few] [measure] [later]?", "[few] [measure] [later]")
 FORMS.moment(Parts(vague=True), "[number] 个? 多 [any_unit] [later]", "[number] [to] [number] [measure] [later]")
-FORMS.moment(Parts(vague=True, doubt=DOUBTFUL), "晚点|晚一点|晚点儿|晚些|回头|等下|等一下|迟点 &[pause]")
+FORMS.moment(Parts(routine=True, doubt=DOUBTFUL), "晚点|晚一点|晚点儿|晚些|回头|等下|等一下|迟点 &[pause]")

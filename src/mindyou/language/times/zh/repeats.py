@@ -28,6 +28,8 @@ FORMS.piece(Parts(repeats=True), "[every] {weekdays}", "[every] {period}", "每 
 FORMS.piece(Parts(repeats=True, cycle=DAY), "天天|日日 !向上|气")
 FORMS.piece(Parts(repeats=True, cycle=MONTH), "[every] 月 ![week_noun]", "月月")
 FORMS.piece(Parts(repeats=True, cycle=MONTH), "[every] 月 的? 月? {part_of_month}", "[every] 月 {days:bare_day}")
+FORMS.piece(Parts(repeats=True, cycle=MONTH), "[every] 月 的? {days}")
+FORMS.piece(Parts(repeats=True, quarters=True), "[every] 季度|季 的? {days}")
 FORMS.piece(Parts(repeats=True, cycle=YEAR), "年年", "[every] {festival} 节?")
 FORMS.piece(Parts(repeats=True, cycle=YEAR, months=(12,), days=(-1,)), "每年 的? 底|末|最后一天")
 FORMS.piece(Parts(repeats=True, quarters=True), "[every] 季度|季 的? {part_of_month}?")
@@ -42,7 +44,7 @@ FORMS.alias("past_hour", "第? {number} 分|分钟")
 FORMS.piece(Parts(repeats=True, step=3600), "[every] 小时|钟头 的? {minutes:past_hour,comma}")
 
 
-@FORMS.builds("piece", "每|每过 {span}", "每 个? {unit} ![week_noun]")
+@FORMS.builds("piece", "每|每过 {span}", "每 个? {unit} ![week_noun] !站会|构建|一题")
 def _every(span: Span) -> Parts | None:
     return None if span == WORKDAY else every(span)
 

@@ -70,19 +70,25 @@ TABLES: dict[str, Table] = {
     "lunar_month": {"正月": 1, "冬月": 11, "腊月": 12},
     "festival": table(
         {
-            "元旦": "new_year",
+            "元旦 阳历新年": "new_year",
             "跨年夜": "new_years_eve",
-            "情人节": "valentine",
+            "情人节 西方情人节 圣瓦伦丁节": "valentine",
             "妇女节 三八节 三八妇女节 女神节": "women",
             "植树节": "arbor",
-            "消费者权益日": "consumer",
+            "消费者权益日 消费者日": "consumer",
             "愚人节": "april_fool",
             "地球日": "earth",
-            "劳动节 五一 五一劳动节": "may_day",
+            "劳动节 五一 五一劳动节 五一国际劳动节 51劳动节": "may_day",
             "青年节 五四青年节": "youth",
             "护士节": "nurse",
-            "儿童节 六一 六一儿童节": "children",
-            "建党节": "party",
+            "儿童节 六一 六一儿童节 六一国际儿童节 61儿童节": "children",
+            "建党节 七一建党节 香港回归纪念日": "first_of_july",
+            "白色情人节": "fourteenth_of_march",
+            "读书日": "book",
+            "环境日": "environment",
+            "记者节": "journalist",
+            "寒衣节": "winter_clothes",
+            "下元节": "lower_prime",
             "建军节 八一建军节": "army",
             "教师节": "teacher",
             "国庆 十一国庆": "national",
@@ -100,16 +106,17 @@ TABLES: dict[str, Table] = {
             "元宵 上元节 正月十五元宵": "lantern",
             "龙抬头": "dragon_head",
             "端午 端阳": "dragon_boat",
-            "七夕 七夕情人节 乞巧节": "qixi",
+            "七夕 七夕情人节 中国情人节 乞巧节": "qixi",
             "中元节 鬼节 七月半": "ghost",
             "中秋": "mid_autumn",
-            "重阳": "double_ninth",
+            "重阳 九九重阳": "double_ninth",
             "腊八": "laba",
             "小年": "little_new_year",
             "除夕 除夕夜 大年三十 年三十 大年夜": "spring_eve",
             **{term: term for term in _SOLAR_TERMS.split()},
         }
     ),
+    "also_a_name": table("雨水 谷雨 小满 白露 小雪 大雪 小寒 大寒 小暑"),
     "place": table(
         {
             "北京 中国 上海 国内": "Asia/Shanghai",
@@ -148,7 +155,8 @@ TABLES: dict[str, Table] = {
         "超过 通过 跳过 早上好 上午好 中午好 下午好 晚上好 下午茶 统一 唯一 万一 四周 圆周"
     ),
     "modifier": table(
-        "之前 之后 以前 以后 前 后 每 隔 或 或者 还是 至 不是 上上 下下 闰 半 点 号 差 倒数 第 时间 农历 阴历 初 底 末"
+        "之前 之后 以前 以后 前 后 每 隔 或 或者 还是 至 不是 上上 下下 闰 半 点 号 差 倒数 第 时间 农历 阴历 初 底 末 "
+        "年 月 季度 周"
     ),
     "exception": table("除了 除外 除非 除去 不含 不包括 跳过"),
     "counted": table(
