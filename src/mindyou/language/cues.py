@@ -8,9 +8,21 @@ A gate may say yes in vain; it never says no to a text that its reader would und
 _VARIANTS = (
     ""
     ""
+    ""
+    ""
+    ""
+    ""
+    ""
+    ""
     "記別聲說設個條時後這麼嗎還該須給幫請們會電話見買繳辦開試體檢複覆診飛機車藥約週禮點號聽鐘鬧謝剛經總為對順錯創訂遞帶續報過兒務煩從來關於裡沒寫腳碼發現單İ’"
 )
 _PLAIN = (
+    ""
+    ""
+    ""
+    ""
+    ""
+    ""
     ""
     ""
     "记别声说设个条时后这么吗还该须给帮请们会电话见买缴办开试体检复复诊飞机车药约周礼点号听钟闹谢刚经总为对顺错创订递带续报过儿务烦从来关于里没写脚码发现单i'"
@@ -18,7 +30,8 @@ _PLAIN = (
 
 _ZH_CUES = (
     "提醒", "叫我", "喊我", "叫醒", "通知我", "催我", "戳我", "我一下", "我一声", "说一声", "说一下", "讲一声",
-    "吱一声", "闹钟", "备忘", "让我忘", "帮我记", "ping我", "ping 我", "call我", "call 我", "下我",
+    "吱一声", "闹钟", "备忘", "让我忘", "帮我记", "ping我", "ping 我", "call我", "call 我", "下我", "cue我", "@我",
+    "提我", "remind我", "remind 我",
 )  # fmt: skip
 ZH_MEMORY_CUES = ("记得", "记着", "别忘", "不要忘", "不能忘", "勿忘", "告诉我")
 ZH_TIME_HINTS = (
@@ -31,29 +44,35 @@ ZH_ERRAND_VERBS = (
 )  # fmt: skip
 ZH_ERRANDS = (
     "电话", "开会", "个会", "面试", "体检", "复诊", "复查", "出差", "考试", "吃药", "报销", "报税", "报名", "看病",
-    "看牙", "看医生", "理发", "上课", "值班", "房租", "快递", "疫苗", "签合同", "吃饭", "聚餐", "发邮件", "汇报",
-    "答辩", "周报", "发票", "交给", "还给", "寄给", "提交报告", "提交材料", "提交申请",
+    "看牙", "看医生", "理发", "上课", "值班", "房租", "快递", "疫苗",  "吃饭", "聚餐", "发邮件", "汇报",
+    "答辩", "周报", "发票", "交给", "还给", "寄给", "赶飞机", "赶火车", "赶高铁", "保养", "合同", "喂药", "换药",
+    "打针", "年检", "家长会", "送去", "拜访", "提交报告", "提交材料", "提交申请",
 )  # fmt: skip
 
 _EN_CUES = (
     "remind", "remid", "remnd", "remined", "reminf", "ping me", "nudge", "alert me", "notify me", "wake me", "buzz me",
     "poke me", "bug me", "nag me", "warn me", "be notified", "be alerted", "me a heads", "me a shout", "me a ping",
-    "an alarm", "an alert", "note to self", "me forget", "me remember", "me to remember", "sure i ", "need to remember",
-    "have to remember",
+    "an alarm", "an alert", "note to self", "me forget", "me miss", "hit me up", "holler at",  "me remember",
+    "me to remember", "sure i ", "need to remember", "have to remember",
 )  # fmt: skip
 _EN_TELLING = ("tell me ", "let me know ")
 EN_TIME_OPENERS = ("at ", "in ", "on ", "to ", "tomorrow", "tonight", "every ", "next ", "when it's ")
-EN_DUTIES = ("need to", "have to", "got to", "gotta", "must", "supposed to", "remember to", "forget to", "forget")
+EN_DUTIES = (
+    "need to", "have to", "got to", "gotta", "must", "i should", "supposed to", "remember to", "forget to", "forget",
+)  # fmt: skip
 EN_ERRAND_VERBS = (
     "go", "call", "phone", "ring", "email", "text", "pay", "buy", "pick", "drop", "collect", "return", "renew", "take",
     "bring", "send", "submit", "hand", "file", "mail", "post", "visit", "meet", "see", "attend", "leave", "be at",
     "catch", "drive", "fly", "get", "feed", "water", "walk", "pack", "sign", "vote", "grab", "wish", "turn in", "put",
-    "book", "cancel", "order", "stop by", "swing by", "head",
+    "book", "cancel", "order", "stop by", "swing by", "do my", "finish my", "clean the", "wash", "cook", "apply for",
+    "register for", "head",
 )  # fmt: skip
 EN_EVENTS = (
     "appointment", "appt", "meeting", "birthday", "anniversary", "party", "wedding", "interview", "flight", "dinner",
     "lunch", "dentist", "doctor", "deadline", "payment", "bill", "rent", "concert", "exam", "visit", "pills", "meds",
-    "medicine", "medication", "conference", "game", "practice", "lesson",
+    "medicine", "medication", "conference", "game", "practice", "lesson", "ticket", "gift", "present", "groceries",
+    "shopping", "laundry", "trash", "taxes", "invoice", "gym", "trip", "event", "homework", "reservation", "delivery",
+    "package", "parcel", "plans", "haircut", "vet", "school",
 )  # fmt: skip
 
 _ZH_REPLY = (

@@ -6,14 +6,13 @@ from datetime import datetime, time
 from itertools import islice
 
 from mindyou.language import cues
-from mindyou.language.detect.reading import Grammar, read, time_text
+from mindyou.language.detect.reading import Grammar, read
 from mindyou.language.detect.request import Draft, Request
+from mindyou.language.detect.time_words import spelled
 from mindyou.language.detect.timing import Clock
 from mindyou.language.detect.trimming import trim_end, trim_start
 from mindyou.language.detect.typed import Sentence, cued_sentences
-from mindyou.language.overlap import same_errand
 from mindyou.language.secrets import mask
-from mindyou.language.todos import read_todo_commands
 from mindyou.model.schedule import OnGap
 from mindyou.model.text import language_of
 
@@ -27,7 +26,7 @@ _OWN_FRAMING = ("<mindyou", "[SCHEDULE REMINDER")
 
 def detect(message: str, *, now: datetime, day_starts: time = time(5)) -> list[Request]:
     """The two clearest requests for a new reminder, in the order typed. `now` is aware and gives the zone."""
-    if not cues.may_hold_request(message) or cues.holds(message, _OWN_FRAMING) or read_todo_commands(message):
+    if not cues.may_hold_request(message) or cues.holds(message, _OWN_FRAMING) or _is_todo_command(message):
         return []
     clock = Clock(now, day_starts, "skip")
     sentences = cued_sentences(mask(message))
@@ -53,8 +52,15 @@ def split_time(text: str, *, now: datetime, day_starts: time = time(5), on_gap: 
     rest, words = clock.part(text)
     if not words:
         return Request(text, "", None, text)
-    action = grammar.clean_action(grammar.without_cue(rest))
-    return Request(action or text, time_text(words), clock.read(words), text)
+    return Request(grammar.tidy(rest) or text, spelled(words), clock.read(words), text)
+
+
+def _is_todo_command(message: str) -> bool:
+    if not cues.may_hold_todo(message):
+        return False
+    from mindyou.language.todos import read_todo_commands
+
+    return bool(read_todo_commands(message))
 
 
 def _loses_words(draft: Draft, text: str, clock: Clock) -> bool:
@@ -64,23 +70,31 @@ def _loses_words(draft: Draft, text: str, clock: Clock) -> bool:
 
 
 def _requests(sentence: Sentence, clock: Clock) -> Iterator[tuple[Draft, Request]]:
-    seen = cues.plain(sentence.text)
-    for applies, load in ((cues.may_hold_chinese_request, _chinese), (cues.may_hold_english_request, _english)):
-        if applies(seen) or (load is _chinese and "remind" in seen and "我" in seen):
-            grammar = load()
-            drafts = grammar.drafts(sentence, clock)
-            yield from ((draft, request) for draft in drafts if (request := read(draft, sentence.text, grammar, clock)))
-            if drafts:
-                return
+    for grammar in _grammars(cues.plain(sentence.text)):
+        drafts = grammar.drafts(sentence, clock)
+        for earlier, draft in zip([None, *drafts], drafts, strict=False):
+            in_turn = draft._replace(earlier_request=f"{earlier.lead} {earlier.body}") if earlier else draft
+            if request := read(in_turn, sentence.text, grammar, clock):
+                yield draft, request
+        if drafts:
+            return
+
+
+def _grammars(seen: str) -> Iterator[Grammar]:
+    if cues.may_hold_chinese_request(seen):
+        yield _chinese()
+    if cues.may_hold_english_request(seen):
+        yield _english()
 
 
 def _repeats(request: Request, other: Request) -> bool:
     """The same request again, or the errand that an explicit request has already taken up."""
+    from mindyou.language.overlap import same_errand
+
     if not same_errand(request.action, other.action):
         return False
-    return request.time_text in other.time_text or (
-        request.sentence != other.sentence and request.sentence in other.sentence
-    )
+    is_pointed_at = request.sentence != other.sentence and request.sentence in other.sentence
+    return is_pointed_at or request.time_text in other.time_text
 
 
 def _chinese() -> Grammar:

@@ -4,7 +4,8 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from mindyou.language.detect.request import Draft, Request
-from mindyou.language.detect.timing import Clock, is_lead_time
+from mindyou.language.detect.time_words import completes, is_lead_time, spelled
+from mindyou.language.detect.timing import Clock
 from mindyou.language.detect.trimming import trim_end
 from mindyou.language.detect.typed import Sentence
 from mindyou.language.times import When
@@ -17,38 +18,45 @@ class Grammar(NamedTuple):
     clean_action: Callable[[str], str]
     clean_event: Callable[[str], str]
     """Like `clean_action`, for a statement that a cue points back to."""
-    without_cue: Callable[[str], str]
-    """Drops "remind me" from the start of a text."""
+    tidy: Callable[[str], str]
+    """Like `clean_action`, but keeps every word that could be meant: for text with no cue to show where it starts."""
     fillers: tuple[str, ...]
     """Words that may lie between a cue and its time, or end a sentence."""
 
 
 def read(draft: Draft, sentence: str, grammar: Grammar, clock: Clock) -> Request | None:
     rest, words = clock.part(draft.body, clock.words_in(draft.lead), fillers=grammar.fillers)
-    action, time_words = grammar.clean_action(rest), words
-    if draft.context and (not action or draft.shares_day or (words and all(map(is_lead_time, words)))):
-        event = clock.part(draft.context)
-        time_words = clock.join(event.words, words)
-        words = (*(part for part in event.words if part in time_words or time_words[0] not in words), *words)
+    action = grammar.clean_action(rest)
+    if draft.context and (not action or draft.points_back or (words and all(map(is_lead_time, words)))):
+        event, words = _with_event(draft.context, words, clock)
         if not action:
-            action = grammar.clean_event(event.rest)
+            action = grammar.clean_event(event)
             sentence = sentence if draft.context in sentence else f"{draft.context} {sentence}"
-    when = clock.read(time_words)
-    if draft.needs_time and not _is_to_come(when, clock):
+    elif draft.earlier_request:
+        words = clock.on_day_of(clock.words_in(draft.earlier_request)[:1], words)
+    if draft.condition and not words:
+        words = (draft.condition,)
+    when = clock.read(words)
+    if draft.needs_time and not _is_to_come(when, clock) and not (draft.explicit and action and _is_open(words, when)):
         return None
-    said = time_text(words) or draft.condition
-    action = action or draft.fallback or (trim_end(sentence) if said else "")
-    return Request(f"{action} ({draft.person})" if draft.person else action, said, when, sentence)
+    action = action or draft.fallback or (trim_end(sentence) if words else "")
+    return Request(f"{action} ({draft.person})" if draft.person else action, spelled(words), when, sentence)
 
 
-def time_text(words: tuple[str, ...]) -> str:
-    text = ""
-    for part in words:
-        text += f" {part}" if text and (text[-1] + part[0]).isascii() else part
-    return text
+def _with_event(context: str, own: tuple[str, ...], clock: Clock) -> tuple[str, tuple[str, ...]]:
+    """The event, and the words to read. An event keeps its own time when the reminder has another."""
+    event = clock.part(context)
+    if not event.words or all(completes(event.words, part, is_last=True) for part in own):
+        return event.rest, event.words + own
+    return context, clock.on_day_of(event.words, own)
 
 
 def _is_to_come(when: When | None, clock: Clock) -> bool:
     if when is None:
         return False
     return (when.date, when.time or clock.now.time()) >= (clock.now.date(), clock.now.time())
+
+
+def _is_open(words: tuple[str, ...], when: When | None) -> bool:
+    """A time was meant, though none can be read: "ping me later to…"."""
+    return bool(words) and when is None

@@ -26,8 +26,10 @@ class Draft(NamedTuple):
     """After the cue: the action, with any time words."""
     context: str = ""
     """An earlier clause, for a cue that points back to it: "review at 3, remind me before"."""
-    shares_day: bool = False
-    """A bare clock time falls on the context's day, even though the body names its own action."""
+    points_back: bool = False
+    """The time is the context's, whatever the action: 到时候提醒我续费."""
+    earlier_request: str = ""
+    """The one before it in the sentence, whose day a bare clock time shares."""
     condition: str = ""
     """Words that stand in for a time: "when I get home"."""
     person: str = ""

@@ -2,25 +2,29 @@
 
 from mindyou.language.cues import plain
 
-PUNCTUATION = " \t\r\u3000,.;:!?，。；：！？、~～…-—*•"
+PUNCTUATION = " \t\r\n\u3000,.;:!?，。；：！？、~～…-—•"
 
 
 def trim_start(text: str, words: tuple[str, ...] = ()) -> str:
-    """Remove punctuation and any run of the words from the start. Longer words must come first in `words`."""
+    """Remove punctuation and any run of the words from the start, the longest that fits first."""
     text = text.lstrip(PUNCTUATION)
     seen = plain(text)
-    while word := next((w for w in words if seen.startswith(w) and _parts_at(seen, len(w))), ""):
-        text = text[len(word) :].lstrip(PUNCTUATION)
+    while length := max(
+        (len(word) for word in words if seen.startswith(word) and _parts_at(seen, len(word))), default=0
+    ):
+        text = text[length:].lstrip(PUNCTUATION)
         seen = seen[len(seen) - len(text) :]
     return text
 
 
 def trim_end(text: str, words: tuple[str, ...] = ()) -> str:
-    """Remove punctuation and any run of the words from the end. Longer words must come first in `words`."""
+    """Remove punctuation and any run of the words from the end, the longest that fits first."""
     text = text.rstrip(PUNCTUATION)
     seen = plain(text)
-    while word := next((w for w in words if seen.endswith(w) and _parts_at(seen, len(seen) - len(w))), ""):
-        text = text[: -len(word)].rstrip(PUNCTUATION)
+    while length := max(
+        (len(word) for word in words if seen.endswith(word) and _parts_at(seen, len(seen) - len(word))), default=0
+    ):
+        text = text[:-length].rstrip(PUNCTUATION)
         seen = seen[: len(text)]
     return text
 

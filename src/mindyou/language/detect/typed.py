@@ -38,6 +38,7 @@ _ABBREVIATIONS = (
     "mr", "mrs", "ms", "dr", "st", "vs", "appt", "jan", "feb", "mar", "apr", "aug", "sep", "sept", "oct", "nov", "dec",
     "mon", "tue", "tues", "wed", "thu", "thurs", "fri", "sat",
 )  # fmt: skip
+_STOPS = "。！？；.!?;"
 _LONGEST_SENTENCE = 1000
 
 
@@ -136,6 +137,8 @@ def _handover(seen: str) -> int:
 
 
 def _sentences(line: str, seen: str) -> list[str]:
+    if not holds(seen.rstrip(_STOPS + " "), tuple(_STOPS)):
+        return _ends_of(line.strip()) if line else []
     stops = re.finditer(r"[。！？；]+|[.!?;]++(?![!-~])", seen)
     ends = [stop.end() for stop in stops if stop[0] != "." or _is_full_stop(line, stop.start())]
     sentences = (line[start:end].strip() for start, end in pairwise([0, *ends, len(line)]))
@@ -154,7 +157,8 @@ def _is_full_stop(line: str, place: int) -> bool:
     before = line[max(0, place - 12) : place].replace(".", " ").lower().split()
     word, after = before[-1] if before else "", line[place + 1 : place + 12].lstrip()
     if word == "m":
-        return after[:1].isupper() and not after.partition(" ")[0].rstrip(".,").endswith("day")
+        next_word = after.partition(" ")[0].rstrip(".,")
+        return next_word.istitle() and not next_word.endswith(("day", "Tomorrow", "Tonight"))
     if word.isdigit():
         return not after[:2].isdigit()
     return word not in _ABBREVIATIONS and not (len(word) == 1 and word in "apg")

@@ -14,10 +14,11 @@ _CHINESE = (
 _ENGLISH = (
     "api app array backend branch bug build cache changelog ci class cli code codebase column commit compile component "
     "config cron css data database db debug dependency deploy diff directory doc endpoint env error exception feature "
-    "field flag folder frontend function handler header hook html http import index job json lint linter lockfile log "
-    "logic loop merge method migration model module null output package param parameter parser patch payload pipeline "
-    "pr prod production push query queue readme rebase refactor regex release repo request response schema script "
-    "sdk server sql staging string syntax test timeout token ui url user variable version webhook working yaml"
+    "field files flag folder frontend function handler header hook html http import index job json lint linter "
+    "lockfile log logic loop merge method migration model module null output package param parameter parser patch "
+    "payload pipeline pr prod production push query queue readme rebase refactor regex release repo request "
+    "response schema script sdk server sql staging subscriber table string syntax test timeout token ui url user "
+    "variable version webhook working yaml"
 )
 
 

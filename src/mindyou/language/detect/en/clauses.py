@@ -10,29 +10,9 @@ from mindyou.language.verbs import opens_with_verb
 
 _BREAK = r"[,()—]|:(?! ?\d\d)| --? | (?=and |but |so |then |because )"
 _NEW_CLAUSE = (
-    "i",
-    "i'm",
-    "i'll",
-    "i've",
-    "you",
-    "we",
-    "it",
-    "it's",
-    "then",
-    "but",
-    "so",
-    "also",
-    "now",
-    "meanwhile",
-    "because",
-    "otherwise",
-    "don't",
-    "let's",
-    "can",
-    "could",
-    "in",
-    "for",
-)
+    "i", "i'm", "i'll", "i've", "you", "we", "it", "it's", "then", "but", "so", "also", "now", "meanwhile", "because",
+    "otherwise", "don't", "let's", "can", "could", "in", "for",
+)  # fmt: skip
 
 
 def lead_start(text: str, seen: str, place: int, clock: Clock) -> int:
@@ -68,9 +48,7 @@ def _starts_a_clause(mark: str, rest: str) -> bool:
     words = rest.removeprefix("and ")
     first = words.partition(" ")[0]
     if not mark:
-        return first in ("then", "but", "so", "because", "also", "meanwhile", "now") or (
-            opens_with_verb(words) and is_work(words)
-        )
+        return first in ("then", "but", "so", "because", "also", "meanwhile", "now")
     return (
         mark not in (",", "-")
         or first in _NEW_CLAUSE

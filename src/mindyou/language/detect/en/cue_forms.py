@@ -26,25 +26,14 @@ _PERSON = (
     r" and \w+)?(?: in the \w+ \w+)?)"
 )
 _NOT_PEOPLE = (
-    "user",
-    "customer",
-    "people",
-    "them",
-    "client",
-    "admin",
-    "model",
-    "agent",
-    "reader",
-    "it ",
-    "him",
-    "her ",
-)
+    "user", "customer", "people", "them", "client", "admin", "model", "agent", "reader", "it ", "him", "her ",
+)  # fmt: skip
 
 _FORMS: tuple[tuple[Form, tuple[str, ...], str], ...] = (
     ("remind", ("d me", "d us", "d myself", "f me"), r"\brem(?:ind|id|nd|ined|inf) (?:me|us|myself)\b"),
-    ("remind", ("reminding me",), r"\b(?:start|keep|mind) reminding me\b"),
+    ("remind", ("reminding me",), r"\b(?:start|keep|(?:do|would) you mind) reminding me\b"),
     ("remind", ("be reminded", "be notified", "be alerted"), rf"\b{_WANT} to be (?:reminded|notified|alerted)\b"),
-    ("remind", ("me forget",), r"\b(?:don ?'? ?t|do not) let me forget\b"),
+    ("remind", ("me forget", "me miss"), r"\b(?:don ?'? ?t|do not) let me (?:forget|miss)\b"),
     ("remind", ("me remember", "me to remember"), r"\bhelp me (?:to )?remember(?= to\b)"),
     ("remind", ("sure i ",), r"\bmake sure i (?:remember|don'?t forget|do not forget)\b"),
     ("remind", ("to remember to",), r"\bi (?:need|have) to remember(?= to\b)"),
@@ -52,7 +41,8 @@ _FORMS: tuple[tuple[Form, tuple[str, ...], str], ...] = (
     (
         "set",
         ("reminder", "a remind "),
-        r"\b(?:set ?up|set|create|add|make|put(?: in)?|schedule|activate|open up|(?:give|send|leave)(?= me)|"
+        r"\b(?:set ?up|set|create|add|make|put(?: in| up)?|schedule|do|enter|program|start|insert|place|activate|"
+        r"open up|(?:give|send|leave|shoot|drop)(?= me)|"
         rf"{_WANT}|(?:can|could) i (?:get|have))(?: me| myself)?(?: an?| another| one| the(?= reminder (?:to|"
         rf"for)))? {_KIND}"
         r"(?:(?!(?:my|the|all|that|this|to|any|your|no|me|of|these|"
@@ -77,6 +67,7 @@ _FORMS: tuple[tuple[Form, tuple[str, ...], str], ...] = (
         r"\b(?:ping|nudge|alert|notify|wake|buzz|poke|bug|nag|warn) me(?: up)?(?: with a reminder)?\b",
     ),
     ("nudge", ("me a ",), r"\b(?:give|send) me a (?:heads[ -]up|shout|nudge|ping)\b"),
+    ("nudge", ("hit me up", "holler at"), r"\b(?:hit me up|holler at me)\b"),
     ("tell", ("tell me", "let me know"), r"\b(?:tell me|let me know)\b"),
     ("remind", ("remind to ", "remind about ", "remind at "), r"\bremind(?= (?:to|about|at) )"),
 )
@@ -89,6 +80,12 @@ _FOR_OTHERS = (
 )
 
 
+_LISTING = (
+    r"\b(?:add|put) (?!a note|the reminder)(.+?) (?:to|on|in) my (?:reminders?(?: list)?|"
+    r"list of reminders)\b(?! (?:about|to)\b)"
+)
+
+
 def find_cues(seen: str) -> list[Cue]:
     """The cues in a `view`, in order. Where two overlap, the earlier form in the table wins."""
     cues: list[Cue] = []
@@ -96,6 +93,8 @@ def find_cues(seen: str) -> list[Cue]:
         for match in re.finditer(pattern, seen) if holds(seen, words) else ():
             if not any(match.start() < cue.end and cue.start < match.end() for cue in cues):
                 cues.append(Cue(match.start(), match.end(), form, match.span(1) if match.lastindex else (0, 0)))
+    if not cues and holds(seen, ("my reminders", "my reminder list", "my list of reminders")):
+        return [Cue(match.start(), match.end(), "set", match.span(1)) for match in re.finditer(_LISTING, seen)][:1]
     if not cues or "send a reminder to " in seen:
         return _for_someone_else(seen) or sorted(cues)
     return sorted(cues)[:_MOST_CUES]

@@ -11,7 +11,7 @@ from mindyou.language.detect.work import is_work
 
 _CUE = (
     r"(?:\bi(?:'ve| have|'m| am|'ll)?(?: also| still| really)? |^)(?:need to|have to|got to|gotta|must|supposed to) "
-    r"|\b(remember to|(?:don ?'? ?t|do not|mustn't|can't) forget(?: to)?) "
+    r"|\bi should |\b((?:i )?(?:mustn't|must not|can't) forget to|remember to|(?:don ?'? ?t|do not) forget(?: to)?) "
 )
 # Said to an assistant with "I need to", these ask it to do the thing or to find something out.
 _SERVICES = (
@@ -20,24 +20,9 @@ _SERVICES = (
     "send money",
 )  # fmt: skip
 _ADVICE = (
-    "?",
-    " what",
-    " how ",
-    " which ",
-    " where ",
-    " should i",
-    " can you",
-    " could you",
-    " help",
-    " find me",
-    " recommend",
-    " suggest",
-    " draft",
-    " write ",
-    " will it",
-    " is it",
-    " do i ",
-)
+    "?", " what", " how ", " which ", " where ", " should i", " can you", " could you", " help", " find me",
+    " recommend", " suggest", " draft", " write ", " will it", " is it", " do i ",
+)  # fmt: skip
 _FAREWELLS = (" now", " bed", " sleep", " bye", " nice ", " you", " lol", " soon")
 
 
@@ -70,5 +55,5 @@ def _is_dated(lead: str, body: str, clock: Clock) -> bool:
     if clock.find(lead):
         return True
     rest, words = clock.part(body)
-    is_own = rest != body and not rest.rstrip(" .!").endswith((" for", " from", " of"))
+    is_own = rest != body and not rest.rstrip(" .!").endswith((" for", " from", " of", " as", " off"))
     return is_own and len(rest.split()) > 1 and not words[0].lower().startswith(("for ", "every", "from "))

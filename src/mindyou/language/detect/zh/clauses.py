@@ -58,7 +58,7 @@ def _goes_on(comma: str, clause: str, clock: Clock) -> bool:
     is_item = len(clause) <= _LONGEST_LIST_ITEM and not clause.startswith(
         ("你", "先", "继续", "现在", "接着", "开始", "不", "别")
     )
-    return is_item or is_bare(clause, clock)
+    return is_bare(clause, clock) or (is_item and not clock.find(clause))
 
 
 def _is_comma(seen: str, place: int) -> bool:

@@ -13,49 +13,19 @@ from mindyou.language.detect.zh.words import CONNECTIVES, PARTICLES, QUESTIONS, 
 
 _CUE = r"(记得|记着|(?:别|不要|不能|勿)忘[了记]*)|需要|必须|[要得该]"
 _BEFORE = (
-    "我们",
-    "我",
-    "还",
-    "也",
-    "就",
-    "一定",
-    "千万",
-    "可",
-    "请",
-    "之前",
-    "以前",
-    "前",
-    "可能",
-    "的时候",
-    *CONNECTIVES,
-)
+    "我们", "我", "还", "也", "就", "一定", "千万", "可", "请", "之前", "以前", "前", "可能", "的时候", *CONNECTIVES,
+)  # fmt: skip
 # Each opens like an errand, and is another word.
 _OTHER_WORDS = (
     "去掉", "去除", "去重", "去死", "交互", "交付", "交换", "交替", "还原", "还是", "取消", "取得", "取值", "取代",
-    "接入", "接口", "接着", "接受", "接收", "接上", "接通", "见到", "见证", "约束", "回滚", "回退", "回归", "回调",
-    "回复", "回来", "回到", "回答", "考虑", "带上", "拿到", "拿下", "赶紧", "赶快", "赶上", "赶出", "订阅", "续写",
-    "搬到",
+    "接入", "接口", "接着", "接一个", "接个", "接受", "接收", "接上", "接通", "见到", "见证", "约束", "回滚", "回退",
+    "回归", "回调", "回复", "回来", "回到", "回答", "考虑", "带上", "拿到", "拿下", "赶紧", "赶快", "赶上", "赶出",
+    "订阅", "续写", "搬到",
 )  # fmt: skip
 _CHAT = (
-    "你",
-    "您",
-    "宝贝",
-    "亲",
-    "哈哈",
-    "开心",
-    "快乐",
-    "加油",
-    "好好",
-    "早点",
-    "注意",
-    "想我",
-    "看我",
-    "找我",
-    "联系我",
-    "给我",
-    "等我",
-    "爱",
-)
+    "你", "您", "宝贝", "亲", "哈哈", "开心", "快乐", "加油", "好好", "早点", "注意", "想我", "看我", "找我", "联系我",
+    "给我", "等我", "爱",
+)  # fmt: skip
 _ASKING_ADVICE = ("吗", "呢", "？", "?", "推荐", "建议", "帮我查", "帮我写", "帮我想", "帮我规划", *QUESTIONS)
 
 
@@ -82,7 +52,7 @@ def _is_own_errand(lead: str, body: str, is_memo: bool, clock: Clock) -> bool:
     if trim_start(subject, _BEFORE) or holds(view(body), _CHAT):
         return False
     action = view(clean_action(clock.without(body)))
-    if len(action) < 2:
+    if len(set(action)) < 2 or action[1] == "的" or holds(action, ("帮我", "我们", "那天")):
         return False
     is_errand = (action.startswith(ZH_ERRAND_VERBS) and not action.startswith(_OTHER_WORDS)) or holds(
         action, ZH_ERRANDS

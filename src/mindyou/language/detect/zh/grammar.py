@@ -1,23 +1,26 @@
-"""The Chinese readers, put together."""
+"""The Chinese readers, put together. The rarer ones load only when needed."""
 
+from mindyou.language.cues import holds, plain
 from mindyou.language.detect.reading import Grammar
 from mindyou.language.detect.request import Draft
 from mindyou.language.detect.timing import Clock
-from mindyou.language.detect.trimming import trim_start
 from mindyou.language.detect.typed import Sentence
 from mindyou.language.detect.zh.asking import asked
-from mindyou.language.detect.zh.errands import stated
-from mindyou.language.detect.zh.words import FILLERS, clean_action, clean_event
+from mindyou.language.detect.zh.words import FILLERS, clean_action, clean_event, tidy
 
 
 def _drafts(sentence: Sentence, clock: Clock) -> list[Draft]:
-    if drafts := asked(sentence, clock):
+    seen = plain(sentence.text)
+    if holds(seen, ("提醒", "闹钟", "备忘")) and "提醒我" not in seen:
+        from mindyou.language.detect.zh.setting import set_up
+
+        if drafts := set_up(sentence, clock):
+            return drafts
+    if (drafts := asked(sentence, clock)) or "提醒" in seen:
         return drafts
-    return [] if "提醒" in sentence.text else stated(sentence, clock)
+    from mindyou.language.detect.zh.errands import stated
+
+    return stated(sentence, clock)
 
 
-def _without_cue(text: str) -> str:
-    return trim_start(text, ("请", "记得", "提醒我", "通知我"))
-
-
-GRAMMAR = Grammar(_drafts, clean_action, clean_event, _without_cue, FILLERS)
+GRAMMAR = Grammar(_drafts, clean_action, clean_event, tidy, FILLERS)

@@ -1,0 +1,112 @@
+"""What the English words after a cue make of it: something for later, or a question for now."""
+
+from mindyou.language.cues import EN_EVENTS, holds
+from mindyou.language.detect.en.cue_forms import Form
+from mindyou.language.detect.en.words import CONDITIONS, FILLERS, QUESTION_WORDS
+from mindyou.language.detect.request import Draft
+from mindyou.language.detect.timing import Clock
+from mindyou.language.detect.trimming import trim_end, trim_start
+from mindyou.language.detect.typed import HIDDEN, view
+from mindyou.language.detect.work import is_work
+from mindyou.language.verbs import opens_with_verb
+
+_QUESTIONS = (*QUESTION_WORDS, "whether", "when", "if", "is", "are", "do", "does", "did", "was")
+_FACTS = (
+    "syntax", "difference", "name", " list", "command", "rule", "reason", "meaning", " way ", "steps", "the date",
+    "the time", "weather", "number", "password", "address", "what ", "how ", "why ", "where ", "options", "convention",
+    "decid", "discuss", "again", "plot", "details", "between", "tradeoff", "trade-off", "concept", "definition",
+    "pros and", "basics", "formula", "history", "reminders", "my schedule", "my calendar", "my tasks", "agenda",
+    "earlier", "approach", " flow", "structure", "architecture", "setup", "purpose", "status", " we ",
+)  # fmt: skip
+# Nouns that make "reminder" an adjective.
+_THINGS = (
+    "email", "message", "system", "service", "table", "button", "list", "page", "type", "banner", "template", "tool",
+    "bot", "widget", "screen", "text", "letter", "comment", "is", "was",
+)  # fmt: skip
+_LINKS = ("", "for", "about", "that", "of", "regarding", "on", "at", "saying", "so", "as", "before", "i", "please")
+_OWNERS = ("my", "the", "our", "that", "this", "a", "an", "his", "her", "their", "something")
+_STANDING_ORDERS = ("if i forget", "whenever i", "every time i", "each time i", "if i ever")
+_LONGEST_UNREAD_TIME = 4
+
+
+def judge_body(draft: Draft, form: Form, clock: Clock) -> Draft | None:
+    rest = trim_start(
+        trim_end(" ".join(clock.without(draft.body).split())), ("again", "please", "quickly", "real quick")
+    )
+    seen, spans = view(rest), clock.find(draft.body)
+    first = seen.partition(" ")[0]
+    is_timed = bool(clock.find(draft.lead)) or (bool(spans) and not trim_start(draft.body[: spans[0].start], FILLERS))
+    has_time = is_timed or bool(spans)
+    if (seen.endswith("instead") and len(seen.split()) <= 2) or seen.startswith(("to what ", "to which ", "to whom ")):
+        return None
+    if form == "remind" and not (is_timed or first in ("to", "2", "not", "")):
+        return _about_something(draft, rest, has_time)
+    accepted = {
+        "remind": has_time or not holds(seen, _STANDING_ORDERS),
+        "set": _is_for_the_user(first, seen, has_time),
+        "nudge": first not in _QUESTIONS and (is_timed or first not in ("of", "with")),
+        "tell": (is_timed and first in ("", "to")) or (first == "to" and not is_work(seen)),
+        "other": has_time or (first in ("to", "about", "of", "that", "regarding") and not is_work(seen)),
+    }
+    if has_time and seen in ("when it's", "when it is"):
+        return draft._replace(body=draft.body[spans[0].start :]) if spans else None
+    return draft if accepted[form] else None
+
+
+def _is_for_the_user(first: str, seen: str, has_time: bool) -> bool:
+    """A reminder "to call" is; "a reminder feature", "a reminder to the page" and "a reminder email" are not."""
+    if seen.startswith("each ") or holds(
+        f" {seen}", (" user", " customer", " subscriber", " before each ", " for each ", "my pin", "my password")
+    ):
+        return False
+    if first == "to":
+        is_a_place = seen.startswith(("to the ", "to this ", "to our ", "to all ", "to each ", "to every "))
+        is_in_a_file = holds(seen, (" in the ", " to the ")) and is_work(seen.rpartition(" the ")[2])
+        return (has_time and not (is_a_place and is_work(seen))) or not (is_a_place or is_in_a_file)
+    if first in _LINKS:
+        return has_time or not is_work(seen)
+    if first.startswith(HIDDEN):
+        return True
+    return (has_time or opens_with_verb(seen)) and first not in _THINGS and not is_work(first)
+
+
+def _about_something(draft: Draft, rest: str, has_time: bool) -> Draft | None:
+    """Most "remind me of", "about", "what" and "how" ask for a fact now."""
+    seen = view(rest)
+    first, second, *_ = [*seen.split(), ""]
+    if seen.startswith(("when to ", "when it's time", "when it is time")):
+        return draft
+    if first == "never" or (first in ("of", "about") and second in _QUESTIONS):
+        return None
+    if deferred := _until_then(draft, rest):
+        return deferred
+    if first in _QUESTIONS or holds(seen, _STANDING_ORDERS):
+        return None
+    is_event = holds(seen, EN_EVENTS) or (second.endswith("ing") and first in ("of", "about"))
+    if holds(f" {seen} ", _FACTS) and not (has_time and is_event):
+        return None
+    if has_time or opens_with_verb(seen):
+        return draft
+    is_named = (first in ("about", "abt") and second in _OWNERS) or first in ("that", "i", "before", "after")
+    return draft if (is_event or is_named or draft.body.startswith(":")) and not is_work(seen) else None
+
+
+def _until_then(draft: Draft, rest: str) -> Draft | None:
+    """Words between the cue and "to" stand for a time, even if it is a condition or is misspelled."""
+    condition, _, action = rest.partition(" to ")
+    seen = view(condition)
+    if seen.startswith(("in ", "at ")) and seen[3:].isdigit():
+        return draft._replace(body=action, condition=condition)
+    if not opens_with_verb(action) or is_work(seen) or seen.endswith(("have", "need", "ed", "got", "going", "want")):
+        return None
+    if (seen + " ").startswith(CONDITIONS):
+        is_time = not seen.startswith(("when is", "when did", "when do", "when was", "if "))
+    else:
+        is_time = len(seen.split()) <= _LONGEST_UNREAD_TIME and seen.split()[0] not in (
+            *_QUESTIONS,
+            *_OWNERS,
+            "of",
+            "about",
+            "i",
+        )
+    return draft._replace(body=action, condition=condition) if is_time else None

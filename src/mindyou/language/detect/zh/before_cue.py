@@ -1,0 +1,96 @@
+"""What the Chinese words before a cue make of it: a request, a report, or a description of software."""
+
+from mindyou.language.cues import holds, plain
+from mindyou.language.detect.request import Draft
+from mindyou.language.detect.timing import Clock
+from mindyou.language.detect.trimming import trim_end, trim_start
+from mindyou.language.detect.work import is_work
+from mindyou.language.detect.zh.clauses import is_bare
+from mindyou.language.detect.zh.words import ASIDES, CONNECTIVES, POLITE, REQUESTING, clean_action
+
+_DENIAL_REACH = 12
+_DENIALS = (
+    "不用", "不要", "不必", "不需", "无需", "别", "没", "甭", "勿", "不再", "停止", "取消", "删", "谢", "多亏", "幸好",
+    "昨", "前天", "上周", "上次", "上个", "刚才", "曾", "已经", "总是", "老是", "一直", "经常", "为什么", "为啥",
+    "怎么", "如何", "会不会", "本来", "比如", "例如", "输入", "类似", "支持", "用户", "谁",
+)  # fmt: skip
+# Each holds a denial's word, and denies nothing.
+_NO_DENIALS = ("别忘", "不要忘", "特别", "分别")
+_PEOPLE = (
+    "他", "她", "它", "们", "总", "板", "妈", "爸", "师", "事", "人", "统", "机", "器", "婆", "公", "友", "理", "导",
+)  # fmt: skip
+_REPORTING = ("会", "刚", "又", "还", "说", "是", "不", "让")
+_MEETINGS = ("开会", "个会", "例会", "周会", "的会", "站会", "晨会", "聚会", "约会", "审会", "长会")
+_NAMES = ("助手", "小助手", "小爱同学", "小度", "小艺", "siri", "claude", "codex", "gemini", "hermes")
+_IFS = ("如果", "要是", "一旦", "每次", "遇到")
+_AGENT_EVENTS = ("完", "好了", "结束", "失败", "成功", "出错", "报错", "发现", "问题", "通过", "超过", "低于", *_IFS)
+_DAILY_LIFE = (
+    "下班", "上班", "出门", "回家", "到家", "起床", "睡", "饭", "下课", "放学", "开完会", "到公司", "路过", "去",
+)  # fmt: skip
+_CONDITION_ENDS = ("时候", "时", "后", "前", "了")
+_BUILDING = ("写个", "写一个", "做个", "做一个", "实现", "开发", "设计", "搞个", "功能", "需求", *_IFS)
+
+
+def is_denied(lead: str) -> bool:
+    """Negated, in the past, asked about, or given as an example. `lead` is `plain`."""
+    near = lead[-_DENIAL_REACH:]
+    for words in _NO_DENIALS:
+        near = near.replace(words, "")
+    return holds(near[max(map(near.rfind, (*ASIDES, "了"))) + 1 :], _DENIALS)
+
+
+def is_specification(earlier: str, words: str, clock: Clock) -> bool:
+    """写个脚本，每小时提醒我喝水 describes the script, and 输入：提醒我… an example. `earlier` is a view."""
+    if earlier.endswith(("：", ":")):
+        return True
+    if plain(words).startswith(ASIDES):
+        return False
+    if trim_end(earlier).endswith(("说", "比如", "例如", "输入")) and not trim_end(earlier).endswith("再说"):
+        return True
+    return holds(earlier, _BUILDING) and ("每" in words or not clock.find(words))
+
+
+def judge_lead(draft: Draft, clock: Clock) -> Draft | None:
+    """Decide what the words before the cue are, if they are more than a time and politeness."""
+    if is_bare(draft.lead, clock):
+        return draft
+    rest = plain(trim_end(trim_start(clock.without(draft.lead), CONNECTIVES), POLITE))
+    spans = clock.find(draft.lead)
+    ends_with_time = bool(spans) and not trim_start(draft.lead[spans[-1].end :], POLITE)
+    start = spans[-1].start if ends_with_time else len(draft.lead)
+    has_ended = len(rest) > 3 and ends_with_time and draft.lead[:start].endswith((" ", "了"))
+    if rest in _NAMES:
+        return draft
+    if has_ended or rest.endswith((*ASIDES, "吧")):
+        return draft._replace(lead=draft.lead[start:], context=trim_end(draft.lead[:start], ASIDES))
+    is_daily_life = holds(rest, _DAILY_LIFE) and not is_work(rest) and not rest.startswith(_PEOPLE)
+    has_action = bool(clean_action(clock.without(draft.body)))
+    if (
+        holds(rest, _AGENT_EVENTS)
+        and not is_daily_life
+        and (is_work(rest) or not has_action or len(rest) < 3 or draft.needs_time)
+    ):
+        return None
+    condition = trim_end(draft.lead, (*REQUESTING, "再", "就"))
+    if has_action and not spans and draft.needs_time:
+        return None
+    if (plain(condition).endswith(_CONDITION_ENDS) and not ends_with_time) or (is_daily_life and has_action):
+        return None if is_work(rest) else draft._replace(condition=condition)
+    return _after_an_event(draft, rest, clock)
+
+
+def _after_an_event(draft: Draft, rest: str, clock: Clock) -> Draft | None:
+    """明天三点开会记得提醒我: the errand stands where a subject would."""
+    if rest.startswith(("他", "她", "它", "让")) or (rest.endswith(_REPORTING) and not rest.endswith(_MEETINGS)):
+        return None
+    spans, says_no_more = clock.find(draft.lead), is_bare(draft.body, clock)
+    is_addressed = holds(plain(draft.lead)[-8:], (*REQUESTING, "提前", "你")) or draft.lead.startswith("请")
+    is_dated_event = bool(spans) and spans[0].start <= 1 and says_no_more and not rest.endswith(_PEOPLE)
+    is_anchored = bool(spans) and (
+        rest.endswith(("前", "后")) or draft.lead[spans[-1].start :].startswith(("前", "后"))
+    )
+    if not (is_addressed or is_dated_event or is_anchored):
+        return None
+    return (
+        draft._replace(lead="", context=trim_start(trim_end(draft.lead, POLITE), REQUESTING)) if says_no_more else draft
+    )
