@@ -1,0 +1,81 @@
+"""`mindyou token`."""
+
+import click
+
+from mindyou.catalogue import say
+from mindyou.cli.session import Session, json_option, print_json
+from mindyou.cli.tables import print_table
+from mindyou.engine import tokens
+from mindyou.store.tokens import Token
+
+
+@click.group()
+def token() -> None:
+    """Make, list and revoke the tokens that `serve` asks for.
+
+    \b
+    mindyou token create local --name laptop
+    """
+
+
+@token.command()
+@click.argument("owner", required=False)
+@click.option("--name", default="", help="What it is for.")
+@json_option
+@click.pass_obj
+def create(session: Session, owner: str | None, name: str) -> None:
+    """Print a new token for OWNER, by default you. It cannot be shown again.
+
+    \b
+    TOKEN=$(mindyou token create local)
+    """
+    made, secret = tokens.create(session.runtime.scope(owner), name)
+    if session.json:
+        print_json({**_as_json(made), "token": secret})
+    else:
+        click.echo(secret)
+
+
+@token.command("list")
+@click.argument("owner", required=False)
+@json_option
+@click.pass_obj
+def list_tokens(session: Session, owner: str | None) -> None:
+    """List the tokens of OWNER, or of everyone.
+
+    \b
+    mindyou token list
+    """
+    found, scope = tokens.listed(session.runtime, owner), session.runtime.scope()
+    if session.json:
+        print_json([_as_json(each) for each in found])
+    elif found:
+        rows = [(each.id, each.owner, each.name, f"{scope.local(each.created_at):%Y-%m-%d %H:%M}") for each in found]
+        print_table(say(session.language, "tokens.columns").split("|"), rows)
+    else:
+        session.say("tokens.none")
+
+
+@token.command()
+@click.argument("id", required=False)
+@click.option("--browsers", metavar="OWNER", help="Sign out every browser of this owner instead.")
+@click.pass_obj
+def revoke(session: Session, id: str | None, browsers: str | None) -> None:
+    """End a token, given its id or the token itself.
+
+    \b
+    mindyou token revoke 2
+    mindyou token revoke --browsers local
+    """
+    if (id is None) == (browsers is None):
+        raise click.UsageError("Give either ID or --browsers.")
+    if id is None:
+        count = tokens.sign_out_everywhere(session.runtime.scope(browsers))
+        session.say("tokens.signed_out", owner=browsers, count=count)
+    else:
+        revoked = tokens.revoke(session.runtime, id)
+        session.say("tokens.revoked", id=revoked)
+
+
+def _as_json(made: Token) -> dict[str, object]:
+    return {**made._asdict(), "created_at": f"{made.created_at:%Y-%m-%dT%H:%M:%SZ}"}

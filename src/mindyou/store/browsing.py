@@ -1,0 +1,145 @@
+"""Queries that read one page of many rows. Each follows an index from where the last page ended."""
+
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+from mindyou.model.conversation import Conversation
+from mindyou.model.delivery import Delivery, State
+from mindyou.model.reminder import Reminder
+from mindyou.store import conversations, deliveries
+from mindyou.store.database import Database, Row
+from mindyou.store.reminders import OPEN, TABLE
+from mindyou.store.table import UNREADABLE
+
+Show = Literal["all", "enabled", "inactive"]
+LARGEST = 2**63 - 1
+
+# SQLite's parser takes only so many nested calls.
+_MOST_FOLDED_LETTERS = 20
+
+
+class Query(NamedTuple):
+    search: str = ""
+    """Found in the title, the text or the conversation's id, in either case."""
+    show: Show = "all"
+    """`enabled` is active; `inactive` is paused or closed."""
+    conversation: str | None = None
+
+
+class Section(NamedTuple):
+    condition: str
+    keys: tuple[str, ...]
+    newest_first: bool = False
+
+
+BY_ID = Section("id > 0", ("id",))
+# Each condition is spelled as in its index, or the planner would not use it.
+ENABLED = (
+    Section("status = 'active' AND schedule IS NOT NULL AND due_since IS NOT NULL", ("due_since", "id")),
+    Section("next_at IS NOT NULL AND due_since IS NULL AND schedule IS NOT NULL", ("next_at", "id")),
+    Section("status = 'active' AND (schedule IS NULL OR COALESCE(due_since, next_at) IS NULL)", ("id",), True),
+)
+INACTIVE = (
+    Section("status = 'paused'", ("id",), True),
+    Section("status <> 'active' AND status <> 'paused'", ("COALESCE(closed_at, 0)", "id"), True),
+)
+
+
+def reminders_in(
+    db: Database, owner: str, section: Section, query: Query, after: Sequence[int], limit: int
+) -> list[tuple[Row, Reminder | None]]:
+    """Each with its keys. A row that cannot be read is None, and still has a place to go on from."""
+    conditions, parameters = _matching(query)
+    keys = ", ".join(section.keys)
+    if after:
+        sign = "<" if section.newest_first else ">"
+        conditions += [f"{section.keys[0]} {sign}= ?", f"({keys}) {sign} ({', '.join('?' * len(after))})"]
+        parameters += [after[0], *after]
+    sql = f"SELECT {keys}, {TABLE.columns} {_from(section, conditions)}"
+    width = len(section.keys)
+    return [(row[:width], _readable(row[width:])) for row in db.rows(sql, (owner, *parameters, limit))]
+
+
+def states_in(db: Database, owner: str, section: Section, limit: int) -> list[Row]:
+    return db.rows(f"SELECT id, revision, status, next_at, due_since {_from(section, [])}", (owner, limit))
+
+
+def last_reminder_id(db: Database, owner: str) -> int:
+    rows = db.rows("SELECT last_reminder_id FROM owners WHERE owner = ?", (owner,))
+    return int(rows[0][0]) if rows else 0
+
+
+def delivery_states(db: Database, owner: str, reminder_id: int) -> list[Row]:
+    sql = "SELECT id, state, updated_at FROM deliveries WHERE owner = ? AND reminder_id = ? ORDER BY id"
+    return db.rows(sql, (owner, reminder_id))
+
+
+def deliveries_before(
+    db: Database, owner: str, reminder_id: int | None, state: State | None, before: int, limit: int
+) -> list[Delivery]:
+    wanted = {name: value for name, value in (("reminder_id", reminder_id), ("state", state)) if value is not None}
+    # The sum keeps the planner among the owner's rows, and off a walk through everyone's by id.
+    clauses = f"WHERE owner = ? {''.join(f'AND {name} = ? ' for name in wanted)}AND id + 0 < ? ORDER BY id + 0 DESC"
+    return deliveries.TABLE.select(db, f"{clauses} LIMIT ?", (owner, *wanted.values(), before, limit))
+
+
+def seen_conversations(db: Database, owner: str, after: tuple[int, str], limit: int) -> list[Conversation]:
+    """The one seen last comes first."""
+    clauses = "WHERE owner = ? AND seen_at <= ? AND (seen_at, id) < (?, ?) ORDER BY seen_at DESC, id DESC LIMIT ?"
+    return conversations.TABLE.select(db, clauses, (owner, after[0], *after, limit))
+
+
+def unseen_conversations(db: Database, owner: str, after: str, limit: int) -> list[str]:
+    """Named by a reminder, but not yet by an event. It steps from name to name, and never through the reminders."""
+    following = "SELECT MIN(conversation) FROM reminders WHERE owner = ? AND conversation >"
+    rows = db.rows(
+        f"WITH RECURSIVE named (id) AS (SELECT ({following} ?)"
+        f" UNION ALL SELECT ({following} named.id) FROM named WHERE named.id IS NOT NULL)"
+        " SELECT id FROM named WHERE id IS NOT NULL"
+        " AND NOT EXISTS (SELECT 1 FROM conversations WHERE owner = ? AND conversations.id = named.id) LIMIT ?",
+        (owner, after, owner, owner, limit),
+    )
+    return [name for (name,) in rows]
+
+
+def open_ids_in(db: Database, owner: str, conversation: str, limit: int) -> list[int]:
+    sql = f"SELECT id FROM reminders WHERE owner = ? AND conversation = ? AND {OPEN} ORDER BY id DESC LIMIT ?"
+    return [reminder_id for (reminder_id,) in db.rows(sql, (owner, conversation, limit))]
+
+
+def _from(section: Section, conditions: Sequence[str]) -> str:
+    order = ", ".join(f"{key} DESC" if section.newest_first else key for key in section.keys)
+    return (
+        f"FROM reminders WHERE {' AND '.join(['owner = ?', section.condition, *conditions])} ORDER BY {order} LIMIT ?"
+    )
+
+
+def _matching(query: Query) -> tuple[list[str], list[object]]:
+    conditions: list[str] = []
+    parameters: list[object] = []
+    if query.show != "all":
+        conditions.append("status = 'active'" if query.show == "enabled" else "status <> 'active'")
+    if query.conversation is not None:
+        conditions.append("conversation = ?")
+        parameters.append(query.conversation)
+    if query.search:
+        words = query.search.lower()
+        searched = "LOWER(title || ? || text || ? || COALESCE(conversation, ''))"
+        parameters += ["\n", "\n"]
+        # LOWER may know only ASCII, so the other capitals that matter to this search are replaced one by one.
+        capitals = {
+            each: each.lower() for each in query.search + words.upper() if not each.isascii() and each.isupper()
+        }
+        for pair in list(capitals.items())[:_MOST_FOLDED_LETTERS]:
+            searched = f"REPLACE({searched}, ?, ?)"
+            parameters += pair
+        conditions.append(f"{searched} LIKE ? ESCAPE '!'")
+        parameters.append("%" + "".join(f"!{each}" if each in "!%_" else each for each in words) + "%")
+    return conditions, parameters
+
+
+def _readable(row: Row) -> Reminder | None:
+    try:
+        return TABLE.decode(row)
+    except UNREADABLE:
+        return None

@@ -1,0 +1,64 @@
+"""Who is asking. A program shows a token; a browser shows a cookie; neither is taken in place of the other."""
+
+from typing import Annotated
+
+from fastapi import Depends, Request
+
+from mindyou.catalogue import phrase
+from mindyou.engine import tokens
+from mindyou.engine.runtime import LOCAL, Scope
+from mindyou.web.refusals import Refusal
+from mindyou.web.site import site_of
+
+
+def token_holder(request: Request) -> Scope:
+    owner = bearer_owner(request)
+    if owner is None:
+        raise Refusal(401, "unauthorized", phrase("web.no_token"), "Authorization")
+    scope = _scope_for(request, owner)
+    site_of(request).rate_limit.admit(scope)
+    return scope
+
+
+def signed_in(request: Request) -> Scope:
+    site = site_of(request)
+    secret = request.cookies.get(cookie_name(request))
+    owner = tokens.signed_in_owner(site.runtime, secret) if secret else None
+    if owner is None:
+        raise Refusal(401, "signed_out", phrase("web.signed_out"))
+    scope = _scope_for(request, owner)
+    if request.method in ("GET", "HEAD"):
+        site.rate_limit.admit_page_read(scope)
+    else:
+        require_origin(request)
+        site.rate_limit.admit(scope)
+    return scope
+
+
+TokenHolder = Annotated[Scope, Depends(token_holder)]
+SignedIn = Annotated[Scope, Depends(signed_in)]
+
+
+def bearer_owner(request: Request) -> str | None:
+    scheme, _, secret = request.headers.get("authorization", "").partition(" ")
+    token = tokens.find(site_of(request).runtime, secret.strip()) if scheme.lower() == "bearer" else None
+    return token.owner if token else None
+
+
+def require_origin(request: Request) -> None:
+    """The guards have refused any Origin but our own. A browser sends one with every write."""
+    if "origin" not in request.headers:
+        raise Refusal(403, "not_allowed", phrase("web.bad_origin"), "Origin")
+
+
+def cookie_name(request: Request) -> str:
+    """A browser keeps one set of cookies for all the ports of a host, and two servers must not sign each other out."""
+    return f"mindyou_{request.url.port}" if request.url.port else "mindyou"
+
+
+def _scope_for(request: Request, owner: str) -> Scope:
+    scope = site_of(request).runtime.scope(owner)
+    request.state.owner = owner
+    request.state.is_operator = owner == LOCAL
+    request.state.language = scope.settings.language
+    return scope

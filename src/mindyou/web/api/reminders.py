@@ -1,0 +1,143 @@
+"""Reminders."""
+
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, Header, Response
+
+from mindyou.engine import browsing, creating, editing, idempotency, lifecycle, lookup
+from mindyou.engine.browsing import PAGE_SIZE, Page, Query, Show
+from mindyou.engine.creating import NewReminder
+from mindyou.engine.editing import Edit
+from mindyou.engine.timing import Timing
+from mindyou.engine.views import ReminderView, receipt_view, reminder_view
+from mindyou.model.errors import MindyouError
+from mindyou.model.schedule import OnGap
+from mindyou.web.access import TokenHolder
+from mindyou.web.api.shapes import After, Body, Id, Limit
+
+router = APIRouter(prefix="/reminders", tags=["reminders"])
+
+
+class _Fields(Body):
+    when: str | None = None
+    at: str | None = None
+    after: int | None = None
+    every: int | None = None
+    daily: str | None = None
+    weekdays: list[int] | None = None
+    cron: str | None = None
+    rrule: str | None = None
+    time_zone: str | None = None
+    on_gap: OnGap | None = None
+    title: str | None = None
+    channels: list[str] | None = None
+    until_done: bool | None = None
+    important: bool | None = None
+    expires_after: int | None = None
+    nag: int | None = None
+
+    def timing(self) -> Timing:
+        selectors = (self.when, self.at, self.after, self.every, self.daily, self.cron, self.rrule)
+        return Timing(*selectors, weekdays=self.weekdays or (), time_zone=self.time_zone, on_gap=self.on_gap)
+
+
+class ReminderToAdd(_Fields):
+    """At most one of when, at, after, every, daily, cron and rrule. With none, the time is read from the text."""
+
+    text: str
+    conversation: str | None = None
+    idempotency_key: str | None = None
+
+
+class ReminderChanges(_Fields):
+    """What is left out stays. 0 removes `expires_after` or `nag`."""
+
+    text: str | None = None
+    revision: int | None = None
+
+
+class Snooze(Body):
+    when: str
+
+
+@router.post("", status_code=201)
+def add_reminder(
+    scope: TokenHolder, body: ReminderToAdd, response: Response, idempotency_key: Annotated[str | None, Header()] = None
+) -> ReminderView:
+    """Repeating a request with its idempotency key gives the same reminder, and makes no other."""
+    keys = {idempotency_key, body.idempotency_key} - {None}
+    if len(keys) > 1:
+        raise MindyouError("invalid_argument", "web.keys_differ", field="idempotency_key")
+    new = NewReminder(
+        body.text,
+        body.timing(),
+        title=body.title,
+        conversation=body.conversation,
+        bound=body.conversation is not None,
+        channels=body.channels or (),
+        until_done=bool(body.until_done),
+        important=bool(body.important),
+        expires_after=body.expires_after,
+        nag=body.nag,
+    )
+    if (key := next(iter(keys), None)) is None:
+        receipt = creating.add(scope, new)
+    else:
+        asked = ascii(sorted(body.model_dump(exclude={"idempotency_key"}, exclude_none=True).items()))
+        receipt = idempotency.add_once(scope, new, key, asked)
+    response.headers["Location"] = f"/api/v1/reminders/{receipt.reminder.id}"
+    return receipt_view(receipt)
+
+
+@router.get("")
+def list_reminders(
+    scope: TokenHolder,
+    search: str = "",
+    show: Show = "all",
+    conversation: str | None = None,
+    after: After = None,
+    limit: Limit = PAGE_SIZE,
+) -> Page[ReminderView]:
+    """By id. `search` looks in the title, the text and the conversation's id."""
+    page = browsing.by_id(scope, Query(search, show, conversation), after, limit)
+    return Page([reminder_view(reminder) for reminder in page.items], page.next)
+
+
+@router.get("/{id}")
+def get_reminder(scope: TokenHolder, id: Id) -> ReminderView:
+    return reminder_view(lookup.get(scope, id))
+
+
+@router.patch("/{id}")
+def edit_reminder(scope: TokenHolder, id: Id, body: ReminderChanges) -> ReminderView:
+    """With `revision`, the edit is refused if there has been another since that one."""
+    changes = Edit(
+        body.text,
+        body.title,
+        body.timing(),
+        body.channels,
+        body.until_done,
+        body.important,
+        body.expires_after,
+        body.nag,
+    )
+    return receipt_view(editing.edit(scope, id, changes, body.revision))
+
+
+@router.delete("/{id}", status_code=204)
+def delete_reminder(scope: TokenHolder, id: Id) -> None:
+    """Its deliveries are erased with it."""
+    lifecycle.delete(scope, id)
+
+
+@router.post("/{id}/snooze")
+def snooze_reminder(scope: TokenHolder, id: Id, body: Snooze) -> ReminderView:
+    return receipt_view(lifecycle.snooze(scope, id, body.when))
+
+
+@router.post("/{id}/{action}")
+def act_on_reminder(
+    scope: TokenHolder, id: Id, action: Literal["done", "cancel", "reopen", "pause", "resume", "run"]
+) -> ReminderView:
+    """Each does what the command of that name does."""
+    return reminder_view(getattr(lifecycle, action)(scope, id))

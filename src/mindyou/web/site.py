@@ -1,0 +1,68 @@
+"""What the requests to one server share."""
+
+import ipaddress
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from threading import Event
+from urllib.parse import urlsplit
+
+from starlette.requests import HTTPConnection
+
+from mindyou.engine import tokens
+from mindyou.engine.rate_limit import RateLimit
+from mindyou.engine.runtime import Runtime
+from mindyou.model.errors import MindyouError
+
+
+@dataclass(frozen=True)
+class Site:
+    runtime: Runtime
+    url: str
+    """Where this process listens."""
+    public_urls: Sequence[str] = ()
+    """Where a proxy offers it, as `public_origin` spells them."""
+    exposed: bool = False
+    """It listens beyond loopback."""
+    key: str = field(default_factory=tokens.new_secret, repr=False)
+    """Signs a browser in as the runtime's owner for as long as this process runs."""
+    rate_limit: RateLimit = field(default_factory=RateLimit)
+    stopping: Event = field(default_factory=Event)
+    """Whatever holds a response open must end soon after this is set."""
+
+    @property
+    def page_url(self) -> str:
+        return self.public_urls[0] if self.public_urls else self.url
+
+    def answers_to(self, host: str) -> bool:
+        """Another site can point a name of its own at this server, but cannot make an address its own."""
+        try:
+            parts = urlsplit(f"//{host}")
+            if parts.netloc != host or "@" in host or parts.port == 0:
+                return False
+            if parts.hostname in ("localhost", *(urlsplit(url).hostname for url in (self.url, *self.public_urls))):
+                return True
+            return ipaddress.ip_address(parts.hostname or "").is_loopback or self.exposed
+        except ValueError:
+            return False
+
+    def is_own_origin(self, origin: str, host: str) -> bool:
+        if any(urlsplit(url).netloc == host for url in self.public_urls):
+            return origin in self.public_urls
+        return origin in (f"http://{host}", *self.public_urls)
+
+
+def site_of(request: HTTPConnection) -> Site:
+    site: Site = request.app.state.site
+    return site
+
+
+def public_origin(url: str) -> str:
+    """As a browser spells it in Origin."""
+    try:
+        parts = urlsplit(url.lower().removesuffix("/"))
+        usual_port = {"http": 80, "https": 443}[parts.scheme]
+        if parts.hostname and parts.port != 0 and not (parts.path or parts.query or parts.fragment or parts.username):
+            return f"{parts.scheme}://{parts.netloc.removesuffix(f':{usual_port}')}"
+    except (ValueError, KeyError):
+        pass
+    raise MindyouError("invalid_argument", "web.bad_public_url", field="public_url", url=repr(url))
