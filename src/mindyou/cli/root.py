@@ -3,6 +3,7 @@
 import importlib
 import io
 import json
+import os
 import sys
 from typing import Any
 
@@ -79,8 +80,12 @@ def root(session: Session, reminders_dir: str | None) -> None:
 
 
 def main() -> None:
+    # A strict C locale names no encoding, and the terminal behind it almost always speaks UTF-8.
+    unnamed = sys.getfilesystemencoding() == "ascii"
+    if unnamed:
+        sys.argv = [os.fsencode(argument).decode("utf-8", "replace") for argument in sys.argv]
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            # A GBK or C locale cannot show every character, and that must not lose the rest of the line.
-            stream.reconfigure(errors="replace")
+            # GBK cannot show every character, and that must not lose the rest of the line.
+            stream.reconfigure(encoding="utf-8" if unnamed else None, errors="replace")
     root(prog_name="mindyou")
