@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import UTC, datetime, timedelta
 from typing import TYPE_CHECKING, Any, Protocol
 
@@ -11,22 +11,34 @@ if TYPE_CHECKING:
     from contextlib import AbstractContextManager
 
 Row = tuple[Any, ...]
+Columns = Mapping[str, Sequence[object]]
+"""Many rows, as each column's stored values by its name."""
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _MILLISECOND = timedelta(milliseconds=1)
+_STORED_AS_THEY_ARE = frozenset((str, int, type(None)))
 
 
 class Database(Protocol):
-    """Safe to share between threads. Every failure is raised as a `MindyouError`."""
+    """Safe to share between threads. Every failure is raised as a `MindyouError`.
+
+    Two rules keep a shared store free of deadlocks and lost updates. A transaction for one owner takes that owner
+    first, and reads `for_update` what it will change. A transaction across owners never waits: it works on the owners
+    that `take_free` gives it, or on rows that it claims with `skip_locked`.
+    """
 
     shared: bool
     """Several machines may use it, so nothing about an owner can live in local files."""
     location: str
     """Where it is, without any password."""
-    for_update: str
-    """Ends a SELECT whose rows the transaction will change."""
     skip_locked: str
     """Ends a SELECT that claims rows no other transaction holds."""
+    batch: int
+    """How many reminders to fire in one transaction."""
+
+    @property
+    def for_update(self) -> str:
+        """Ends a SELECT whose rows the transaction will change."""
 
     def rows(self, sql: str, parameters: Sequence[object] = ()) -> list[Row]: ...
 
@@ -35,14 +47,25 @@ class Database(Protocol):
 
     def run_many(self, sql: str, rows: Iterable[Sequence[object]]) -> None: ...
 
+    def insert_columns(self, table: str, columns: Columns, ending: str = "") -> None:
+        """`ending` is an ON CONFLICT clause."""
+
+    def update_columns(self, table: str, keys: Columns, columns: Columns) -> None: ...
+
     def transaction(self, owner: str | None = None) -> AbstractContextManager[None]:
         """Commit on leaving, or undo on an exception. It nests. Transactions that name one owner run in turn."""
+
+    def take_free(self, owners: Sequence[str]) -> Sequence[str]:
+        """Those of the owners whom no other transaction holds. This one then holds them, as if it had named them."""
 
     def lease_clock(self, now: datetime) -> datetime:
         """The time by which leases are taken and judged: one clock for all machines that share the store."""
 
     def yield_to_writers(self) -> None:
         """Called between the batches of a burst, so that a hook never waits behind it."""
+
+    def announce_change(self) -> None:
+        """Once this transaction commits, wake whoever is in `wait_for_change`."""
 
     def wait_for_change(self, seconds: float) -> None:
         """Return within `seconds`, and soon after anything is added that may be due."""
@@ -54,9 +77,27 @@ class Database(Protocol):
 
 
 def connect(home: str, url: str | None) -> Database:
+    if url:
+        return _connect_shared(url)
     from mindyou.store.sqlite import SQLite
 
-    return SQLite(os.path.join(home, "mindyou.db"))
+    return SQLite(local_path(home))
+
+
+def local_path(home: str) -> str:
+    return os.path.join(home, "mindyou.db")
+
+
+def _connect_shared(url: str) -> Database:
+    from mindyou.model.errors import MindyouError
+
+    if not url.startswith(("postgresql://", "postgres://")):
+        raise MindyouError("invalid_config", "postgres.other_url", field="database_url")
+    try:
+        from mindyou.store.postgres import PostgreSQL
+    except ImportError as error:
+        raise MindyouError("store_unavailable", "postgres.no_driver") from error
+    return PostgreSQL(url)
 
 
 def plain(parameters: Sequence[object]) -> list[object]:
@@ -65,6 +106,10 @@ def plain(parameters: Sequence[object]) -> list[object]:
         milliseconds(value) if isinstance(value, datetime) else int(value) if isinstance(value, bool) else value
         for value in parameters
     ]
+
+
+def plain_column(values: Sequence[object]) -> Sequence[object]:
+    return values if _STORED_AS_THEY_ARE.issuperset(map(type, values)) else plain(values)
 
 
 def milliseconds(value: datetime) -> int:

@@ -20,12 +20,14 @@ _CHANGING = ("text", "updated_at", *TABLE.fields[TABLE.fields.index("state") :])
 def insert(db: Database, deliveries: Sequence[Delivery]) -> None:
     """An occurrence that already has this round for this destination gets no second one."""
     if deliveries:
-        sql = f"{TABLE.insert_sql(_INSERTED)} ON CONFLICT DO NOTHING"
-        db.run_many(sql, [TABLE.encode(delivery, _INSERTED) for delivery in deliveries])
+        TABLE.insert(db, deliveries, _INSERTED, "ON CONFLICT DO NOTHING")
+        db.announce_change()
 
 
 def save(db: Database, deliveries: Sequence[Delivery]) -> None:
-    TABLE.update(db, deliveries, _CHANGING)
+    if deliveries:
+        TABLE.update(db, deliveries, _CHANGING)
+        db.announce_change()
 
 
 def get(db: Database, owner: str, delivery_id: int) -> Delivery | None:

@@ -36,11 +36,14 @@ def next_id(db: Database, owner: str) -> int:
 
 
 def insert(db: Database, reminders: Sequence[Reminder]) -> None:
-    db.run_many(TABLE.insert_sql(_WRITTEN), [TABLE.encode(reminder, _WRITTEN) for reminder in reminders])
+    TABLE.insert(db, reminders, _WRITTEN)
+    db.announce_change()
 
 
 def save(db: Database, reminder: Reminder) -> None:
     TABLE.update(db, [reminder], _WRITTEN[2:])
+    if reminder.status == "active":
+        db.announce_change()
 
 
 def save_fired(db: Database, reminders: Sequence[Reminder]) -> None:

@@ -8,7 +8,7 @@ from datetime import datetime
 from threading import RLock
 
 from mindyou.store import migrations
-from mindyou.store.database import Row, plain
+from mindyou.store.database import Columns, Row, places, plain
 
 _PATIENCE_SECONDS = 20
 # SQLite's own busy handler backs off to 100 ms and would sleep through the gaps between a burst's batches.
@@ -20,6 +20,8 @@ _POLL_SECONDS = 0.2
 class SQLite:
     shared = False
     for_update = skip_locked = ""
+    # Small enough that a hook's write waits only milliseconds for one.
+    batch = 100
 
     def __init__(self, path: str) -> None:
         self.location = path
@@ -47,11 +49,15 @@ class SQLite:
         return self._execute(sql, parameters)[1]
 
     def run_many(self, sql: str, rows: Iterable[Sequence[object]]) -> None:
-        with self.transaction():
-            try:
-                self._connection.executemany(sql, map(plain, rows))
-            except sqlite3.Error as error:
-                raise self._refusal(error) from error
+        self._execute_many(sql, map(plain, rows))
+
+    def insert_columns(self, table: str, columns: Columns, ending: str = "") -> None:
+        sql = f"INSERT INTO {table} ({', '.join(columns)}) VALUES ({places(list(columns))}) {ending}"
+        self._execute_many(sql, zip(*columns.values(), strict=True))
+
+    def update_columns(self, table: str, keys: Columns, columns: Columns) -> None:
+        sql = f"UPDATE {table} SET {' = ?, '.join(columns)} = ? WHERE {' = ? AND '.join(keys)} = ?"
+        self._execute_many(sql, zip(*columns.values(), *keys.values(), strict=True))
 
     def transaction(self, owner: str | None = None) -> "SQLite":
         return self
@@ -66,25 +72,31 @@ class SQLite:
         self._depth += 1
 
     def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
-        self._depth -= 1
         try:
             if kind is None:
-                self.run("RELEASE nested" if self._depth else "COMMIT")
-            elif self._depth and self._connection.in_transaction:
+                self.run("RELEASE nested" if self._depth > 1 else "COMMIT")
+            elif self._depth > 1 and self._connection.in_transaction:
                 self.run("ROLLBACK TO nested")
                 self.run("RELEASE nested")
         finally:
+            self._depth -= 1
             try:
                 if not self._depth and self._connection.in_transaction:
                     self.run("ROLLBACK")
             finally:
                 self._lock.release()
 
+    def take_free(self, owners: Sequence[str]) -> Sequence[str]:
+        return owners
+
     def lease_clock(self, now: datetime) -> datetime:
         return now
 
     def yield_to_writers(self) -> None:
         time.sleep(_GAP_SECONDS)
+
+    def announce_change(self) -> None:
+        """A file has no way to tell other processes, so they poll."""
 
     def wait_for_change(self, seconds: float) -> None:
         time.sleep(min(seconds, _POLL_SECONDS))
@@ -114,6 +126,9 @@ class SQLite:
         with self._lock:
             while True:
                 try:
+                    if self._depth and not self._connection.in_transaction:
+                        # SQLite undoes a transaction by itself on a full disk. The rest must not be stored alone.
+                        raise sqlite3.OperationalError("the transaction was undone")
                     cursor = self._connection.execute(sql, plain(parameters))
                     return cursor.fetchall(), cursor.rowcount
                 except sqlite3.Error as error:
@@ -121,6 +136,13 @@ class SQLite:
                     if not busy or time.monotonic() > deadline:
                         raise self._refusal(error) from error
                 time.sleep(_RETRY_SECONDS)
+
+    def _execute_many(self, sql: str, rows: Iterable[Sequence[object]]) -> None:
+        with self.transaction():
+            try:
+                self._connection.executemany(sql, rows)
+            except sqlite3.Error as error:
+                raise self._refusal(error) from error
 
     def _refusal(self, error: Exception) -> Exception:
         from mindyou.store.sqlite_file import refusal

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from datetime import datetime
 from typing import Any, Generic, TypeVar
 
-from mindyou.store.database import Database, Row, instant, places
+from mindyou.store.database import Columns, Database, Row, instant, places, plain_column
 
 Value = TypeVar("Value", bound=tuple[Any, ...])
 Codec = tuple[Callable[[Any], object], Callable[[Any], object]]
@@ -51,13 +51,26 @@ class Table(Generic[Value]):
     def insert_sql(self, fields: Sequence[str]) -> str:
         return f"INSERT INTO {self.name} ({', '.join(fields)}) VALUES ({places(fields)})"
 
+    def insert(self, db: Database, values: Sequence[Value], fields: Sequence[str], ending: str = "") -> None:
+        if values:
+            db.insert_columns(self.name, self._columns(values, fields), ending)
+
     def update(self, db: Database, values: Sequence[Value], fields: Sequence[str]) -> None:
         """Write these fields of rows that are keyed by `owner` and `id`."""
         if values:
-            assignments = ", ".join(f"{field} = ?" for field in fields)
-            keyed = (*fields, "owner", "id")
-            sql = f"UPDATE {self.name} SET {assignments} WHERE owner = ? AND id = ?"
-            db.run_many(sql, [self.encode(value, keyed) for value in values])
+            db.update_columns(self.name, self._columns(values, ("owner", "id")), self._columns(values, fields))
+
+    def _columns(self, values: Sequence[Value], fields: Sequence[str]) -> Columns:
+        """Most columns need no encoding, and taking them whole spares a look at each value."""
+        stored = dict(zip(self.fields, zip(*values, strict=True), strict=True))
+        columns = {}
+        for field in fields:
+            column: Sequence[object] = stored.get(field) or [getattr(value, field) for value in values]
+            if field in self._codecs:
+                encoder = self._codecs[field][0]
+                column = [None if each is None else encoder(each) for each in column]
+            columns[field] = plain_column(column)
+        return columns
 
     def _decoder(self, field: str, annotation: object) -> Callable[[Any], object] | None:
         if field in self._codecs:

@@ -1,0 +1,22 @@
+SENTENCES = {
+    "other_url": "the database URL is not PostgreSQL's; write postgresql://USER:PASSWORD@HOST/DATABASE, "
+    "or unset MINDYOU_DATABASE_URL to use the local store",
+    "bad_url": "the database URL cannot be read; write postgresql://USER:PASSWORD@HOST:PORT/DATABASE, "
+    "and in the password write @ as %40, / as %2F and % as %25",
+    "no_driver": "a database URL is set, but the PostgreSQL driver is missing; "
+    "install mindyou again with its `postgres` extra, or run: pip install 'psycopg[binary]'",
+    "unreachable": "cannot connect to the store {location}: {cause}. "
+    "Check that the database is running and that its URL is right",
+    "lost": "the connection to the store {location} was lost ({cause}); "
+    "look whether your last change was stored before you repeat it",
+    "refused": "the store {location} refused: {cause}; nothing was changed. The database's log says more",
+    "undone": "a step failed in the store {location}, so the whole change was undone; try again",
+    "locked": "the store {location} is too busy to answer; nothing was changed, so try again",
+    "closed": "the store {location} has been closed; make a new Engine",
+    "damaged": "the store {location} is damaged ({cause}) and has been left as it is; restore a backup",
+    "bad_value": "the store cannot hold one of the values given: {cause}",
+    "not_utf8": "the database {location} is encoded in {encoding}, which cannot hold every text; "
+    "make one with: createdb --encoding UTF8 --template template0 NAME",
+    "foreign": "the database {location} has tables that are not mindyou's ({tables}) and has been left as it is; "
+    "give mindyou a database of its own",
+}

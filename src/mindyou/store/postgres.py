@@ -1,0 +1,151 @@
+"""The shared store. PostgreSQL does the coordinating: any number of processes may use it at once."""
+
+import contextlib
+import threading
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import datetime
+
+import psycopg
+from psycopg.pq import TransactionStatus
+
+from mindyou.model.errors import MindyouError
+from mindyou.store import postgres_schema
+from mindyou.store.database import Columns, Row, instant, plain
+from mindyou.store.postgres_address import Address, Connection
+from mindyou.store.postgres_pool import Pool
+from mindyou.store.postgres_sql import array, lock_key, numbered
+from mindyou.store.postgres_watch import CHANNEL, Watch
+
+
+class _Transaction(threading.local):
+    connection: Connection | None = None
+    announces = False
+
+
+class PostgreSQL:
+    shared = True
+    skip_locked = "FOR UPDATE SKIP LOCKED"
+    batch = 500
+
+    def __init__(self, url: str) -> None:
+        self._address = Address(url)
+        self.location = self._address.location
+        self._pool = Pool(self._address)
+        self._watch = Watch(self._address)
+        self._open = _Transaction()
+        self._kinds: dict[str, dict[str, str]] = {}
+        try:
+            postgres_schema.upgrade(self)
+        except BaseException:
+            self.close()
+            raise
+
+    @property
+    def for_update(self) -> str:
+        """Outside a transaction the lock would protect nothing, and make a mere look wait and write."""
+        return "FOR UPDATE" if self._open.connection else ""
+
+    def rows(self, sql: str, parameters: Sequence[object] = ()) -> list[Row]:
+        with self._connection() as connection:
+            cursor = connection.execute(numbered(sql), plain(parameters))
+            return cursor.fetchall() if cursor.rownumber is not None else []
+
+    def run(self, sql: str, parameters: Sequence[object] = ()) -> int:
+        with self._connection() as connection:
+            return connection.execute(numbered(sql), plain(parameters)).rowcount
+
+    def run_many(self, sql: str, rows: Iterable[Sequence[object]]) -> None:
+        with self.transaction(), self._connection() as connection:
+            connection.cursor().executemany(numbered(sql), map(plain, rows))
+
+    def insert_columns(self, table: str, columns: Columns, ending: str = "") -> None:
+        given, arrays = self._given(table, columns)
+        self.run(f"INSERT INTO {table} ({', '.join(columns)}) SELECT * FROM {given} {ending}", arrays)
+
+    def update_columns(self, table: str, keys: Columns, columns: Columns) -> None:
+        given, arrays = self._given(table, {**keys, **columns})
+        assignments = ", ".join(f"{name} = given.{name}" for name in columns)
+        matches = " AND ".join(f"{table}.{name} = given.{name}" for name in keys)
+        self.run(f"UPDATE {table} SET {assignments} FROM {given} WHERE {matches}", arrays)
+
+    @contextlib.contextmanager
+    def transaction(self, owner: str | None = None) -> Iterator[None]:
+        lock = "" if owner is None else f"; SELECT pg_advisory_xact_lock({lock_key(owner)})"
+        outer = self._open.connection
+        with self._connection() as connection:
+            self._open.connection = connection
+            try:
+                connection.execute(("SAVEPOINT nested" if outer else "BEGIN") + lock, prepare=False)
+                yield
+                self._finish(connection, nested=outer is not None)
+            except BaseException:
+                _undo(connection, nested=outer is not None)
+                raise
+            finally:
+                if not outer:
+                    self._open.connection, self._open.announces = None, False
+
+    def take_free(self, owners: Sequence[str]) -> Sequence[str]:
+        keys = [lock_key(owner) for owner in owners]
+        sql = "SELECT key FROM unnest(?::bigint[]) AS key WHERE pg_try_advisory_xact_lock(key)"
+        taken = {key for (key,) in self.rows(sql, [array(keys, "bigint")])}
+        return [owner for owner, key in zip(owners, keys, strict=True) if key in taken]
+
+    def lease_clock(self, now: datetime) -> datetime:
+        return instant(self.rows("SELECT (extract(epoch FROM clock_timestamp()) * 1000)::bigint")[0][0])
+
+    def yield_to_writers(self) -> None:
+        """Writers queue for their owner and are served as a batch ends, so they need no gap."""
+
+    def announce_change(self) -> None:
+        if self._open.connection:
+            self._open.announces = True
+        else:
+            self.run(f"NOTIFY {CHANNEL}")
+
+    def wait_for_change(self, seconds: float) -> None:
+        self._watch.wait(seconds)
+
+    def damage(self) -> list[str]:
+        sql = "SELECT indexrelid::regclass::text FROM pg_index WHERE NOT indisvalid AND pg_table_is_visible(indrelid)"
+        return [f"invalid index {name}" for (name,) in self.rows(sql)]
+
+    def close(self) -> None:
+        self._watch.close()
+        self._pool.close()
+
+    @contextlib.contextmanager
+    def _connection(self) -> Iterator[Connection]:
+        try:
+            if self._open.connection:
+                yield self._open.connection
+            else:
+                with self._pool.borrowed() as connection:
+                    yield connection
+        except psycopg.Error as error:
+            raise self._address.refusal(error) from error
+
+    def _finish(self, connection: Connection, nested: bool) -> None:
+        if connection.pgconn.transaction_status == TransactionStatus.INERROR:
+            # The caller went on after a failure, and PostgreSQL would answer COMMIT by quietly rolling back.
+            raise MindyouError("store_unavailable", "postgres.undone", location=self.location)
+        commit = f"NOTIFY {CHANNEL}; COMMIT" if self._open.announces else "COMMIT"
+        connection.execute("RELEASE nested" if nested else commit, prepare=False)
+
+    def _given(self, table: str, columns: Columns) -> tuple[str, list[str]]:
+        """A relation named `given` that holds these columns, and its parameters."""
+        if table not in self._kinds:
+            sql = "SELECT attname, format_type(atttypid, NULL) FROM pg_attribute WHERE attrelid = ?::regclass"
+            self._kinds[table] = dict(self.rows(sql, (table,)))
+        kinds = self._kinds[table]
+        arrays = ", ".join(f"?::{kinds[name]}[]" for name in columns)
+        relation = f"unnest({arrays}) AS given ({', '.join(columns)})"
+        return relation, [array(values, kinds[name]) for name, values in columns.items()]
+
+
+def _undo(connection: Connection, nested: bool) -> None:
+    try:
+        connection.execute("ROLLBACK TO nested; RELEASE nested" if nested else "ROLLBACK", prepare=False)
+    except psycopg.Error:
+        # The server undoes everything for a connection that ends.
+        connection.close()

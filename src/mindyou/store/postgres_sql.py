@@ -1,0 +1,33 @@
+"""Putting the shared queries, and whole columns of values, into PostgreSQL's words."""
+
+import functools
+import hashlib
+import itertools
+import json
+import re
+from collections.abc import Sequence
+
+_LITERAL_OR_PLACE = re.compile(r"'[^']*'|\?")
+
+
+@functools.lru_cache(maxsize=256)
+def numbered(sql: str) -> str:
+    """With `$1`, `$2` and so on for the `?` placeholders."""
+    numbers = itertools.count(1)
+    return _LITERAL_OR_PLACE.sub(lambda found: f"${next(numbers)}" if found[0] == "?" else found[0], sql)
+
+
+def array(values: Sequence[object], kind: str) -> str:
+    """One parameter that holds a column. This is several times faster than the driver's general way with lists."""
+    if kind != "text":
+        return "{" + json.dumps(values, separators=(",", ":"))[1:-1] + "}"
+    quoted = [
+        "NULL" if value is None else '"' + str(value).replace("\\", "\\\\").replace('"', '\\"') + '"'
+        for value in values
+    ]
+    return "{" + ",".join(quoted) + "}"
+
+
+def lock_key(owner: str) -> int:
+    """Every version must agree on it, or their processes would not exclude one another."""
+    return int.from_bytes(hashlib.blake2b(owner.encode(), digest_size=8, person=b"mindyou").digest()) >> 1
