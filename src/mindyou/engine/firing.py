@@ -14,8 +14,6 @@ from mindyou.model.reminder import Reminder
 from mindyou.schedule import occurrences
 from mindyou.store import channels, deliveries, reminders
 
-BATCH = 100
-"""Small enough that a hook's write waits only milliseconds for one."""
 _FAULTY_REST = timedelta(hours=1)
 
 
@@ -38,37 +36,51 @@ def fire_all_due(runtime: Runtime, owner: str | None = None) -> int:
     return total
 
 
-def fire_batch(runtime: Runtime, owner: str | None = None, limit: int = BATCH) -> int:
-    """For one owner or for all. Returns how many reminders it claimed."""
+def fire_batch(runtime: Runtime, owner: str | None = None, limit: int | None = None) -> int:
+    """For one owner or for all. Returns how many it claimed: none, if other processes hold all that are due."""
     scope = runtime.scope(owner)
-    db, now = scope.db, scope.now
-    _expire(runtime, owner, now, limit)
-    earliest = reminders.earliest_next_at(db, owner)
-    if earliest is None or earliest > now:
+    limit = limit or scope.db.batch
+    _expire(scope, owner, limit)
+    earliest = reminders.earliest_next_at(scope.db, owner)
+    if earliest is None or earliest > scope.now:
         return 0
-    with db.transaction(owner):
-        due, faulty = reminders.claim_due(db, owner, now, limit)
-        claimed = len(due) + len(faulty)
-        for _, reminder_id in faulty:
-            error = MindyouError("store_damaged", "store.unreadable_reminder", id=reminder_id)
-            faults.record(runtime.home, "firing", error)
-        rounds = []
-        for reminder in due:
-            try:
-                rounds.append(_next_round(scope, reminder))
-            except Exception as error:
-                faults.record(runtime.home, f"firing reminder {reminder.id}", error)
-                faulty.append((reminder.owner, reminder.id))
-        reminders.save_fired(db, _start(scope, rounds))
-        if faulty:
-            reminders.put_off(db, faulty, now + _FAULTY_REST)
-    return claimed
+    if owner is not None:
+        with scope.db.transaction(owner):
+            return _fire(scope, [owner], limit)
+    from mindyou.engine import turns
+
+    for owners in turns.upcoming(runtime, scope.now, limit):
+        with scope.db.transaction():
+            if (free := scope.db.take_free(owners)) and (claimed := _fire(scope, free, limit)):
+                return claimed
+    return 0
 
 
 def fire_by_hand(scope: Scope, reminder: Reminder) -> Reminder:
     """Write the deliveries for an extra occurrence now. The caller saves the reminder that is returned."""
     number = deliveries.next_round(scope.db, reminder.owner, reminder.id, scope.now)
     return _start(scope, [_Round(reminder, scope.now, number, "manual", scope.now)])[0]
+
+
+def _fire(scope: Scope, owners: Sequence[str], limit: int) -> int:
+    """The caller's transaction holds the owners."""
+    due, faulty = reminders.claim_due(scope.db, owners, scope.now, limit)
+    for _, reminder_id in faulty:
+        error = MindyouError("store_damaged", "store.unreadable_reminder", id=reminder_id)
+        faults.record(scope.runtime.home, "firing", error)
+    rounds = []
+    for reminder in due:
+        try:
+            rounds.append(_next_round(scope, reminder))
+        except Exception as error:
+            if isinstance(error, MindyouError) and error.code == "store_unavailable":
+                raise
+            faults.record(scope.runtime.home, f"firing reminder {reminder.id}", error)
+            faulty.append((reminder.owner, reminder.id))
+    reminders.save_fired(scope.db, _start(scope, rounds))
+    if faulty:
+        reminders.put_off(scope.db, faulty, scope.now + _FAULTY_REST)
+    return len(rounds) + len(faulty)
 
 
 def _next_round(scope: Scope, reminder: Reminder) -> _Round:
@@ -181,14 +193,18 @@ def _lapsed(reminder: Reminder, now: datetime) -> Reminder:
     return closing.occurrence_closed(reminder, None, now)
 
 
-def _expire(runtime: Runtime, owner: str | None, now: datetime, limit: int) -> None:
-    db = runtime.db
-    for found in deliveries.expired(db, owner, now, limit):
-        with db.transaction(found.owner):
-            reminder = reminders.by_id(db, found.owner, [found.reminder_id]).get(found.reminder_id)
-            delivery = deliveries.get(db, found.owner, found.id)
+def _expire(scope: Scope, owner: str | None, limit: int) -> None:
+    db = scope.db
+    expired = deliveries.expired(db, owner, scope.now, limit)
+    if not expired:
+        return
+    with db.transaction(owner):
+        free = db.take_free(list({found.owner for found in expired}))
+        for found in expired:
+            delivery = deliveries.get(db, found.owner, found.id) if found.owner in free else None
             if delivery is None or delivery.state != "waiting":
                 continue
-            deliveries.save(db, [closing.withdrawn(delivery, "expired", now)])
+            deliveries.save(db, [closing.withdrawn(delivery, "expired", scope.now)])
+            reminder = reminders.by_id(db, found.owner, [found.reminder_id]).get(found.reminder_id)
             if reminder and reminder.is_open and delivery.channel is None:
-                reminders.save(db, _lapsed(reminder, now))
+                reminders.save(db, _lapsed(reminder, scope.now))

@@ -22,9 +22,9 @@ _STORED_AS_THEY_ARE = frozenset((str, int, type(None)))
 class Database(Protocol):
     """Safe to share between threads. Every failure is raised as a `MindyouError`.
 
-    Two rules keep a shared store free of deadlocks and lost updates. A transaction for one owner takes that owner
-    first, and reads `for_update` what it will change. A transaction across owners never waits: it works on the owners
-    that `take_free` gives it, or on rows that it claims with `skip_locked`.
+    Locks are taken in one order: the owner, then rows. A transaction for one owner names them, and reads `for_update`
+    what it will change. One across owners either works on those that `take_free` gives it, or claims rows with
+    `skip_locked` and then waits for nothing.
     """
 
     shared: bool

@@ -43,9 +43,9 @@ def outstanding(db: Database, keys: Sequence[tuple[str, int]]) -> list[Delivery]
     """Of the reminders with these (owner, id) keys."""
     if not keys:
         return []
-    wanted = ", ".join(["(?, ?)"] * len(keys))
-    join = f"JOIN (VALUES {wanted}) AS wanted ON owner = wanted.column1 AND reminder_id = wanted.column2"
-    return TABLE.select(db, f"{join} WHERE {_OUTSTANDING}", [part for key in keys for part in key])
+    mine, parameters = _of_reminders(keys)
+    locked = db.for_update and f"{db.for_update} OF deliveries"
+    return TABLE.select(db, f"{mine} WHERE {_OUTSTANDING} {locked}", parameters)
 
 
 def pending(db: Database, owner: str, destination: str, limit: int) -> list[Delivery]:
@@ -55,12 +55,12 @@ def pending(db: Database, owner: str, destination: str, limit: int) -> list[Deli
         " AND reminders.id = reminder_id AND status = 'active')"
     )
     clauses = f"WHERE owner = ? AND destination = ? AND {_PENDING} AND {active} ORDER BY occurrence_at, id LIMIT ?"
-    return TABLE.select(db, clauses, (owner, destination, limit))
+    return TABLE.select(db, f"{clauses} {db.for_update}", (owner, destination, limit))
 
 
 def taken_by(db: Database, owner: str, conversation: str) -> list[Delivery]:
     """Handed to this conversation and not yet confirmed."""
-    clauses = f"WHERE owner = ? AND destination IN (?, ?) AND {_PENDING} AND conversation = ?"
+    clauses = f"WHERE owner = ? AND destination IN (?, ?) AND {_PENDING} AND conversation = ? {db.for_update}"
     return TABLE.select(db, clauses, (owner, ANY_CONVERSATION, to_conversation(conversation), conversation))
 
 
@@ -72,7 +72,8 @@ def expired(db: Database, owner: str | None, now: datetime, limit: int) -> list[
 
 
 def failed_unnoticed(db: Database, owner: str, limit: int) -> list[Delivery]:
-    return TABLE.select(db, "WHERE owner = ? AND state = 'failed' AND noticed = 0 ORDER BY id LIMIT ?", (owner, limit))
+    clauses = f"WHERE owner = ? AND state = 'failed' AND noticed = 0 ORDER BY id LIMIT ? {db.for_update}"
+    return TABLE.select(db, clauses, (owner, limit))
 
 
 def history(db: Database, owner: str, reminder_id: int, limit: int, before: int | None = None) -> list[Delivery]:
@@ -97,13 +98,23 @@ def newer_than(db: Database, owner: str, delivery_id: int, limit: int) -> list[D
 
 def prune(db: Database, keys: Sequence[tuple[str, int]], before: datetime, keep: int) -> None:
     """Trim the history of the reminders with these (owner, id) keys."""
-    if keys:
-        mine = "deliveries WHERE owner = ? AND reminder_id = ?"
-        db.run_many(
-            f"DELETE FROM {mine} AND NOT {_OUTSTANDING}"
-            f" AND (updated_at < ? OR id <= (SELECT id FROM {mine} ORDER BY id DESC LIMIT 1 OFFSET ?))",
-            [(*key, before, *key, keep) for key in keys],
+    if not keys:
+        return
+    mine, parameters = _of_reminders(keys)
+    # This reads one index and no rows, and most reminders have nothing to lose.
+    overgrown = db.rows(
+        f"SELECT owner, reminder_id FROM deliveries {mine} GROUP BY owner, reminder_id"
+        " HAVING COUNT(*) > ? OR MIN(occurrence_at) < ?",
+        (*parameters, keep, before),
+    )
+    if overgrown:
+        mine, parameters = _of_reminders(overgrown)
+        ranked = (
+            "SELECT id, state, route, updated_at,"
+            f" ROW_NUMBER() OVER (PARTITION BY owner, reminder_id ORDER BY id DESC) AS place FROM deliveries {mine}"
         )
+        spent = f"SELECT id FROM ({ranked}) AS ranked WHERE NOT {_OUTSTANDING} AND (updated_at < ? OR place > ?)"
+        db.run(f"DELETE FROM deliveries WHERE id IN ({spent})", (*parameters, before, keep))
 
 
 def prune_range(db: Database, after: int, before: datetime, limit: int) -> int | None:
@@ -113,6 +124,13 @@ def prune_range(db: Database, after: int, before: datetime, limit: int) -> int |
         return None
     last = int(rows[-1][0])
     if any(old for _, old in rows):
-        sql = f"DELETE FROM deliveries WHERE id > ? AND id <= ? AND updated_at < ? AND NOT {_OUTSTANDING}"
-        db.run(sql, (after, last, before))
+        spent = f"SELECT id FROM deliveries WHERE id > ? AND id <= ? AND updated_at < ? AND NOT {_OUTSTANDING}"
+        db.run(f"DELETE FROM deliveries WHERE id IN ({spent} {db.skip_locked})", (after, last, before))
     return last
+
+
+def _of_reminders(keys: Sequence[tuple[str, int]]) -> tuple[str, list[object]]:
+    """A join that keeps the deliveries of the reminders with these (owner, id) keys, and its parameters."""
+    wanted = ", ".join(["(?, ?)"] * len(keys))
+    join = f"JOIN (VALUES {wanted}) AS wanted ON owner = wanted.column1 AND reminder_id = wanted.column2"
+    return join, [part for key in keys for part in key]

@@ -19,6 +19,7 @@ from mindyou.store.postgres_watch import CHANNEL, Watch
 
 class _Transaction(threading.local):
     connection: Connection | None = None
+    depth = 0
     announces = False
 
 
@@ -71,18 +72,20 @@ class PostgreSQL:
     @contextlib.contextmanager
     def transaction(self, owner: str | None = None) -> Iterator[None]:
         lock = "" if owner is None else f"; SELECT pg_advisory_xact_lock({lock_key(owner)})"
-        outer = self._open.connection
+        savepoint = f"nested_{self._open.depth}" if self._open.depth else None
         with self._connection() as connection:
             self._open.connection = connection
+            self._open.depth += 1
             try:
-                connection.execute(("SAVEPOINT nested" if outer else "BEGIN") + lock, prepare=False)
+                connection.execute((f"SAVEPOINT {savepoint}" if savepoint else "BEGIN") + lock, prepare=False)
                 yield
-                self._finish(connection, nested=outer is not None)
+                self._finish(connection, savepoint)
             except BaseException:
-                _undo(connection, nested=outer is not None)
+                _undo(connection, savepoint)
                 raise
             finally:
-                if not outer:
+                self._open.depth -= 1
+                if not savepoint:
                     self._open.connection, self._open.announces = None, False
 
     def take_free(self, owners: Sequence[str]) -> Sequence[str]:
@@ -125,12 +128,12 @@ class PostgreSQL:
         except psycopg.Error as error:
             raise self._address.refusal(error) from error
 
-    def _finish(self, connection: Connection, nested: bool) -> None:
+    def _finish(self, connection: Connection, savepoint: str | None) -> None:
         if connection.pgconn.transaction_status == TransactionStatus.INERROR:
             # The caller went on after a failure, and PostgreSQL would answer COMMIT by quietly rolling back.
             raise MindyouError("store_unavailable", "postgres.undone", location=self.location)
         commit = f"NOTIFY {CHANNEL}; COMMIT" if self._open.announces else "COMMIT"
-        connection.execute("RELEASE nested" if nested else commit, prepare=False)
+        connection.execute(f"RELEASE {savepoint}" if savepoint else commit, prepare=False)
 
     def _given(self, table: str, columns: Columns) -> tuple[str, list[str]]:
         """A relation named `given` that holds these columns, and its parameters."""
@@ -143,9 +146,9 @@ class PostgreSQL:
         return relation, [array(values, kinds[name]) for name, values in columns.items()]
 
 
-def _undo(connection: Connection, nested: bool) -> None:
+def _undo(connection: Connection, savepoint: str | None) -> None:
     try:
-        connection.execute("ROLLBACK TO nested; RELEASE nested" if nested else "ROLLBACK", prepare=False)
+        connection.execute(f"ROLLBACK TO {savepoint}; RELEASE {savepoint}" if savepoint else "ROLLBACK", prepare=False)
     except psycopg.Error:
         # The server undoes everything for a connection that ends.
         connection.close()

@@ -23,6 +23,7 @@ _FIRING = (
     *("status", "next_at", "scheduled_at", "occurrence_at", "due_since", "again_at", "again_reason"),
     *("first_delivery_at", "raise_at", "attention", "closed_at", "closed_by"),
 )
+_FIRABLE = f"next_at IS NOT NULL AND {SWITCHED_ON.format(table='reminders')}"
 _LARGEST_ID = 2**63 - 1
 
 
@@ -125,21 +126,28 @@ def unnoticed(db: Database, owner: str, limit: int) -> list[Reminder]:
 
 
 def earliest_next_at(db: Database, owner: str | None) -> datetime | None:
-    condition, parameters = _firable(owner)
-    rows = db.rows(f"SELECT next_at FROM reminders WHERE {condition} ORDER BY next_at LIMIT 1", parameters)
+    whose, parameters = ("", ()) if owner is None else ("AND owner = ?", (owner,))
+    rows = db.rows(f"SELECT next_at FROM reminders WHERE {_FIRABLE} {whose} ORDER BY next_at LIMIT 1", parameters)
     return instant(rows[0][0]) if rows else None
 
 
+def due_by_owner(db: Database, now: datetime, limit: int) -> list[tuple[str, int]]:
+    """How many each owner has among the `limit` longest due. Whoever has waited longest comes first."""
+    due = f"SELECT owner, next_at FROM reminders WHERE {_FIRABLE} AND next_at <= ? ORDER BY next_at LIMIT ?"
+    return db.rows(
+        f"SELECT owner, COUNT(*) FROM ({due}) AS due GROUP BY owner ORDER BY MIN(next_at), owner", (now, limit)
+    )
+
+
 def claim_due(
-    db: Database, owner: str | None, now: datetime, limit: int
+    db: Database, owners: Sequence[str], now: datetime, limit: int
 ) -> tuple[list[Reminder], list[tuple[str, int]]]:
     """Due reminders, held until the transaction ends, and the keys of due rows that cannot be read."""
-    condition, parameters = _firable(owner)
     due, unreadable = [], []
     for row in db.rows(
-        f"SELECT {TABLE.columns} FROM reminders WHERE {condition} AND next_at <= ?"
-        f" ORDER BY next_at LIMIT ? {db.skip_locked}",
-        (*parameters, now, limit),
+        f"SELECT {TABLE.columns} FROM reminders WHERE {_FIRABLE} AND owner IN ({places(owners)}) AND next_at <= ?"
+        f" ORDER BY owner, next_at, id LIMIT ? {db.skip_locked}",
+        (*owners, now, limit),
     ):
         try:
             due.append(TABLE.decode(row))
@@ -150,8 +158,3 @@ def claim_due(
 
 def put_off(db: Database, keys: Sequence[tuple[str, int]], until: datetime) -> None:
     db.run_many("UPDATE reminders SET next_at = ? WHERE owner = ? AND id = ?", [(until, *key) for key in keys])
-
-
-def _firable(owner: str | None) -> tuple[str, tuple[str, ...]]:
-    condition = f"next_at IS NOT NULL AND {SWITCHED_ON.format(table='reminders')}"
-    return (condition, ()) if owner is None else (f"{condition} AND owner = ?", (owner,))

@@ -53,7 +53,7 @@ CREATE TABLE reminders (
     next_at BIGINT,
     PRIMARY KEY (owner, id)
 );
-CREATE INDEX reminders_next ON reminders (next_at) WHERE next_at IS NOT NULL;
+CREATE INDEX reminders_next ON reminders (next_at, owner) WHERE next_at IS NOT NULL;
 CREATE INDEX reminders_owner_next ON reminders (owner, next_at, id) WHERE next_at IS NOT NULL;
 CREATE UNIQUE INDEX reminders_alias ON reminders (owner, alias) WHERE alias IS NOT NULL;
 CREATE INDEX reminders_conversation ON reminders (owner, conversation, id) WHERE conversation IS NOT NULL;
