@@ -54,7 +54,9 @@ def find_times(text: str, *, now: datetime, day_starts: time = _DAY_STARTS, on_g
 
 def _setting(now: datetime, day_starts: time, on_gap: OnGap, chinese: bool) -> Setting:
     zone = name_of(now)
-    return Setting(now.astimezone(zone_named(zone)), zone, now.date(), day_starts, on_gap, chinese)
+    return Setting(
+        now.astimezone(zone_named(zone)), zone, now.date(), now.time() < day_starts, day_starts, on_gap, chinese
+    )
 
 
 def _read_phrase(text: str) -> Parts | None:

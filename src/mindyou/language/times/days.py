@@ -58,7 +58,13 @@ def candidates(parts: Parts, today: date) -> list[date]:
     days = list(_unchecked(parts, today))
     if parts.nearest == "last":
         days = [day for day in days if day < today][-1:]
-    return [day for day in days if _agrees(day, parts, today)]
+    return [_hopped(day, *parts.hop) if parts.hop else day for day in days if _agrees(day, parts, today)]
+
+
+def _hopped(day: date, weekday: int, count: int) -> date:
+    if count > 0:
+        return day + timedelta((weekday - day.isoweekday() - 1) % 7 + 1 + 7 * (count - 1))
+    return day - timedelta((day.isoweekday() - weekday - 1) % 7 + 1 - 7 * (count + 1))
 
 
 def _unchecked(parts: Parts, today: date) -> Iterable[date]:
@@ -166,6 +172,9 @@ def _lunar(parts: Parts, today: date) -> Iterable[date]:
     if not parts.days:
         return []
     month, day = (*parts.months, None)[0], parts.days[0]
+    if month and parts.leap:
+        years = _years(parts, today)
+        return _through(today, (from_lunar(year, month, day, leap=True) for year in years))
     if month and parts.year is not None:
         return filter(None, [from_lunar(parts.year, month, day)])
     if month and parts.years_ahead is not None:

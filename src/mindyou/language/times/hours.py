@@ -24,8 +24,8 @@ def _hours(clock: Clock, period: Period | None) -> list[int]:
         own = clock.period or period
         assert own is not None
         dial = [hour % 12, hour % 12 + 12, hour % 12 + 24] if 1 <= hour <= 12 else [hour, hour + 24]
-        if hour == 24 and own.first == 0:
-            return [24]
+        if hour in (0, 24) and own.first <= 1:
+            return [hour]
         fitting = [hour for hour in dial if own.first <= hour <= own.last][:1]
         if clock.period and period:
             return [later for hour in fitting for later in (hour, hour + 24) if period.first <= later <= period.last][

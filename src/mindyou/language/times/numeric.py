@@ -1,6 +1,6 @@
 """Forms made of digits and signs, which both languages share.
 
-Each language supplies `pause` (what may follow a finished time) and `counted` (what makes a number a quantity).
+They lean on names that each language supplies, such as `length` and `counted` (what makes a number a quantity).
 """
 
 from mindyou.language.times.parts import (
@@ -19,8 +19,9 @@ from mindyou.language.times.parts import (
     Clock,
     Parts,
     Period,
+    total,
 )
-from mindyou.language.times.patterns import DIGITS, Forms, Match, Reader, Table, table
+from mindyou.language.times.patterns import DIGITS, Forms, Match, Reader, Table, key_at, table
 
 FORMS = Forms()
 _MOST_DIGITS = 9
@@ -41,6 +42,11 @@ def _zone_name(text: str, at: int) -> list[Match]:
     return [(at + len(name), name.title())] if area in _AREAS and place else []
 
 
+def _word(text: str, at: int) -> list[Match]:
+    word = key_at(text, at)
+    return [(at + len(word), word)] if word.isalpha() else []
+
+
 def _stop(text: str, at: int) -> list[Match]:
     return [] if text[at : at + 1].isalnum() else [(at, True)]
 
@@ -48,6 +54,7 @@ def _stop(text: str, at: int) -> list[Match]:
 TERMS: dict[str, Table | Reader] = {
     "digits": Reader(_digits, "0"),
     "zone_name": Reader(_zone_name, _AREAS),
+    "word": Reader(_word),
     "stop": Reader(_stop),
     "nothing": Reader(lambda _text, at: [(at, True)]),
     "date_sign": {sign: sign for sign in "-/."},
@@ -148,6 +155,16 @@ def _glued_stamp(date: Parts, clock: Clock) -> Parts:
     return _stamp(date, clock, None)
 
 
+@FORMS.builds("moment", "{digits} \\|·? {digits} \\|·? {digits} &[stop] !:")
+def _spaced_date(first: str, second: str, third: str) -> Parts | None:
+    parts = _full_date(first, "/", second, "/", third) if 4 in (len(first), len(third)) else None
+    return parts and parts._replace(doubt=ALONE)
+
+
+FORMS.rule("decimal", lambda part: float(f"0.{part}"), ". ~{digits}")
+FORMS.rule("two_lengths", total, "{length} [between_lengths] {length}")
+FORMS.alias("span", "{length}", "{two_lengths}")
+FORMS.rule("span", total, "{two_lengths} [between_lengths] {length}", "{two_lengths} [between_lengths] {two_lengths}")
 FORMS.alias("fraction", ". ~[digits]")
 FORMS.rule("stamp_zone", lambda: "UTC", "z")
 FORMS.alias("stamp_zone", "{utc_offset}")

@@ -19,7 +19,7 @@ def read_once(parts: Parts, setting: Setting) -> Reading | None:
         parts = anchored
     if parts.minutes and not (parts.clocks or parts.period or days.day_fields(parts)):
         parts = parts._replace(clocks=(_next_past_the_hour(parts.minutes, setting.now),), minutes=())
-    if parts.minutes or not (ruled := days.with_festival_rule(parts)):
+    if parts.minutes or (parts.hop and not days.day_fields(parts)) or not (ruled := days.with_festival_rule(parts)):
         return None
     parts = ruled
     if parts.same_time and not parts.clocks and days.day_fields(parts):
@@ -156,7 +156,7 @@ def _walls(parts: Parts, seconds: list[int], setting: Setting) -> list[tuple[dat
 
 def _day_notes(parts: Parts, setting: Setting) -> list[Phrase]:
     notes, today, named = [], setting.today, days.day_fields(parts)
-    if (parts.days_ahead or 0) > 0 and setting.now.time() < setting.day_starts and today == setting.now.date():
+    if (parts.days_ahead or 0) > 0 and setting.small_hours:
         chosen = today + timedelta(parts.days_ahead or 0)
         notes.append(phrase("times.small_hours", chosen=chosen.isoformat(), other=(chosen - timedelta(1)).isoformat()))
     if _is_bare_weekday(parts) and parts.nearest is None and parts.weekdays == (today.isoweekday(),):

@@ -1,6 +1,7 @@
 """What time words say, before any of it is set against the clock."""
 
-from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias
+from itertools import pairwise
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias
 
 if TYPE_CHECKING:
     _Bound: TypeAlias = "Parts | None"
@@ -91,6 +92,7 @@ class Parts(NamedTuple):
     working: Literal["weekdays", "official"] | None = None
     festival: str | None = None
     lunar: bool = False
+    leap: bool = False
     years_ahead: int | None = None
     months_ahead: int | None = None
     weeks_ahead: int | None = None
@@ -98,6 +100,8 @@ class Parts(NamedTuple):
     nearest: Literal["this", "coming", "last"] | None = None
     """The first such day from today on, the first after today, or the latest before it."""
     weekend: bool = False
+    hop: tuple[int, int] | None = None
+    """A weekday, and which one after the day named: (1, -1) is the Monday before it."""
 
     clocks: tuple[Clock, ...] = ()
     period: Period | None = None
@@ -138,29 +142,32 @@ class Parts(NamedTuple):
 
 
 NOTHING = Parts()
-
-
-def said(parts: Parts) -> dict[str, object]:
-    """The fields that hold something. Zero is something: it is today, or this week."""
-    return {
-        name: value
-        for name, value, unsaid in zip(Parts._fields, parts, NOTHING, strict=True)
-        if value is not unsaid and name not in ("doubt", "guesses") and value != ()
-    }
+_GUESSES = Parts._fields.index("guesses")
+_SAYING = [index for index, name in enumerate(Parts._fields) if name not in ("guesses", "doubt")]
 
 
 def merge(first: Parts, second: Parts) -> Parts | None:
     """Both as one, with the doubt of the first; None if they give one field two values."""
     if first.period and second.period and abs(first.period.usual - second.period.usual) <= 4:
         second = second._replace(period=None)
-    added = said(second)
-    if any(added.get(name, value) != value for name, value in said(first).items()):
+    merged: list[Any] = list(first)
+    for index in _SAYING:
+        # Compared by identity, because zero says something: today, or this week.
+        if (value := second[index]) is not NOTHING[index]:
+            if merged[index] is not NOTHING[index] and merged[index] != value:
+                return None
+            merged[index] = value
+    merged[_GUESSES] += second.guesses
+    return Parts._make(merged)
+
+
+def total(*spans: Span | None) -> Span | None:
+    """Of lengths said one after another, which run from long to short: "a day and 2 hours"."""
+    given = [span for span in spans if span is not None]
+    sizes = [(span.months, span.days + span.workdays, span.seconds) for span in given]
+    if any(later >= earlier and any(earlier) for earlier, later in pairwise(sizes)):
         return None
-    return first._replace(guesses=first.guesses + second.guesses, **added)  # type: ignore[arg-type]
-
-
-def total(spans: tuple[Span, ...]) -> Span:
-    return Span(*map(sum, zip(*spans, strict=True)))
+    return Span(*map(sum, zip(*given, strict=True)))
 
 
 def weekday_range(first: int, last: int) -> tuple[int, ...]:

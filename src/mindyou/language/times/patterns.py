@@ -237,7 +237,9 @@ class Matcher:
                             found[end] = longer[end] = (*values, value)
             if not (latest := longer):
                 break
-        return list(found.items())
+        # What follows a list can claim its last item or two, so the stages in between are of no use.
+        stages = list(found.items())
+        return stages if len(stages) <= 5 else [*stages[:2], *stages[-3:]]
 
     def _fill(self, fixed: Parts, sources: list[str], values: tuple[Any, ...]) -> Parts | None:
         labels = [element.label for element in map(self.grammar.element, sources) if element.gives]

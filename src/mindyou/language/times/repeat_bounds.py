@@ -59,7 +59,7 @@ def _edge(parts: Parts, setting: Setting, *, closing: bool) -> datetime | None:
 
 
 def _names_a_stretch(parts: Parts) -> bool:
-    """ "Every day next week" and "every Monday in March" end; "every March 3rd" and "every 15th" do not."""
+    """Phrases such as "every day next week" end; "every March 3rd" and "every 15th" do not."""
     named = days.day_fields(parts) & _STRETCH_FIELDS
     if named - {"months", "days"}:
         return True

@@ -15,10 +15,22 @@ from mindyou.model.schedule import Schedule
 from mindyou.schedule import build, occurrences, wall
 from mindyou.schedule.zones import zone_named
 
+# A count is walked to its end, which a hook cannot afford for any number that turns up in a prompt.
+_MOST_TIMES = 1000
+
 
 def read_repeating(parts: Parts, setting: Setting) -> Reading | None:
+    if (parts.times or 0) > _MOST_TIMES:
+        return None
     ruled = days.with_festival_rule(_with_clock_of_bound(parts))
-    if not ruled or ruled.festival or ruled.week_of_month or not (found := bounded(ruled, setting)):
+    if (
+        not ruled
+        or ruled.festival
+        or ruled.week_of_month
+        or ruled.hop
+        or ruled.leap
+        or not (found := bounded(ruled, setting))
+    ):
         return None
     parts, bounds = found
     notes: list[Phrase] = []

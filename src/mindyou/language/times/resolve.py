@@ -45,8 +45,9 @@ def _form_notes(parts: Parts, setting: Setting) -> list[Phrase]:
 
 
 def _in_named_zone(parts: Parts, setting: Setting) -> Setting:
-    name = parts.zone
-    if name is None or not (parts.clocks or parts.period or parts.window):
+    sources = [source for source in (parts, parts.starting, parts.until) if source]
+    name = next((source.zone for source in sources if source.zone), None)
+    if name is None or not any(source.clocks or source.period or source.window for source in sources):
         return setting
     if name == "CST":
         name = "Asia/Shanghai" if setting.now.utcoffset() == timedelta(hours=8) else "America/Chicago"

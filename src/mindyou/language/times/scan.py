@@ -1,9 +1,13 @@
 """Finding time expressions in text: runs of pieces that agree with each other.
 
-Besides `piece`, every grammar has these names. `lead` may open an expression (true if it vouches for a doubtful one),
-`joiner` may stand between pieces and `trailer` may close one. A `cue` beside a doubtful expression vouches for it.
-A `decoy` is an ordinary word whose end looks like the start of a time. A `modifier` next to an expression, or an
-`exception` anywhere, would change the time in a way that was not understood.
+Besides `piece`, each grammar has these names:
+
+    lead               may open an expression; true if it vouches for a doubtful one
+    joiner, trailer    may stand between pieces; may close an expression
+    cue                asks for a reminder, and so vouches for a doubtful expression beside it
+    decoy              an ordinary word whose end looks like the start of a time: 一下 in 看一下周报
+    modifier, every    left over beside an expression, they change it in a way that was not understood
+    exception          the same, wherever it is left over
 """
 
 import re
@@ -88,7 +92,7 @@ class Scanner:
         first, last = end - len(stretch.lstrip(_PUNCTUATION)), start + len(stretch.rstrip(_PUNCTUATION))
         if first >= last:
             return False
-        if start > 0 and (self.text[first] in DIGITS or self._ends("modifier", first)):
+        if self._ends("every", first) or (start > 0 and (self.text[first] in DIGITS or self._ends("modifier", first))):
             return True
         if end < len(self.text) and (self.text[last - 1] in DIGITS or self._ends_with("modifier", last)):
             return True

@@ -14,6 +14,8 @@ class Setting(NamedTuple):
     zone: str
     today: dt.date
     """The speaker's, who may name another zone."""
+    small_hours: bool
+    """It is after the speaker's midnight and before `day_starts`."""
     day_starts: dt.time
     on_gap: OnGap
     chinese: bool

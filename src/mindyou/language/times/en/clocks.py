@@ -1,7 +1,7 @@
 """Clock times, parts of the day and zones: "7pm", "quarter to five", "in the morning", "Pacific time"."""
 
 from mindyou.language.times.numeric import digital, with_meridiem, with_period
-from mindyou.language.times.parts import AM, DOUBTFUL, FOLLOWS, MIDDAY, NOTHING, Clock, Parts
+from mindyou.language.times.parts import AM, DOUBTFUL, FOLLOWS, LATE_NIGHT, MIDDAY, NOTHING, Clock, Parts
 from mindyou.language.times.patterns import Forms
 
 FORMS = Forms()
@@ -16,7 +16,11 @@ FORMS.rule("bare", lambda hour, minute: Clock(hour, minute) if hour <= 12 else N
 
 FORMS.alias("face", "{digital}", "{digital} h|hrs|hours|o'clock", "{bare} o'clock|oclock|o_clock|o'_clock|o_'_clock")
 FORMS.alias("face", "{bare} -? ish")
-FORMS.alias("plain", "{marked}", "{face}", "{named_clock}", "12|twelve|12:00 o'clock? {named_clock}")
+FORMS.rule(
+    "face", lambda hour: Clock(hour, exact=True) if hour <= 24 else None, "oh|zero? {spelled} hundred hours? &[stop]"
+)
+FORMS.rule("moment", lambda hour: Parts(clocks=(Clock(hour, exact=True),)), "at {two_digits} hours|hrs &[stop]")
+FORMS.alias("plain", "{marked}", "{face}", "{named_clock}", "12|twelve|12:00 o'clock|am|pm? {named_clock}")
 FORMS.rule("plain", with_meridiem, "{bare} {meridiem}", "{face} {meridiem}")
 FORMS.alias("in_period", "in the? {period}", "in the {meridiem}", "at {period}")
 FORMS.rule("plain", with_period, "{bare} {in_period}", "{face} {in_period}")
@@ -38,10 +42,13 @@ def _military(digits: str) -> Clock | None:
     return clock and clock._replace(exact=True)
 
 
+FORMS.rule("some_minutes", lambda: 45, "three quarters")
 FORMS.rule("some_minutes", lambda: 15, "a? quarter")
 FORMS.rule("some_minutes", lambda minutes: minutes if minutes < 60 else None, "{number} minute|minutes|min|mins")
 FORMS.rule("some_minutes", lambda minutes: minutes if minutes in (5, 10, 20, 25) else None, "{spelled}")
 FORMS.rule("some_minutes", lambda minutes: minutes if minutes in (20, 25) else None, "{integer}")
+FORMS.rule("some_minutes", lambda minutes: minutes if 12 < minutes < 30 else None, "{number} &[to_dial]")
+FORMS.alias("to_dial", "to|till|before [named_clock]", "to|till|before [marked]")
 FORMS.rule("minutes_past", lambda: 30, "half -? past|after")
 FORMS.alias("minutes_past", "{some_minutes} past|after", "{number} past")
 
@@ -108,6 +115,9 @@ FORMS.rule("bare_window", _window, "{bare} -|to {bare} &[pause]")
 FORMS.rule("window", lambda: (Clock(9, exact=True), Clock(17)), "during business|working|work|office hours")
 
 FORMS.moment(NOTHING, "early|later? {period:in_period}", "by? the? &eod|cob|end|close|first {period}")
+FORMS.moment(NOTHING, "early|late {days_ahead:day_word} {period}?")
+FORMS.moment(Parts(days_ahead=0, period=LATE_NIGHT), "late tonight")
+FORMS.moment(Parts(days_ahead=1), "the? next|following {period}")
 FORMS.moment(Parts(doubt=FOLLOWS), "{period}", "{period:meridiem} &[pause] !i")
 FORMS.moment(Parts(doubt=DOUBTFUL), "the? {period} &[pause]")
 FORMS.moment(Parts(period=MIDDAY), "at lunch")
@@ -116,5 +126,9 @@ FORMS.moment(
     Parts(routine=True), "after|before [routine]", "at bedtime|breakfast|dinner|dinnertime|dawn|sunrise|sunset"
 )
 
-FORMS.moment(Parts(doubt=FOLLOWS), "{zone:zone_letters}", "( {zone:zone_letters} )")
+FORMS.moment(Parts(doubt=FOLLOWS), "{zone:zone_letters} time?", "( {zone:zone_letters} )")
 FORMS.moment(Parts(doubt=DOUBTFUL), "{zone:place} standard|daylight|summer? time")
+
+# A clock that cannot be, or is in a zone that is not known, spoils the day beside it instead of being passed over.
+FORMS.moment(Parts(vague=True), "at|@ [digits] ~: ~[digits]", "[clock] [unknown_place] time &[pause]")
+FORMS.alias("unknown_place", "![place] ![function_word] ![day_word] ![weekday] !local|same [word] [word]?")

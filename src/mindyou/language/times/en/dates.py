@@ -28,6 +28,11 @@ FORMS.moment(Parts(nearest="last"), "last|this_past|past|previous {weekdays:week
 FORMS.moment(Parts(working="weekdays", nearest="coming"), "the? next [working_day]")
 FORMS.moment(NOTHING, "{weekdays:weekday} the? {days:day_number} &[clock]")
 FORMS.moment(NOTHING, "{weekdays:weekday} ,? ![dotted] {short_date} &[pause] !to")
+FORMS.moment(NOTHING, "{weekdays:weekday} ,? {days:late_day} &[stop] !:|.|-")
+FORMS.rule("late_day", lambda day: day if 12 < day <= 31 else None, "{integer}")
+FORMS.rule("piece", lambda nth, day: Parts(hop=(day, nth or 1)), "the? {ordinal}? {weekday} after &[distant_day]")
+FORMS.rule("piece", lambda nth, day: Parts(hop=(day, -(nth or 1))), "the? {ordinal}? {weekday} before &[distant_day]")
+FORMS.alias("distant_day", "[festival]", "[month]", "the [ordinal]", "[day_word]")
 FORMS.moment(Parts(nearest="coming"), "{weekdays:weekday} next &[stop]")
 
 
@@ -45,6 +50,8 @@ FORMS.moment(Parts(weekend=True, doubt=DOUBTFUL), "the? coming? weekend", "this 
 FORMS.rule("this_or_next", lambda ahead: ahead, "!the|coming|this_coming|upcoming {ahead}")
 FORMS.moment(Parts(weekdays=(5,), guesses=("times.stretch",)), "the? end of the? week", "eow", "the? end of &[a_week]")
 FORMS.moment(Parts(weekdays=(1,), guesses=("times.stretch",)), "the? start|beginning of &[a_week]", "early &[a_week]")
+FORMS.moment(Parts(weekdays=(7,)), "the? last day of the? week", "the? last day of &[a_week]")
+FORMS.moment(Parts(weekdays=(1,)), "the? first day of &[a_week]")
 FORMS.alias("a_week", "[ahead] week")
 FORMS.moment(Parts(days=(-1,)), "the? end of the? month", "eom|month_end|month-end", "the? end of &[a_month]")
 FORMS.moment(Parts(days=(1,)), "the? start|beginning of the? month", "bom", "the? start|beginning of &[a_month]")
@@ -77,6 +84,7 @@ FORMS.moment(Parts(doubt=ALONE), "{months:month}")
 # Days of the month.
 FORMS.rule("day_number", lambda day: day if 1 <= day <= 31 else None, "{number}")
 FORMS.rule("day", lambda day: day if day < 100 else None, "{ordinal}", "{number} !:|am|pm|o'clock")
+FORMS.alias("listed_day", "{day_number}", "{rank}")
 FORMS.alias("rank", "the? {ordinal}")
 FORMS.rule("rank", lambda: -1, "the? last|final")
 FORMS.rule("rank", lambda rank: -rank, "the? {ordinal} -? to? -? last")
@@ -94,20 +102,25 @@ FORMS.moment(
     "the? {days:day} of|-|/|.? {months:month} -|/|.? {year:short_year}",
     "{months:month} ~-|/ {days:day} ~-|/ {year:short_year}",
     "{months:month} {days:day} , {year:late_short_year}",
+    "{months:month} {days:ordinal} {year:late_short_year}",
     "{year:full_year} ,|-|/|.? {months:month} -|/|.? {days:day}",
+    "{year:full_year} ~-|/|. ~{days:day} ~-|/|. ~{months:month}",
     "{days:rank,comma} day|days? of|in &[a_month]",
     "{days:rank,comma} day &[a_month]",
 )
 FORMS.rule("late_short_year", lambda year: year if year % 100 > 12 else None, "{short_year}")
 FORMS.moment(Parts(doubt=DOUBTFUL), "!first|second|last {days:rank,comma} day? &[pause] !of")
-FORMS.moment(Parts(doubt=FOLLOWS), "{days:rank,comma} day|days? &[pause] !of", "day|days {days:day_number,comma}")
+FORMS.moment(Parts(doubt=FOLLOWS), "{days:rank,comma} day|days? &[pause] !of", "day|days {days:listed_day,comma}")
 FORMS.moment(Parts(doubt=FOLLOWS), "the? {days:day_number} of &[a_month]")
 
 
 @FORMS.builds("moment", "{month} {day_number} -|to|through {day_number} &[pause]")
+@FORMS.builds("moment", "{month} {ordinal} -|to|through {ordinal}")
 def _first_of_range(month: int, first: int, last: int) -> Parts | None:
     return Parts(months=(month,), days=(first,), guesses=("times.range",)) if first < last else None
 
+
+FORMS.rule("moment", lambda first, last, month: _first_of_range(month, first, last), "{day} -|to {day} of? {month}")
 
 # The nth weekday or working day.
 FORMS.moment(NOTHING, "{nth:rank,comma} {weekdays} of|in? &[a_month]")

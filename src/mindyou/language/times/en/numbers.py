@@ -9,6 +9,8 @@ FORMS.rule("spelled", lambda tens, ones: tens + ones, "{tens} -? {ones}")
 FORMS.alias("number", "{integer}", "{spelled}")
 FORMS.rule("number", lambda ones, rest: (ones or 1) * 100 + (rest or 0), "a? {ones}? hundred and? {spelled}?")
 
+FORMS.rule("number", lambda high, low: int(high + low) if len(low) == 3 else None, "{digits} ~, ~{digits}")
+
 FORMS.alias("ordinal", "{ordinal_word}", "{integer} st|nd|rd|th")
 FORMS.rule("ordinal", lambda tens, ones: tens + ones if ones < 10 else None, "{tens} -? {ordinal_word}")
 

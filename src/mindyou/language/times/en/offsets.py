@@ -7,10 +7,7 @@ FORMS = Forms()
 
 FORMS.rule("length", lambda amount, unit: unit.times(amount), "{amount} -|more? {unit}", "{amount} {short_unit}")
 FORMS.rule("length", lambda amount, unit: unit.times(amount + 0.5), "{amount} {unit} and a|an half !hour|day")
-FORMS.rule(
-    "length", lambda hours, minutes: total((HOUR.times(hours), MINUTE.times(minutes))), "{integer} ~h ~{integer}"
-)
-FORMS.rule("span", total, "{length,between_lengths}")
+FORMS.rule("length", lambda hours, minutes: total(HOUR.times(hours), MINUTE.times(minutes)), "{integer} ~h ~{integer}")
 FORMS.rule(
     "span", lambda hours, minutes: Span(seconds=hours * 3600 + minutes * 60), "{number} hour|hours {number} &[stop]"
 )
@@ -49,7 +46,7 @@ FORMS.alias("anchor", "the? [moment]")
 
 @FORMS.builds("moment", "{span} on? &[named_day]")
 def _weeks_on(span: Span) -> Parts | None:
-    """ "A week on Monday", "a fortnight today"."""
+    """As in "a week on Monday" and "a fortnight today"."""
     return Parts(shift=span, doubt=DOUBTFUL) if span.days in (7, 14) and not span.seconds else None
 
 

@@ -5,6 +5,7 @@ from mindyou.language.times.parts import (
     DAY,
     FOLLOWS,
     MONDAY_TO_FRIDAY,
+    NIGHT,
     NOTHING,
     WEEK,
     WEEKEND,
@@ -27,6 +28,7 @@ FORMS.alias("piece", "{moment}")
 FORMS.piece(Parts(repeats=True, quarters=True), "[every] quarter !hour|of", "quarterly &[pause]")
 FORMS.alias("every", "once? every|each", "repeat|repeating|recurring every", "every single")
 FORMS.rule("piece", every, "[every] {span}", "[every] !quarter {unit}", "[every] {short_unit}", "once a|an|per {unit}")
+FORMS.rule("piece", lambda unit: every(unit.times(1.5)), "[every] {unit} and a half")
 FORMS.rule("multiple", lambda: 2, "[every] other|alternate", "alternate|alternating")
 FORMS.rule("piece", lambda count, unit: every(unit.times(count)), "{multiple} {unit}")
 FORMS.rule("piece", lambda count, unit: every(unit.times(count)), "[every] {ordinal} {unit} !of|in")
@@ -47,6 +49,10 @@ FORMS.rule("habit_run", lambda day: (day,), "{plural_weekday}")
 FORMS.rule("habit_run", weekday_range, "{plural_weekday} -|to|through|thru {plural_weekday}")
 FORMS.rule("habit_run", lambda: WEEKEND, "weekends")
 FORMS.rule("habit_run", lambda: MONDAY_TO_FRIDAY, "[working_days]")
+FORMS.rule("habit_run", lambda: MONDAY_TO_FRIDAY, "m-f")
+FORMS.rule("habit_run", lambda: (1, 3, 5), "mwf|m/w/f")
+FORMS.piece(Parts(repeats=True, weekdays=MONDAY_TO_FRIDAY, period=NIGHT), "[every] weeknight", "weeknights")
+FORMS.piece(Parts(repeats=True, cycle=DAY), "[every] day of the week")
 FORMS.rule("any_run", lambda: WEEKEND, "the? weekend day?")
 FORMS.rule("any_run", lambda: MONDAY_TO_FRIDAY, "[working_day]")
 FORMS.alias("any_run", "{habit_run}", "{weekday_run}")
@@ -92,6 +98,7 @@ def _twice_a_day(first: Period, second: Period, clock: Clock) -> Parts:
 
 
 FORMS.piece(Parts(minutes=(0,)), "on the hour", "the? top of the|every|each hour")
+FORMS.piece(Parts(step=60, doubt=FOLLOWS), "on the minute")
 FORMS.piece(Parts(minutes=(30,)), "on the half hour")
 FORMS.piece(Parts(minutes=(0, 30)), "on the hour and the? half hour")
 FORMS.alias("past_hour", "{minutes_past} the_hour?", ": ~{two_digits}", "minute {integer}")
@@ -107,7 +114,8 @@ FORMS.piece(
 )
 FORMS.piece(Parts(doubt=FOLLOWS), "for the_next? {lasting:span}", "for the_next {lasting:unit}")
 FORMS.piece(NOTHING, "for|over the_next {lasting:span}")
-FORMS.piece(Parts(doubt=FOLLOWS), "except|excluding|but|but_not|other_than on|for? {skipped:any_weekdays}")
+FORMS.piece(NOTHING, "except|excluding on|for? {skipped:any_weekdays}")
+FORMS.piece(Parts(doubt=FOLLOWS), "but|but_not|other_than on|for? {skipped:any_weekdays}")
 
 FORMS.alias("bound", "{moment}")
 FORMS.rule("bound", merge, "{moment} ,|at|on|of? {moment}")

@@ -1,7 +1,7 @@
 """English word tables. A key holds words that mean the same; `_` is a space."""
 
 from mindyou.language.times import parts as p
-from mindyou.language.times.parts import Clock, Parts, Span
+from mindyou.language.times.parts import Clock, Parts, Period, Span
 from mindyou.language.times.patterns import Table, table
 
 
@@ -79,8 +79,9 @@ TABLES: dict[str, Table] = {
         {
             "morning morn forenoon": p.AM,
             "early_morning first_thing first_thing_in_the_morning": p.EARLY_MORNING,
+            "mid-morning mid_morning midmorning late_morning": Period(9, 12, 10),
             "lunchtime lunch_time": p.MIDDAY,
-            "afternoon arvo": p.AFTERNOON,
+            "afternoon arvo mid-afternoon mid_afternoon midafternoon early_afternoon": p.AFTERNOON,
             "late_afternoon eod cob end_of_day end_of_the_day close_of_business end_of_business": p.CLOSE_OF_DAY,
             "early_evening": p.DUSK,
             "evening": p.EVENING,
@@ -227,7 +228,8 @@ TABLES: dict[str, Table] = {
     "decoy": table("good_morning good_afternoon good_evening good_night"),
     "modifier": table(
         "before after until till til past next last previous every each other ago or not but between from since half "
-        "quarter early earlier late later prior within am pm o'clock plus minus time through thru ides week fortnight"
+        "quarter early earlier late later prior within am pm o'clock plus minus time through thru ides and_a_half week "
+        "fortnight"
     ),
     "exception": table("except excluding unless any_day other_than apart_from but_not skip skipping"),
     "counted": table(

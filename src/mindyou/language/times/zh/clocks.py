@@ -3,44 +3,26 @@
 from mindyou.language.times.numeric import with_period
 from mindyou.language.times.parts import DOUBTFUL, EARLY_MORNING, FOLLOWS, NIGHT, NOTHING, Clock, Parts, Period
 from mindyou.language.times.patterns import Forms, Match, Reader
+from mindyou.language.times.zh.words import BEFORE_POINTS
 
 FORMS = Forms()
 
 
 def _after_counting_word(text: str, at: int) -> list[Match]:
-    """以下三点 and 快一点 count points; they do not tell the time."""
-    words: tuple[str, ...] = (
-        "这",
-        "那",
-        "哪",
-        "有",
-        "以下",
-        "如下",
-        "下面",
-        "上面",
-        "以上",
-        "上述",
-        "注意",
-        "补充",
-        "总结",
-        "说",
-        "提",
-        "几",
-    )
-    return [(at, True)] if text.endswith(words, 0, at) else []
+    return [(at, True)] if text.endswith(BEFORE_POINTS, 0, at) else []
 
 
 TERMS = {"after_counting_word": Reader(_after_counting_word)}
 
 FORMS.rule("hour", lambda hour: hour if hour < 100 else None, "{number} 点|点钟", "{number} 时 !间|候|期|区|代")
-FORMS.rule("minute", lambda: 30, "半 钟? !小时|个|天")
+FORMS.rule("minute", lambda: 30, "踏|搭? 半 钟? !小时|个|天")
 FORMS.rule("minute", lambda quarters: quarters * 15 if quarters <= 3 else None, "{number} 刻 钟?")
 FORMS.alias("minute", "零|过? {number} 分|分钟", "零|〇 {number} ![counted]", "{two_digits} ![counted] !点|:|号|月|秒")
 FORMS.rule("minute", lambda minute: minute if minute >= 10 else None, "{number} ![counted] !点|:|号|月|秒")
 # Cantonese counts the numerals on the dial, five minutes each.
 FORMS.rule("minute", lambda marks: marks * 5 if marks < 12 else None, "踏|搭 {number}", "{number} 个字")
 FORMS.rule("minute", lambda marks: marks * 5 if 0 < marks < 10 else None, "{numeral} &[pause]")
-FORMS.rule("minutes_short", lambda minutes: -minutes, "差 {number} 分|分钟?")
+FORMS.rule("minutes_short", lambda minutes: -minutes, "差|缺 {number} 分|分钟?")
 FORMS.rule("minutes_short", lambda: -15, "差 一|1 刻 钟?")
 
 FORMS.rule(
@@ -49,7 +31,7 @@ FORMS.rule(
     "{two_digits} 点|时 {minute}?",
 )
 FORMS.rule("face", Clock, "{hour} {minute}", "{hour} {minute} 零? {number} 秒", "{hour} {minutes_short}")
-FORMS.rule("face", Clock, "{hour} 整|正 !在|好|式|常|理|个|合", "{number} 点钟")
+FORMS.rule("face", Clock, "{hour} 踏? 整|正 !在|好|式|常|理|个|合", "{number} 点钟")
 FORMS.rule("face", lambda minutes, hour: Clock(hour, minutes), "{minutes_short} {hour}")
 FORMS.alias("face", "{digital} 分|整|点?")
 FORMS.rule("bare_hour", Clock, "{hour} 多|过|来钟? ![listed]")

@@ -121,7 +121,11 @@ FORMS.moment(
 )
 FORMS.moment(Parts(lunar=True, doubt=DOUBTFUL), "{days:lunar_day}", "[lunar]")
 FORMS.moment(Parts(lunar=True, months=(1,)), "大? 年 {days:lunar_day}")
-FORMS.moment(Parts(vague=True), "[lunar]? 闰 [month] [any_lunar_day]?", "初一 [comma]? 十五")
+FORMS.moment(Parts(lunar=True, leap=True), "[lunar]? 闰 {months:month} {days:any_lunar_day}?")
+FORMS.moment(Parts(vague=True), "初一 [comma]? 十五")
+FORMS.moment(Parts(vague=True, doubt=DOUBTFUL), "每个|每逢|法定? 节假日|休息日")
+FORMS.rule("moment", lambda nth, day: Parts(hop=(day, nth), doubt=FOLLOWS), "[later] 的? 第 {number} 个 {weekday}")
+FORMS.rule("moment", lambda day: Parts(hop=(day, -1), doubt=FOLLOWS), "[earlier] 的 那个|最后一个? {weekday}")
 
 FORMS.moment(Parts(doubt=DOUBTFUL), "国际|世界? ![also_a_name] {festival} 节|佳节? !礼物|快乐|活动|假期|期间|树|晚会")
 FORMS.moment(NOTHING, "{festival} 节|节气? 那天|当天|这天", "{festival} 节气", "下 一? 个 {festival} 节?")

@@ -1,6 +1,6 @@
 """Lengths of time, and times counted from now or from another time: 一个半小时后, 提前二十分钟."""
 
-from mindyou.language.times.parts import ALONE, DOUBTFUL, FOLLOWS, HOUR, MONTH, NOTHING, YEAR, Parts, Span, total
+from mindyou.language.times.parts import ALONE, DOUBTFUL, FOLLOWS, HOUR, MONTH, NOTHING, YEAR, Parts, Span
 from mindyou.language.times.patterns import Forms
 
 FORMS = Forms()
@@ -28,13 +28,13 @@ FORMS.rule(
     lambda whole, tenths, unit: unit.times(whole + tenths / 10) if unit.seconds == 3600 else None,
     "{numeral} 点 {numeral} {measure}",
 )
-FORMS.rule("span", total, "{length,between_lengths}")
 FORMS.alias("between_lengths", "零|又|加", "[nothing]")
 FORMS.alias("later", "左右? 后|之后|以后|过后")
 FORMS.alias("earlier", "前|之前|以前")
 
 FORMS.moment(
     NOTHING,
+    "往后 {offset:span}",
     "再? 过|等 个? {offset:span} [later]?",
     "{offset:span} [later]",
     "{offset:span} 内|之内|以内",
@@ -43,7 +43,7 @@ FORMS.moment(
 FORMS.moment(Parts(doubt=DOUBTFUL), "隔|再隔 {offset:span} &再|提醒|叫")
 FORMS.rule("moment", lambda span: Parts(offset=span.times(-1)), "{span} [earlier]")
 FORMS.moment(Parts(offset=HOUR), "下 一? 个? 小时|钟头")
-FORMS.moment(Parts(offset=Span(), doubt=ALONE), "现在|此刻|马上|立刻|立即")
+FORMS.moment(Parts(offset=Span(), doubt=ALONE), "现在|而家|此刻|马上|立刻|立即")
 
 FORMS.moment(Parts(doubt=FOLLOWS), "的|再过 {shift:span} [later]", "后|之后|以后|过后 的? 第? {shift:span}")
 FORMS.moment(NOTHING, "推迟|延后|推后|延迟|顺延|往后推 {shift:span}")

@@ -27,7 +27,7 @@ TABLES: dict[str, Table] = {
     "day_word": table(
         {
             "今天 今日 今儿 今儿个 本日": 0,
-            "明天 明日 明儿 明儿个 听日 次日 翌日": 1,
+            "明天 明日 明儿 明儿个 听日 次日 翌日 隔天 隔日": 1,
             "后天 后日 后儿": 2,
             "大后天 大后日": 3,
             "大大后天": 4,
@@ -54,8 +54,8 @@ TABLES: dict[str, Table] = {
     "weekday_name": table({"一 1": 1, "二 2": 2, "三 3": 3, "四 4": 4, "五 5": 5, "六 6": 6, "日 天 七 7": 7}),
     "period": table(
         {
-            "凌晨": p.SMALL_HOURS,
-            "早上 早晨 清晨 清早 一早 一大早 大早上 早间 朝早 朝头早": p.EARLY_MORNING,
+            "凌晨 黎明 拂晓": p.SMALL_HOURS,
+            "早上 早晨 清晨 清早 一早 一大早 大早 大早上 早间 朝早 朝头早": p.EARLY_MORNING,
             "上午 上昼 午前": p.FORENOON,
             "中午 正午 午间 晌午": p.MIDDAY,
             "下午 午后 下昼 晏昼": p.AFTERNOON,
@@ -141,7 +141,7 @@ TABLES: dict[str, Table] = {
     "vague": table(
         "一会儿 一会 过会 过会儿 过一会 过一会儿 待会 待会儿 等会 等会儿 等一会 等一会儿 呆会 呆会儿 稍后 晚些时候 "
         "改天 过阵子 过一阵 过一阵子 过段时间 过一段时间 过些天 过些日子 这几天 这两天 最近几天 迟些 迟啲 阵间 一阵间 "
-        "时不时"
+        "时不时 非工作日 早中晚"
     ),
     "few": table("几 好几 十几 数 若干 一两 两三 三四 四五 三五 五六 七八"),
     "routine": table("下班 上班 放学 下课 起床 睡觉 睡 早饭 午饭 晚饭 饭 吃完饭 午休"),
@@ -172,3 +172,8 @@ TABLES: dict[str, Table] = {
     "not_weekday": table("次 遍 回 个 共 直 般 样 些 气 程 志 期 常"),
     "week_noun": table("报 期 年 边 围 刊 岁"),
 }
+
+BEFORE_POINTS = tuple(
+    table("这 那 哪 有 几 以下 如下 下面 上面 以上 上述 注意 补充 总结 说 提 快 慢 早 晚 迟 好 多 少 分之 版本")
+)
+"""After these, 点 counts points or means "a little": 以下三点, 快一点."""
