@@ -3,9 +3,12 @@
 import asyncio
 import os
 from collections.abc import Mapping
+from typing import Any
 
 from mindyou.engine import events, waking
 from mindyou.engine.runtime import Runtime
+from mindyou.engine.tools import toolbox
+from mindyou.engine.tools.tool import Caller
 from mindyou.model.event import Event, EventKind, Host, Injection, tool_names
 
 _CARRIES: frozenset[EventKind] = frozenset({"start", "prompt", "before_tool", "tool_success", "tool_error", "output"})
@@ -41,6 +44,15 @@ class Chat:
 
     def on_end(self) -> Injection:
         return self._handle(Event("end"))
+
+    @property
+    def tools(self) -> list[dict[str, Any]]:
+        """The tools to offer the model: each has a `name`, a `description` and a JSON schema in `parameters`."""
+        return toolbox.definitions(self._runtime.scope().settings.language)
+
+    def call_tool(self, name: str, arguments: Mapping[str, object] | None = None) -> str:
+        """Run one of `tools` in this conversation. The JSON that it returns is for the model, a refusal included."""
+        return toolbox.call(self._runtime.scope(), Caller(self.id, self._host), name, arguments or {})
 
     async def next_due(self) -> str:
         """Wait until the conversation is idle and a reminder is due. Pass the text to `on_prompt` to confirm it."""

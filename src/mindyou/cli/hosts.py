@@ -1,0 +1,107 @@
+"""The commands that put mindyou into an agent, and those that the agent then runs."""
+
+import click
+
+from mindyou.catalogue import say
+from mindyou.cli.session import Session, json_option, print_json
+from mindyou.hosts import hook as hooking
+from mindyou.hosts import installing, record, registry
+from mindyou.hosts.claude_code import environment
+
+_HOSTS = click.Choice(registry.NAMES)
+
+
+@click.command()
+@click.argument("host", type=_HOSTS, required=False)
+@json_option
+@click.pass_obj
+def install(session: Session, host: str | None) -> None:
+    """Set up an agent's hooks and tools, or list the agents found.
+
+    Your other settings stay as they are, and it is safe to run again.
+
+    \b
+    mindyou install
+    mindyou install claude-code
+    """
+    session.scope()
+    if host is None:
+        _print_survey(session)
+        return
+    outcome = installing.install(host)
+    _print_outcome(session, host, outcome, "hosts.installed" if outcome.changed else "hosts.already_installed")
+
+
+@click.command()
+@click.argument("host", type=_HOSTS)
+@json_option
+@click.pass_obj
+def uninstall(session: Session, host: str) -> None:
+    """Take mindyou out of an agent. Your reminders stay.
+
+    \b
+    mindyou uninstall claude-code
+    """
+    outcome = installing.uninstall(host)
+    _print_outcome(session, host, outcome, "hosts.uninstalled" if outcome.changed else "hosts.was_not_installed")
+
+
+@click.command()
+@click.argument("host")
+@click.option("--wait", is_flag=True, hidden=True)
+def hook(host: str, wait: bool) -> None:
+    """Answer one event of an agent, read from stdin.
+
+    The agent runs this. It always exits with 0; `mindyou doctor` shows its faults.
+
+    \b
+    mindyou hook claude-code < payload.json
+    """
+    if wait and host == environment.NAME:
+        from mindyou.hosts.claude_code import waiter
+
+        raise click.exceptions.Exit(waiter.main())
+    hooking.main(host)
+
+
+@click.command()
+@click.pass_obj
+def statusline(session: Session) -> None:
+    """Print the next reminder and the count, for a status bar.
+
+    \b
+    mindyou statusline
+    """
+    from mindyou.hosts import status_line
+
+    try:
+        if status_line.is_asked_by_host():
+            record.restore_places(environment.folder())
+        line = status_line.line(session.runtime.scope())
+    except Exception as error:
+        hooking.record_fault("statusline", error)
+        line = say(session.language, "hosts.status_fault")
+    if line:
+        click.echo(line)
+
+
+def _print_survey(session: Session) -> None:
+    sightings = installing.survey()
+    if session.json:
+        print_json([sighting._asdict() for sighting in sightings])
+        return
+    for host, found, installed in sightings:
+        if installed or found:
+            session.say("hosts.found_installed" if installed else "hosts.found", host=host)
+    if not any(sighting.found or sighting.installed for sighting in sightings):
+        session.say("hosts.none_found", known=", ".join(registry.NAMES))
+
+
+def _print_outcome(session: Session, host: str, outcome: installing.Outcome, key: str) -> None:
+    notes = [note.say(session.language) for note in outcome.notes]
+    if session.json:
+        print_json({"host": host, "changed": outcome.changed, "notes": notes})
+        return
+    session.say(key, host=host)
+    for line in (*(f"  {path}" for path in outcome.changed), *notes):
+        click.echo(line)

@@ -1,0 +1,1 @@
+"""The tools that a model is offered, whatever carries the calls. `toolbox` is the way in."""

@@ -1,0 +1,79 @@
+"""Conversations that send no events, and that mindyou meets only through tool calls."""
+
+import hashlib
+import os
+from datetime import timedelta
+
+from mindyou.engine import closing, events
+from mindyou.engine.runtime import Scope
+from mindyou.engine.tools.tool import Caller
+from mindyou.model.delivery import to_conversation
+from mindyou.model.event import Event, Host
+from mindyou.store import conversations, deliveries, reminders, state
+from mindyou.store.database import milliseconds
+
+HOST = Host("mcp", frozenset({"tool_success"}), gives_reply=False, has_hooks=False)
+RENEW_SECONDS = 10
+
+_CLAIM = timedelta(seconds=3 * RENEW_SECONDS)
+
+
+def sends_events(scope: Scope, conversation_id: str) -> bool:
+    """Judged by what was seen, since hooks may be installed and yet be switched off or untrusted."""
+    conversation = conversations.get(scope.db, scope.owner, conversation_id)
+    return conversation is not None and conversation.host != HOST.name
+
+
+def due_text(scope: Scope, caller: Caller, tool: str) -> str:
+    """What rides on the result of this call. It is recorded as delivered."""
+    if caller.sub_agent or sends_events(scope, caller.conversation):
+        return ""
+    host = HOST._replace(attended=caller.host.attended)
+    return events.handle(scope, caller.conversation, Event("tool_success", tool_names=(tool,)), host).text
+
+
+class Nameless:
+    """The conversation of a server whose host names none.
+
+    Nobody can resume it, so once its server has gone, another in the same folder inherits its reminders.
+    """
+
+    def __init__(self, folder: str) -> None:
+        self.id = f"mcp-{os.urandom(8).hex()}"
+        self._claims = f"nameless:{hashlib.sha256(os.fsencode(folder)).hexdigest()[:16]}"
+        self._in_use = False
+
+    def use(self, scope: Scope) -> None:
+        with scope.db.transaction(scope.owner):
+            claims = self._read(scope)
+            for other, until in list(claims.items()):
+                if other != self.id and until <= milliseconds(scope.now):
+                    self._inherit(scope, other)
+                    del claims[other]
+            state.write(scope.db, scope.owner, self._claims, claims)
+            self._in_use = True
+            self.renew(scope)
+
+    def renew(self, scope: Scope) -> None:
+        self._claim(scope, milliseconds(scope.now + _CLAIM))
+
+    def leave(self, scope: Scope) -> None:
+        if self._in_use:
+            self._claim(scope, 0)
+            events.handle(scope, self.id, Event("end"), HOST)
+
+    def _claim(self, scope: Scope, until: int) -> None:
+        if self._in_use:
+            with scope.db.transaction(scope.owner):
+                state.write(scope.db, scope.owner, self._claims, self._read(scope) | {self.id: until})
+
+    def _read(self, scope: Scope) -> dict[str, int]:
+        return state.read(scope.db, scope.owner, self._claims) or {}
+
+    def _inherit(self, scope: Scope, other: str) -> None:
+        for reminder in reminders.of_conversation(scope.db, scope.owner, other):
+            reminders.save(scope.db, reminder._replace(conversation=self.id))
+            for delivery in deliveries.outstanding(scope.db, [(scope.owner, reminder.id)]):
+                if delivery.destination == to_conversation(other):
+                    deliveries.save(scope.db, [closing.withdrawn(delivery, "superseded", scope.now)])
+                    deliveries.insert(scope.db, [delivery._replace(destination=to_conversation(self.id))])

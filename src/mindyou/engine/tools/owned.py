@@ -1,0 +1,138 @@
+"""The tools for the owner's reminders and to-dos, wherever they were made."""
+
+from typing import TypeVar
+
+from mindyou.engine import creating, editing, fields, lifecycle, lookup
+from mindyou.engine.creating import NewReminder
+from mindyou.engine.editing import Edit
+from mindyou.engine.receipts import Receipt
+from mindyou.engine.runtime import Scope
+from mindyou.engine.timing import Timing
+from mindyou.engine.tools import results
+from mindyou.engine.tools.results import View
+from mindyou.engine.tools.tool import Arguments, Caller, Schema, Tool
+from mindyou.model.errors import MindyouError
+from mindyou.model.limits import SHORTEST_INTERVAL_SECONDS
+from mindyou.model.reminder import Reminder
+from mindyou.schedule.arguments import whole
+from mindyou.schedule.moments import local_time
+
+Value = TypeVar("Value")
+
+_PAGE = 25
+_TAKES = {"done": (), "cancel": (), "reopen": (), "delete": (), "snooze": ("when",), "edit": ("text", "when")}
+_JSON_TYPES: dict[type, str] = {str: "string", bool: "boolean", list: "array"}
+
+
+def _list(scope: Scope, caller: Caller, arguments: Arguments) -> View:
+    _require_person(scope, caller)
+    words = (_typed(arguments, "search", str) or "").casefold().split()
+    offset = whole(arguments.get("offset", 0))
+    if offset is None or offset < 0:
+        raise MindyouError("invalid_argument", "tools.bad_offset", field="offset")
+    found = [
+        reminder
+        for reminder in lookup.everything(scope, closed_too=bool(_typed(arguments, "include_closed", bool)))
+        if all(word in " ".join(results.visible_words(reminder, caller.conversation)).casefold() for word in words)
+    ]
+    page = sorted(found, key=_soonest_first)[offset : offset + _PAGE]
+    return {
+        "now": local_time(
+            scope.now.replace(second=0, microsecond=0), scope.settings.time_zone, scope.settings.language
+        ),
+        "total": len(found),
+        "items": [results.summary(scope, reminder, caller.conversation) for reminder in page],
+    }
+
+
+def _add(scope: Scope, caller: Caller, arguments: Arguments) -> View:
+    _require_person(scope, caller)
+    nag = arguments.get("nag_seconds")
+    new = NewReminder(
+        _typed(arguments, "text", str) or "",
+        Timing(when=_typed(arguments, "when", str)),
+        conversation=caller.conversation,
+        channels=[fields.name(name, "channels") for name in _typed(arguments, "channels", list) or ()],
+        until_done=bool(_typed(arguments, "todo", bool)),
+        important=bool(_typed(arguments, "important", bool)),
+        nag=fields.seconds(whole(nag) or nag, "nag_seconds", SHORTEST_INTERVAL_SECONDS),
+        author="agent",
+    )
+    reminder, warnings = creating.add(scope, new)
+    return results.summary(scope, reminder, caller.conversation, warnings) | results.link(scope, reminder)
+
+
+def _update(scope: Scope, caller: Caller, arguments: Arguments) -> View:
+    _require_person(scope, caller)
+    given_id, action = results.checked_id(arguments.get("id")), _typed(arguments, "action", str)
+    if action not in _TAKES:
+        raise MindyouError("invalid_argument", "tools.bad_action", field="action", actions=", ".join(_TAKES))
+    if needless := sorted(arguments.keys() - {"id", "action", *_TAKES[action]}):
+        raise MindyouError("invalid_argument", "tools.needless_argument", name=", ".join(needless), action=action)
+    reminder = results.find(scope, given_id)
+    if reminder is None:
+        raise MindyouError("schedule_not_found", "tools.no_reminder", field="id")
+    if action == "delete":
+        lifecycle.delete(scope, reminder.id)
+        return {"id": given_id, "deleted": True}
+    if action == "edit" and results.is_foreign(reminder, caller.conversation):
+        raise MindyouError("not_allowed", "tools.foreign", id=reminder.id)
+    changed, warnings = _changed(scope, reminder.id, action, arguments)
+    return results.summary(scope, changed, caller.conversation, warnings)
+
+
+def _changed(scope: Scope, reminder_id: int, action: str, arguments: Arguments) -> Receipt:
+    when = _typed(arguments, "when", str)
+    if action == "edit":
+        changes = Edit(_typed(arguments, "text", str), timing=Timing(when=when))
+        return editing.edit(scope, reminder_id, changes, by="agent")
+    if action == "snooze":
+        return lifecycle.snooze(scope, reminder_id, when or "")
+    if action == "reopen":
+        return Receipt(lifecycle.reopen(scope, reminder_id))
+    return Receipt((lifecycle.done if action == "done" else lifecycle.cancel)(scope, reminder_id, "agent"))
+
+
+def _require_person(scope: Scope, caller: Caller) -> None:
+    if not caller.is_attended(scope):
+        raise MindyouError("not_allowed", "tools.unattended")
+
+
+def _typed(arguments: Arguments, name: str, kind: type[Value]) -> Value | None:
+    value = arguments.get(name)
+    if value is None or isinstance(value, kind):
+        return value
+    raise MindyouError("invalid_argument", "tools.bad_type", field=name, name=name, kind=_JSON_TYPES[kind])
+
+
+def _soonest_first(reminder: Reminder) -> tuple[int, float]:
+    """Then the undated, and then the closed, latest first."""
+    if not reminder.is_open:
+        return 2, -(reminder.closed_at or reminder.updated_at).timestamp()
+    at = results.due_at(reminder)
+    return (0, at.timestamp()) if at else (1, reminder.id)
+
+
+_TEXT, _FLAG = {"type": "string"}, {"type": "boolean"}
+_WHEN = {**_TEXT, "description": "tools.when"}
+_LISTED_BY: dict[str, Schema] = {"search": _TEXT, "include_closed": _FLAG, "offset": {"type": "integer"}}
+_ADDED_WITH: dict[str, Schema] = {
+    "text": _TEXT,
+    "when": _WHEN,
+    "todo": {**_FLAG, "description": "tools.todo"},
+    "important": _FLAG,
+    "channels": {"type": "array", "items": _TEXT, "description": "tools.channels"},
+    "nag_seconds": {"type": "integer", "description": "tools.nag_seconds"},
+}
+_UPDATED_WITH: dict[str, Schema] = {
+    "id": _TEXT,
+    "action": {"type": "string", "enum": list(_TAKES)},
+    "when": _WHEN,
+    "text": _TEXT,
+}
+
+TOOLS = (
+    Tool("reminder_list", "tools.reminder_list", _LISTED_BY, (), _list, read_only=True),
+    Tool("reminder_add", "tools.reminder_add", _ADDED_WITH, ("text",), _add),
+    Tool("reminder_update", "tools.reminder_update", _UPDATED_WITH, ("id", "action"), _update),
+)

@@ -1,0 +1,127 @@
+"""Reminders as the tools name and show them."""
+
+from datetime import datetime
+
+from mindyou.engine.page_address import page_url
+from mindyou.engine.runtime import Scope
+from mindyou.model.errors import MindyouError
+from mindyou.model.limits import NAME_CHARACTERS
+from mindyou.model.reminder import Reminder
+from mindyou.model.schedule import Schedule
+from mindyou.model.text import shorten
+from mindyou.schedule.describe import describe
+from mindyou.schedule.moments import local_time
+from mindyou.store import reminders
+
+View = dict[str, object]
+
+_SUMMARY_CHARACTERS = 300
+
+
+def checked_id(value: object) -> str:
+    """Injections show an id as a number, so a number is taken too."""
+    text = str(value) if type(value) is int else value
+    if not isinstance(text, str) or not text or text != text.strip():
+        raise MindyouError("invalid_rule", "tools.bad_id", field="id")
+    return text
+
+
+def find(scope: Scope, given_id: str) -> Reminder | None:
+    """An imported reminder still answers to the id that it had."""
+    if len(given_id) > NAME_CHARACTERS or not given_id.isprintable():
+        return None
+    if given_id.isascii() and given_id.isdigit():
+        return reminders.get(scope.db, scope.owner, int(given_id))
+    return reminders.by_alias(scope.db, scope.owner, given_id)
+
+
+def due_at(reminder: Reminder) -> datetime | None:
+    """An occurrence that has come stays the answer until it is delivered or closed."""
+    if reminder.schedule is None or not reminder.is_open:
+        return None
+    return reminder.due_since or reminder.next_at or reminder.raise_at or reminder.scheduled_at
+
+
+def schedule_view(scope: Scope, reminder: Reminder, warnings: tuple[str, ...] = ()) -> View:
+    """dsh's view."""
+    schedule, at = reminder.schedule, due_at(reminder)
+    if reminder.status == "paused":
+        warnings = (*warnings, scope.say("tools.paused"))
+    view: View = {
+        "id": str(reminder.id),
+        "kind": schedule.kind if schedule else "undated",
+        "title": reminder.title,
+        "prompt": reminder.text,
+        **(_rule(scope, schedule) if schedule else {}),
+        "scheduledAt": at and at.isoformat(timespec="milliseconds").replace("+00:00", "Z"),
+        "state": "overdue" if at and scope.now >= at else "scheduled",
+        "deliveryMode": "host",
+    }
+    return view | _present({"localTime": _local_time(scope, reminder), "warnings": warnings})
+
+
+def summary(scope: Scope, reminder: Reminder, conversation: str, warnings: tuple[str, ...] = ()) -> View:
+    """The owner's view, as seen from a conversation."""
+    title, text = visible_words(reminder, conversation)
+    schedule, at = reminder.schedule, due_at(reminder)
+    return _present(
+        {
+            "id": str(reminder.id),
+            "title": title,
+            "text": shorten(text, _SUMMARY_CHARACTERS),
+            "status": reminder.status,
+            "localTime": _local_time(scope, reminder),
+            "due": bool(at and scope.now >= at),
+            "repeats": schedule and schedule.repeats and describe(schedule, scope.settings.language),
+            "timeWords": schedule is None and reminder.time_text,
+            "todo": reminder.until_done,
+            "important": reminder.important,
+            "channels": reminder.channels,
+            "boundTo": reminder.bound and ("other" if is_foreign(reminder, conversation) else "this"),
+            "warnings": warnings,
+        }
+    )
+
+
+def is_foreign(reminder: Reminder, conversation: str) -> bool:
+    return reminder.bound and reminder.conversation != conversation
+
+
+def visible_words(reminder: Reminder, conversation: str) -> tuple[str, str]:
+    """Title and text. A bound reminder's instruction stays in its conversation, as does a title made from it."""
+    return reminder.title if reminder.has_own_title else "", "" if is_foreign(reminder, conversation) else reminder.text
+
+
+def link(scope: Scope, reminder: Reminder) -> View:
+    page = page_url(scope)
+    return {"url": f"{page}/reminders/{reminder.id}"} if page else {}
+
+
+def _rule(scope: Scope, schedule: Schedule) -> View:
+    if schedule.kind in ("after", "every"):
+        rule: View = {f"{schedule.kind}Seconds": schedule.seconds}
+    elif schedule.kind == "at":
+        rule = {}
+    else:
+        rule = {
+            "time": schedule.clock and schedule.clock.isoformat(timespec="milliseconds"),
+            "rrule" if schedule.kind == "rrule" else "expression": schedule.expression,
+            "timeZone": schedule.zone,
+            "weekdays": schedule.weekdays,
+        }
+    # Words can give a rule that dsh's fields would misreport.
+    if schedule.kind == "lunar" or (schedule.kind != "rrule" and (schedule.workdays or schedule.until)):
+        rule["repeats"] = describe(schedule, scope.settings.language)
+    return _present(rule)
+
+
+def _local_time(scope: Scope, reminder: Reminder) -> str | None:
+    schedule, at = reminder.schedule, due_at(reminder)
+    if schedule is None or at is None:
+        return None
+    all_day = schedule.all_day and at != reminder.again_at
+    return f"{local_time(at, schedule.zone, scope.settings.language, all_day=all_day)} {schedule.zone}"
+
+
+def _present(view: View) -> View:
+    return {key: value for key, value in view.items() if value}

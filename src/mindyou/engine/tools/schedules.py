@@ -1,0 +1,130 @@
+"""dsh's four schedule tools. The order of their checks decides which code a doubly wrong call gets, and is dsh's."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from mindyou.engine import creating, editing, fields, lifecycle, lookup
+from mindyou.engine.creating import NewReminder
+from mindyou.engine.editing import Edit
+from mindyou.engine.runtime import Scope
+from mindyou.engine.timing import Timing
+from mindyou.engine.tools import results, selectors
+from mindyou.engine.tools.results import View
+from mindyou.engine.tools.tool import Arguments, Caller, Tool
+from mindyou.model.errors import MindyouError
+from mindyou.model.limits import TITLE_CHARACTERS
+from mindyou.model.reminder import Reminder
+
+_MISSES = ("schedule_not_found", "schedule_ended", "schedule_conflict")
+
+
+def _create(scope: Scope, caller: Caller, arguments: Arguments) -> View:
+    given = selectors.given(arguments)
+    if len(given) != 1:
+        raise MindyouError("invalid_selector", "tools.one_selector", names=", ".join(selectors.SCHEMAS))
+    prompt, title = _prompt(arguments.get("prompt")), _title(arguments.get("title"))
+    timing = selectors.timing_of(scope, given[0], arguments[given[0]], scope.settings.time_zone)
+    with _dsh_codes():
+        reminder, warnings = creating.add(
+            scope, NewReminder(prompt, timing, title, caller.conversation, bound=True, author="agent")
+        )
+    return results.schedule_view(scope, reminder, warnings) | results.link(scope, reminder)
+
+
+def _list(scope: Scope, caller: Caller, _: Arguments) -> list[View]:
+    attended = caller.is_attended(scope)
+    made_here = lookup.made_in(scope, caller.conversation)
+    return [results.schedule_view(scope, reminder) for reminder in made_here if reminder.bound or attended]
+
+
+def _update(scope: Scope, caller: Caller, arguments: Arguments) -> View:
+    given = selectors.given(arguments)
+    if len(given) > 1:
+        raise MindyouError("invalid_selector", "timing.several", names=", ".join(given))
+    given_id = results.checked_id(arguments.get("id"))
+    if set(arguments) == {"id"}:
+        raise MindyouError("invalid_selector", "tools.empty_update")
+    title = _title(arguments["title"]) if "title" in arguments else None
+    prompt = _prompt(arguments["prompt"]) if "prompt" in arguments else None
+    if "every_seconds" in arguments:
+        selectors.timing_of(scope, "every_seconds", arguments["every_seconds"], "UTC")
+    try:
+        reminder = lookup.get_open(scope, _own(scope, caller, given_id).id)
+        timing = _new_timing(scope, reminder, given[0], arguments[given[0]]) if given else Timing()
+        with _dsh_codes():
+            changes = Edit(prompt, title or reminder.title, timing)
+            receipt = editing.edit(scope, reminder.id, changes, reminder.revision, "agent")
+    except MindyouError as error:
+        if error.code not in _MISSES:
+            raise
+        return {"id": given_id, "updated": False, "code": error.code}
+    return results.schedule_view(scope, *receipt)
+
+
+def _delete(scope: Scope, caller: Caller, arguments: Arguments) -> View:
+    given_id = results.checked_id(arguments.get("id"))
+    try:
+        lifecycle.delete(scope, _own(scope, caller, given_id).id)
+    except MindyouError as error:
+        if error.code not in _MISSES:
+            raise
+        return {"id": given_id, "deleted": False, "code": error.code}
+    return {"id": given_id, "deleted": True}
+
+
+def _own(scope: Scope, caller: Caller, given_id: str) -> Reminder:
+    reminder = results.find(scope, given_id)
+    if reminder and reminder.conversation == caller.conversation and (reminder.bound or caller.is_attended(scope)):
+        return reminder
+    raise lookup.not_found(given_id)
+
+
+def _new_timing(scope: Scope, reminder: Reminder, selector: str, value: object) -> Timing:
+    """The stored rule given again is no change, even when its instant has passed."""
+    zone = reminder.schedule.zone if reminder.schedule else scope.settings.time_zone
+    timing = selectors.timing_of(scope, selector, value, zone)
+    return Timing() if timing.schedule and timing.schedule == reminder.schedule else timing
+
+
+def _prompt(value: object) -> str:
+    """Not masked yet, so that the receipt can say if it had to be."""
+    fields.text(value)
+    return str(value)
+
+
+def _title(value: object) -> str:
+    title = fields.title(value)
+    # dsh counts as JavaScript does, in UTF-16 units.
+    if len(title.encode("utf-16-le")) > 2 * TITLE_CHARACTERS:
+        raise MindyouError("invalid_prompt", "fields.long_title", field="title", limit=TITLE_CHARACTERS)
+    return title
+
+
+@contextmanager
+def _dsh_codes() -> Iterator[None]:
+    try:
+        yield
+    except MindyouError as error:
+        if error.code == "unreadable_time":
+            error.code = "invalid_rule"
+        raise
+
+
+_ID = {"id": {"type": "string"}}
+_WORDS = {
+    "title": {"type": "string", "description": "tools.title"},
+    "prompt": {"type": "string", "description": "tools.prompt"},
+}
+# `schedule_update` is described by pointing at `schedule_create`, which halves what the two cost in every request.
+_UPDATABLE = {
+    name: {key: value for key, value in schema.items() if key != "description"}
+    for name, schema in {**_WORDS, **selectors.SCHEMAS}.items()
+    if name != "after_seconds"
+}
+
+TOOLS = (
+    Tool("schedule_create", "tools.schedule_create", {**_WORDS, **selectors.SCHEMAS}, ("title", "prompt"), _create),
+    Tool("schedule_list", "tools.schedule_list", {}, (), _list, read_only=True),
+    Tool("schedule_update", "tools.schedule_update", {**_ID, **_UPDATABLE}, ("id",), _update),
+    Tool("schedule_delete", "tools.schedule_delete", _ID, ("id",), _delete),
+)

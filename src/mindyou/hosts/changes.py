@@ -1,0 +1,118 @@
+"""An installer's edits. They are gathered first, so that a file that cannot be parsed stops all of them."""
+
+import contextlib
+import json
+import os
+from pathlib import Path
+
+from mindyou import files
+from mindyou.hosts import json_file, record
+from mindyou.hosts.json_file import JsonFile
+from mindyou.model.errors import MindyouError
+
+_LARGEST_BYTES = 64 * 1024 * 1024
+_SKILLS = Path(__file__).parents[1] / "skills"
+
+
+class Changes:
+    def __init__(self, folder: str) -> None:
+        self.folder = folder
+        self._record = record.read(folder)
+        self._found_empty: list[list[str | int]] = self._record.get("found_empty", [])
+        self._texts: dict[str, str | None] = {}
+        self._added: list[str] = []
+
+    def read(self, path: str) -> str:
+        """The text exactly as it is, or will be. Empty if there is no such file."""
+        return (self._texts[path] if path in self._texts else _on_disk(path)) or ""
+
+    def write(self, path: str, text: str | None) -> None:
+        """Change a file of the user's. None deletes it."""
+        self._texts[path] = text
+
+    def add_file(self, path: str, text: str) -> None:
+        """Write a file that is mindyou's alone, and that goes when mindyou does."""
+        if path not in self._record.get("files", ()) and _on_disk(path) not in (None, text):
+            raise MindyouError("already_exists", "hosts.in_the_way", path=path)
+        self._added.append(path)
+        self.write(path, text)
+
+    def add_skill(self, name: str, skills_folder: str) -> None:
+        for source in sorted((_SKILLS / name).rglob("*")):
+            if source.is_file() and "__pycache__" not in source.parts:
+                self.add_file(os.path.join(skills_folder, source.relative_to(_SKILLS)), source.read_text("utf-8"))
+
+    def json(self, path: str) -> JsonFile:
+        """For reading: `put_json` and `remove_json` change it."""
+        return JsonFile(path, self.read(path))
+
+    def put_json(self, path: str, place: json_file.Path, value: object) -> None:
+        document = self.json(path)
+        if not self._record and self.read(path):
+            empty = [place[:depth] for depth in range(len(place)) if document.get(place[:depth]) in ({}, [])]
+            self._found_empty += [[path, *each] for each in empty]
+        document.put(place, value)
+        self.write(path, document.text)
+
+    def remove_json(self, path: str, place: json_file.Path) -> None:
+        """Containers that this empties go too, and so does the file, unless the user had them empty before."""
+        document = self.json(path)
+        if document.get(place) is None:
+            return
+        document.remove(place)
+        while (place := place[:-1]) and not document.get(place) and [path, *place] not in self._found_empty:
+            document.remove(place)
+        is_bare = document.text.strip() == "{}" and [path] not in self._found_empty and not os.path.islink(path)
+        self.write(path, None if is_bare else document.text)
+
+    def commit_install(self, program: list[str]) -> list[str]:
+        """Returns the files that changed."""
+        places = {name: value for name in record.PLACES if (value := os.environ.get(name))}
+        if "MINDYOU_HOME" in places:
+            places["MINDYOU_HOME"] = os.path.abspath(os.path.expanduser(places["MINDYOU_HOME"]))
+        facts = {"program": program, "places": places, "files": self._added, "found_empty": self._found_empty}
+        # The record goes first, so that whatever an interrupted installation leaves can be uninstalled.
+        return self._commit({record.path_in(self.folder): json.dumps(facts, indent=2) + "\n", **self._all_texts()})
+
+    def commit_uninstall(self) -> list[str]:
+        return self._commit({**self._all_texts(), record.path_in(self.folder): None})
+
+    def _all_texts(self) -> dict[str, str | None]:
+        return {**dict.fromkeys(self._record.get("files", ())), **self._texts}
+
+    def _commit(self, texts: dict[str, str | None]) -> list[str]:
+        before = {path: _on_disk(path) for path in texts}
+        changed: list[str] = []
+        try:
+            for path, text in texts.items():
+                if text != before[path]:
+                    self._replace(path, text)
+                    changed.append(path)
+        except MindyouError:
+            for path in reversed(changed):
+                self._replace(path, before[path])
+            raise
+        return changed
+
+    def _replace(self, path: str, text: str | None) -> None:
+        if text is not None:
+            files.write_text(path, text)
+            return
+        try:
+            os.unlink(path)
+        except OSError as error:
+            raise MindyouError("file_unavailable", "files.unwritable", path=path, cause=error.strerror) from error
+        with contextlib.suppress(OSError):
+            for folder in Path(path).parents:
+                if Path(self.folder) not in folder.parents:
+                    break
+                folder.rmdir()
+
+
+def _on_disk(path: str) -> str | None:
+    if not os.path.exists(path):
+        return None
+    try:
+        return files.read_bytes(path, _LARGEST_BYTES).decode("utf-8")
+    except UnicodeDecodeError as error:
+        raise MindyouError("invalid_file", "hosts.unparsable", path=path, cause=error) from error

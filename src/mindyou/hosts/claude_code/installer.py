@@ -1,0 +1,80 @@
+"""mindyou's entries in Claude Code's settings."""
+
+import os
+import shutil
+
+from mindyou.catalogue import Phrase, phrase, say
+from mindyou.hosts import command, hook_entries
+from mindyou.hosts.changes import Changes
+from mindyou.hosts.claude_code import environment
+from mindyou.hosts.claude_code.environment import NAME
+from mindyou.hosts.claude_code.payloads import KINDS
+from mindyou.model.finding import Finding
+
+_SERVER = ("mcpServers", "mindyou")
+_HOOK_SECONDS = 30
+_WEEK_SECONDS = 7 * 86_400
+
+
+def is_present() -> bool:
+    return bool(shutil.which("claude")) or os.path.isdir(environment.folder())
+
+
+def install(changes: Changes) -> list[Phrase]:
+    hook_entries.install(changes, _settings_path(), NAME, _handlers())
+    # Without alwaysLoad, the model would have to search for the tools before it could call them.
+    for key, value in {"type": "stdio", **command.server_entry(NAME), "alwaysLoad": True}.items():
+        changes.put_json(_state_path(), (*_SERVER, key), value)
+    changes.add_skill("mindyou-rules", os.path.join(environment.folder(), "skills"))
+    notes = [phrase("claude_code.restart"), *(finding.message for finding in _on_settings(changes))]
+    if changes.json(_settings_path()).get(("statusLine",)) is None:
+        notes.append(phrase("claude_code.status_line", command=command.line("statusline")))
+    return notes
+
+
+def uninstall(changes: Changes) -> None:
+    hook_entries.uninstall(changes, _settings_path(), NAME)
+    changes.remove_json(_state_path(), _SERVER)
+
+
+def findings() -> list[Finding]:
+    current = Changes(environment.folder())
+    hooked = {place[1] for place in hook_entries.ours(current.json(_settings_path()), NAME)}
+    complete = {_settings_path(): hooked >= set(KINDS), _state_path(): current.json(_state_path()).get(_SERVER)}
+    missing = [phrase("hosts.entries_missing", path=path, host=NAME) for path, is_so in complete.items() if not is_so]
+    return [*(Finding(NAME, "problem", each) for each in missing), *_on_settings(current)]
+
+
+def _on_settings(changes: Changes) -> list[Finding]:
+    found = [
+        Finding(NAME, "warning", phrase("claude_code.refuses" if value == "refuse" else "claude_code.holds", path=path))
+        for path, value in environment.inbound_settings().items()
+        if value != "accept"
+    ]
+    if changes.json(_settings_path()).get(("disableAllHooks",)):
+        found.append(Finding(NAME, "problem", phrase("claude_code.hooks_disabled", path=_settings_path())))
+    return found
+
+
+def _handlers() -> hook_entries.Handlers:
+    hook = {"type": "command", "command": command.line("hook", NAME), "timeout": _HOOK_SECONDS}
+    waiter = {
+        "type": "command",
+        "command": command.line("hook", NAME, "--wait"),
+        "asyncRewake": True,
+        "timeout": _WEEK_SECONDS,
+        # These replace the host's own wording, which calls the wake an error.
+        "rewakeMessage": say("en", "claude_code.rewake"),
+        "rewakeSummary": say("en", "claude_code.rewake"),
+    }
+    return {event: [hook, waiter] if kind in ("start", "output") else [hook] for event, kind in KINDS.items()}
+
+
+def _settings_path() -> str:
+    return os.path.join(environment.folder(), "settings.json")
+
+
+def _state_path() -> str:
+    """Where the user's MCP servers are listed."""
+    folder = environment.folder() if os.environ.get("CLAUDE_CONFIG_DIR") else os.path.expanduser("~")
+    return os.path.join(folder, ".claude.json")

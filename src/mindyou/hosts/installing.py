@@ -1,0 +1,68 @@
+"""Installing mindyou in a host, taking it out, and checking on it."""
+
+import os
+from typing import NamedTuple
+
+from mindyou.catalogue import Phrase, phrase
+from mindyou.engine.runtime import Scope, home_folder
+from mindyou.hosts import command, record, registry
+from mindyou.hosts.changes import Changes
+from mindyou.model.errors import MindyouError
+from mindyou.model.finding import Finding
+
+
+class Outcome(NamedTuple):
+    changed: list[str]
+    notes: list[Phrase]
+
+
+class Sighting(NamedTuple):
+    host: str
+    found: bool
+    installed: bool
+
+
+def install(name: str) -> Outcome:
+    changes = Changes(registry.payloads(name).folder())
+    notes = registry.installer(name).install(changes)
+    return Outcome(changes.commit_install(command.program()), notes)
+
+
+def uninstall(name: str) -> Outcome:
+    changes = Changes(registry.payloads(name).folder())
+    registry.installer(name).uninstall(changes)
+    return Outcome(changes.commit_uninstall(), [])
+
+
+def survey() -> list[Sighting]:
+    return [Sighting(name, registry.installer(name).is_present(), _is_installed(name)) for name in registry.NAMES]
+
+
+def findings(scope: Scope) -> list[Finding]:
+    """For `doctor`."""
+    found = []
+    for name, is_present, is_installed in survey():
+        if is_installed:
+            found += _checked(scope, name) or [Finding(name, "ok", phrase("hosts.working"))]
+        elif is_present:
+            found.append(Finding(name, "ok", phrase("hosts.not_installed", host=name)))
+    return found
+
+
+def _is_installed(name: str) -> bool:
+    return os.path.exists(record.path_in(registry.payloads(name).folder()))
+
+
+def _checked(scope: Scope, name: str) -> list[Finding]:
+    try:
+        facts = record.read(registry.payloads(name).folder())
+        found = registry.installer(name).findings()
+    except MindyouError as error:
+        return [Finding(name, "problem", error.phrase)]
+    for program in facts.get("program", [])[:1]:
+        if not os.access(program, os.X_OK):
+            found.append(Finding(name, "problem", phrase("hosts.program_gone", path=program, host=name)))
+    home = facts.get("places", {}).get("MINDYOU_HOME")
+    if home and home_folder(home) != scope.runtime.home:
+        found.append(Finding(name, "warning", phrase("hosts.other_home", path=home, host=name)))
+    return found

@@ -1,0 +1,134 @@
+"""Editing a JSON file that may hold comments, and leaving every other byte of it as it was."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from mindyou.model.errors import MindyouError
+
+Path = tuple[str | int, ...]
+
+_STRING = r'"(?:[^"\\]|\\.)*+"'
+_COMMENT = re.compile(rf"({_STRING})|//[^\r\n]*|/\*.*?\*/|^\ufeff", re.DOTALL)
+_SEPARATORS = re.compile(r"[\s,:]*")
+_DECODER = json.JSONDecoder()
+
+
+class _Entry(NamedTuple):
+    key: str | int
+    start: int
+    value_start: int
+    end: int
+
+
+class JsonFile:
+    def __init__(self, name: str, text: str) -> None:
+        self.name = name
+        self._newline = "\r\n" if "\r\n" in text else "\n"
+        indent = re.search(r'\n([ \t]+)"', text)
+        self._indent = indent[1] if indent else "  "
+        try:
+            self._become(text if text.strip() else "{}\n")
+        except (ValueError, RecursionError) as error:
+            raise MindyouError("invalid_file", "hosts.unparsable", path=name, cause=error) from error
+        self.get((), dict)
+
+    def get(self, path: Path, kind: type | None = None) -> Any:
+        """None if it is absent. A value that is not of `kind`, or lies in the wrong kind of container, is refused."""
+        value = self._value
+        for depth, key in enumerate(path):
+            self._require(value, list if isinstance(key, int) else dict, path[:depth])
+            if key not in (range(len(value)) if isinstance(key, int) else value):
+                return None
+            value = value[key]
+        if kind:
+            self._require(value, kind, path)
+        return value
+
+    def put(self, path: Path, value: object) -> None:
+        """Containers are made as needed. An index one past the end appends."""
+        parent, key = path[:-1], path[-1]
+        if self.get(path) == value:
+            return
+        if self.get(parent) is None:
+            self.put(parent, [value] if isinstance(key, int) else {key: value})
+        elif entry := self._entry(path):
+            self._splice(entry.value_start, entry.end, self._rendered(value, len(path)))
+        else:
+            label = "" if isinstance(key, int) else f"{json.dumps(key)}: "
+            self._append(parent, label + self._rendered(value, len(path)))
+
+    def remove(self, path: Path) -> None:
+        if self.get(path) is None or (entry := self._entry(path)) is None:
+            return
+        siblings = list(self._entries(self._start_of(path[:-1])))
+        start, end = len(self.text[: entry.start].rstrip()), entry.end
+        if self.text[start - 1] != self._bare[start - 1] and not self.text[end:].startswith(("\r", "\n")):
+            # What follows would join a comment.
+            start = entry.start
+        if len(siblings) == 1:
+            closing = len(self._bare) - len(self._bare[end:].lstrip())
+            is_blank = self.text[start - 1] == self._bare[start - 1] and not self.text[end:closing].strip()
+            self._splice(start, closing if is_blank else end, "")
+        elif entry == siblings[-1]:
+            comma = self._bare.rindex(",", 0, entry.start)
+            self._splice(comma, end, self.text[comma + 1 : start])
+        else:
+            comma = self._bare.index(",", end)
+            self._splice(start, comma + 1, self.text[end:comma])
+
+    def _append(self, parent: Path, text: str) -> None:
+        opening = self._start_of(parent)
+        siblings = list(self._entries(opening))
+        last = siblings[-1].end if siblings else opening + 1
+        closing = len(self._bare) - len(self._bare[last:].lstrip())
+        comments = self.text[last:closing].rstrip()
+        before_closing = self.text[last + len(comments) : closing]
+        if not siblings:
+            before_closing = before_closing or self._line(len(parent))
+        lead = ("," if siblings else "") + comments + self._line(len(parent) + 1)
+        self._splice(last, closing, lead + text + before_closing)
+
+    def _entry(self, path: Path) -> _Entry | None:
+        """Of duplicate keys the last counts, as it does for the hosts."""
+        return {entry.key: entry for entry in self._entries(self._start_of(path[:-1]))}.get(path[-1])
+
+    def _start_of(self, path: Path) -> int:
+        entry = self._entry(path) if path else None
+        return entry.value_start if entry else self._bare.index("{")
+
+    def _entries(self, opening: int) -> Iterator[_Entry]:
+        position, index = self._skip(opening + 1), 0
+        while self._bare[position] not in "]}":
+            key, value_start = index, position
+            if self._bare[opening] == "{":
+                key, after_key = _DECODER.raw_decode(self._bare, position)
+                value_start = self._skip(after_key)
+            _, end = _DECODER.raw_decode(self._bare, value_start)
+            yield _Entry(key, position, value_start, end)
+            position, index = self._skip(end), index + 1
+
+    def _skip(self, position: int) -> int:
+        separators = _SEPARATORS.match(self._bare, position)
+        return separators.end() if separators else position
+
+    def _rendered(self, value: object, depth: int) -> str:
+        return json.dumps(value, indent=self._indent, ensure_ascii=False).replace("\n", self._line(depth))
+
+    def _line(self, depth: int) -> str:
+        return self._newline + self._indent * depth
+
+    def _splice(self, start: int, end: int, text: str) -> None:
+        self._become(self.text[:start] + text + self.text[end:])
+
+    def _become(self, text: str) -> None:
+        # Comments turn into as many spaces, so that a position means the same in both texts.
+        self._bare = _COMMENT.sub(lambda found: found[1] or re.sub(r"[^\n]", " ", found[0]), text)
+        self._value = json.loads(self._bare)
+        self.text = text
+
+    def _require(self, value: object, kind: type, path: Path) -> None:
+        if not isinstance(value, kind):
+            place = ".".join(map(str, path)) or "$"
+            raise MindyouError("invalid_file", "hosts.wrong_shape", path=self.name, place=place)

@@ -1,0 +1,56 @@
+"""One line for a host's status bar: the next reminder, and how many are open."""
+
+import contextlib
+import os
+import threading
+
+from mindyou.engine import browsing
+from mindyou.engine.runtime import Scope
+from mindyou.engine.tools import results
+from mindyou.model.reminder import Reminder
+from mindyou.model.text import one_line, shorten
+from mindyou.schedule.moments import local_time, relative
+from mindyou.store import reminders
+
+_TITLE_CHARACTERS = 40
+_INPUT_PATIENCE_SECONDS = 0.2
+
+
+def is_asked_by_host() -> bool:
+    """A host writes JSON to stdin. A shell prompt or tmux may leave stdin open and write nothing."""
+    received: list[bytes] = []
+
+    def read() -> None:
+        with contextlib.suppress(OSError):
+            while chunk := os.read(0, 1 << 16):
+                received.append(chunk)
+
+    if not os.isatty(0):
+        reader = threading.Thread(target=read, daemon=True)
+        reader.start()
+        reader.join(_INPUT_PATIENCE_SECONDS)
+    return b'"session_id"' in b"".join(received)
+
+
+def line(scope: Scope) -> str:
+    """Empty when there is nothing to say."""
+    if not scope.is_on:
+        return scope.say("hosts.status_off")
+    count = reminders.count_open(scope.db, scope.owner)
+    ahead = browsing.agenda(scope, browsing.Query(show="enabled")).items
+    dated = [reminder for reminder in ahead if reminder.schedule and reminder.status == "active"]
+    # A to-do can stay open for weeks, and must not hide what comes next for all that time.
+    first = min(dated, key=lambda reminder: bool(reminder.until_done and reminder.due_since), default=None)
+    if first is None:
+        return scope.say("hosts.status_count", count=count) if count else ""
+    title = shorten(one_line(first.title), _TITLE_CHARACTERS)
+    return scope.say("hosts.status_next", title=title, when=_when(scope, first), count=count)
+
+
+def _when(scope: Scope, reminder: Reminder) -> str:
+    schedule, at = reminder.schedule, results.due_at(reminder)
+    if schedule is None or at is None or at <= scope.now:
+        return scope.say("hosts.status_due")
+    if schedule.all_day:
+        return local_time(at, schedule.zone, scope.settings.language, all_day=True)
+    return relative(at, scope.now, scope.settings.language)

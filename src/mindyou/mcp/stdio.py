@@ -1,0 +1,104 @@
+"""`mindyou mcp`: the server that a host starts, and what runs beside it for as long as it lives."""
+
+import contextlib
+import os
+import signal
+import threading
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import anyio
+from mcp.server.lowlevel import Server
+from mcp.server.stdio import stdio_server
+
+from mindyou.engine import faults, waking
+from mindyou.engine.runtime import Runtime, Scope
+from mindyou.engine.tools import hookless
+from mindyou.engine.tools.tool import Caller
+from mindyou.hosts import adapter
+from mindyou.mcp import server
+from mindyou.mcp.timer import Timer
+
+_REST_AFTER_FAULT_SECONDS = 5
+
+
+def serve(runtime: Runtime, host: adapter.Server | None, conversation_id: str | None) -> None:
+    """Returns when the host closes the input or sends a signal."""
+    nameless = hookless.Nameless(os.getcwd())
+    timer = Timer(runtime, host) if host else None
+
+    def identify(context: server.Context) -> tuple[Scope, Caller]:
+        scope, declared = runtime.scope(), host.declared() if host else hookless.HOST
+        caller = server.named_caller(context, declared) or Caller(conversation_id or nameless.id, declared)
+        if context.method == "tools/call":
+            with _recorded(runtime):
+                if caller.conversation == nameless.id:
+                    nameless.use(scope)
+                elif timer and hookless.sends_events(scope, caller.conversation):
+                    timer.note_caller(caller.conversation)
+        return runtime.scope(), caller
+
+    with contextlib.ExitStack() as running:
+        running.enter_context(
+            _repeating(
+                runtime,
+                hookless.RENEW_SECONDS,
+                lambda: nameless.renew(runtime.scope()),
+                lambda: nameless.leave(runtime.scope()),
+            )
+        )
+        if timer:
+            running.enter_context(_repeating(runtime, waking.POLL_SECONDS, timer.tick, timer.release))
+        _exit_on_signals(running.close)
+        anyio.run(_speak, server.build(identify))
+
+
+async def _speak(mcp: Server[Any]) -> None:
+    async with stdio_server() as (incoming, outgoing):
+        await mcp.run(incoming, outgoing, mcp.create_initialization_options())
+
+
+def _exit_on_signals(clean_up: Callable[[], None]) -> None:
+    def leave(*_: object) -> None:
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, signal.SIG_IGN)
+        clean_up()
+        # The SDK's reader blocks on stdin in a thread that nothing can cancel, and an orderly exit would wait for it.
+        os._exit(0)
+
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, leave)
+
+
+@contextlib.contextmanager
+def _repeating(
+    runtime: Runtime, seconds: float, step: Callable[[], None], finish: Callable[[], None]
+) -> Iterator[None]:
+    """Run `step` in a thread until the block ends, whatever it raises, and then `finish`."""
+    stopped = threading.Event()
+
+    def loop() -> None:
+        pause = 0.0
+        while not stopped.wait(pause):
+            pause = _REST_AFTER_FAULT_SECONDS
+            with _recorded(runtime):
+                step()
+                pause = seconds
+        with _recorded(runtime):
+            finish()
+
+    thread = threading.Thread(target=loop, daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        stopped.set()
+        thread.join()
+
+
+@contextlib.contextmanager
+def _recorded(runtime: Runtime) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        faults.record(runtime.home, "mcp", error)
