@@ -89,6 +89,11 @@ class Rule(NamedTuple):
             return ("prompt", "before_tool")
         return _EVENTS[self.trigger]
 
+    @property
+    def conditions(self) -> str:
+        """When it fires, as a text that is equal for rules that are written alike."""
+        return json.dumps([self.trigger, sorted(self.all_of), sorted(self.any_of)])
+
     def may_fire(self, seconds_since_fired: float | None) -> bool:
         """Restraint. Pass None if it has not fired since the conversation began or was last compacted."""
         if seconds_since_fired is None:

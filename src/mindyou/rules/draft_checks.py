@@ -38,7 +38,7 @@ def check_draft(draft: Rule, case: Event, existing: Sequence[Rule], now: datetim
         faults.append(phrase("rules.draft_misses", reason=verdict.reason))
     if too_broad := _too_broad(draft, now):
         faults.append(too_broad)
-    same = [rule for rule in existing if _condition(rule) == _condition(draft)] or covering(case, existing, now)
+    same = [rule for rule in existing if rule.conditions == draft.conditions] or covering(case, existing, now)
     if same:
         faults.append(phrase("rules.draft_duplicates", name=same[0].name))
     if any(rule.name.casefold() == draft.name.casefold() for rule in existing):
@@ -51,10 +51,6 @@ def covering(case: Event, rules: Sequence[Rule], now: datetime) -> list[Rule]:
     specific = {rule.name: rule for rule in rules if case.kind in rule.events and _on_content(rule)}
     facts = Facts(case, lambda: now)
     return match([specific[name] for name in Index(build_index(specific.values())).candidates(facts)], facts).rules
-
-
-def _condition(rule: Rule) -> tuple[object, ...]:
-    return rule.trigger, frozenset(rule.all_of), frozenset(rule.any_of)
 
 
 def _on_content(rule: Rule) -> list[Condition]:

@@ -70,6 +70,16 @@ def draft_rule(event: Event, advice: str = "", taken: Collection[str] = ()) -> R
     return Rule(name, _TRIGGERS[event.kind], advice, tuple(conditions), priority=priority)
 
 
+def pattern_of(draft: Rule) -> str:
+    return (draft.all_of + draft.any_of)[-1].values[0]
+
+
+def with_pattern(draft: Rule, pattern: str) -> Rule:
+    if draft.any_of:
+        return draft._replace(any_of=(draft.any_of[-1]._replace(values=(pattern,)),))
+    return draft._replace(all_of=(*draft.all_of[:-1], draft.all_of[-1]._replace(values=(pattern,))))
+
+
 def _telling_line(event: Event) -> str:
     lines = [line.strip()[:_LONGEST_LINE] for line in clean(ends(event.text)).splitlines()]
     lines = [line for line in lines if any(map(str.isalpha, _COLOUR.sub("", line)))]

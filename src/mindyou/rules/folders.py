@@ -1,18 +1,26 @@
 """Where rule files are, and whether any has changed. The hook asks this on every event."""
 
+from __future__ import annotations
+
 import os
-from binascii import crc32
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import TYPE_CHECKING
 
 from mindyou.catalogue import Language
-from mindyou.model.rule import Origin
-from mindyou.rules.index import FORMAT
+
+if TYPE_CHECKING:
+    from mindyou.model.rule import Origin
+
+FORMAT = 1
+"""Raised whenever a stored index or rule would be read differently; it is part of the stamp."""
 
 
-class Folder(NamedTuple):
-    origin: Origin
-    path: str
+class Folder:
+    """Not a NamedTuple, as defining one would cost the idle hook more than the rest of this module."""
+
+    def __init__(self, origin: Origin, path: str) -> None:
+        self.origin = origin
+        self.path = path
 
 
 def rule_folders(
@@ -47,7 +55,7 @@ def stamp(folders: Iterable[Folder]) -> str:
     for folder in folders:
         try:
             if names := rule_files(folder):
-                listing = crc32(os.fsencode("/".join([folder.path, *names])))
+                listing = hash(int.from_bytes(os.fsencode("/".join([folder.path, *names]))))
                 parts.append(f"{folder.origin}:{listing:x}:{_versions(folder.path, names):x}")
         except OSError:
             parts.append(f"{folder.origin}:unreadable")

@@ -6,8 +6,6 @@ from itertools import compress
 
 from mindyou.rules.facts import Facts
 
-FORMAT = 1
-"""Raised whenever a stored index or rule would be read differently; it is part of the folders' stamp."""
 GRAM_BYTES = 4
 _LARGE_TEXT = 32 * 1024
 _FEW_LITERALS = 40

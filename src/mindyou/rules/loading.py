@@ -1,15 +1,19 @@
 """Loading folders of rule files. A broken file is reported and never stops the others."""
 
 import os
-from collections.abc import Iterable
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
+from typing import NamedTuple, get_args
 
 from mindyou.catalogue import Phrase, phrase
 from mindyou.model.errors import MindyouError
 from mindyou.model.limits import RULES
-from mindyou.model.rule import Rule
+from mindyou.model.rule import Origin, Rule
 from mindyou.rules.folders import Folder, rule_files
-from mindyou.rules.reading import read_rule_file
+from mindyou.rules.reading import Reading, read_rule, read_rule_file
+
+_WEAKEST_FIRST = get_args(Origin)
+_Reader = tuple[Origin, str, Callable[[], Reading]]
 
 
 class Problem(NamedTuple):
@@ -26,27 +30,31 @@ class Loaded(NamedTuple):
     problems: list[Problem]
 
 
-def load_rules(folders: Iterable[Folder]) -> Loaded:
-    """A rule replaces any earlier one of the same name."""
+def load_rules(folders: Iterable[Folder], stored: Mapping[str, str] | None = None) -> Loaded:
+    """A rule replaces any earlier one of the same name. `stored` has the texts of personal rules that have no file."""
+    problems: list[Problem] = []
+    readers: list[_Reader] = [
+        ("personal", name, partial(read_rule, text, f"{name}.md")) for name, text in (stored or {}).items()
+    ]
+    room = RULES - len(readers)
+    for folder in folders:
+        paths = _paths(folder, RULES if folder.origin == "built-in" else room, problems)
+        room -= 0 if folder.origin == "built-in" else len(paths)
+        readers += [(folder.origin, path, partial(read_rule_file, path, folder.origin)) for path in paths]
     rules: dict[str, Rule] = {}
     overridden: list[Rule] = []
-    problems: list[Problem] = []
-    room = RULES
-    for folder in folders:
-        paths = _paths(folder, room, problems)
-        room -= 0 if folder.origin == "built-in" else len(paths)
-        for path in paths:
-            try:
-                rule, warnings = read_rule_file(path, folder.origin)
-            except MindyouError as error:
-                problems.append(Problem(path, error.phrase, broken=True))
-                continue
-            if earlier := rules.get(rule.name.casefold()):
-                overridden.append(earlier)
-                if earlier.origin == rule.origin:
-                    warnings.append(phrase("rules.same_name", path=path, name=rule.name, other=earlier.path))
-            problems += [Problem(path, warning, broken=False) for warning in warnings]
-            rules[rule.name.casefold()] = rule
+    for _, path, read in sorted(readers, key=lambda reader: _WEAKEST_FIRST.index(reader[0])):
+        try:
+            rule, warnings = read()
+        except MindyouError as error:
+            problems.append(Problem(path, error.phrase, broken=True))
+            continue
+        if earlier := rules.get(rule.name.casefold()):
+            overridden.append(earlier)
+            if earlier.origin == rule.origin:
+                warnings.append(phrase("rules.same_name", path=path, name=rule.name, other=earlier.path))
+        problems += [Problem(path, warning, broken=False) for warning in warnings]
+        rules[rule.name.casefold()] = rule
     return Loaded(list(rules.values()), overridden, problems)
 
 

@@ -10,6 +10,7 @@ from mindyou.rules.front_matter import fences
 from mindyou.rules.source import Source
 
 _ENABLED = re.compile(r"""(["']?enabled["']?\s*[:：])[ \t]*[^\s#]*""", re.IGNORECASE)
+_EMPTY_NAME = re.compile(r"""\s*name\s*[:：]\s*(?:""|'')?\s*""", re.IGNORECASE)
 _RESERVED_ON_WINDOWS = re.compile(r"con|prn|aux|nul|com\d|lpt\d|readme", re.IGNORECASE)
 
 
@@ -26,8 +27,12 @@ def to_markdown(rule: Rule) -> str:
     front |= {"inject_as": rule.inject_as, "priority": rule.priority, "enabled": rule.enabled}
     optional = {"repeat": rule.repeat, "cooldown": rule.cooldown, "continue_turn": rule.continue_turn}
     front |= {key: value for key, value in optional.items() if value}
-    text = yaml.dump(front, Dumper=_Dumper, allow_unicode=True, sort_keys=False, width=2**30)
-    return f"---\n{text}---\n\n{rule.advice}\n"
+    return f"---\n{_yaml(front)}---\n\n{rule.advice}\n"
+
+
+def off_switch(name: str) -> str:
+    """The text that switches off a weaker folder's rule."""
+    return f"---\n{_yaml({'name': name, 'enabled': False})}---\n"
 
 
 def file_name(name: str) -> str:
@@ -41,8 +46,7 @@ def with_enabled(text: str, enabled: bool, path: str) -> str:
     lines = text.split("\n")
     opening, closing = fences(lines, Source(path))
     word = "true" if enabled else "false"
-    keys = [line for line in lines[opening + 1 : closing] if line.strip() and not line.lstrip().startswith("#")]
-    indent = keys[0][: len(keys[0]) - len(keys[0].lstrip())] if keys else ""
+    indent = _indent(lines[opening + 1 : closing])
     for number in range(opening + 1, closing):
         if lines[number].startswith(indent) and (found := _ENABLED.match(lines[number], len(indent))):
             rest = lines[number][found.end() :]
@@ -51,6 +55,15 @@ def with_enabled(text: str, enabled: bool, path: str) -> str:
     else:
         lines.insert(closing, f"{indent}enabled: {word}" + ("\r" if lines[opening].endswith("\r") else ""))
     return "\n".join(lines)
+
+
+def with_name(text: str, name: str, path: str) -> str:
+    """The same file, which had no name, with one."""
+    lines = text.split("\n")
+    opening, closing = fences(lines, Source(path))
+    keys = [line for line in lines[opening + 1 : closing] if not _EMPTY_NAME.fullmatch(line)]
+    named = _indent(keys) + _yaml({"name": name}).rstrip()
+    return "\n".join([*lines[: opening + 1], named, *keys, *lines[closing:]])
 
 
 def condition_keys(rule: Rule) -> tuple[dict[str, Condition], list[Condition]]:
@@ -68,6 +81,15 @@ def condition_keys(rule: Rule) -> tuple[dict[str, Condition], list[Condition]]:
             earlier = fields[key].values if key in fields else ()
             fields[key] = condition._replace(values=earlier + condition.values)
     return fields, listed
+
+
+def _indent(front: list[str]) -> str:
+    keys = [line for line in front if line.strip() and not line.lstrip().startswith("#")]
+    return keys[0][: len(keys[0]) - len(keys[0].lstrip())] if keys else ""
+
+
+def _yaml(front: dict[str, object]) -> str:
+    return yaml.dump(front, Dumper=_Dumper, allow_unicode=True, sort_keys=False, width=2**30)
 
 
 def _key(rule: Rule, condition: Condition) -> str | None:

@@ -1,0 +1,1 @@
+"""Rules at work: keeping them, advising on events, and learning new ones."""

@@ -1,0 +1,175 @@
+"""Looking at an owner's rules and changing them.
+
+`project` is a folder on this machine. A front end that serves other machines leaves it None, and never takes it from
+a request.
+"""
+
+from collections.abc import Iterable
+from typing import Literal, NamedTuple
+
+from mindyou.catalogue import Phrase, phrase
+from mindyou.engine.rules import rebuilding, shelves
+from mindyou.engine.runtime import Scope
+from mindyou.model.errors import MindyouError
+from mindyou.model.event import Event
+from mindyou.model.limits import NAME_CHARACTERS, RULE_FILE_BYTES, RULES
+from mindyou.model.rule import Rule
+from mindyou.model.text import clean, one_line, shorten
+from mindyou.rules.explaining import Verdict, explain
+from mindyou.rules.facts import Facts
+from mindyou.rules.loading import Loaded
+from mindyou.rules.reading import Reading, read_rule
+from mindyou.rules.writing import off_switch, with_enabled
+from mindyou.store import rule_marks
+
+Place = Literal["personal", "project"]
+_UNNAMED = "rule.md"
+
+
+class RuleText(NamedTuple):
+    text: str
+    source: str = _UNNAMED
+    """Names it in messages, and gives the rule its name if the text does not."""
+
+
+def listing(scope: Scope, project: str | None = None) -> Loaded:
+    """The rules by name, with the problems in their files. One that is switched off shows as itself, disabled."""
+    loaded = rebuilding.load(scope, project)
+    beneath = {rule.name.casefold(): rule for rule in loaded.overridden if rule.advice}
+    rules = [
+        rule if rule.advice else beneath.get(rule.name.casefold(), rule)._replace(enabled=False)
+        for rule in loaded.rules
+    ]
+    return loaded._replace(rules=sorted(rules, key=lambda rule: rule.name.casefold()))
+
+
+def get(scope: Scope, name: str, project: str | None = None) -> Rule:
+    return _find(listing(scope, project).rules, name)
+
+
+def text_of(scope: Scope, rule: Rule) -> str:
+    """The Markdown of a rule from `listing` or `get`."""
+    text = shelves.text_of(scope, rule)
+    return text if rule.enabled else with_enabled(text, False, rule.name)
+
+
+def check(text: str, source: str = _UNNAMED) -> Reading:
+    """Read a rule without keeping it. A broken one raises, with its line and cause."""
+    text = _tidy(text)
+    if len(text.encode()) > RULE_FILE_BYTES:
+        raise MindyouError("limit_exceeded", "files.too_large", path=source, limit=f"{RULE_FILE_BYTES // 1024} KB")
+    return read_rule(text, source)
+
+
+def add(
+    scope: Scope,
+    text: str,
+    source: str = _UNNAMED,
+    *,
+    place: Place = "personal",
+    project: str | None = None,
+    replace: bool = False,
+) -> Reading:
+    (outcome,) = add_all(scope, [RuleText(text, source)], place=place, project=project, replace=replace)
+    if isinstance(outcome, MindyouError):
+        raise outcome
+    return outcome
+
+
+def add_all(
+    scope: Scope,
+    texts: Iterable[RuleText],
+    *,
+    place: Place = "personal",
+    project: str | None = None,
+    replace: bool = False,
+) -> list[Reading | MindyouError]:
+    """An outcome for each text: one that is refused does not stop the rest. Adding the same again changes nothing."""
+    shelf = shelves.shelf(scope, place, project)
+    kept = {rule.name.casefold(): rule for rule in shelf.rules()}
+    loaded = rebuilding.load(scope, project)
+    elsewhere = [rule for rule in loaded.overridden + loaded.rules if rule.origin != place]
+    room = RULES - sum(rule.origin != "built-in" for rule in elsewhere)
+    rivals = {rule.name.casefold(): rule for rule in elsewhere}
+    outcomes: list[Reading | MindyouError] = []
+    for text, source in texts:
+        try:
+            rule, warnings = check(text, source)
+            key = rule.name.casefold()
+            earlier = kept.get(key)
+            if earlier and not replace and earlier._replace(origin=rule.origin, path=None) != rule:
+                raise MindyouError("already_exists", "rules.exists", field="name", name=rule.name)
+            if not earlier and len(kept) >= room:
+                raise MindyouError("limit_exceeded", "rules.no_room", limit=RULES)
+            kept[key] = shelf.put(rule, _tidy(text), earlier)
+            outcomes.append(Reading(kept[key], warnings + _rivalry(kept[key], rivals.get(key))))
+        except MindyouError as error:
+            outcomes.append(error)
+    return outcomes
+
+
+def edit(scope: Scope, name: str, text: str, project: str | None = None) -> Reading:
+    """Give a rule a new text, which may rename it. A rule that is not the owner's to change gets a personal copy."""
+    rules = rebuilding.load(scope, project).rules
+    earlier = _find(rules, name)
+    rule, warnings = check(text, f"{earlier.name}.md")
+    if rule.name.casefold() in {other.name.casefold() for other in rules if other is not earlier}:
+        raise MindyouError("already_exists", "rules.draft_name_taken", field="name", name=rule.name)
+    if _needs_override(scope, earlier):
+        return add(scope, text, f"{earlier.name}.md", project=project)
+    return Reading(shelves.shelf(scope, earlier.origin, project).put(rule, _tidy(text), earlier), warnings)
+
+
+def set_enabled(scope: Scope, name: str, enabled: bool, project: str | None = None) -> Rule:
+    """A rule that is not the owner's to change is switched off by a personal one that holds just its name."""
+    rule = _find(rebuilding.load(scope, project).rules, name)
+    if rule.enabled == enabled:
+        return get(scope, name, project)
+    if _needs_override(scope, rule):
+        text = with_enabled(shelves.text_of(scope, rule), True, rule.name) if enabled else off_switch(rule.name)
+        add(scope, text, f"{rule.name}.md", project=project)
+    elif not rule.advice and get(scope, name, project).advice:
+        shelves.shelf(scope, rule.origin, project).remove(rule)
+        return set_enabled(scope, name, enabled, project)
+    else:
+        edit(scope, name, with_enabled(shelves.text_of(scope, rule), enabled, rule.name), project)
+    return get(scope, name, project)
+
+
+def remove(scope: Scope, name: str, project: str | None = None) -> Rule:
+    """Erase a rule. One of the same name that it replaced is in force again."""
+    rule = get(scope, name, project)
+    if not shelves.may_change(scope, rule.origin):
+        raise MindyouError("not_allowed", "rules.cannot_remove", field="name", name=rule.name, origin=rule.origin)
+    shelves.shelf(scope, rule.origin, project).remove(rule)
+    rule_marks.erase_tally(scope.db, scope.owner, rule.name)
+    return rule
+
+
+def try_event(scope: Scope, event: Event) -> list[Verdict]:
+    """Which rules would fire in the event's folder, and why the others would not. Nothing is recorded."""
+    return explain(listing(scope, event.folder).rules, Facts(event, lambda: scope.local(scope.now)))
+
+
+def _find(rules: Iterable[Rule], name: str) -> Rule:
+    found = next((rule for rule in rules if rule.name.casefold() == name.casefold()), None)
+    if found is None:
+        raise MindyouError("not_found", "rules.not_found", field="name", name=shorten(one_line(name), NAME_CHARACTERS))
+    return found
+
+
+def _needs_override(scope: Scope, rule: Rule) -> bool:
+    # Nothing overrides an extra rule, so its shelf is left to refuse.
+    return rule.origin != "extra" and not shelves.may_change(scope, rule.origin)
+
+
+def _rivalry(rule: Rule, rival: Rule | None) -> list[Phrase]:
+    if rival is None or not rule.advice:
+        return []
+    key = "rules.is_replaced" if rival.origin in ("personal", "extra") else "rules.replaces"
+    return [phrase(key, name=rule.name, origin=rival.origin)]
+
+
+def _tidy(text: str) -> str:
+    """A page's form sends CRLF."""
+    return clean(text).lstrip("\ufeff").replace("\r\n", "\n")

@@ -1,0 +1,98 @@
+"""The two ways in which rules are kept, behind one interface: as files in a folder, or as texts in the store."""
+
+import os
+from typing import Protocol
+
+from mindyou import files
+from mindyou.engine.rules.sources import folders_of, has_personal_folder
+from mindyou.engine.runtime import LOCAL, Scope
+from mindyou.model.errors import MindyouError
+from mindyou.model.limits import RULE_FILE_BYTES
+from mindyou.model.rule import Origin, Rule
+from mindyou.rules.folders import Folder
+from mindyou.rules.loading import load_rules
+from mindyou.rules.reading import read_rule
+from mindyou.rules.writing import file_name, with_name
+from mindyou.store import personal_rules
+
+
+class Shelf(Protocol):
+    def rules(self) -> list[Rule]: ...
+
+    def put(self, rule: Rule, text: str, earlier: Rule | None) -> Rule:
+        """Keep the text, in place of the earlier rule's. Returns the rule with its origin and path."""
+
+    def remove(self, rule: Rule) -> None: ...
+
+
+def shelf(scope: Scope, origin: Origin, project: str | None) -> Shelf:
+    if origin == "personal" and not has_personal_folder(scope):
+        return _InStore(scope)
+    if not may_change(scope, origin):
+        raise MindyouError("not_allowed", "rules.not_yours", field="place", origin=origin)
+    folder = next((each for each in folders_of(scope, project) if each.origin == origin), None)
+    if folder is None:
+        raise MindyouError("invalid_argument", "rules.no_project", field="place")
+    return _InFolder(folder)
+
+
+def may_change(scope: Scope, origin: Origin) -> bool:
+    """The project's and the extra folder reach everyone whom this process serves, so they are its own user's."""
+    return origin == "personal" or (origin != "built-in" and scope.owner in (LOCAL, scope.runtime.owner))
+
+
+def text_of(scope: Scope, rule: Rule) -> str:
+    if rule.path:
+        return files.read_text(rule.path, RULE_FILE_BYTES)
+    text = personal_rules.text(scope.db, scope.owner, rule.name)
+    if text is None:
+        raise MindyouError("not_found", "rules.not_found", field="name", name=rule.name)
+    return text
+
+
+class _InFolder:
+    def __init__(self, folder: Folder) -> None:
+        self._folder = folder
+
+    def rules(self) -> list[Rule]:
+        return load_rules([self._folder]).rules
+
+    def put(self, rule: Rule, text: str, earlier: Rule | None) -> Rule:
+        path = earlier.path if earlier and earlier.path else self._free_path(rule.name)
+        # A text without a name takes its file's.
+        named = text if read_rule(text, path).rule.name == rule.name else with_name(text, rule.name, path)
+        files.write_text(path, named)
+        return rule._replace(origin=self._folder.origin, path=path)
+
+    def remove(self, rule: Rule) -> None:
+        try:
+            os.unlink(rule.path or "")
+        except OSError as error:
+            raise MindyouError("file_unavailable", "files.unwritable", path=rule.path, cause=error.strerror) from error
+
+    def _free_path(self, name: str) -> str:
+        stem = os.path.join(self._folder.path, file_name(name).removesuffix(".md"))
+        path, number = f"{stem}.md", 1
+        while os.path.lexists(path):
+            number += 1
+            path = f"{stem}_{number}.md"
+        return path
+
+
+class _InStore:
+    def __init__(self, scope: Scope) -> None:
+        self._db = scope.db
+        self._owner = scope.owner
+
+    def rules(self) -> list[Rule]:
+        return load_rules([], personal_rules.texts(self._db, self._owner)).rules
+
+    def put(self, rule: Rule, text: str, earlier: Rule | None) -> Rule:
+        with self._db.transaction(self._owner):
+            if earlier:
+                self.remove(earlier)
+            personal_rules.put(self._db, self._owner, rule.name, text)
+        return rule._replace(origin="personal", path=None)
+
+    def remove(self, rule: Rule) -> None:
+        personal_rules.delete(self._db, self._owner, rule.name)

@@ -1,0 +1,93 @@
+"""Where an owner's rules come from, and the way to them through the store's cache. The idle hook loads this."""
+
+from __future__ import annotations
+
+import os
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+from mindyou.engine.runtime import LOCAL, Scope
+from mindyou.rules import folders
+from mindyou.store import rule_agenda, state
+
+if TYPE_CHECKING:
+    from mindyou.model.event import EventKind
+    from mindyou.model.rule import Rule
+    from mindyou.rules.facts import Facts
+    from mindyou.rules.index import Index
+
+
+def has_personal_folder(scope: Scope) -> bool:
+    """Everyone else keeps personal rules in the store."""
+    return scope.owner == LOCAL and not scope.db.shared
+
+
+def folders_of(scope: Scope, project: str | None) -> list[folders.Folder]:
+    extra = scope.runtime.extra_rules or os.environ.get("MINDYOU_REMINDERS_DIR")
+    found = folders.rule_folders(
+        scope.settings.language,
+        project=project and os.path.abspath(project),
+        home=scope.runtime.home,
+        extra=extra and os.path.abspath(os.path.expanduser(extra)),
+    )
+    return [folder for folder in found if folder.origin != "personal" or has_personal_folder(scope)]
+
+
+class RuleSet:
+    """The rules in force for one owner in one project, as they are now. Use it outside any transaction."""
+
+    def __init__(self, scope: Scope, project: str | None) -> None:
+        self.scope = scope
+        self.project = project
+        self.folders = folders_of(scope, project)
+        revision = None if has_personal_folder(scope) else state.read(scope.db, scope.owner, rule_agenda.REVISION)
+        self.stamp = f"{folders.stamp(self.folders)} {revision or 0}"
+        # Owners with no rules of their own share one copy of the rest.
+        self.keeper = scope.owner if revision or has_personal_folder(scope) else state.EVERYONE
+        self._built: dict[str, Rule] | None = None
+
+    def index(self, kind: EventKind) -> Index | None:
+        """None if no rule waits for this kind of event."""
+        stored = rule_agenda.index(self.scope.db, self.keeper, self.stamp, kind)
+        if stored is None:
+            stored = self._rebuild()[kind]
+        return _parsed(stored) if stored else None
+
+    def candidates(self, index: Index, facts: Facts) -> list[Rule]:
+        names = index.candidates(facts)
+        rules = self.named(names)
+        if len(rules) < len(names):
+            # Another process dropped the set after its index was read.
+            self._rebuild()
+            return self.named(names)
+        return rules
+
+    def named(self, names: list[str]) -> list[Rule]:
+        """Call `index` first, which fills the cache."""
+        if self._built is not None or not names:
+            return [self._built[name] for name in names if self._built and name in self._built]
+        from mindyou.store import rule_cache
+
+        return rule_cache.named(self.scope.db, self.keeper, self.stamp, names)
+
+    def everything(self) -> list[Rule]:
+        from mindyou.store import rule_cache
+
+        self.index("end")
+        if self._built is not None:
+            return list(self._built.values())
+        return rule_cache.everything(self.scope.db, self.keeper, self.stamp)
+
+    def _rebuild(self) -> dict[str, str]:
+        from mindyou.engine.rules import rebuilding
+
+        rules, indexes = rebuilding.rebuild(self)
+        self._built = {rule.name: rule for rule in rules}
+        return indexes
+
+
+@lru_cache(maxsize=16)
+def _parsed(stored: str) -> Index:
+    from mindyou.rules.index import Index
+
+    return Index(stored)

@@ -1,0 +1,76 @@
+"""The public JSON of rules, the same in every front end."""
+
+from datetime import datetime
+
+from mindyou.engine.rules.shelves import may_change
+from mindyou.engine.runtime import LOCAL, Scope
+from mindyou.model.rule import Condition, Rule
+from mindyou.model.rule_history import Draft, Tally
+from mindyou.rules.drafting import pattern_of
+from mindyou.rules.explaining import Verdict
+from mindyou.rules.loading import Problem
+from mindyou.rules.reading import Reading
+from mindyou.rules.writing import to_markdown
+
+View = dict[str, object]
+
+
+def rule_view(scope: Scope, rule: Rule) -> View:
+    return {
+        "name": rule.name,
+        "trigger_event": rule.trigger,
+        "all_of": [_condition(condition) for condition in rule.all_of],
+        "any_of": [_condition(condition) for condition in rule.any_of],
+        "advice": rule.advice,
+        "priority": rule.priority,
+        "enabled": rule.enabled,
+        "inject_as": rule.inject_as,
+        "repeat": rule.repeat,
+        "cooldown": rule.cooldown,
+        "continue_turn": rule.continue_turn,
+        "origin": rule.origin,
+        "removable": may_change(scope, rule.origin),
+        # Where a server keeps its files is its operator's business.
+        "path": rule.path if scope.owner in (LOCAL, scope.runtime.owner) else None,
+    }
+
+
+def saved_view(scope: Scope, saved: Reading) -> View:
+    warnings = [warning.say(scope.settings.language) for warning in saved.warnings]
+    return {**rule_view(scope, saved.rule), "warnings": warnings}
+
+
+def problem_view(scope: Scope, problem: Problem) -> View:
+    return {"path": problem.path, "broken": problem.broken, "message": problem.message.say(scope.settings.language)}
+
+
+def verdict_view(scope: Scope, verdict: Verdict) -> View:
+    rule, fires, reason = verdict
+    return {"name": rule.name, "fires": fires, "reason": reason.say(scope.settings.language), "advice": rule.advice}
+
+
+def draft_view(scope: Scope, draft: Draft) -> View:
+    return {
+        "id": draft.id,
+        "name": draft.rule.name,
+        "trigger_event": draft.rule.trigger,
+        "pattern": pattern_of(draft.rule),
+        "advice": draft.rule.advice,
+        "example": draft.example.text,
+        "text": to_markdown(draft.rule),
+        "conversation": draft.conversation,
+        "created_at": _time(scope, draft.created_at),
+    }
+
+
+def tally_view(scope: Scope, tally: Tally) -> View:
+    last = tally.last_fired_at and _time(scope, tally.last_fired_at)
+    return {"name": tally.name, "fired": tally.fired, "came_back": tally.came_back, "last_fired_at": last}
+
+
+def _condition(condition: Condition) -> View:
+    return {"field": condition.field, "operator": condition.operator, "values": list(condition.values)}
+
+
+def _time(scope: Scope, instant: datetime) -> str:
+    return scope.local(instant).isoformat(timespec="seconds")
