@@ -6,27 +6,13 @@ A gate may say yes in vain; it never says no to a text that its reader would und
 
 # Traditional characters in the words that the readers look for. İ is here because `lower` would make two of it.
 _VARIANTS = (
-    ""
-    ""
-    ""
-    ""
-    ""
-    ""
-    ""
-    ""
-    "記別聲說設個條時後這麼嗎還該須給幫請們會電話見買繳辦開試體檢複覆診飛機車藥約週禮點號聽鐘鬧謝剛經總為對順錯創訂遞帶續報過兒務煩從來關於裡沒寫腳碼發現單İ’"
-)
+    "記別聲說設個條時後這麼嗎還該須給幫請們會電話見買繳辦開試體檢複覆診飛機車藥約週禮點"
+    "號聽鐘鬧謝剛經總為對順錯創訂遞帶續報過兒務煩從來關於裡沒寫腳碼發現單İ’"
+)  # fmt: skip
 _PLAIN = (
-    ""
-    ""
-    ""
-    ""
-    ""
-    ""
-    ""
-    ""
-    "记别声说设个条时后这么吗还该须给帮请们会电话见买缴办开试体检复复诊飞机车药约周礼点号听钟闹谢刚经总为对顺错创订递带续报过儿务烦从来关于里没写脚码发现单i'"
-)
+    "记别声说设个条时后这么吗还该须给帮请们会电话见买缴办开试体检复复诊飞机车药约周礼点"
+    "号听钟闹谢刚经总为对顺错创订递带续报过儿务烦从来关于里没写脚码发现单i'"
+)  # fmt: skip
 
 _ZH_CUES = (
     "提醒", "叫我", "喊我", "叫醒", "通知我", "催我", "戳我", "我一下", "我一声", "说一声", "说一下", "讲一声",
@@ -76,15 +62,21 @@ EN_EVENTS = (
 )  # fmt: skip
 
 _ZH_REPLY = (
-    "了", "啦", "咯", "喽", "搞定", "完成", "完毕", "已", "取消", "删", "关掉", "停止", "不必", "不需要", "别", "別",
-    "不用", "不要", "改", "推", "延", "挪", "换", "再",
+    "搞定", "完成", "完毕", "完事", "已处理", "已办", "已交", "已发", "已付", "取消", "提醒", "不用", "不必", "不需要",
+    "别催", "别再", "别叫", "别提", "改到", "改期", "推迟", "推遲", "延后", "延期", "推到", "挪到", "换到", "延到",
+    "再说", "再叫", "再弄", "再做", "再办", "再打",
 )  # fmt: skip
+_ZH_BEFORE_LE = "完好过掉妥去交复系理决打做弄办搞买发吃喝取拿寄还付缴订约回接送开"
+_ZH_NEW_TIME = ("点", "明天", "后天", "今天", "周", "号", "分钟", "小时", ":")
 _EN_REPLY = (
-    "done", "did", "finished", "complete", "handled", "sorted", "care of", "all set", "already", "just ", "sent",
-    "paid", "called", "bought", "submitted", "booked", "took", "picked", "emailed", "stop", "cancel", "mind", "nvm",
-    "forget", "need", "drop", "scrap", "skip", "snooze", "postpone", "reschedule", "move", "push", "make", "change",
-    "later", "not now", "again",
+    "done", "did it", "did th", "did my", "already did", "i did", "finished", "completed", "handled", "sorted",
+    "care of", "all set", "sent", "paid", "called", "bought", "submitted", "booked", "took", "picked up", "emailed",
+    "cancel", "never mind", "nevermind", "nvm", "forget it", "forget th", "forget about", "remind", "no longer",
+    "anymore", "any more", "snooze", "postpone", "reschedule", "later", "not now", "me again",
 )  # fmt: skip
+_EN_DROPPING = ("stop", "drop", "scrap", "skip")
+_EN_MOVING = ("move ", "push ", "change ", "make it", "make that")
+_EN_NEW_TIME = ("tomorrow", "tonight", "noon", "next ", "hour", "day", *"0123456789")
 _TODO = ("要做", "完成", "取消", "todo", "to do", "to-do", "done", "cancel")
 
 REPLY_CHARACTERS = 120
@@ -121,8 +113,23 @@ def may_hold_chinese_request(words: str) -> bool:
 
 
 def may_hold_reply(text: str) -> bool:
-    opening = text.lstrip()[:REPLY_CHARACTERS].lower()
-    return holds(opening, _EN_REPLY) or holds(opening, _ZH_REPLY)
+    opening = plain(text.lstrip()[:REPLY_CHARACTERS])
+    if not opening.isascii() and _may_hold_chinese_reply(opening):
+        return True
+    return (
+        holds(opening, _EN_REPLY)
+        or _holds_pair(opening, _EN_DROPPING, " ", ("it", "that", "this"))
+        or (holds(opening, _EN_MOVING) and holds(opening, _EN_NEW_TIME))
+    )
+
+
+def _may_hold_chinese_reply(opening: str) -> bool:
+    return (
+        holds(opening, _ZH_REPLY)
+        or _holds_pair(opening, tuple(_ZH_BEFORE_LE), "", ("了", "啦", "咯", "喽"))
+        or (holds(opening, ("完", "过")) and "了" in opening)
+        or (holds(opening, ("改成", "改为", "换成")) and holds(opening, _ZH_NEW_TIME))
+    )
 
 
 def may_hold_todo(text: str) -> bool:

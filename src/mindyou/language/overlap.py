@@ -26,12 +26,12 @@ def mentions(reply: str, reminder_text: str) -> bool:
 
 
 def is_about(prompt: str, reminder_text: str) -> bool:
-    """Is the user still on the reminder's subject? One shared word is enough."""
+    """Is the user still on the reminder's subject? One shared word is enough, if it is more than "call"."""
     shared, total = _weigh(prompt, reminder_text)
     if not total:
         return _is_spelled_out(prompt, reminder_text)
     hanzi = "".join(_hanzi_runs(prompt[:_REMINDER_CHARACTERS]))
-    return shared > 0 or (len(hanzi) == 1 and hanzi in reminder_text)
+    return shared >= min(total / 2, 1) or (len(hanzi) == 1 and hanzi in reminder_text)
 
 
 def same_errand(a: str, b: str) -> bool:

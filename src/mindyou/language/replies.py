@@ -20,22 +20,9 @@ _CLAUSES_READ = 3
 _CONDITIONS = ("if ", "when ", "once ", "如果", "要是", "等你")
 # A clause that opens like this makes the one before it a condition, or takes it back.
 _TURNS = (
-    "再",
-    "就",
-    "才",
-    "然后",
-    "之后",
-    "的话",
-    "告诉我",
-    "叫我",
-    "提醒我",
-    "通知我",
-    "跟我说",
-    "但",
-    "不过",
-    "可是",
+    "再", "就", "才", "然后", "之后", "的话", "告诉我", "叫我", "提醒我", "通知我", "跟我说", "但", "不过", "可是",
     "才怪",
-)
+)  # fmt: skip
 _EN_TURNS = ("but ", "except ", "not ", "almost", "mostly", "sort of", "kind of")
 
 _ZH_FILLER = (
@@ -60,8 +47,9 @@ _ZH_CANCEL = (
     r"(.*?)不(?:去|办|做|交|打|买|开)了",
 )
 _ZH_CHANGE = (
+    r"[\w:]{0,10}[点點半分钟鐘时時后後午晚天\d]再(?:提醒|叫)我?(?:一下|一次)?吧?()",
     r"(.*?)(?:改到|改期|推迟|推遲|延后|延後|延期|推到|挪到|换到|延到).*",
-    r"(.*?)(?:改成|改为|换成).*(?:点|點|天|周.|号|分钟|小时|\d:\d\d).{0,6}",
+    r"(.*?)(?:改成|改为|换成).*(?:点|點|[今明后]天|周.|号|分钟|小时|\d:\d\d).{0,6}",
     r"(.*?)(?:晚点|晚點|晚些|稍后|待会|等会|一会|过会|回头|改天|明天|\w{1,4}(?:分钟|小时)后)儿?再(?:说|說|提醒我?|"
     r"叫我|弄|做|办|打)[吧啊]?",
 )
@@ -76,7 +64,7 @@ _EN_DOUBT = (
 )
 _EN_PAST = "called|sent|paid|bought|submitted|booked|took|picked up|emailed"
 _EN_DONE = (
-    r"(?:done|finished|completed?|handled|sorted|taken care of|all set|did)()",
+    r"(?:done|finished|completed|handled|sorted|taken care of|all set|did)()",
     rf"(?:did|done with|done|finished|completed|handled|took care of|{_EN_PAST}) (it|that|this|him|her|them)",
     r"(?:done with|finished|completed|handled|took care of|did(?= the| my)) (.+)",
     rf"((?:{_EN_PAST})\b.*)",

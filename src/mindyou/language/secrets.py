@@ -43,19 +43,9 @@ _NUMBER = (
     r"\d{10,19})(?![0-9A-Za-z_])"
 )
 _ACCOUNT_LABELS = (
-    "卡号",
-    "卡號",
-    "银行卡",
-    "信用卡",
-    "储蓄卡",
-    "银行账",
-    "身份证",
-    "身份證",
-    "证件号",
-    "card",
-    "bank account",
+    "卡号", "卡號", "银行卡", "信用卡", "储蓄卡", "银行账", "身份证", "身份證", "证件号", "card", "bank account",
     "id number",
-)
+)  # fmt: skip
 _ORDER_LABELS = ("单号", "單號", "订单", "訂單", "编号", "流水", "快递", "order", "tracking", "invoice", "ticket")
 _LABEL_REACH = 20
 _FEWEST_DIGITS = 10

@@ -29,6 +29,7 @@ def test_a_reply_mentions_a_reminder_when_it_holds_half_of_it(reply, reminder, e
         ("帮我改一下登录页", "给李总打电话", False),
         ("what's the dentist's number", "call the dentist about the crown", True),
         ("fix the tests", "call the dentist", False),
+        ("called the API", "call the dentist", False),
     ],
 )
 def test_one_shared_word_keeps_the_subject(prompt, reminder, expected):

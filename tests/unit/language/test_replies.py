@@ -19,7 +19,7 @@ ANSWERS = {
     ("cancel", "交报告"): ["取消交报告的提醒", "删除提醒交报告"],
     ("cancel", "the dentist"): ["never mind the dentist", "cancel the dentist reminder"],
     ("change", ""): ["改到十一点", "晚点再说", "推迟半小时", "snooze that", "make it 11", "not now"],
-    ("change", "会议"): ["把会议改到明天"],
+    ("change", "会议"): ["把会议改到明天", "会议推迟一小时"],
     ("change", "the call"): ["move the call to tomorrow"],
 }  # fmt: skip
 

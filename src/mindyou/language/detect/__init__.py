@@ -31,7 +31,7 @@ def detect(message: str, *, now: datetime, day_starts: time = time(5)) -> list[R
     clock = Clock(now, day_starts, "skip")
     sentences = cued_sentences(mask(message))
     near_the_ends = [*islice(sentences, _SENTENCES_FROM_EACH_END), *deque(sentences, _SENTENCES_FROM_EACH_END)]
-    found = [pair for sentence in near_the_ends for pair in _requests(sentence, clock)]
+    found = [pair for sentence in near_the_ends for pair in _requests(sentence, clock) if not _is_snooze(pair[1])]
     clearest: list[Request] = []
     for _, request in sorted(found, key=lambda pair: (not pair[0].explicit, pair[1].when is None)):
         if not any(_repeats(request, other) for other in clearest):
@@ -61,6 +61,16 @@ def _is_todo_command(message: str) -> bool:
     from mindyou.language.todos import read_todo_commands
 
     return bool(read_todo_commands(message))
+
+
+def _is_snooze(request: Request) -> bool:
+    """十分钟后再提醒我 names nothing new: it moves the reminder that has just come up."""
+    if request.action != trim_end(request.sentence):
+        return False
+    from mindyou.language.replies import read_reply
+
+    reply = read_reply(request.sentence)
+    return reply is not None and reply.kind == "change"
 
 
 def _loses_words(draft: Draft, text: str, clock: Clock) -> bool:

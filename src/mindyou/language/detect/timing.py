@@ -15,6 +15,7 @@ _ROUTINES = (
     "after work", "after school", "after class", "after lunch", "after dinner", "before work", "before school",
     "before bed",
 )  # fmt: skip
+_MOST_TIMES = 12
 _CYCLE = r"每[天日]|每?个?工作日|每个?(?:周|星期|礼拜).|every \w*day|daily"
 _DETERMINERS = ("my", "the", "a", "an", "our", "his", "her", "their", "your", "about", "of")
 
@@ -52,7 +53,7 @@ class Clock:
             is_word = not words.isascii() or not (seen[start - 1 : start].isalpha() or seen[end : end + 1].isalpha())
             if is_word and not any(start < other.end and other.start < end for other in found):
                 found.append(Found(start, end, None))
-        return sorted(found, key=lambda span: span.start)
+        return sorted(found, key=lambda span: span.start)[:_MOST_TIMES]
 
     def read(self, words: tuple[str, ...]) -> When | None:
         """What the words mean together. "Later" adds nothing to "tonight", but 找个时间 leaves 下周 open."""
@@ -143,8 +144,8 @@ def _describes_a_thing(body: str, span: Found) -> bool:
 def _is_plain_action(words: str, start: int) -> bool:
     """In "to pack for the trip" or "that the flight is", a time that follows is the event's, not the reminder's."""
     action = f" {words[start:].lower().strip()} "
-    return not action.isascii() or (
-        action.startswith(" to ") and not holds(action, (" for ", " that ", " is ", " about "))
+    return (
+        not holds(action.removeprefix(" for"), (" for ", " that ", " is ", " about ", " i ")) and action[:4] != " of "
     )
 
 

@@ -40,6 +40,7 @@ _ABBREVIATIONS = (
 )  # fmt: skip
 _STOPS = "。！？；.!?;"
 _LONGEST_SENTENCE = 1000
+_BATCH = 50
 
 
 class Sentence(NamedTuple):
@@ -61,14 +62,20 @@ def view(text: str) -> str:
 def cued_sentences(message: str) -> Iterator[Sentence]:
     """The user's own sentences that may hold a request."""
     lines = [("", ""), *_own_lines(message), ("", "")]
-    for place, (line, seen) in enumerate(lines):
-        if not may_hold_request(seen):
-            continue
+    for place in _cued([seen for _, seen in lines]):
+        own = _sentences(*lines[place])
         before, after = _sentences(*lines[place - 1])[-1:] or [""], _sentences(*lines[place + 1])[:1] or [""]
-        sentences = [*before, *_sentences(line, seen), *after]
-        for previous, text, following in zip(sentences, sentences[1:], sentences[2:], strict=False):
-            if may_hold_request(text):
-                yield Sentence(text, previous, following)
+        sentences = [*before, *own, *after]
+        for index in _cued(own):
+            yield Sentence(own[index], sentences[index], sentences[index + 2])
+
+
+def _cued(texts: list[str]) -> Iterator[int]:
+    """The places of the texts that pass the gate. In a long paste, most are ruled out a batch at a time."""
+    for start in range(0, len(texts), _BATCH):
+        batch = texts[start : start + _BATCH]
+        if len(texts) <= _BATCH or may_hold_request("\n".join(batch)):
+            yield from (place for place, text in enumerate(batch, start) if text and may_hold_request(text))
 
 
 def _own_lines(message: str) -> Iterator[tuple[str, str]]:
@@ -79,8 +86,10 @@ def _own_lines(message: str) -> Iterator[tuple[str, str]]:
     for seen_line in seen.split("\n"):
         line = text[start : start + len(seen_line)]
         start += len(seen_line) + 1
+        if not seen_line.strip():
+            continue
         is_last = start >= len(seen)
-        if pasted and seen_line.strip():
+        if pasted:
             is_block = just_announced and not seen_line.strip(HIDDEN + " \r")
             pasted = not is_block and not (is_last and seen_line.startswith(_OWN_VOICE))
             just_announced = False
@@ -89,8 +98,7 @@ def _own_lines(message: str) -> Iterator[tuple[str, str]]:
             continue
         handover = _handover(seen_line)
         pasted = just_announced = handover < len(seen_line)
-        if line.strip():
-            yield line[:handover], seen_line[:handover]
+        yield line[:handover], seen_line[:handover]
 
 
 def _without_blocks(message: str) -> str:

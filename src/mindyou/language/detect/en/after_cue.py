@@ -16,7 +16,8 @@ _FACTS = (
     "the time", "weather", "number", "password", "address", "what ", "how ", "why ", "where ", "options", "convention",
     "decid", "discuss", "again", "plot", "details", "between", "tradeoff", "trade-off", "concept", "definition",
     "pros and", "basics", "formula", "history", "reminders", "my schedule", "my calendar", "my tasks", "agenda",
-    "earlier", "approach", " flow", "structure", "architecture", "setup", "purpose", "status", " we ",
+    "earlier", "approach", " flow", "structure", "architecture", "setup", "purpose", "total", "amount", "price",
+    "status", " we ",
 )  # fmt: skip
 # Nouns that make "reminder" an adjective.
 _THINGS = (

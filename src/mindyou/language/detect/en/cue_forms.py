@@ -46,7 +46,8 @@ _FORMS: tuple[tuple[Form, tuple[str, ...], str], ...] = (
         rf"{_WANT}|(?:can|could) i (?:get|have))(?: me| myself)?(?: an?| another| one| the(?= reminder (?:to|"
         rf"for)))? {_KIND}"
         r"(?:(?!(?:my|the|all|that|this|to|any|your|no|me|of|these|"
-        r"those)\b)([\w:]+(?: [ap]m)?) )?remind(?:er(?:s(?= (?:to|on|for) ))?)?\b(?! me)(?: alert)?",
+        r"those)\b)([\w:]+(?: [ap]m)?) )?remind(?:er(?:s(?= (?:to|on|for) ))?)?\b(?! me)(?: alert|"
+        r" alarm)?(?: for (?:me|myself)(?= to ))?(?: that (?:tells|reminds) me)?",
     ),
     ("set", ("reminder",), r"^(?:new |a )?reminder\b(?= ?[:,]| (?:to|for|about|at|on|tomorrow|\w+ at)\b)"),
     ("nudge", ("an alarm", "an alert"), r"\b(?:set|send(?: me)?|give me) an (?:alarm|alert)(?: to me)?\b"),
@@ -69,12 +70,12 @@ _FORMS: tuple[tuple[Form, tuple[str, ...], str], ...] = (
     ("nudge", ("me a ",), r"\b(?:give|send) me a (?:heads[ -]up|shout|nudge|ping)\b"),
     ("nudge", ("hit me up", "holler at"), r"\b(?:hit me up|holler at me)\b"),
     ("tell", ("tell me", "let me know"), r"\b(?:tell me|let me know)\b"),
-    ("remind", ("remind to ", "remind about ", "remind at "), r"\bremind(?= (?:to|about|at) )"),
+    ("remind", ("remind to ", "remind about ", "remind at ", "remind of "), r"\bremind(?= (?:to|about|at|of) )"),
 )
 
 
 _FOR_OTHERS = (
-    ("remind ", rf"\bremind {_PERSON}(?= (?:to|about|of|that|at|on|every|tomorrow|it|we|he|she|they)\b)"),
+    ("remind ", rf"\bremind {_PERSON}(?= (?:to|about|of|that|at|on|in|every|tomorrow|it|we|he|she|they)\b)"),
     (" a reminder", rf"\bsend {_PERSON} a reminder\b"),
     ("send a reminder to ", rf"\bsend a reminder to {_PERSON}(?= (?:to|about|regarding|that|at|on)\b)"),
 )
