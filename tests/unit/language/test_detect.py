@@ -76,6 +76,7 @@ def test_a_cue_can_point_back_to_an_event(message, action, when):
         ("今晚八点提醒我明天9点开会", "明天9点开会", "01-04 20:00"),
         ("明天提醒我把3点的会议取消", "把3点的会议取消", "01-05"),
         ("remind me at 8pm to pack for the trip tomorrow", "pack for the trip tomorrow", "01-04 20:00"),
+        ("remind me an hour before my workout at 6pm", "my workout at 6pm", "01-04 17:00"),
         ("remind me about my 4pm appointment", "my 4pm appointment", "01-04 16:00"),
     ],
 )

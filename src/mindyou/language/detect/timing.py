@@ -80,6 +80,8 @@ class Clock:
                 words.append(body[span.start : span.end])
                 taken.append(span)
         settled = bool(words)
+        # "An hour before my workout at 6" comes up at 5, so the action must still say 6.
+        is_ahead = settled and all(map(is_lead_time, words))
         later = [span for span in spans[len(opening) :] if not is_past(body[span.start : span.end])]
         for span in reversed([span for span in later if not _describes_a_thing(body, span)]):
             part, is_last = body[span.start : span.end], not trim_end(body[span.end :], fillers)
@@ -87,7 +89,7 @@ class Clock:
                 continue
             if not words or completes(words, part, is_last=True):
                 words.insert(len(words) if settled else 0, part)
-                taken.append(span)
+                taken += [] if is_ahead else [span]
         if not words:
             # "My 4 pm appointment" gives the time, and stays whole.
             words = [body[span.start : span.end] for span in later if span.when][:1]
