@@ -1,8 +1,13 @@
 """Queries on channels."""
 
+import json
 from collections.abc import Sequence
 
+from mindyou.model.channel import Channel
 from mindyou.store.database import Database, places
+from mindyou.store.table import Table
+
+TABLE = Table("channels", Channel)
 
 
 def names(db: Database, owner: str) -> list[str]:
@@ -13,3 +18,33 @@ def defaults(db: Database, owners: Sequence[str]) -> dict[str, str]:
     """The name of the default channel, for each of these owners who has one."""
     sql = f"SELECT owner, name FROM channels WHERE is_default = 1 AND owner IN ({places(owners)})"
     return dict(db.rows(sql, owners)) if owners else {}
+
+
+def of_owner(db: Database, owner: str) -> list[Channel]:
+    return TABLE.select(db, "WHERE owner = ? ORDER BY name", (owner,))
+
+
+def get(db: Database, owner: str, name: str) -> Channel | None:
+    return next(iter(TABLE.select(db, "WHERE owner = ? AND name = ?", (owner, name))), None)
+
+
+def save(db: Database, owner: str, channel: Channel) -> None:
+    """A new default takes the place of the old one."""
+    if channel.is_default:
+        db.run("UPDATE channels SET is_default = 0 WHERE owner = ?", (owner,))
+    assignments = ", ".join(f"{field} = excluded.{field}" for field in TABLE.fields[1:])
+    db.run(
+        f"{TABLE.insert_sql(('owner', *TABLE.fields))} ON CONFLICT (owner, name) DO UPDATE SET {assignments}",
+        (owner, *channel),
+    )
+
+
+def delete(db: Database, owner: str, name: str) -> None:
+    db.run("DELETE FROM channels WHERE owner = ? AND name = ?", (owner, name))
+    db.run("UPDATE channels SET fallback = NULL WHERE owner = ? AND fallback = ?", (owner, name))
+
+
+def named_by(db: Database, owner: str, name: str) -> list[int]:
+    """The ids of the open reminders that push to it."""
+    sql = "SELECT id, channels FROM reminders WHERE owner = ? AND channels <> '[]' AND status IN ('active', 'paused')"
+    return sorted(reminder_id for reminder_id, named in db.rows(sql, (owner,)) if json.dumps(name) in named)

@@ -1,0 +1,45 @@
+SENTENCES = {
+    "morning_brief": "Morning brief, {when}",
+    "brief": "Today's brief, {when}",
+    "progress": "Progress check, {when}",
+    "today": "To do today ({count}):",
+    "done": "Done today ({count}):",
+    "left": "Still to do ({count}):",
+    "stranded": "Waiting in closed conversations ({count}):",
+    "more": "…and {count} more.",
+    "no_todos": "No to-dos today.",
+    "all_done": "Nothing is left.",
+    "how_to_close": 'When one is finished, tell your agent, as in "done: {id}".',
+    "untitled": "(no title)",
+    "noted": "{item} ({notes})",
+    "and": "; ",
+    "overdue": "overdue, was due {date}",
+    "open_since": "open since {date}",
+    "still_wanted": "after {days} days, is it still wanted?",
+    "section": "{title}:",
+    "weather": "Weather",
+    "section_failed": "(Left out: {cause})",
+    "command_failed": "a command in digest_sections exited with status {status}",
+    "command_too_slow": "a command in digest_sections took more than {seconds} s, and was stopped",
+    "nothing_to_report": "nothing is left to do, and nothing was done since the last digest",
+    "empty": "No digest: {cause}.",
+    "sent": "The digest was sent to {name}.",
+    "not_sent": "the digest did not go out through {name}: {cause}",
+    "unsure": "the digest may not have reached {name}: {cause}",
+    "still_waiting": "the digest has not gone to {name} yet, and a running worker will send it: {cause}",
+    "enabled": "The digest goes to {name}: {schedule}",
+    "next": "Next: {when}",
+    "disabled": "The digest is off.",
+    "homeless": ("The digest has lost its channel, and is off. `mindyou digest enable` turns it on again."),
+    "which_channel": "there is no default channel; choose one of {names} with --channel",
+    "no_worker": (
+        "No worker is running, so the digest goes out only while an agent is open. Start `mindyou worker`, or "
+        "run `mindyou service install`."
+    ),
+    "over_quota": (
+        "The quota of {name} leaves room for {count} digests a day, since {kept} sends are kept for timed "
+        "reminders. Later ones are skipped; choose fewer times with --cron."
+    ),
+    "bad_priority": "priority is a whole number: 0, or 1 for an important task",
+    "bad_status": "status is pending, completed or cancelled, or None for all",
+}

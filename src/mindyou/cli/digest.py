@@ -1,0 +1,105 @@
+"""`digest`."""
+
+import logging
+
+import click
+
+from mindyou.catalogue import phrase
+from mindyou.cli.session import Session, json_option, print_json
+from mindyou.engine.digest import composing, scheduling
+from mindyou.engine.digest.rhythm import DEFAULT_CRON
+from mindyou.engine.fault_log import log
+from mindyou.engine.runtime import Scope
+from mindyou.engine.views import cause_in_words
+from mindyou.model.delivery import Delivery
+from mindyou.model.errors import MindyouError
+from mindyou.schedule.moments import local_time
+
+
+@click.group(invoke_without_command=True)
+@click.option("--send", is_flag=True, help="Push it as well.")
+@click.option("--channel", metavar="NAME", help="Where --send pushes it.")
+@json_option
+@click.pass_context
+def digest(ctx: click.Context, send: bool, channel: str | None) -> None:
+    """Print today's to-dos, or have them pushed.
+
+    A progress check with nothing to report prints nothing on stdout, and is not sent.
+
+    \b
+    mindyou digest
+    mindyou digest --send
+    mindyou digest enable
+    """
+    if ctx.invoked_subcommand and (send or channel):
+        raise click.UsageError(f"--send and --channel do not go before `{ctx.invoked_subcommand}`")
+    if ctx.invoked_subcommand:
+        return
+    if channel is not None and not send:
+        raise click.UsageError("--channel goes with --send")
+    session = ctx.ensure_object(Session)
+    scope = session.scope()
+    if send:
+        scheduling.require_sendable(scope, channel)
+    composed = composing.compose(scope)
+    text = "" if composed.is_empty else composed.text
+    if text and not session.json:
+        click.echo(text)
+    sent_to = _send(session.scope(), text, channel).channel if send and text else None
+    if session.json:
+        print_json({"kind": composed.kind, "text": text, "todos": composed.todo_ids, "sent_to": sent_to})
+    elif not text:
+        click.echo(scope.say("digest.empty", cause=phrase("digest.nothing_to_report")), err=True)
+    elif sent_to:
+        click.echo(scope.say("digest.sent", name=sent_to), err=True)
+
+
+@digest.command()
+@click.option("--cron", metavar="EXPR", help=f'When. The default is "{DEFAULT_CRON}".')
+@click.option("--channel", metavar="NAME", help="Where, if not to the default channel.")
+@json_option
+@click.pass_obj
+def enable(session: Session, cron: str | None, channel: str | None) -> None:
+    """Push the digest on a schedule.
+
+    \b
+    mindyou digest enable
+    mindyou digest enable --cron "0 8,14,20 * * *" --channel wechat
+    """
+    scope = session.scope()
+    view = scheduling.enable(scope, cron, channel)
+    if session.json:
+        print_json({"enabled": True, **view._asdict(), "next_at": f"{view.next_at:%Y-%m-%dT%H:%M:%SZ}"})
+        return
+    zone = scope.settings.time_zone
+    session.say("digest.enabled", name=view.channel, schedule=view.schedule)
+    session.say("digest.next", when=f"{local_time(view.next_at, zone, session.language)} {zone}")
+    for warning in view.warnings:
+        session.warn(warning)
+
+
+@digest.command()
+@json_option
+@click.pass_obj
+def disable(session: Session) -> None:
+    """Stop pushing the digest.
+
+    \b
+    mindyou digest disable
+    """
+    scheduling.disable(session.scope())
+    if session.json:
+        print_json({"enabled": False})
+    else:
+        session.say("digest.disabled")
+
+
+def _send(scope: Scope, text: str, channel: str | None) -> Delivery:
+    # The refusal below says it better than the log would.
+    log.setLevel(logging.ERROR)
+    push = scheduling.send(scope, text, channel)
+    if push.state == "sent":
+        return push
+    key = {"waiting": "digest.still_waiting", "unknown": "digest.unsure"}.get(push.state, "digest.not_sent")
+    cause = cause_in_words(push.cause, scope.settings.language) if push.cause else phrase("pushes.at_rate")
+    raise MindyouError("push_failed", key, name=push.channel, cause=cause)

@@ -1,0 +1,87 @@
+"""Printing what falls due and what becomes of its pushes, whichever process fired or sent it."""
+
+import contextlib
+import threading
+from datetime import timedelta
+from typing import Self
+
+import click
+
+from mindyou.engine.fault_log import FaultLog
+from mindyou.engine.news import News
+from mindyou.engine.runtime import Runtime, Scope
+from mindyou.engine.views import cause_in_words
+from mindyou.model.delivery import Delivery
+from mindyou.model.reminder import Reminder, title_from
+from mindyou.model.text import one_line
+from mindyou.schedule.moments import local_time
+
+_POLL_SECONDS = 0.3
+_LATE = timedelta(minutes=2)
+
+
+class Watcher:
+    """For the runtime's owner, from the moment that it is made. Inside a `with`, a thread of its own prints."""
+
+    def __init__(self, runtime: Runtime) -> None:
+        self._runtime = runtime
+        self._news = News(runtime.scope())
+        self._stopping = threading.Event()
+        self._thread = threading.Thread(target=self._follow, name="mindyou-watcher", daemon=True)
+
+    def __enter__(self) -> Self:
+        scope = self._runtime.scope()
+        notes = [*scope.settings.faults, *([] if scope.is_on else [scope.say("receipts.switched_off")])]
+        for line in (scope.say("worker.started"), *notes, *([scope.say("worker.empty")] * self._news.is_first_use)):
+            _print(line)
+        self._thread.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._stopping.set()
+        self._thread.join()
+
+    def print_news(self) -> None:
+        scope = self._runtime.scope()
+        for delivery, reminder in self._news.take(scope):
+            line = _push_line(scope, delivery) if delivery.channel else _due_line(scope, delivery, reminder)
+            _print(f"{scope.local(scope.now):%H:%M:%S}  {line}")
+
+    def _follow(self) -> None:
+        faults, is_last = FaultLog(self._runtime.home), False
+        while not is_last:
+            is_last = self._stopping.wait(_POLL_SECONDS)
+            try:
+                self.print_news()
+            except Exception as error:
+                faults.record("watching", error)
+
+
+def _print(line: str) -> None:
+    # A terminal that has gone must not stop the pushes.
+    with contextlib.suppress(OSError):
+        click.echo(line)
+
+
+def _due_line(scope: Scope, delivery: Delivery, reminder: Reminder | None) -> str:
+    key = (
+        "worker.expired" if delivery.cause == "expired" else "worker.nag" if delivery.reason == "nag" else "worker.due"
+    )
+    words = [scope.say(key, id=delivery.reminder_id, title=reminder.title if reminder else title_from(delivery.text))]
+    if delivery.reason == "due" and not delivery.quiet and scope.now - delivery.occurrence_at >= _LATE:
+        when = local_time(delivery.occurrence_at, scope.settings.time_zone, scope.settings.language)
+        words.append(scope.say("worker.was_due", when=when))
+    if delivery.missed:
+        words.append(scope.say("worker.missed_before", count=delivery.missed))
+    return one_line(" ".join(words))
+
+
+def _push_line(scope: Scope, push: Delivery) -> str:
+    line = scope.say(
+        "worker.push_explained" if push.cause else "worker.push",
+        what=f"#{push.reminder_id}" if push.reminder_id else scope.say("worker.the_digest"),
+        channel=push.channel,
+        state=scope.say("worker.will_retry" if push.state == "waiting" else f"causes.state_{push.state}"),
+        cause=cause_in_words(push.cause or "", scope.settings.language),
+    )
+    return one_line(line)

@@ -1,0 +1,45 @@
+"""`worker`."""
+
+import logging
+import signal
+import time
+
+import click
+
+from mindyou.cli.session import Session
+from mindyou.cli.watching import Watcher
+from mindyou.engine.fault_log import log
+from mindyou.engine.worker import Worker
+
+
+@click.command()
+@click.option("--once", is_flag=True, help="Do what is due now, and exit.")
+@click.pass_obj
+def worker(session: Session, once: bool) -> None:
+    """Fire reminders, and send pushes and digests.
+
+    It prints what falls due, until Ctrl-C or SIGTERM.
+
+    \b
+    mindyou worker
+    """
+    runtime = session.runtime
+    # Pushes are printed, so of the log only faults are wanted.
+    log.setLevel(logging.ERROR)
+    signals: list[int] = []
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda received, _: signals.append(received))
+    running, watcher = Worker(runtime), Watcher(runtime)
+    if once:
+        try:
+            running.once(until=lambda: bool(signals))
+        finally:
+            running.stop()
+        watcher.print_news()
+        return
+    with watcher:
+        running.start()
+        while not signals:
+            time.sleep(0.25)
+        running.stop()
+    session.say("worker.stopped")

@@ -1,0 +1,106 @@
+"""Writing a digest from the store."""
+
+from collections.abc import Sequence
+from datetime import UTC, datetime, time, timedelta
+from functools import cache, partial
+from typing import Literal, NamedTuple
+
+from mindyou.catalogue import Language, say
+from mindyou.engine.digest import rhythm, sections
+from mindyou.engine.recall import STALE_TODO
+from mindyou.engine.runtime import Scope
+from mindyou.model.reminder import Reminder
+from mindyou.model.text import one_line
+from mindyou.schedule.moments import local_time
+from mindyou.store import conversations, digests
+
+_MOST_TODOS = 200
+_MOST_DONE = 50
+_MOST_STRANDED = 10
+_NOON = time(12)
+
+
+class Digest(NamedTuple):
+    kind: Literal["brief", "progress"]
+    title: str
+    lines: tuple[str, ...]
+    todo_ids: tuple[int, ...]
+    is_empty: bool
+    """A progress check with nothing left, and nothing done since the last one. It is not sent."""
+
+    @property
+    def text(self) -> str:
+        return "\n".join((self.title, *self.lines))
+
+
+def compose(scope: Scope, due_at: datetime | None = None) -> Digest:
+    """It always shows the list as it stands now. `due_at` only decides between a brief and a progress check.
+
+    A brief can take seconds, for the weather and the owner's commands: never call this inside a transaction.
+    """
+    place, local = rhythm.place_of(scope, due_at or scope.now), scope.local(scope.now)
+    midnight = datetime.combine(local.date() + timedelta(days=1), time(), local.tzinfo).astimezone(UTC)
+    todos = digests.todos_by(scope.db, scope.owner, midnight, _MOST_TODOS)
+    left = len(todos) if len(todos) < _MOST_TODOS else digests.count_todos_by(scope.db, scope.owner, midnight)
+    done = digests.todos_done(scope.db, scope.owner, place.day_start) if place.previous else []
+    stranded = _stranded(scope)
+    language = _language(scope, [*todos, *done, *stranded])
+    heading = "digest.left" if place.previous else "digest.today"
+    lines = [
+        *([] if place.previous else sections.of_brief(scope, language)),
+        *_listed(language, "digest.done", len(done), [f"✓ {_named(each, language)}" for each in done[:_MOST_DONE]]),
+        *_listed(language, heading, left, [_todo_line(scope, todo, language) for todo in todos]),
+        *([] if todos else [say(language, "digest.all_done" if done else "digest.no_todos")]),
+        *_listed(language, "digest.stranded", len(stranded), [_named(each, language) for each in stranded]),
+        *([say(language, "digest.how_to_close", id=todos[0].id)] if todos else []),
+    ]
+    ids = tuple(todo.id for todo in todos)
+    when = local_time(local.replace(second=0, microsecond=0), scope.settings.time_zone, language)
+    if place.previous is None:
+        title = say(language, "digest.morning_brief" if local.time() < _NOON else "digest.brief", when=when)
+        return Digest("brief", title, tuple(lines), ids, is_empty=False)
+    has_news = any(each.closed_at and each.closed_at >= place.previous for each in done)
+    title = say(language, "digest.progress", when=when)
+    return Digest("progress", title, tuple(lines), ids, is_empty=not (todos or stranded or has_news))
+
+
+def _stranded(scope: Scope) -> list[Reminder]:
+    home_of = cache(partial(conversations.get, scope.db, scope.owner))
+    return [
+        reminder
+        for reminder in digests.bound_and_waiting(scope.db, scope.owner, scope.now, _MOST_TODOS)
+        if (home := home_of(reminder.conversation or "")) is None or home.is_gone(scope.now)
+    ][:_MOST_STRANDED]
+
+
+def _language(scope: Scope, listed: Sequence[Reminder]) -> Language:
+    """A service often runs under the C locale, so a list that is mostly Chinese says more than the setting does."""
+    return "zh" if 2 * sum(each.language == "zh" for each in listed) > len(listed) else scope.settings.language
+
+
+def _listed(language: Language, heading: str, count: int, lines: list[str]) -> list[str]:
+    more = [say(language, "digest.more", count=count - len(lines))] if count > len(lines) else []
+    return [say(language, heading, count=count), *lines, *more] if lines else []
+
+
+def _named(reminder: Reminder, language: Language) -> str:
+    """A bound reminder's instruction is for its own conversation alone, and a title made from it would give it away."""
+    title = say(language, "digest.untitled") if reminder.bound and not reminder.has_own_title else reminder.title
+    return f"{'⭐ ' if reminder.important else ''}#{reminder.id} {one_line(title)}"
+
+
+def _todo_line(scope: Scope, todo: Reminder, language: Language) -> str:
+    since = todo.due_since or todo.next_at or todo.raise_at or scope.now
+    # A date with no clock time is a date in its own zone.
+    due = scope.local(since, todo.schedule.zone if todo.schedule and not todo.timed else None)
+    days = (scope.local(scope.now).date() - due.date()).days
+    notes = []
+    if days > 0:
+        notes.append(say(language, "digest.overdue" if todo.schedule else "digest.open_since", date=due.date()))
+    elif todo.timed:
+        notes.append(f"{due:%H:%M}")
+    if days >= STALE_TODO.days:
+        notes.append(say(language, "digest.still_wanted", days=days))
+    if not notes:
+        return _named(todo, language)
+    return say(language, "digest.noted", item=_named(todo, language), notes=say(language, "digest.and").join(notes))

@@ -1,0 +1,187 @@
+"""Putting digests in the outbox: on a schedule, or by hand."""
+
+import time
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+from typing import NamedTuple
+
+from mindyou.catalogue import Phrase, phrase
+from mindyou.engine import closing, faults, heartbeat
+from mindyou.engine.configuring import require_sound_config
+from mindyou.engine.digest import rhythm
+from mindyou.engine.fault_log import FaultLog
+from mindyou.engine.runtime import Runtime, Scope
+from mindyou.engine.sending.dispatcher import Dispatcher
+from mindyou.engine.sending.pacing import KEPT_FOR_REMINDERS
+from mindyou.model.channel import Channel
+from mindyou.model.delivery import Delivery, Reason, to_channel
+from mindyou.model.errors import MindyouError
+from mindyou.schedule import occurrences
+from mindyou.schedule.describe import describe
+from mindyou.store import channels, deliveries, digests, outbox
+from mindyou.store.digests import DigestPlan
+from mindyou.store.outbox import DIGEST
+
+_BATCH = 20
+_FAULTY_REST = timedelta(hours=1)
+
+
+class DigestView(NamedTuple):
+    cron: str
+    schedule: str
+    """In plain words."""
+    channel: str | None
+    next_at: datetime
+    warnings: tuple[str, ...] = ()
+
+
+def enable(scope: Scope, cron: str | None = None, channel: str | None = None) -> DigestView:
+    """With no channel named, it goes to the default one or, failing that, to the only one."""
+    require_sound_config(scope)
+    cron = rhythm.DEFAULT_CRON if cron is None else cron
+    try:
+        next_at = occurrences.first(rhythm.schedule_of(scope, cron), scope.now)
+    except MindyouError as error:
+        error.field = "cron"
+        raise
+    with scope.db.transaction(scope.owner):
+        chosen = _chosen(scope, channel)
+        plan = DigestPlan(scope.owner, cron, None if channel is None and chosen.is_default else chosen.name, next_at)
+        digests.save(scope.db, plan)
+    return _view(scope, plan, _cautions(scope, plan, chosen))
+
+
+def disable(scope: Scope) -> bool:
+    """Returns whether it was enabled."""
+    with scope.db.transaction(scope.owner):
+        _withdraw(scope, "closed")
+        return digests.delete(scope.db, scope.owner)
+
+
+def current(scope: Scope) -> DigestView | None:
+    plan = digests.get(scope.db, scope.owner)
+    return plan and _view(scope, plan, [])
+
+
+def disable_if_homeless(scope: Scope) -> list[Phrase]:
+    """After a change of channels. Otherwise it would fail every two hours."""
+    plan = digests.get(scope.db, scope.owner)
+    if plan is None or _destination(scope, plan) in channels.names(scope.db, scope.owner):
+        return []
+    disable(scope)
+    return [phrase("digest.homeless")]
+
+
+def require_sendable(scope: Scope, channel: str | None) -> str:
+    """Returns where a digest that is sent by hand would go."""
+    if not scope.is_on:
+        raise MindyouError("not_allowed", "lifecycle.switched_off")
+    plan = digests.get(scope.db, scope.owner)
+    return _chosen(scope, plan.channel if plan and channel is None else channel).name
+
+
+def send(scope: Scope, text: str, channel: str | None = None) -> Delivery:
+    """Push a composed digest now, and return its delivery. One that is still waiting is left to the worker."""
+    with scope.db.transaction(scope.owner):
+        push = _post(scope, require_sendable(scope, channel), scope.now, "manual", text)
+    dispatcher = Dispatcher(scope.runtime, scope.owner, FaultLog(scope.runtime.home))
+    while True:
+        dispatcher.drain()
+        # A running worker may have been quicker to take it.
+        with scope.db.transaction(scope.owner):
+            stored = outbox.same_round(scope.db, push, push.destination) or push
+            if not outbox.is_leased(scope.db, stored, scope.runtime.now()) and not _is_between_parts(scope, stored):
+                return stored
+        time.sleep(0.1)
+
+
+def fire_batch(runtime: Runtime, owner: str | None) -> int:
+    """For one owner or for all. Returns how many were due. Each is composed when its turn comes to be sent."""
+    due = digests.due(runtime.db, owner, runtime.now(), _BATCH)
+    for plan in due:
+        scope = runtime.scope(plan.owner)
+        with scope.db.transaction(scope.owner):
+            if digests.get(scope.db, scope.owner) == plan:
+                _fire(scope, plan)
+    return len(due)
+
+
+def no_such_channel(known: Sequence[str], field: str) -> MindyouError:
+    """The name is not quoted back: it may be an address, given in the wrong place."""
+    key = "channels.not_found" if known else "channels.none_yet"
+    return MindyouError("not_found", key, field=field, names=", ".join(known))
+
+
+def _fire(scope: Scope, plan: DigestPlan) -> None:
+    try:
+        occurrence, _, following = occurrences.catch_up(rhythm.schedule_of(scope, plan.cron), plan.next_at, scope.now)
+        name = _destination(scope, plan) or _chosen(scope, None).name
+    except Exception as error:
+        faults.record(scope.runtime.home, "digest", error)
+        digests.save(scope.db, plan._replace(next_at=scope.now + _FAULTY_REST))
+        return
+    _post(scope, name, occurrence, "due", "")
+    if following:
+        digests.save(scope.db, plan._replace(next_at=following))
+    else:
+        digests.delete(scope.db, scope.owner)
+
+
+def _post(scope: Scope, channel: str, occurrence_at: datetime, reason: Reason, text: str) -> Delivery:
+    db, now, settings = scope.db, scope.now, scope.settings
+    _withdraw(scope, "superseded")
+    number = deliveries.next_round(db, scope.owner, DIGEST, occurrence_at)
+    push = Delivery(
+        scope.owner, DIGEST, occurrence_at, to_channel(channel), number, reason, text, now, now, send_at=now
+    )
+    deliveries.insert(db, [push])
+    deliveries.prune(db, [(scope.owner, DIGEST)], now - timedelta(days=settings.history_days), settings.history_records)
+    return push
+
+
+def _is_between_parts(scope: Scope, push: Delivery) -> bool:
+    """Nobody holds it, but it can be taken at once."""
+    if push.send_at is None or push.send_at > scope.runtime.now():
+        return False
+    backlogs = outbox.backlogs(scope.db, scope.owner, scope.runtime.now())
+    return any(each.lane.destination == push.destination and each.rests_until is None for each in backlogs)
+
+
+def _withdraw(scope: Scope, cause: str) -> None:
+    waiting = deliveries.outstanding(scope.db, [(scope.owner, DIGEST)])
+    deliveries.save(scope.db, [closing.withdrawn(push, cause, scope.now) for push in waiting])
+
+
+def _destination(scope: Scope, plan: DigestPlan) -> str | None:
+    return plan.channel or channels.defaults(scope.db, [scope.owner]).get(scope.owner)
+
+
+def _chosen(scope: Scope, name: str | None) -> Channel:
+    known = channels.of_owner(scope.db, scope.owner)
+    for channel in known:
+        if channel.name == name or (name is None and (channel.is_default or len(known) == 1)):
+            return channel
+    names = [channel.name for channel in known]
+    if name is None and known:
+        raise MindyouError("invalid_argument", "digest.which_channel", field="channel", names=", ".join(names))
+    raise no_such_channel(names, "channel")
+
+
+def _cautions(scope: Scope, plan: DigestPlan, channel: Channel) -> list[Phrase]:
+    notes = [] if scope.is_on else [phrase("receipts.switched_off")]
+    if not heartbeat.worker_is_running(scope):
+        notes.append(phrase("digest.no_worker"))
+    if channel.daily_quota is not None and channel.fallback is None:
+        room = max(0, channel.daily_quota - KEPT_FOR_REMINDERS)
+        schedule, start = rhythm.schedule_of(scope, plan.cron), occurrences.just_before(plan.next_at)
+        first_ones = occurrences.upcoming(schedule, start, min(room, 24 * 60) + 1)
+        if first_ones[-1] - plan.next_at < timedelta(days=1):
+            notes.append(phrase("digest.over_quota", name=channel.name, count=room, kept=KEPT_FOR_REMINDERS))
+    return notes
+
+
+def _view(scope: Scope, plan: DigestPlan, notes: list[Phrase]) -> DigestView:
+    language = scope.settings.language
+    words = describe(rhythm.schedule_of(scope, plan.cron)._replace(on_gap="skip"), language)
+    warnings = tuple(note.say(language) for note in notes)
+    return DigestView(plan.cron, words, _destination(scope, plan), plan.next_at, warnings)

@@ -1,0 +1,65 @@
+"""What a brief has before its list: the weather, and the owner's own sections. One that fails says so in a line."""
+
+import re
+from collections.abc import Callable, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+
+from mindyou.catalogue import Language, say
+from mindyou.engine import faults
+from mindyou.engine.digest import commands
+from mindyou.engine.runtime import LOCAL, Scope
+from mindyou.engine.settings_cache import OWN_SETTINGS
+from mindyou.language.secrets import mask
+from mindyou.model.errors import MindyouError
+from mindyou.model.text import clean, one_line
+from mindyou.store import state
+
+_COORDINATES = re.compile(r"(-?\d{1,2}(?:\.\d+)?) *[,，] *(-?\d{1,3}(?:\.\d+)?)")
+_AT_ONCE = 8
+
+
+def of_brief(scope: Scope, language: Language) -> list[str]:
+    """They are fetched side by side, so that slow ones do not add up."""
+    with ThreadPoolExecutor(_AT_ONCE) as pool:
+        found = pool.map(lambda section: _lines(scope, language, *section), _sections(scope, language))
+        return [line for lines in found for line in lines]
+
+
+def _sections(scope: Scope, language: Language) -> list[tuple[str, Callable[[], str]]]:
+    # The config file is the operator's, and what it says about their day is not for other owners.
+    own = scope.settings._asdict() if scope.owner == LOCAL else state.read(scope.db, scope.owner, OWN_SETTINGS) or {}
+    sections: list[tuple[str, Callable[[], str]]] = []
+    if own.get("weather_place"):
+        sections.append(("", partial(_weather, scope, own["weather_place"], language)))
+    sections.append(("", partial(str, own.get("digest_note", ""))))
+    for section in scope.settings.digest_sections if scope.owner == LOCAL else ():
+        sections.append((section.get("title", ""), partial(_configured, scope, section)))
+    return sections
+
+
+def _configured(scope: Scope, section: Mapping[str, str]) -> str:
+    return commands.output_of(section["command"], scope.runtime.home) if "command" in section else section["note"]
+
+
+def _lines(scope: Scope, language: Language, title: str, read: Callable[[], str]) -> list[str]:
+    try:
+        text = read()
+    except Exception as error:
+        faults.record(scope.runtime.home, "digest", error)
+        cause = error.explain(language) if isinstance(error, MindyouError) else type(error).__name__
+        text = say(language, "digest.section_failed", cause=cause)
+    lines = [line for line in map(one_line, mask(clean(text)).splitlines()) if line]
+    return [say(language, "digest.section", title=one_line(title)), *lines] if title and lines else lines
+
+
+def _weather(scope: Scope, name: str, language: Language) -> str:
+    from mindyou.channels import weather
+
+    own_server = scope.settings.weather_url.rstrip("/")
+    if point := _COORDINATES.fullmatch(name):
+        place = weather.Place(say(language, "digest.weather"), float(point[1]), float(point[2]))
+    else:
+        place = weather.find_place(name, language, base_url=own_server or weather.GEOCODING_URL)
+    today = scope.local(scope.now).date()
+    return weather.forecast(place, today, base_url=own_server or weather.FORECAST_URL).describe().say(language)

@@ -1,0 +1,40 @@
+"""Following one owner's deliveries in the store: what has fallen due, and what has become of each push."""
+
+from collections.abc import Iterator
+
+from mindyou.engine.runtime import Scope
+from mindyou.model.delivery import Delivery
+from mindyou.model.reminder import Reminder
+from mindyou.store import deliveries, outbox, reminders
+
+_PAGE = 200
+
+
+class News:
+    def __init__(self, scope: Scope) -> None:
+        self._seen = deliveries.newest_id(scope.db)
+        self._waiting = outbox.causes_by_id(scope.db, scope.owner)
+        self.is_first_use = not reminders.newest_open(scope.db, scope.owner, 1)
+
+    def take(self, scope: Scope) -> Iterator[tuple[Delivery, Reminder | None]]:
+        """What has happened since the last call."""
+        while page := deliveries.newer_than(scope.db, scope.owner, self._seen, _PAGE):
+            self._seen = page[-1].id
+            self._waiting.update({delivery.id: None for delivery in page if delivery.channel})
+            due = [delivery for delivery in page if not delivery.channel and delivery.reason != "recall"]
+            by_id = reminders.by_id(scope.db, scope.owner, [delivery.reminder_id for delivery in due])
+            yield from ((delivery, by_id.get(delivery.reminder_id)) for delivery in due)
+        yield from ((push, None) for push in self._changed_pushes(scope))
+
+    def _changed_pushes(self, scope: Scope) -> Iterator[Delivery]:
+        causes = outbox.causes_by_id(scope.db, scope.owner) if self._waiting else {}
+        for push_id, cause in list(self._waiting.items()):
+            if push_id in causes and causes[push_id] in (cause, None):
+                continue
+            push = deliveries.get(scope.db, scope.owner, push_id)
+            if push and push.state == "waiting":
+                self._waiting[push_id] = push.cause
+            else:
+                del self._waiting[push_id]
+            if push:
+                yield push

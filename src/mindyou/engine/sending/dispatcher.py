@@ -1,0 +1,134 @@
+"""Sharing threads among the lanes that have pushes. Lanes take turns, so a dead or busy one holds up no other."""
+
+import threading
+from collections import Counter, deque
+from collections.abc import Callable
+from datetime import datetime, timedelta
+
+from mindyou.engine.fault_log import FaultLog
+from mindyou.engine.runtime import Runtime
+from mindyou.store import outbox
+from mindyou.store.outbox import Backlog, Lane, Lease
+
+_MOST_THREADS = 128
+_WEBHOOK_WIDTH = 4
+# Past this many turns, a lane gets no second one: the other threads are kept for lanes that have none.
+_CROWDED = 16
+_RENEW_AFTER = outbox.LEASE / 4
+_LONGEST_REST = timedelta(minutes=10)
+_REST_AFTER_FAULT_SECONDS = 1.0
+_STOP_SECONDS = 15.0
+
+
+class Dispatcher:
+    def __init__(self, runtime: Runtime, owner: str | None, faults: FaultLog) -> None:
+        self._runtime = runtime
+        self._owner = owner
+        self._faults = faults
+        self._stopping = threading.Event()
+        self._changed = threading.Condition()
+        self._queue: deque[Lane] = deque()
+        self._turns: Counter[Lane] = Counter()
+        """Queued or running."""
+        self._threads = 0
+        self._leases: dict[Lease, datetime] = {}
+        """When each was last renewed."""
+        self._handled = 0
+        self._fault: Exception | None = None
+
+    def dispatch(self) -> None:
+        """Renew the leases in hand, and start on whatever can be sent. It must be called every second or so."""
+        now = self._runtime.now()
+        self._renew(now)
+        ready = [each for each in outbox.backlogs(self._runtime.db, self._owner, now) if not _rests(each, now)]
+        with self._changed:
+            for backlog in ready:
+                self._enqueue(backlog)
+            while self._threads < min(self._turns.total(), _MOST_THREADS):
+                threading.Thread(target=self._work, name="mindyou-sender", daemon=True).start()
+                self._threads += 1
+
+    def drain(self, until: Callable[[], bool] = lambda: False) -> None:
+        """Return when nothing more can be sent now. If a sender met a fault, raise it."""
+        self._fault = None
+        while not until():
+            handled = self._handled
+            self.dispatch()
+            while not (self._is_idle_within(0.2) or until()):
+                if self._fault is None:
+                    self.dispatch()
+            if self._fault:
+                raise self._fault
+            if handled == self._handled:
+                return
+
+    def stop(self) -> None:
+        """A push that is still in flight after the wait is taken up by another worker when its lease ends."""
+        self._stopping.set()
+        self._is_idle_within(_STOP_SECONDS)
+
+    def _is_idle_within(self, seconds: float) -> bool:
+        with self._changed:
+            return self._changed.wait_for(lambda: not self._threads, seconds)
+
+    def _enqueue(self, backlog: Backlog) -> None:
+        # People read a chat in order, so only a webhook gets several at once.
+        width = _WEBHOOK_WIDTH if backlog.kind == "webhook" and self._threads < _CROWDED else 1
+        for _ in range(0 if self._stopping.is_set() else min(backlog.at_least, width - self._turns[backlog.lane])):
+            self._queue.append(backlog.lane)
+            self._turns[backlog.lane] += 1
+
+    def _renew(self, now: datetime) -> None:
+        with self._changed:
+            ageing = [lease for lease, renewed_at in self._leases.items() if abs(now - renewed_at) >= _RENEW_AFTER]
+            self._leases.update(dict.fromkeys(ageing, now))
+        if ageing:
+            outbox.renew(self._runtime.db, ageing, now)
+
+    def _work(self) -> None:
+        while lane := self._next_lane():
+            goes_on = False
+            try:
+                goes_on = self._send_one(lane)
+            except Exception as error:
+                self._fault = error
+                self._faults.record("sending", error)
+                self._stopping.wait(_REST_AFTER_FAULT_SECONDS)
+            with self._changed:
+                if goes_on:
+                    self._handled += 1
+                    self._queue.append(lane)
+                elif self._turns[lane] > 1:
+                    self._turns[lane] -= 1
+                else:
+                    del self._turns[lane]
+
+    def _next_lane(self) -> Lane | None:
+        with self._changed:
+            if self._queue and not self._stopping.is_set():
+                return self._queue.popleft()
+            self._threads -= 1
+            self._changed.notify_all()
+            return None
+
+    def _send_one(self, lane: Lane) -> bool:
+        """Returns whether the lane should have another turn."""
+        # This loads the HTTP client, which a worker with nothing to push never needs.
+        from mindyou.engine.sending.attempt import Attempt
+
+        now = self._runtime.now()
+        lease = outbox.take(self._runtime.db, lane, now)
+        if lease is None:
+            return False
+        with self._changed:
+            self._leases[lease] = now
+        try:
+            return Attempt(self._runtime, lease, self._faults, self._stopping).run()
+        finally:
+            with self._changed:
+                del self._leases[lease]
+
+
+def _rests(backlog: Backlog, now: datetime) -> bool:
+    """No rate asks for a very long rest, so one that seems so was set before the clock was put back."""
+    return backlog.rests_until is not None and now < backlog.rests_until <= now + _LONGEST_REST

@@ -1,0 +1,89 @@
+"""Deciding whether a timed reminder that is meant for a conversation also goes to the default channel."""
+
+from collections import defaultdict
+from datetime import datetime, timedelta
+
+from mindyou.engine.runtime import Runtime, Scope
+from mindyou.engine.sending import fates
+from mindyou.model.conversation import Conversation
+from mindyou.model.delivery import Delivery
+from mindyou.model.reminder import Reminder
+from mindyou.schedule import occurrences
+from mindyou.store import channels, conversations, deliveries, outbox, reminders
+
+_BATCH = 100
+_UNANSWERED = timedelta(minutes=5)
+_LOOK_AGAIN = timedelta(seconds=30)
+# A prompt is noted a moment before it fires what is due.
+_SAME_EVENT = timedelta(seconds=5)
+
+
+def escalate_batch(runtime: Runtime, owner: str | None) -> int:
+    """For one owner or for all. Returns how many deliveries it considered."""
+    found = outbox.to_escalate(runtime.db, owner, runtime.now(), _BATCH)
+    by_owner = defaultdict(list)
+    for each_owner, reminder_id, delivery_id in found:
+        by_owner[each_owner].append((reminder_id, delivery_id))
+    for each_owner, ids in by_owner.items():
+        with runtime.db.transaction(each_owner):
+            _escalate(runtime.scope(each_owner), ids)
+    return len(found)
+
+
+def _escalate(scope: Scope, ids: list[tuple[int, int]]) -> None:
+    db = scope.db
+    default = channels.defaults(db, [scope.owner]).get(scope.owner)
+    by_id = reminders.by_id(db, scope.owner, [reminder_id for reminder_id, _ in ids])
+    for reminder_id, delivery_id in ids:
+        reminder, delivery = by_id.get(reminder_id), deliveries.get(db, scope.owner, delivery_id)
+        push_at = None
+        if default and reminder and delivery and _still_calls(scope, reminder, delivery):
+            push_at = _push_at(scope, reminder, delivery)
+            if push_at and push_at <= scope.now:
+                push = fates.another(scope, delivery, default)._replace(missed=_never_pushed(scope, reminder, delivery))
+                deliveries.insert(db, [push])
+                push_at = None
+        outbox.set_escalate_at(db, scope.owner, delivery_id, push_at)
+
+
+def _still_calls(scope: Scope, reminder: Reminder, delivery: Delivery) -> bool:
+    """Its round is the latest of an occurrence that is still open."""
+    if delivery.escalate_at is None or reminder.due_since != delivery.occurrence_at:
+        return False
+    return deliveries.next_round(scope.db, scope.owner, reminder.id, delivery.occurrence_at) == delivery.round + 1
+
+
+def _push_at(scope: Scope, reminder: Reminder, delivery: Delivery) -> datetime | None:
+    """Now, or when to look again, or None when the owner has had it."""
+    deadline = delivery.created_at + _UNANSWERED
+    if reminder.until_done and scope.now < deadline:
+        return scope.now
+    if reminder.bound:
+        home = conversations.get(scope.db, scope.owner, reminder.conversation or "")
+        will_take = home is not None and _will_wake(scope, home, reminder, delivery)
+        return scope.now + _LOOK_AGAIN if will_take and not reminder.until_done else scope.now
+    typed_at = conversations.last_typed_at(scope.db, scope.owner)
+    if delivery.state != "waiting" and typed_at and typed_at >= _first_askable(delivery):
+        return None
+    live = conversations.live_and_attended(scope.db, scope.owner, scope.now)
+    return deadline if any(_will_wake(scope, each, reminder, delivery) for each in live) else scope.now
+
+
+def _first_askable(delivery: Delivery) -> datetime:
+    """From when a typed prompt shows that the owner was there for it."""
+    return delivery.created_at - _SAME_EVENT if delivery.route == "prompt" else delivery.created_at
+
+
+def _will_wake(scope: Scope, conversation: Conversation, reminder: Reminder, delivery: Delivery) -> bool:
+    recurs = reminder.repeats and delivery.reason == "due"
+    is_held = recurs and delivery.state == "waiting" and conversation.wakes >= scope.settings.max_wakes
+    return conversation.can_be_woken(scope.now) and not is_held
+
+
+def _never_pushed(scope: Scope, reminder: Reminder, delivery: Delivery) -> int:
+    """A conversation's delivery counts every occurrence that no conversation took, even those that were pushed."""
+    pushed = outbox.last_pushed_occurrence(scope.db, scope.owner, reminder.id) if delivery.missed else None
+    if pushed is None or reminder.schedule is None:
+        return delivery.missed
+    since = occurrences.catch_up(reminder.schedule, pushed, delivery.occurrence_at).missed
+    return max(0, min(delivery.missed, since - 1))

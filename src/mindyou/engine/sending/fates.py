@@ -1,0 +1,114 @@
+"""What becomes of a push after a turn. Each function runs in the transaction that saves the push that it returns."""
+
+from datetime import datetime, timedelta
+
+from mindyou.catalogue import Phrase, phrase
+from mindyou.engine.day_clock import outside_quiet_hours
+from mindyou.engine.runtime import Scope
+from mindyou.engine.sending import pacing
+from mindyou.model.channel import Channel, Outcome, Part
+from mindyou.model.delivery import Delivery, State, to_channel
+from mindyou.store import channels, deliveries, outbox
+from mindyou.store.outbox import DIGEST
+
+TAKEN = ("accepted", "queued")
+
+_RETRY_SECONDS = (5, 15, 60, 300, 900, 1800, 3600, 7200, 14_400)
+_ATTEMPTS_BEFORE_FALLBACK = 4
+_LONGEST_WAIT_BEFORE_FALLBACK = timedelta(minutes=5)
+
+
+def answered(scope: Scope, push: Delivery, channel: Channel, part: Part, outcome: Outcome) -> Delivery:
+    pacing.settle(scope, channel, outcome)
+    if outcome.status in TAKEN:
+        return _part_sent(scope, push, part, outcome)
+    cause = outcome.cause or phrase("pushes.fault")
+    if part.total > 1:
+        cause = phrase("pushes.of_part", number=part.number, total=part.total, cause=cause)
+    if outcome.status == "retry":
+        return retried(scope, push, outcome._replace(cause=cause))
+    return given_up(scope, push, "unknown" if outcome.status == "unknown" else "failed", cause)
+
+
+def retried(scope: Scope, push: Delivery, outcome: Outcome) -> Delivery:
+    push, cause = push._replace(attempts=push.attempts + 1), outcome.cause or phrase("pushes.fault")
+    if push.attempts > len(_RETRY_SECONDS) or (push.attempts >= _ATTEMPTS_BEFORE_FALLBACK and _fallback(scope, push)):
+        return given_up(scope, push, "failed", phrase("pushes.gave_up", attempts=push.attempts, cause=cause))
+    wait = timedelta(seconds=max(_RETRY_SECONDS[push.attempts - 1], outcome.wait_seconds or 0))
+    return _put_off(scope, push, scope.now + wait, cause)
+
+
+def obstructed(scope: Scope, push: Delivery, obstacle: pacing.Obstacle) -> Delivery:
+    if obstacle.kind == "held":
+        until = f"{scope.local(obstacle.until):%Y-%m-%d %H:%M}"
+        return _put_off(scope, push, obstacle.until, phrase("pushes.held", until=until))
+    if push.reminder_id == DIGEST:
+        # With a small quota this happens every day, so it is no failure to be told about.
+        return skipped(scope, push, _handed_on(scope, push, phrase("pushes.quota_kept")))
+    return _put_off(scope, push, obstacle.until, phrase("pushes.quota_spent"))
+
+
+def given_up(scope: Scope, push: Delivery, state: State, cause: Phrase) -> Delivery:
+    return _finished(scope, push, state, _handed_on(scope, push, cause)) if push.state == "waiting" else push
+
+
+def skipped(scope: Scope, push: Delivery, cause: Phrase) -> Delivery:
+    return _finished(scope, push, "missed", cause) if push.state == "waiting" else push
+
+
+def another(scope: Scope, delivery: Delivery, channel: str) -> Delivery:
+    """A new push of the same round, to this channel."""
+    return Delivery(
+        delivery.owner,
+        delivery.reminder_id,
+        delivery.occurrence_at,
+        to_channel(channel),
+        delivery.round,
+        delivery.reason,
+        delivery.text,
+        created_at=scope.now,
+        updated_at=scope.now,
+        missed=delivery.missed,
+        expires_at=delivery.expires_at,
+        send_at=scope.now,
+    )
+
+
+def _part_sent(scope: Scope, push: Delivery, part: Part, outcome: Outcome) -> Delivery:
+    """A push that was withdrawn while its last part was in flight has been sent all the same."""
+    push = push._replace(parts_sent=part.number, updated_at=scope.now)
+    if part.number == part.total:
+        return _finished(scope, push, "sent", outcome.cause)
+    return push._replace(attempts=0, cause=None) if push.state == "waiting" else push
+
+
+def _put_off(scope: Scope, push: Delivery, until: datetime, cause: Phrase) -> Delivery:
+    if push.state != "waiting":
+        return push
+    until = outside_quiet_hours(scope, until) if push.attempts else until
+    too_late = push.expires_at is not None and until > push.expires_at
+    if (too_late or until - scope.now > _LONGEST_WAIT_BEFORE_FALLBACK) and _fallback(scope, push):
+        return given_up(scope, push, "failed", cause)
+    return push._replace(send_at=until, cause=cause.say(scope.settings.language), updated_at=scope.now)
+
+
+def _finished(scope: Scope, push: Delivery, state: State, cause: Phrase | None) -> Delivery:
+    words = cause.say(scope.settings.language) if cause else None
+    return push._replace(state=state, cause=words, send_at=None, updated_at=scope.now)
+
+
+def _handed_on(scope: Scope, push: Delivery, cause: Phrase) -> Phrase:
+    """Give it to the fallback, if there is one, and return the cause with that added."""
+    fallback = _fallback(scope, push) if push.state == "waiting" else None
+    if fallback is None:
+        return cause
+    deliveries.insert(scope.db, [another(scope, push, fallback)])
+    return phrase("pushes.handed_on", cause=cause, fallback=fallback)
+
+
+def _fallback(scope: Scope, push: Delivery) -> str | None:
+    """None if it has had this round already, which also ends a circle of fallbacks."""
+    channel = channels.get(scope.db, scope.owner, push.channel or "")
+    if channel is None or channel.fallback is None or outbox.same_round(scope.db, push, to_channel(channel.fallback)):
+        return None
+    return channel.fallback

@@ -1,0 +1,47 @@
+"""What a push says."""
+
+from datetime import timedelta
+
+from mindyou.catalogue import Language, say
+from mindyou.engine.runtime import Scope
+from mindyou.model.channel import Message
+from mindyou.model.delivery import Delivery
+from mindyou.model.reminder import Reminder, title_from
+from mindyou.model.text import language_of
+from mindyou.schedule.moments import local_time, relative
+from mindyou.store.outbox import DIGEST
+
+_LATE = timedelta(minutes=2)
+
+
+def message(scope: Scope, push: Delivery, reminder: Reminder | None, push_id: str) -> Message:
+    """`reminder` is None for a digest, and for one whose row is damaged."""
+    if push.reminder_id == DIGEST:
+        title, *lines = push.text.split("\n")
+        return Message(push_id, title, tuple(lines))
+    language = reminder.language if reminder else language_of(push.text)
+    title = reminder.title if reminder else title_from(push.text)
+    lines = [] if title == push.text else push.text.split("\n")
+    if lines and title == title_from(push.text):
+        title = say(language, "pushes.untitled")
+    if reminder and reminder.important:
+        title = f"⭐ {title}"
+    # Only this line changes between attempts. It comes last, so that the parts before it stay as they were.
+    footer = " ".join(_notes(scope, push, reminder, language))
+    return Message(push_id, title, (*lines, footer), push.reminder_id, push.occurrence_at)
+
+
+def _notes(scope: Scope, push: Delivery, reminder: Reminder | None, language: Language) -> list[str]:
+    schedule = reminder.schedule if reminder else None
+    due_at = push.occurrence_at if push.reason == "due" else push.created_at
+    zone = schedule.zone if schedule else scope.settings.time_zone
+    all_day = push.reason == "due" and schedule is not None and schedule.all_day
+    when = local_time(due_at.replace(second=0, microsecond=0), zone, language, all_day=all_day)
+    if zone != scope.settings.time_zone:
+        when = f"{when} {zone}"
+    notes = [say(language, "pushes.nag" if push.reason == "nag" else "pushes.due", id=push.reminder_id, when=when)]
+    if scope.now - due_at >= (timedelta(days=1) if all_day else _LATE):
+        notes.append(say(language, "pushes.late", ago=relative(due_at, scope.now, language)))
+    if push.missed:
+        notes.append(say(language, "pushes.missed", count=push.missed))
+    return notes

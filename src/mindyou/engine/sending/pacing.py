@@ -1,0 +1,88 @@
+"""Keeping to a service's rate, a wait that it has stated, and the owner's daily quota."""
+
+from collections.abc import Sequence
+from datetime import UTC, datetime, time, timedelta
+from typing import Literal, NamedTuple
+
+from mindyou.engine.runtime import Scope
+from mindyou.model.channel import Channel, Outcome, Rate
+from mindyou.store import paces
+from mindyou.store.paces import Pace
+
+KEPT_FOR_REMINDERS = 2
+"""Of a daily quota, the sends that digests leave."""
+
+# A service counts from a request's arrival, which is later than its start by a varying time.
+_MARGIN = timedelta(seconds=0.5)
+_CLOCK_SKEW = timedelta(minutes=1)
+
+
+class Obstacle(NamedTuple):
+    kind: Literal["rate", "held", "quota"]
+    until: datetime
+
+
+def reserve(scope: Scope, channel: Channel, rates: Sequence[Rate], digest_parts: int = 0) -> Obstacle | None:
+    """Count one send, unless something is in its way. A digest goes only if all its `digest_parts` fit."""
+    if not rates and channel.daily_quota is None:
+        return _held(scope, paces.get(scope.db, scope.owner, channel.name))
+    with scope.db.transaction(scope.owner):
+        pace = paces.get(scope.db, scope.owner, channel.name)
+        if obstacle := _held(scope, pace) or _over_quota(scope, channel, pace, digest_parts):
+            return obstacle
+        if (until := _rate_allows_at(scope, pace, rates)) > scope.now:
+            paces.save(scope.db, scope.owner, channel.name, pace._replace(rests_until=until))
+            return Obstacle("rate", until)
+        count(scope, channel, rates)
+    return None
+
+
+def count(scope: Scope, channel: Channel, rates: Sequence[Rate]) -> None:
+    pace = paces.get(scope.db, scope.owner, channel.name)
+    recent = (*_recent(scope, pace), scope.now)[-max(rate.sends for rate in rates) :] if rates else ()
+    used = 0 if channel.daily_quota is None else used_today(scope, pace) + 1
+    pace = pace._replace(recent_sends=recent, rests_until=None, quota_day=_today(scope), quota_used=used)
+    paces.save(scope.db, scope.owner, channel.name, pace)
+
+
+def settle(scope: Scope, channel: Channel, outcome: Outcome) -> None:
+    """Note the answer to a send that was counted. What certainly did not arrive costs none of the quota."""
+    pace = paces.get(scope.db, scope.owner, channel.name)
+    if outcome.status in ("accepted", "queued"):
+        pace = pace._replace(last_sent_at=scope.now)
+    elif outcome.status != "unknown":
+        pace = pace._replace(quota_used=max(0, pace.quota_used - 1))
+    if outcome.wait_seconds:
+        pace = pace._replace(held_until=scope.now + timedelta(seconds=outcome.wait_seconds))
+    paces.save(scope.db, scope.owner, channel.name, pace)
+
+
+def used_today(scope: Scope, pace: Pace) -> int:
+    return pace.quota_used if pace.quota_day == _today(scope) else 0
+
+
+def _held(scope: Scope, pace: Pace) -> Obstacle | None:
+    return Obstacle("held", pace.held_until) if pace.held_until and pace.held_until > scope.now else None
+
+
+def _over_quota(scope: Scope, channel: Channel, pace: Pace, digest_parts: int) -> Obstacle | None:
+    needed = digest_parts + KEPT_FOR_REMINDERS if digest_parts else 1
+    if channel.daily_quota is None or used_today(scope, pace) + needed <= channel.daily_quota:
+        return None
+    local = scope.local(scope.now)
+    return Obstacle("quota", datetime.combine(local.date() + timedelta(days=1), time(), local.tzinfo).astimezone(UTC))
+
+
+def _rate_allows_at(scope: Scope, pace: Pace, rates: Sequence[Rate]) -> datetime:
+    recent = _recent(scope, pace)
+    full = (rate for rate in rates if len(recent) >= rate.sends)
+    return max((recent[-rate.sends] + timedelta(seconds=rate.seconds) + _MARGIN for rate in full), default=scope.now)
+
+
+def _recent(scope: Scope, pace: Pace) -> list[datetime]:
+    """Without those from before the clock was set back."""
+    return sorted(sent_at for sent_at in pace.recent_sends if sent_at <= scope.now + _CLOCK_SKEW)
+
+
+def _today(scope: Scope) -> str:
+    return scope.local(scope.now).date().isoformat()

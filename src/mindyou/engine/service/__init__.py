@@ -1,0 +1,1 @@
+"""Having the system keep a worker running for the user."""

@@ -1,0 +1,167 @@
+"""The pushes that wait to be sent, and senders' leases on them."""
+
+import os
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+from typing import NamedTuple
+
+from mindyou.model.delivery import CHANNEL_PREFIX, Delivery
+from mindyou.store.database import Database, instant
+from mindyou.store.deliveries import TABLE
+from mindyou.store.state import SWITCHED_ON
+
+DIGEST = 0
+"""The `reminder_id` of a digest's delivery."""
+LEASE = timedelta(seconds=20)
+
+_PAGE = 200
+_RUNNING = (
+    f"{SWITCHED_ON.format(table='deliveries')} AND NOT EXISTS (SELECT 1 FROM reminders"
+    " WHERE reminders.owner = deliveries.owner AND reminders.id = reminder_id AND status = 'paused')"
+)
+# A lease that ends too far ahead was given before the clock was set back.
+_SENDABLE = f"send_at <= ? AND (lease_until IS NULL OR lease_until <= ? OR lease_until > ?) AND {_RUNNING}"
+_LEASED = "owner = ? AND id = ? AND lease_token = ?"
+
+
+class Lane(NamedTuple):
+    """One owner's pushes to one channel."""
+
+    owner: str
+    destination: str
+
+
+class Backlog(NamedTuple):
+    lane: Lane
+    at_least: int
+    kind: str | None
+    """None when the channel has been removed."""
+    rests_until: datetime | None
+
+
+class Lease(NamedTuple):
+    owner: str
+    delivery_id: int
+    token: str
+    """New each time that the push is taken, so that a sender who has lost it can change nothing."""
+    push_id: str
+
+
+def backlogs(db: Database, owner: str | None, now: datetime) -> list[Backlog]:
+    """Every lane with a push to take. Each page starts at a new lane, so a long backlog is never read through."""
+    mine, parameters = ("", ()) if owner is None else ("AND owner = ?", (owner,))
+    sql = f"""SELECT page.owner, destination, COUNT(*), kind, rests_until FROM (
+            SELECT owner, destination FROM deliveries WHERE (owner, destination) > (?, ?) AND {_SENDABLE} {mine}
+            ORDER BY owner, destination LIMIT {_PAGE}
+        ) AS page
+        LEFT JOIN channels ON channels.owner = page.owner AND name = SUBSTR(destination, {len(CHANNEL_PREFIX) + 1})
+        GROUP BY page.owner, destination, kind, rests_until ORDER BY page.owner, destination"""
+    times, after = _times(db, now), Lane("", "")
+    found: list[Backlog] = []
+    while True:
+        page = [
+            Backlog(Lane(*lane), count, kind, None if rest is None else instant(rest))
+            for *lane, count, kind, rest in db.rows(sql, (*after, *times, *parameters))
+        ]
+        found += page
+        if sum(backlog.at_least for backlog in page) < _PAGE:
+            return found
+        after = page[-1].lane
+
+
+def take(db: Database, lane: Lane, now: datetime) -> Lease | None:
+    """The lane's oldest push that nobody holds."""
+    token, times = os.urandom(8).hex(), _times(db, now)
+    rows = db.rows(
+        f"""UPDATE deliveries SET lease_token = ?, lease_until = ?, push_id = COALESCE(push_id, ?) WHERE id = (
+            SELECT id FROM deliveries WHERE owner = ? AND destination = ? AND {_SENDABLE}
+            ORDER BY send_at, id LIMIT 1 {db.skip_locked}
+        ) RETURNING id, push_id""",
+        (token, times[1] + LEASE, os.urandom(16).hex(), *lane, *times),
+    )
+    return Lease(lane.owner, rows[0][0], token, rows[0][1]) if rows else None
+
+
+def renew(db: Database, leases: Sequence[Lease], now: datetime) -> None:
+    until = db.lease_clock(now) + LEASE
+    # One statement each: a transaction over several owners' rows could deadlock with one of theirs.
+    for lease in leases:
+        db.run(f"UPDATE deliveries SET lease_until = ? WHERE {_LEASED}", (until, *lease[:3]))
+
+
+def held(db: Database, lease: Lease) -> Delivery | None:
+    """None once it has been deleted or taken by another."""
+    return next(iter(TABLE.select(db, f"WHERE {_LEASED} {db.for_update}", lease[:3])), None)
+
+
+def release(db: Database, lease: Lease) -> None:
+    db.run(f"UPDATE deliveries SET lease_token = NULL, lease_until = NULL WHERE {_LEASED}", lease[:3])
+
+
+def is_leased(db: Database, push: Delivery, now: datetime) -> bool:
+    sql = "SELECT 1 FROM deliveries WHERE owner = ? AND id = ? AND lease_until > ?"
+    return bool(db.rows(sql, (push.owner, push.id, db.lease_clock(now))))
+
+
+def fail_unreadable(db: Database, lease: Lease, cause: str) -> None:
+    db.run(f"UPDATE deliveries SET state = 'failed', cause = ?, send_at = NULL WHERE {_LEASED}", (cause, *lease[:3]))
+
+
+def start_afresh(db: Database, lane: Lane, now: datetime) -> None:
+    """For a channel with a new address, which has seen no part and asked for no wait."""
+    db.run(
+        "UPDATE deliveries SET send_at = ?, attempts = 0, parts_sent = 0"
+        " WHERE owner = ? AND destination = ? AND send_at IS NOT NULL",
+        (now, *lane),
+    )
+    db.announce_change()
+
+
+def same_round(db: Database, delivery: Delivery, destination: str) -> Delivery | None:
+    clauses = "WHERE owner = ? AND reminder_id = ? AND occurrence_at = ? AND destination = ? AND round = ?"
+    key = (delivery.owner, delivery.reminder_id, delivery.occurrence_at, destination, delivery.round)
+    return next(iter(TABLE.select(db, clauses, key)), None)
+
+
+def last_pushed_occurrence(db: Database, owner: str, reminder_id: int) -> datetime | None:
+    sql = "SELECT MAX(occurrence_at) FROM deliveries WHERE owner = ? AND reminder_id = ? AND parts_sent > 0"
+    ((latest,),) = db.rows(sql, (owner, reminder_id))
+    return None if latest is None else instant(latest)
+
+
+def to_escalate(db: Database, owner: str | None, now: datetime, limit: int) -> list[tuple[str, int, int]]:
+    """The owner, reminder id and id of conversation deliveries that may need a push by now."""
+    # The concatenation keeps the planner on the index of `escalate_at`, and off the owner's whole history.
+    mine, parameters = ("", ()) if owner is None else ("AND owner || '' = ?", (owner,))
+    return db.rows(
+        f"SELECT owner, reminder_id, id FROM deliveries WHERE escalate_at <= ? AND {_RUNNING} {mine}"
+        " ORDER BY escalate_at LIMIT ?",
+        (now, *parameters, limit),
+    )
+
+
+def set_escalate_at(db: Database, owner: str, delivery_id: int, when: datetime | None) -> None:
+    db.run("UPDATE deliveries SET escalate_at = ? WHERE owner = ? AND id = ?", (when, owner, delivery_id))
+
+
+def causes_by_id(db: Database, owner: str) -> dict[int, str | None]:
+    """Of every waiting push."""
+    return dict(db.rows("SELECT id, cause FROM deliveries WHERE owner = ? AND send_at IS NOT NULL", (owner,)))
+
+
+def stuck(db: Database, lane: Lane, before: datetime, limit: int) -> list[Delivery]:
+    """Pushes that have waited since before then."""
+    clauses = f"WHERE owner = ? AND destination = ? AND send_at IS NOT NULL AND created_at < ? AND {_RUNNING}"
+    return TABLE.select(db, f"{clauses} ORDER BY send_at LIMIT ?", (*lane, before, limit))
+
+
+def troubled(db: Database, owner: str, since: datetime, limit: int) -> list[Delivery]:
+    """Pushes that failed or may have, latest first."""
+    clauses = "WHERE owner = ? AND state IN ('failed', 'unknown') AND route IS NULL AND updated_at >= ?"
+    return TABLE.select(db, f"{clauses} ORDER BY updated_at DESC, id DESC LIMIT ?", (owner, since, limit))
+
+
+def _times(db: Database, now: datetime) -> tuple[datetime, datetime, datetime]:
+    """The parameters of `_SENDABLE`."""
+    lease_now = db.lease_clock(now)
+    return now, lease_now, lease_now + 3 * LEASE
