@@ -38,6 +38,7 @@ def failed_pushes(scope: Scope) -> list[Item]:
             **(_named(reminder) if reminder else {"digest": True}),
             "channel": delivery.channel,
             "due": records.moment(scope, delivery.occurrence_at),
+            "state": delivery.state,
             "cause": delivery.cause,
         }
         mark = partial(deliveries.save, scope.db, [delivery._replace(noticed=True)])

@@ -84,6 +84,10 @@ def _rrule_parts(schedule: Schedule, words: Words) -> _Parts:
         conditions += _clock_conditions(rule, words) + _positions(rule, words)
         return _Parts(days, conditions, pace=words.every(rule.frequency, rule.interval))
     clocks = clocks_of(rule.hours, rule.minutes, rule.seconds[0])
+    if rule.positions and rule.frequency == "DAILY":
+        # Within one day, positions only pick among the clock times.
+        picked = {clocks[n - 1 if n > 0 else n] for n in rule.positions if abs(n) <= len(clocks)}
+        rule, clocks = rule._replace(positions=()), tuple(sorted(picked))
     if rule.positions and len(clocks) == 1:
         usual = describe_position(rule._replace(hours=(), minutes=(), seconds=()), words)
         if usual:

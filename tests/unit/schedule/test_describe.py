@@ -29,6 +29,11 @@ def rrule(text):
         (build.every(86400, NOW, ZONE), "every 24 hours", "每 24 小时"),
         (build.every(61, NOW, ZONE), "every 61 seconds", "每 61 秒"),
         (DAILY, "every day at 09:00", "每天 09:00"),
+        (
+            rrule("FREQ=DAILY;BYHOUR=8,21;BYMINUTE=0,30;BYSETPOS=2,-2"),
+            "every day at 08:30 and 21:00",
+            "每天 08:30、21:00",
+        ),
         (DAILY._replace(all_day=True), "every day", "每天"),
         (DAILY._replace(workdays=True), "every Chinese working day at 09:00", "每个工作日 09:00"),
         (
