@@ -10,7 +10,6 @@ import click
 
 from mindyou.catalogue import Language, say
 from mindyou.engine.config_file import machine_language
-from mindyou.engine.configuring import require_sound_config
 from mindyou.engine.runtime import Runtime, Scope
 
 Command = TypeVar("Command", bound=Callable[..., Any])
@@ -31,7 +30,7 @@ class Session:
     def scope(self) -> Scope:
         """Refuses while the config file cannot be read. Commands that mend or report it use `runtime` instead."""
         scope = self.runtime.scope()
-        require_sound_config(scope)
+        scope.require_sound_config()
         return scope
 
     def say(self, key: str, /, **values: object) -> None:

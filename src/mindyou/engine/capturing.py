@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 
 from mindyou.catalogue import Language, phrase, say
 from mindyou.engine import creating, receipts, records, timing
-from mindyou.engine.configuring import require_sound_config
 from mindyou.engine.creating import NewReminder
 from mindyou.engine.injection import Item
 from mindyou.engine.runtime import Scope
@@ -32,7 +31,7 @@ _SOURCE_CHARACTERS = 500
 def capture(scope: Scope, conversation: Conversation, request: Request) -> Item:
     language = language_of(request.sentence)
     try:
-        require_sound_config(scope)
+        scope.require_sound_config()
         reading = _reading(scope, request)
         new = NewReminder(request.action or request.sentence, conversation=conversation.id)
         planned = creating.plan(scope, new, reading)

@@ -34,7 +34,9 @@ def hear(scope: Scope, prompt: str) -> Heard | None:
     if scope.settings.capture != "off" and cues.may_hold_request(prompt):
         from mindyou.language.detect import detect
 
-        heard = Heard(requests=detect(prompt, now=scope.local(scope.now), day_starts=day_starts(scope)))
+        requests = detect(prompt, now=scope.local(scope.now), day_starts=day_starts(scope))
+        # A bare "set a reminder" leaves the model to ask what for.
+        heard = Heard(requests=[request for request in requests if request.action or request.when])
     if cues.may_hold_reply(prompt):
         from mindyou.language.replies import read_reply
 

@@ -69,6 +69,11 @@ class Scope:
     def is_on(self) -> bool:
         return state.is_on(self.db, self.owner)
 
+    def require_sound_config(self) -> None:
+        """A default standing in for a setting that could not be read might give a wrong time."""
+        if self.settings.faults:
+            raise MindyouError("invalid_config", "config.faulty", cause=self.settings.faults[0])
+
     def local(self, instant: datetime, zone: str | None = None) -> datetime:
         from zoneinfo import ZoneInfo
 

@@ -5,7 +5,6 @@ from datetime import datetime
 from typing import NamedTuple
 
 from mindyou.catalogue import Phrase
-from mindyou.engine.configuring import require_sound_config
 from mindyou.engine.day_clock import day_starts
 from mindyou.engine.runtime import Scope
 from mindyou.model.errors import MindyouError
@@ -49,7 +48,7 @@ class Reading(NamedTuple):
 
 def read(scope: Scope, timing: Timing, current: Schedule | None = None) -> Reading:
     """`current` is the schedule being edited: it gives the zone, and the rule too when there is no selector."""
-    require_sound_config(scope)
+    scope.require_sound_config()
     if len(timing.selectors) > 1:
         raise MindyouError(
             "invalid_selector", "timing.several", field=timing.selectors[1], names=", ".join(timing.selectors)
