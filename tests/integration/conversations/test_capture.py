@@ -70,6 +70,16 @@ def test_time_that_has_passed_costs_the_time_but_not_the_reminder(engine, chat):
     assert record["doubts"]
 
 
+def test_time_words_that_cannot_be_read_are_named_to_the_model(chat):
+    (record,) = records(turn(chat, "等下提醒我关火"))
+    assert "等下" in record["doubts"][0]
+
+
+def test_request_that_says_neither_what_nor_when_is_left_to_the_model(engine, chat):
+    turn(chat, "set a reminder")
+    assert engine.list() == []
+
+
 def test_capture_modes(engine, runtime, chat):
     configuring.set_own(runtime.scope(), "capture", "off")
     assert records(turn(chat, "remind me to stretch in 5 minutes")) == []
