@@ -1,0 +1,33 @@
+import json
+
+from mindyou.engine.tools import hookless, toolbox
+from mindyou.engine.tools.tool import Caller
+
+
+def call(runtime, nameless, tool, **arguments):
+    caller = Caller(nameless.id, hookless.HOST)
+    nameless.use(runtime.scope())
+    result = json.loads(toolbox.call(runtime.scope(), caller, tool, arguments))
+    return result, hookless.due_text(runtime.scope(), caller, tool)
+
+
+def test_reminders_pass_only_from_a_server_that_has_gone_to_one_in_its_folder(runtime, clock, engine):
+    killed, beside, elsewhere = hookless.Nameless("/a"), hookless.Nameless("/a"), hookless.Nameless("/b")
+    call(runtime, killed, "schedule_create", title="Kiln", prompt="Check it", after_seconds=5)
+    clock.advance(minutes=1)
+    killed.renew(runtime.scope())
+    assert call(runtime, beside, "schedule_list") == ([], "")
+
+    clock.advance(minutes=1)
+    assert call(runtime, elsewhere, "schedule_list") == ([], "")
+    assert "Check it" in call(runtime, beside, "schedule_list")[1]
+    assert engine.get(1).closed_by == "delivery"
+    assert call(runtime, beside, "schedule_list") == ([], "")
+
+
+def test_nothing_rides_into_a_conversation_that_sends_events(runtime, clock, engine):
+    engine.conversation("A").on_prompt("hello")
+    engine.add("Check it", after=5, conversation="A")
+    clock.advance(minutes=1)
+    assert hookless.due_text(runtime.scope(), Caller("A", hookless.HOST), "schedule_list") == ""
+    assert "Check it" in engine.conversation("A").on_prompt("hello").text
