@@ -1,9 +1,12 @@
 """The clock's path: claim what is due, write its deliveries and advance it, in one transaction."""
 
+import contextlib
+import time
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
-from typing import NamedTuple
+from functools import lru_cache
+from typing import NamedTuple, TypeVar
 
 from mindyou.engine import closing, faults
 from mindyou.engine.day_clock import outside_quiet_hours
@@ -15,6 +18,11 @@ from mindyou.schedule import occurrences
 from mindyou.store import channels, deliveries, reminders
 
 _FAULTY_REST = timedelta(hours=1)
+# A batch of unusually hard schedules ends early: a shared store undoes a transaction that stays silent for long.
+_MOST_CPU_SECONDS = 1.0
+
+_Item = TypeVar("_Item")
+_catch_up = lru_cache(maxsize=1024)(occurrences.catch_up)
 
 
 class _Round(NamedTuple):
@@ -41,15 +49,17 @@ def fire_batch(runtime: Runtime, owner: str | None = None, limit: int | None = N
     scope = runtime.scope(owner)
     limit = limit or scope.db.batch
     _expire(scope, owner, limit)
-    earliest = reminders.earliest_next_at(scope.db, owner)
-    if earliest is None or earliest > scope.now:
-        return 0
     if owner is not None:
+        earliest = reminders.earliest_next_at(scope.db, owner)
+        if earliest is None or earliest > scope.now:
+            return 0
+        _work_ahead(scope, [owner], limit)
         with scope.db.transaction(owner):
             return _fire(scope, [owner], limit)
     from mindyou.engine import turns
 
     for owners in turns.upcoming(runtime, scope.now, limit):
+        _work_ahead(scope, owners, limit)
         with scope.db.transaction():
             if (free := scope.db.take_free(owners)) and (claimed := _fire(scope, free, limit)):
                 return claimed
@@ -62,6 +72,24 @@ def fire_by_hand(scope: Scope, reminder: Reminder) -> Reminder:
     return _start(scope, [_Round(reminder, scope.now, number, "manual", scope.now)])[0]
 
 
+def _work_ahead(scope: Scope, owners: Sequence[str], limit: int) -> None:
+    """A local store has one lock for all, so do the arithmetic and load any calendar before taking it."""
+    if scope.db.shared:
+        return
+    for schedule, scheduled_at in _while_quick(reminders.due_schedules(scope.db, owners, scope.now, limit)):
+        # A fault comes again, and is recorded, when the reminder is fired.
+        with contextlib.suppress(Exception):
+            _catch_up(schedule, scheduled_at, scope.now)
+
+
+def _while_quick(items: Sequence[_Item]) -> Iterator[_Item]:
+    deadline = time.thread_time() + _MOST_CPU_SECONDS
+    for number, item in enumerate(items, 1):
+        yield item
+        if number % 10 == 0 and time.thread_time() > deadline:
+            return
+
+
 def _fire(scope: Scope, owners: Sequence[str], limit: int) -> int:
     """The caller's transaction holds the owners."""
     due, faulty = reminders.claim_due(scope.db, owners, scope.now, limit)
@@ -69,7 +97,7 @@ def _fire(scope: Scope, owners: Sequence[str], limit: int) -> int:
         error = MindyouError("store_damaged", "store.unreadable_reminder", id=reminder_id)
         faults.record(scope.runtime.home, "firing", error)
     rounds = []
-    for reminder in due:
+    for reminder in _while_quick(due):
         try:
             rounds.append(_next_round(scope, reminder))
         except Exception as error:
@@ -85,7 +113,7 @@ def _fire(scope: Scope, owners: Sequence[str], limit: int) -> int:
 
 def _next_round(scope: Scope, reminder: Reminder) -> _Round:
     if reminder.schedule and reminder.scheduled_at and reminder.scheduled_at <= scope.now:
-        occurrence, missed, following = occurrences.catch_up(reminder.schedule, reminder.scheduled_at, scope.now)
+        occurrence, missed, following = _catch_up(reminder.schedule, reminder.scheduled_at, scope.now)
         advanced = reminder._replace(scheduled_at=following, again_at=None, again_reason=None)
         if reminder.first_delivery_at is None:
             return _Round(advanced, occurrence, 0, "due", occurrence, missed, follows_another=False)

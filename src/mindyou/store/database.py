@@ -47,6 +47,9 @@ class Database(Protocol):
 
     def run_many(self, sql: str, rows: Iterable[Sequence[object]]) -> None: ...
 
+    def relation(self, table: str, columns: Columns) -> tuple[str, Sequence[object]]:
+        """A subquery whose rows are these values of the table's columns, and its parameters."""
+
     def insert_columns(self, table: str, columns: Columns, ending: str = "") -> None:
         """`ending` is an ON CONFLICT clause."""
 
@@ -69,6 +72,9 @@ class Database(Protocol):
 
     def wait_for_change(self, seconds: float) -> None:
         """Return within `seconds`, and soon after anything is added that may be due."""
+
+    def erase_traces(self) -> None:
+        """After a deletion, and outside any transaction: clear what the store's own files still hold of it."""
 
     def damage(self) -> list[str]:
         """What the database's own integrity check finds."""

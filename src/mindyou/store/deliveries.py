@@ -20,7 +20,9 @@ _CHANGING = ("text", "updated_at", *TABLE.fields[TABLE.fields.index("state") :])
 def insert(db: Database, deliveries: Sequence[Delivery]) -> None:
     """An occurrence that already has this round for this destination gets no second one."""
     if deliveries:
-        TABLE.insert(db, deliveries, _INSERTED, "ON CONFLICT DO NOTHING")
+        TABLE.insert(
+            db, deliveries, _INSERTED, "ON CONFLICT (owner, reminder_id, occurrence_at, destination, round) DO NOTHING"
+        )
         db.announce_change()
 
 
@@ -43,7 +45,7 @@ def outstanding(db: Database, keys: Sequence[tuple[str, int]]) -> list[Delivery]
     """Of the reminders with these (owner, id) keys."""
     if not keys:
         return []
-    mine, parameters = _of_reminders(keys)
+    mine, parameters = _of_reminders(db, keys)
     locked = db.for_update and f"{db.for_update} OF deliveries"
     return TABLE.select(db, f"{mine} WHERE {_OUTSTANDING} {locked}", parameters)
 
@@ -72,8 +74,9 @@ def expired(db: Database, owner: str | None, now: datetime, limit: int) -> list[
 
 
 def failed_unnoticed(db: Database, owner: str, limit: int) -> list[Delivery]:
-    clauses = f"WHERE owner = ? AND state = 'failed' AND noticed = 0 ORDER BY id LIMIT ? {db.for_update}"
-    return TABLE.select(db, clauses, (owner, limit))
+    """Pushes that failed or may have."""
+    clauses = "WHERE owner = ? AND state IN ('failed', 'unknown') AND route IS NULL AND noticed = 0"
+    return TABLE.select(db, f"{clauses} ORDER BY id LIMIT ? {db.for_update}", (owner, limit))
 
 
 def history(db: Database, owner: str, reminder_id: int, limit: int, before: int | None = None) -> list[Delivery]:
@@ -100,7 +103,7 @@ def prune(db: Database, keys: Sequence[tuple[str, int]], before: datetime, keep:
     """Trim the history of the reminders with these (owner, id) keys."""
     if not keys:
         return
-    mine, parameters = _of_reminders(keys)
+    mine, parameters = _of_reminders(db, keys)
     # This reads one index and no rows, and most reminders have nothing to lose.
     overgrown = db.rows(
         f"SELECT owner, reminder_id FROM deliveries {mine} GROUP BY owner, reminder_id"
@@ -108,7 +111,7 @@ def prune(db: Database, keys: Sequence[tuple[str, int]], before: datetime, keep:
         (*parameters, keep, before),
     )
     if overgrown:
-        mine, parameters = _of_reminders(overgrown)
+        mine, parameters = _of_reminders(db, overgrown)
         ranked = (
             "SELECT id, state, route, updated_at,"
             f" ROW_NUMBER() OVER (PARTITION BY owner, reminder_id ORDER BY id DESC) AS place FROM deliveries {mine}"
@@ -129,8 +132,8 @@ def prune_range(db: Database, after: int, before: datetime, limit: int) -> int |
     return last
 
 
-def _of_reminders(keys: Sequence[tuple[str, int]]) -> tuple[str, list[object]]:
+def _of_reminders(db: Database, keys: Sequence[tuple[str, int]]) -> tuple[str, Sequence[object]]:
     """A join that keeps the deliveries of the reminders with these (owner, id) keys, and its parameters."""
-    wanted = ", ".join(["(?, ?)"] * len(keys))
-    join = f"JOIN (VALUES {wanted}) AS wanted ON owner = wanted.column1 AND reminder_id = wanted.column2"
-    return join, [part for key in keys for part in key]
+    owners, ids = zip(*keys, strict=True)
+    wanted, parameters = db.relation("deliveries", {"owner": owners, "reminder_id": ids})
+    return f"JOIN {wanted} AS wanted USING (owner, reminder_id)", parameters

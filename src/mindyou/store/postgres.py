@@ -59,15 +59,23 @@ class PostgreSQL:
         with self.transaction(), self._connection() as connection:
             connection.cursor().executemany(numbered(sql), map(plain, rows))
 
+    def relation(self, table: str, columns: Columns) -> tuple[str, Sequence[object]]:
+        if table not in self._kinds:
+            sql = "SELECT attname, format_type(atttypid, NULL) FROM pg_attribute WHERE attrelid = ?::regclass"
+            self._kinds[table] = dict(self.rows(sql, (table,)))
+        kinds = self._kinds[table]
+        unnested = ", ".join(f"unnest(?::{kinds[name]}[]) AS {name}" for name in columns)
+        return f"(SELECT {unnested})", [array(values, kinds[name]) for name, values in columns.items()]
+
     def insert_columns(self, table: str, columns: Columns, ending: str = "") -> None:
-        given, arrays = self._given(table, columns)
-        self.run(f"INSERT INTO {table} ({', '.join(columns)}) SELECT * FROM {given} {ending}", arrays)
+        given, arrays = self.relation(table, columns)
+        self.run(f"INSERT INTO {table} ({', '.join(columns)}) {given} {ending}", arrays)
 
     def update_columns(self, table: str, keys: Columns, columns: Columns) -> None:
-        given, arrays = self._given(table, {**keys, **columns})
+        given, arrays = self.relation(table, {**keys, **columns})
         assignments = ", ".join(f"{name} = given.{name}" for name in columns)
         matches = " AND ".join(f"{table}.{name} = given.{name}" for name in keys)
-        self.run(f"UPDATE {table} SET {assignments} FROM {given} WHERE {matches}", arrays)
+        self.run(f"UPDATE {table} SET {assignments} FROM {given} AS given WHERE {matches}", arrays)
 
     @contextlib.contextmanager
     def transaction(self, owner: str | None = None) -> Iterator[None]:
@@ -109,6 +117,9 @@ class PostgreSQL:
     def wait_for_change(self, seconds: float) -> None:
         self._watch.wait(seconds)
 
+    def erase_traces(self) -> None:
+        """The server's vacuum and its log's retention decide this."""
+
     def damage(self) -> list[str]:
         sql = "SELECT indexrelid::regclass::text FROM pg_index WHERE NOT indisvalid AND pg_table_is_visible(indrelid)"
         return [f"invalid index {name}" for (name,) in self.rows(sql)]
@@ -134,16 +145,6 @@ class PostgreSQL:
             raise MindyouError("store_unavailable", "postgres.undone", location=self.location)
         commit = f"NOTIFY {CHANNEL}; COMMIT" if self._open.announces else "COMMIT"
         connection.execute(f"RELEASE {savepoint}" if savepoint else commit, prepare=False)
-
-    def _given(self, table: str, columns: Columns) -> tuple[str, list[str]]:
-        """A relation named `given` that holds these columns, and its parameters."""
-        if table not in self._kinds:
-            sql = "SELECT attname, format_type(atttypid, NULL) FROM pg_attribute WHERE attrelid = ?::regclass"
-            self._kinds[table] = dict(self.rows(sql, (table,)))
-        kinds = self._kinds[table]
-        arrays = ", ".join(f"?::{kinds[name]}[]" for name in columns)
-        relation = f"unnest({arrays}) AS given ({', '.join(columns)})"
-        return relation, [array(values, kinds[name]) for name, values in columns.items()]
 
 
 def _undo(connection: Connection, savepoint: str | None) -> None:

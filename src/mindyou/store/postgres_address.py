@@ -30,6 +30,8 @@ _SESSION = f"""
     SET idle_in_transaction_session_timeout = '{STALL_SECONDS}s';
     SET lock_timeout = '{2 * STALL_SECONDS}s';
     SET enable_seqscan = off;
+    SET enable_hashjoin = off;
+    SET enable_mergejoin = off;
     SET jit = off
 """
 

@@ -21,11 +21,12 @@ def array(values: Sequence[object], kind: str) -> str:
     """One parameter that holds a column. This is several times faster than the driver's general way with lists."""
     if kind != "text":
         return "{" + json.dumps(values, separators=(",", ":"))[1:-1] + "}"
-    quoted = [
-        "NULL" if value is None else '"' + str(value).replace("\\", "\\\\").replace('"', '\\"') + '"'
-        for value in values
-    ]
-    return "{" + ",".join(quoted) + "}"
+    quoted = {value: _quoted(value) for value in set(values)}
+    return "{" + ",".join(map(quoted.__getitem__, values)) + "}"
+
+
+def _quoted(value: object) -> str:
+    return "NULL" if value is None else '"' + str(value).replace("\\", "\\\\").replace('"', '\\"') + '"'
 
 
 def lock_key(owner: str) -> int:

@@ -1,21 +1,23 @@
 """Queries on reminders."""
 
+import contextlib
 import json
 from collections.abc import Sequence
 from datetime import datetime
+from functools import lru_cache
 
 from mindyou.model.errors import MindyouError
 from mindyou.model.reminder import Reminder
+from mindyou.model.schedule import Schedule
 from mindyou.store import schedules
 from mindyou.store.database import Database, instant, places
 from mindyou.store.state import SWITCHED_ON
 from mindyou.store.table import UNREADABLE, Table
 
-TABLE = Table(
-    "reminders",
-    Reminder,
-    {"schedule": (schedules.encode, schedules.decode), "channels": (json.dumps, lambda text: tuple(json.loads(text)))},
-)
+_schedule = lru_cache(maxsize=1024)(schedules.decode)
+_channels = lru_cache(maxsize=128)(lambda text: tuple(json.loads(text)))
+
+TABLE = Table("reminders", Reminder, {"schedule": (schedules.encode, _schedule), "channels": (json.dumps, _channels)})
 OPEN = "status IN ('active', 'paused')"
 
 _WRITTEN = (*TABLE.fields, "next_at")
@@ -58,6 +60,7 @@ def delete(db: Database, owner: str, reminder_id: int) -> bool:
     with db.transaction(owner):
         found = db.run("DELETE FROM reminders WHERE owner = ? AND id = ?", (owner, reminder_id))
         db.run("DELETE FROM deliveries WHERE owner = ? AND reminder_id = ?", (owner, reminder_id))
+    db.erase_traces()
     return bool(found)
 
 
@@ -144,11 +147,7 @@ def claim_due(
 ) -> tuple[list[Reminder], list[tuple[str, int]]]:
     """Due reminders, held until the transaction ends, and the keys of due rows that cannot be read."""
     due, unreadable = [], []
-    for row in db.rows(
-        f"SELECT {TABLE.columns} FROM reminders WHERE {_FIRABLE} AND owner IN ({places(owners)}) AND next_at <= ?"
-        f" ORDER BY owner, next_at, id LIMIT ? {db.skip_locked}",
-        (*owners, now, limit),
-    ):
+    for row in db.rows(f"SELECT {TABLE.columns} {_due_of(owners)} {db.skip_locked}", (*owners, now, limit)):
         try:
             due.append(TABLE.decode(row))
         except UNREADABLE:
@@ -156,5 +155,19 @@ def claim_due(
     return due, unreadable
 
 
+def due_schedules(db: Database, owners: Sequence[str], now: datetime, limit: int) -> list[tuple[Schedule, datetime]]:
+    """The schedules of what `claim_due` would give, each with its next occurrence. Nothing is held."""
+    found = []
+    for schedule, scheduled_at in db.rows(f"SELECT schedule, scheduled_at {_due_of(owners)}", (*owners, now, limit)):
+        with contextlib.suppress(*UNREADABLE):
+            found.append((_schedule(schedule), instant(scheduled_at)))
+    return found
+
+
 def put_off(db: Database, keys: Sequence[tuple[str, int]], until: datetime) -> None:
     db.run_many("UPDATE reminders SET next_at = ? WHERE owner = ? AND id = ?", [(until, *key) for key in keys])
+
+
+def _due_of(owners: Sequence[str]) -> str:
+    due = f"{_FIRABLE} AND owner IN ({places(owners)}) AND next_at <= ?"
+    return f"FROM reminders WHERE {due} ORDER BY owner, next_at, id LIMIT ?"

@@ -5,7 +5,7 @@ import sqlite3
 import time
 from collections.abc import Iterable, Sequence
 from datetime import datetime
-from threading import RLock
+from threading import RLock, get_ident
 
 from mindyou.store import migrations
 from mindyou.store.database import Columns, Row, places, plain
@@ -13,7 +13,8 @@ from mindyou.store.database import Columns, Row, places, plain
 _PATIENCE_SECONDS = 20
 # SQLite's own busy handler backs off to 100 ms and would sleep through the gaps between a burst's batches.
 _RETRY_SECONDS = 0.001
-_GAP_SECONDS = 0.004
+_GAP_SECONDS = 0.003
+_ERASE_PATIENCE_SECONDS = 1
 _POLL_SECONDS = 0.2
 
 
@@ -27,6 +28,7 @@ class SQLite:
         self.location = path
         self._lock = RLock()
         self._depth = 0
+        self._yielding = (0, 0.0)
         self._connection = self._open()
         try:
             if self.version() != migrations.latest():
@@ -35,6 +37,8 @@ class SQLite:
                 upgrade(self)
             self.run("PRAGMA synchronous = FULL")
             self.run("PRAGMA secure_delete = ON")
+            self.run("PRAGMA temp_store = MEMORY")
+            self.run("PRAGMA cache_size = -16000")
         except BaseException:
             self.close()
             raise
@@ -51,6 +55,12 @@ class SQLite:
     def run_many(self, sql: str, rows: Iterable[Sequence[object]]) -> None:
         self._execute_many(sql, map(plain, rows))
 
+    def relation(self, table: str, columns: Columns) -> tuple[str, Sequence[object]]:
+        rows = list(zip(*columns.values(), strict=True))
+        names = ", ".join(f"column{number} AS {name}" for number, name in enumerate(columns, 1))
+        values = ", ".join([f"({places(rows[0])})"] * len(rows))
+        return f"(SELECT {names} FROM (VALUES {values}))", [value for row in rows for value in row]
+
     def insert_columns(self, table: str, columns: Columns, ending: str = "") -> None:
         sql = f"INSERT INTO {table} ({', '.join(columns)}) VALUES ({places(list(columns))}) {ending}"
         self._execute_many(sql, zip(*columns.values(), strict=True))
@@ -63,6 +73,9 @@ class SQLite:
         return self
 
     def __enter__(self) -> None:
+        thread, until = self._yielding
+        if thread == get_ident() and (rest := until - time.monotonic()) > 0:
+            time.sleep(rest)
         self._lock.acquire()
         try:
             self.run("SAVEPOINT nested" if self._depth else "BEGIN IMMEDIATE")
@@ -93,13 +106,23 @@ class SQLite:
         return now
 
     def yield_to_writers(self) -> None:
-        time.sleep(_GAP_SECONDS)
+        """The gap ends at this thread's next transaction, so what it reads and works out until then costs nothing."""
+        self._yielding = (get_ident(), time.monotonic() + _GAP_SECONDS)
 
     def announce_change(self) -> None:
         """A file has no way to tell other processes, so they poll."""
 
     def wait_for_change(self, seconds: float) -> None:
         time.sleep(min(seconds, _POLL_SECONDS))
+
+    def erase_traces(self) -> None:
+        """The log keeps old pages while any other process has the store open. The last to close it empties it too."""
+        deadline = time.monotonic() + _ERASE_PATIENCE_SECONDS
+        with self._lock:
+            while not self._depth and self.rows("PRAGMA wal_checkpoint(TRUNCATE)")[0][0]:
+                if time.monotonic() > deadline:
+                    return
+                time.sleep(_RETRY_SECONDS)
 
     def damage(self) -> list[str]:
         return [finding for (finding,) in self.rows("PRAGMA quick_check(5)") if finding != "ok"]
@@ -138,7 +161,11 @@ class SQLite:
                 time.sleep(_RETRY_SECONDS)
 
     def _execute_many(self, sql: str, rows: Iterable[Sequence[object]]) -> None:
-        with self.transaction():
+        with self._lock:
+            # A savepoint would copy every page that the rows touch.
+            if not self._connection.in_transaction:
+                with self.transaction():
+                    return self._execute_many(sql, rows)
             try:
                 self._connection.executemany(sql, rows)
             except sqlite3.Error as error:

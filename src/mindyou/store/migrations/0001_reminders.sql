@@ -92,7 +92,8 @@ CREATE INDEX deliveries_pending ON deliveries (owner, destination, occurrence_at
 CREATE INDEX deliveries_expiring ON deliveries (expires_at) WHERE expires_at IS NOT NULL AND state = 'waiting';
 CREATE INDEX deliveries_escalating ON deliveries (escalate_at) WHERE escalate_at IS NOT NULL;
 CREATE INDEX deliveries_outbox ON deliveries (send_at) WHERE send_at IS NOT NULL;
-CREATE INDEX deliveries_failed ON deliveries (owner) WHERE state = 'failed' AND noticed = 0;
+CREATE INDEX deliveries_failed ON deliveries (owner, id)
+    WHERE state IN ('failed', 'unknown') AND route IS NULL AND noticed = 0;
 
 CREATE TABLE conversations (
     owner TEXT NOT NULL,

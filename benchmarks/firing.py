@@ -1,0 +1,154 @@
+"""A burst of due reminders in a large store, fired by a real `mindyou worker`, beside APScheduler."""
+
+import argparse
+import contextlib
+import os
+import random
+import statistics
+import subprocess
+import time
+from datetime import datetime
+from pathlib import Path
+from typing import NamedTuple
+
+from benchmarks import firing_peer
+from benchmarks.measure import MINDYOU, Result, report, scratch_home
+from mindyou.engine import heartbeat
+from mindyou.engine.runtime import Runtime
+from mindyou.store import deliveries, reminders, state
+from mindyou.store.database import instant
+from tests.support import postgres
+from tests.support.population import Population
+
+OWNERS = 5_000
+DUE = 10_000
+BURSTS = 3
+_HOOK_INTERVAL_SECONDS = 0.03
+
+
+class Burst(NamedTuple):
+    per_second: float
+    hook_waits_ms: list[float]
+
+
+def burst(runtime: Runtime, population: Population, numbers: list[int]) -> Burst:
+    """From the start of the first batch until nothing is due. Meanwhile, write for owners who are in the burst."""
+    db = runtime.db
+    state.write(db, state.EVERYONE, state.OFF, True)
+    due_at = runtime.now()
+    population.make_due(db, numbers, due_at)
+    before = deliveries.newest_id(db)
+    state.erase(db, state.EVERYONE, state.OFF)
+    while deliveries.newest_id(db) == before:
+        time.sleep(0.01)
+    waits = []
+    while (earliest := reminders.earliest_next_at(db, None)) and earliest <= due_at:
+        waits.append(hook_wait_ms(runtime, population.owner(random.choice(numbers))))
+        time.sleep(_HOOK_INTERVAL_SECONDS)
+    ended = runtime.now()
+    return Burst(DUE / (ended - first_of_burst(runtime, before)).total_seconds(), waits)
+
+
+def hook_wait_ms(runtime: Runtime, owner: str) -> float:
+    """How long an event's transaction waits for its turn to write."""
+    start = time.perf_counter()
+    with runtime.db.transaction(owner):
+        waited = time.perf_counter() - start
+        state.write(runtime.db, owner, "benchmark", start)
+    return waited * 1000
+
+
+def first_of_burst(runtime: Runtime, before: int) -> datetime:
+    sql = "SELECT COUNT(*), MIN(created_at) FROM deliveries WHERE id > ?"
+    ((count, first),) = runtime.db.rows(sql, (before,))
+    assert count >= DUE, f"only {count} deliveries were written"
+    return instant(first)
+
+
+@contextlib.contextmanager
+def worker(runtime: Runtime):
+    with subprocess.Popen([MINDYOU, "worker"], stdout=subprocess.DEVNULL, cwd=os.environ["HOME"]) as process:
+        try:
+            while not heartbeat.worker_is_running(runtime.scope()):
+                assert process.poll() is None, "the worker did not start"
+                time.sleep(0.05)
+            yield process
+        finally:
+            process.terminate()
+
+
+def peak_megabytes(process: subprocess.Popen) -> float:
+    status = dict(line.split(":", 1) for line in Path(f"/proc/{process.pid}/status").read_text().splitlines())
+    return int(status["VmHWM"].split()[0]) / 1024
+
+
+def bursts(runtime: Runtime, population: Population, numbers: range) -> tuple[list[Burst], float]:
+    """Grow the store by these reminders, and fire different ones each time."""
+    population.store(runtime.db, numbers)
+    if runtime.db.shared:
+        runtime.db.run("VACUUM ANALYZE")
+        runtime.db.run("CHECKPOINT")
+    os.sync()
+    chosen = random.Random(1).sample(numbers, DUE * BURSTS)
+    with worker(runtime) as process:
+        return [burst(runtime, population, chosen[each::BURSTS]) for each in range(BURSTS)], peak_megabytes(process)
+
+
+def measured(name: str, peer_url: str, stored: int, lead: int) -> list[Result]:
+    with contextlib.closing(Runtime()) as runtime:
+        population = Population(OWNERS, runtime.now())
+        small, _ = bursts(runtime, population, range(stored // 10))
+        large, megabytes = bursts(runtime, population, range(stored // 10, stored))
+    peer = firing_peer.fires_per_second(peer_url, DUE)
+    small_rate, rate = (statistics.median(each.per_second for each in runs) for runs in (small, large))
+    waits = [wait for each in large for wait in each.hook_waits_ms]
+    return [
+        Result(
+            f"{name}: {DUE:,} due of {stored:,}, against APScheduler",
+            rate / peer,
+            "x",
+            at_least=lead,
+            detail=f"{rate:,.0f}/s against {peer:,.0f}/s",
+        ),
+        Result(
+            f"{name}: slower than with {stored // 10:,} stored",
+            small_rate / rate,
+            "x",
+            at_most=2,
+            detail=f"{rate:,.0f}/s against {small_rate:,.0f}/s",
+        ),
+        Result(f"{name}: the worker's peak memory", megabytes, "MB", at_most=100),
+        Result(
+            f"{name}: a hook's longest wait to write",
+            max(waits),
+            "ms",
+            at_most=50,
+            detail=f"median {statistics.median(waits):.1f} ms of {len(waits)}",
+        ),
+    ]
+
+
+def on_sqlite(stored: int) -> list[Result]:
+    with scratch_home() as home:
+        return measured("SQLite", f"sqlite:///{home}/peer.db", stored, lead=10)
+
+
+def on_postgres(stored: int) -> list[Result]:
+    if not postgres.programs():
+        raise SystemExit(postgres.HINT)
+    with scratch_home(), postgres.Cluster(["shared_buffers=512MB"]) as cluster, cluster.database() as url:
+        os.environ["MINDYOU_DATABASE_URL"] = url
+        return measured("PostgreSQL", url.replace("postgresql:", "postgresql+psycopg:"), stored, lead=8)
+
+
+def main() -> None:
+    stores = {"sqlite": on_sqlite, "postgres": on_postgres}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--store", choices=stores, help="only this one")
+    parser.add_argument("--stored", type=int, default=1_000_000, help=f"at least {10 * DUE * BURSTS:,}")
+    options = parser.parse_args()
+    report([row for name, run in stores.items() if options.store in (None, name) for row in run(options.stored)])
+
+
+if __name__ == "__main__":
+    main()
