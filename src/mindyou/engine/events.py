@@ -8,6 +8,7 @@ from datetime import timedelta
 
 from mindyou.engine import presence
 from mindyou.engine.injection import CLOSING, OPENING, Item, nothing, pack
+from mindyou.engine.rules import consulting
 from mindyou.engine.runtime import Scope
 from mindyou.model.conversation import Conversation
 from mindyou.model.errors import MindyouError
@@ -42,11 +43,13 @@ def handle(
         from mindyou.engine import collecting
 
         collecting.fire_share(scope)
+    rule_steps = [] if stale else consulting.consult(scope, conversation, event, host, asked=bool(items))
     with scope.db.transaction(scope.owner):
         if collects:
             items += collecting.due_items(scope, conversation, event, host)
         if speaks and event.kind == "prompt":
             items += _time_items(scope, conversation)
+        items += consulting.items(scope, rule_steps)
         injection = nothing()._replace(stale_wake=stale)
         if speaks and items:
             injection = pack(items, scope.settings.language, assistant_role=host.takes_assistant_role)

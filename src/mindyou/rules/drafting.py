@@ -10,7 +10,7 @@ from mindyou.model.text import clean
 from mindyou.rules.facts import ends
 from mindyou.rules.patterns import escape
 
-_TRIGGERS: dict[EventKind, Trigger] = {
+TRIGGERS: dict[EventKind, Trigger] = {
     "tool_error": "tool_error",
     "tool_success": "post_tool",
     "prompt": "user_intent",
@@ -56,7 +56,7 @@ _DULL_WORDS = frozenset(
 
 def draft_rule(event: Event, advice: str = "", taken: Collection[str] = ()) -> Rule:
     """Mask secrets in the event first. The name differs from all in `taken`."""
-    if event.kind not in _TRIGGERS:
+    if event.kind not in TRIGGERS:
         raise MindyouError("invalid_argument", "rules.cannot_draft_event", field="event")
     pattern, words = _generalised(_telling_line(event))
     if not words.strip():
@@ -67,11 +67,7 @@ def draft_rule(event: Event, advice: str = "", taken: Collection[str] = ()) -> R
     conditions = [Condition("tool_name", "regex_match", (escape(tool),)) for tool in event.tool_names[-1:]]
     conditions.append(Condition("event_text", "regex_match", (pattern,)))
     priority = 70 if event.kind == "tool_error" else 50
-    return Rule(name, _TRIGGERS[event.kind], advice, tuple(conditions), priority=priority)
-
-
-def pattern_of(draft: Rule) -> str:
-    return (draft.all_of + draft.any_of)[-1].values[0]
+    return Rule(name, TRIGGERS[event.kind], advice, tuple(conditions), priority=priority)
 
 
 def with_pattern(draft: Rule, pattern: str) -> Rule:

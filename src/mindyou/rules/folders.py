@@ -11,7 +11,7 @@ from mindyou.catalogue import Language
 if TYPE_CHECKING:
     from mindyou.model.rule import Origin
 
-FORMAT = 1
+FORMAT = 2
 """Raised whenever a stored index or rule would be read differently; it is part of the stamp."""
 
 
@@ -38,6 +38,19 @@ def rule_folders(
     if extra:
         folders.append(Folder("extra", extra))
     return folders
+
+
+def project_root(folder: str) -> str:
+    """In a Git repository, the nearest folder that has rules, or else its top: an agent moves about as it works."""
+    start = here = os.path.abspath(folder)
+    nearest, home = None, os.path.expanduser("~")
+    while here != home and here != os.path.dirname(here):
+        if nearest is None and os.access(os.path.join(here, ".mindyou", "rules"), os.F_OK):
+            nearest = here
+        if os.access(os.path.join(here, ".git"), os.F_OK):
+            return nearest or here
+        here = os.path.dirname(here)
+    return start
 
 
 def rule_files(folder: Folder) -> list[str]:

@@ -14,7 +14,7 @@ _SCANS_BEFORE_BUILDING = 4
 
 class Index:
     def __init__(self, stored: str) -> None:
-        self._names, self._unfiltered, tables = json.loads(stored)
+        self._names, self._unfiltered, tables, self._further = json.loads(stored)
         self._tables = {field: _Table(*table) for field, table in tables.items()}
 
     def candidates(self, facts: Facts) -> list[str]:
@@ -23,7 +23,13 @@ class Index:
         for field, table in self._tables.items():
             for text in facts.folded(field):
                 numbers.update(table.rules_in(text))
-        return [self._names[number] for number in sorted(numbers)]
+        return [self._names[number] for number in sorted(numbers) if self._has_further(number, facts)]
+
+    def _has_further(self, number: int, facts: Facts) -> bool:
+        return all(
+            any(literal in text for field, literal in need for text in facts.folded(field))
+            for need in self._further.get(str(number), ())
+        )
 
 
 class _Table:

@@ -17,6 +17,8 @@ Need = frozenset[tuple[str, str]]
 
 _COMMONNESS = {byte: rank for rank, byte in enumerate(b"zqjxkvbywgfhmpudclrsniota e", start=1)}
 _LONGEST_LITERAL = 64
+_FEW_RULES = 40
+_MOST_FURTHER = 3
 
 
 def build_indexes(rules: Iterable[Rule]) -> dict[EventKind, str]:
@@ -37,7 +39,14 @@ def build_index(rules: Iterable[Rule]) -> str:
             fields[field][literal[:_LONGEST_LITERAL]].append(number)
     unfiltered = [number for number, options in enumerate(needs) if not options]
     tables = {field: _table(literals) for field, literals in fields.items()}
-    return json.dumps([[rule.name for rule in ordered], unfiltered, tables], separators=(",", ":"))
+    # Common words pass the tables, and each candidate makes a hook load the pattern engine. Listing more for every rule
+    # would make a large index slow to read, so only a small one does, and a large one for the built-ins.
+    further = {
+        number: [sorted(need) for need in options[:_MOST_FURTHER]]
+        for number, (rule, options) in enumerate(zip(ordered, needs, strict=True))
+        if len(options) > 1 and (len(ordered) <= _FEW_RULES or rule.origin == "built-in")
+    }
+    return json.dumps([[rule.name for rule in ordered], unfiltered, tables, further], separators=(",", ":"))
 
 
 def _needs(rule: Rule) -> list[Need]:
@@ -60,7 +69,11 @@ def _needs_of(condition: Condition) -> list[Need]:
 def _either(branches: list[list[Need]]) -> list[Need]:
     if len(branches) == 1:
         return branches[0]
-    return [frozenset().union(*(max(needs, key=_weight) for needs in branches))] if branches and all(branches) else []
+    if not branches or not all(branches):
+        return []
+    # One need from each branch makes a need of the whole: the best of each, and then the next best.
+    ranked = [sorted(needs, key=_weight, reverse=True)[:2] for needs in branches]
+    return list(dict.fromkeys(frozenset().union(*(needs[place] for needs in ranked)) for place in (0, -1)))
 
 
 def _weight(need: Need) -> int:

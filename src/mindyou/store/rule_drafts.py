@@ -1,7 +1,7 @@
 """Queries on rule drafts."""
 
 from mindyou.model.rule import Rule
-from mindyou.model.rule_history import Draft
+from mindyou.model.rule_draft import Draft
 from mindyou.store import state
 from mindyou.store.database import Database
 from mindyou.store.table import Table

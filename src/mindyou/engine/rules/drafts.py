@@ -10,7 +10,7 @@ from mindyou.model.errors import MindyouError
 from mindyou.model.event import Event
 from mindyou.model.limits import TEXT_CHARACTERS
 from mindyou.model.rule import Rule
-from mindyou.model.rule_history import Draft
+from mindyou.model.rule_draft import Draft
 from mindyou.model.text import clean, one_line
 from mindyou.rules.draft_checks import check_draft
 from mindyou.rules.drafting import draft_rule, with_pattern

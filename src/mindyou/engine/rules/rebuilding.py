@@ -43,8 +43,6 @@ def rebuild(rule_set: RuleSet) -> tuple[list[Rule], dict[str, str]]:
 
 def _sources(rule_set: RuleSet) -> str:
     """What stays the same from one version of a set to the next. Machines that share a store share no files."""
-    used = [each.path for each in rule_set.folders if each.origin != "project" or folders.stamp([each]) != _NO_FILES]
+    no_files = folders.stamp([])
+    used = [each.path for each in rule_set.folders if each.origin != "project" or folders.stamp([each]) != no_files]
     return json.dumps([platform.node(), *used])
-
-
-_NO_FILES = folders.stamp([])

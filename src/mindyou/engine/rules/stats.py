@@ -6,7 +6,7 @@ from mindyou.catalogue import phrase
 from mindyou.engine.rules import library
 from mindyou.engine.runtime import Scope
 from mindyou.model.finding import Finding
-from mindyou.model.rule_history import Tally
+from mindyou.model.rule_mark import Tally
 from mindyou.store import rule_marks
 
 _MOST_PROBLEMS = 20

@@ -5,8 +5,8 @@ from datetime import datetime
 from mindyou.engine.rules.shelves import may_change
 from mindyou.engine.runtime import LOCAL, Scope
 from mindyou.model.rule import Condition, Rule
-from mindyou.model.rule_history import Draft, Tally
-from mindyou.rules.drafting import pattern_of
+from mindyou.model.rule_draft import Draft
+from mindyou.model.rule_mark import Tally
 from mindyou.rules.explaining import Verdict
 from mindyou.rules.loading import Problem
 from mindyou.rules.reading import Reading
@@ -54,7 +54,7 @@ def draft_view(scope: Scope, draft: Draft) -> View:
         "id": draft.id,
         "name": draft.rule.name,
         "trigger_event": draft.rule.trigger,
-        "pattern": pattern_of(draft.rule),
+        "pattern": draft.pattern,
         "advice": draft.rule.advice,
         "example": draft.example.text,
         "text": to_markdown(draft.rule),

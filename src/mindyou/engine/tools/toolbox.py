@@ -7,7 +7,7 @@ from typing import Any
 from mindyou.catalogue import Language, say
 from mindyou.engine import faults, fields
 from mindyou.engine.runtime import Scope
-from mindyou.engine.tools import owned, schedules
+from mindyou.engine.tools import owned, rules, schedules
 from mindyou.engine.tools.tool import Arguments, Caller, Tool
 from mindyou.model.errors import MindyouError
 from mindyou.model.text import clean
@@ -16,6 +16,7 @@ from mindyou.schedule.shown import shown
 TOOLS: tuple[Tool, ...] = (
     *schedules.TOOLS,
     *owned.TOOLS,
+    *rules.TOOLS,
 )
 
 _STORE_CODES = ("store_unavailable", "store_damaged", "store_too_new")

@@ -1,10 +1,7 @@
-"""What is remembered about rules at work: in one conversation, in all of them, and as drafts."""
+"""What a rule has done, in one conversation and in all of them."""
 
 from datetime import datetime
 from typing import Literal, NamedTuple
-
-from mindyou.model.event import Event
-from mindyou.model.rule import Rule
 
 
 class Mark(NamedTuple):
@@ -34,16 +31,3 @@ class Tally(NamedTuple):
     last_fired_at: datetime | None = None
     slow_conditions: str | None = None
     """Its conditions as they were when one timed out."""
-
-
-class Draft(NamedTuple):
-    owner: str
-    id: int
-    rule: Rule
-    """Its advice is empty until someone writes it."""
-    example: Event
-    """The case that gave rise to it, shortened and masked. Its folder is the project that it came from."""
-    created_at: datetime
-    state: Literal["new", "offered", "cancelled"]
-    """A cancelled draft is kept without its example, so that the same is not offered again."""
-    conversation: str | None = None

@@ -1,0 +1,130 @@
+"""Restraint: which of the rules that match are given now, which wait, and which have been heard enough."""
+
+from functools import partial
+
+from mindyou.engine.injection import Item
+from mindyou.engine.rules.sources import RuleSet
+from mindyou.model.conversation import Conversation
+from mindyou.model.event import Event, Host
+from mindyou.model.rule import Rule
+from mindyou.model.rule_mark import Mark
+from mindyou.rules.facts import Facts
+from mindyou.store import conversations, rule_marks
+
+_MOST_PER_EVENT = 3
+# Below every reminder, so that no amount of advice can keep one out of the block.
+_HIGHEST_PRIORITY = 90
+_AUTHORS = {"built-in": "mindyou", "project": "project", "personal": "user", "extra": "user"}
+
+
+class Advice:
+    """What rules have to say about one event. Only `items` belongs inside a transaction."""
+
+    def __init__(self, rule_set: RuleSet, conversation: Conversation, event: Event, host: Host) -> None:
+        self._scope = rule_set.scope
+        self._conversation = conversation
+        self._event = event
+        self._host = host
+        self._key = (self._scope.owner, conversation.id, event.sub_agent or "")
+        self._marks = rule_marks.of(self._scope.db, *self._key)
+        self._released = [name for name, mark in self._marks.items() if self._releases(mark)]
+        # Looked up afresh, so that a rule that was edited or removed while it waited is given as it is now.
+        self._held = [rule for rule in rule_set.named(self._released) if rule.enabled]
+        self._slow: list[Rule] = []
+        self.matched: list[Rule] = []
+
+    def match(self, candidates: list[Rule], facts: Facts) -> None:
+        if self._event.kind == "prompt" and not self._event.typed:
+            candidates = [rule for rule in candidates if rule.always_on]
+        # An error is matched even so, to tell whether it has come back.
+        if self._event.kind != "tool_error":
+            candidates = [rule for rule in candidates if self._may_fire(rule)]
+        if candidates:
+            from mindyou.rules.matching import match
+
+            matches = match(candidates, facts)
+            self.matched = matches.rules
+            self._slow = [rule for rule in candidates if rule.name in matches.slow]
+
+    def items(self) -> list[Item]:
+        # Read again: the hooks of parallel tool calls match at the same time, and only one may give the advice.
+        self._marks = rule_marks.of(self._scope.db, *self._key)
+        self._keep_books()
+        held = [rule for rule in self._held if self._mark(rule.name).held_for]
+        due = {rule.name: rule for rule in held + self.matched if self._may_fire(rule)}
+        for name in self._released:
+            if name not in due:
+                self._update(self._mark(name)._replace(held_for=None))
+        ranked = sorted(due.values(), key=lambda rule: -rule.priority)
+        standing = [rule for rule in ranked if rule.always_on and self._goes_now(rule)]
+        ready = [rule for rule in ranked if not rule.always_on and self._goes_now(rule)]
+        waiting = [rule for rule in ranked if not rule.always_on and not self._goes_now(rule)]
+        # What is ready is held too, in case the block has no room for it.
+        self._hold(ready[:_MOST_PER_EVENT] + waiting[:_MOST_PER_EVENT])
+        items = [self._item(rule) for rule in ready[:_MOST_PER_EVENT] + standing]
+        if surplus := ready[_MOST_PER_EVENT:]:
+            items.append(Item(0, self._scope.say("advice.surplus", count=len(surplus))))
+        return items
+
+    def _keep_books(self) -> None:
+        db, owner = self._scope.db, self._scope.owner
+        for rule in self._slow:
+            rule_marks.note_slow(db, owner, rule.name, rule.conditions)
+        for rule in self.matched:
+            mark = self._mark(rule.name)
+            if rule.trigger == "tool_error" and mark.fired_at and not mark.came_back:
+                self._update(mark._replace(came_back=True))
+                rule_marks.count_return(db, owner, rule.name)
+        # Only a person begins a new turn for this purpose: some hosts send a continuation back as a prompt.
+        if self._event.kind == "prompt" and self._event.typed:
+            for mark in [mark for mark in self._marks.values() if mark.continued]:
+                self._update(mark._replace(continued=False))
+
+    def _releases(self, mark: Mark) -> bool:
+        kind = self._event.kind
+        fits = kind == "prompt" if mark.held_for == "prompt" else kind not in ("output", "end")
+        return mark.held_for is not None and fits and kind in self._host.carries
+
+    def _may_fire(self, rule: Rule) -> bool:
+        fired_at = self._mark(rule.name).fired_at
+        return rule.may_fire(None if fired_at is None else abs((self._scope.now - fired_at).total_seconds()))
+
+    def _goes_now(self, rule: Rule) -> bool:
+        if self._event.kind not in self._host.carries:
+            return False
+        if self._event.kind != "output":
+            return True
+        return rule.continue_turn and not any(mark.continued for mark in self._marks.values())
+
+    def _hold(self, rules: list[Rule]) -> None:
+        for rule in rules:
+            self._update(self._mark(rule.name)._replace(held_for="prompt" if self._event.kind == "output" else "event"))
+
+    def _item(self, rule: Rule) -> Item:
+        say = self._scope.say
+        return Item(
+            min(rule.priority, _HIGHEST_PRIORITY),
+            say("advice.project" if rule.origin == "project" else "advice.lead"),
+            {"rule": rule.name, "written_by": _AUTHORS[rule.origin], "text": rule.advice},
+            say("advice.rest"),
+            rule.inject_as,
+            partial(self._note_sent, rule),
+        )
+
+    def _note_sent(self, rule: Rule) -> None:
+        scope, continues = self._scope, self._event.kind == "output"
+        mark = self._mark(rule.name)
+        self._update(
+            mark._replace(fired_at=scope.now, came_back=False, held_for=None, continued=continues or mark.continued)
+        )
+        rule_marks.count_firing(scope.db, scope.owner, rule.name, scope.now)
+        if continues and not self._event.sub_agent:
+            # The reply marked the conversation idle, and a running turn must not be woken.
+            conversations.TABLE.update(scope.db, [self._conversation._replace(turn="automatic")], ["turn"])
+
+    def _mark(self, name: str) -> Mark:
+        return self._marks.get(name) or Mark(*self._key, name, self._scope.now)
+
+    def _update(self, mark: Mark) -> None:
+        self._marks[mark.name] = mark._replace(updated_at=self._scope.now)
+        rule_marks.save(self._scope.db, self._marks[mark.name])

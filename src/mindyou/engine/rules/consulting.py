@@ -1,0 +1,132 @@
+"""The rules' part in an event. The idle hook loads this, and whatever it leads to only when there is a reason.
+
+`consult` does the slow work, outside any transaction. It leaves steps, which `items` runs inside the event's own.
+A fault in either is logged, and the event goes on without that part.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from mindyou.engine.injection import CLOSING, OPENING, Item
+from mindyou.engine.rules.sources import RuleSet
+from mindyou.engine.runtime import Scope
+from mindyou.model.conversation import Conversation
+from mindyou.model.event import Event, Host
+from mindyou.store import rule_agenda
+
+if TYPE_CHECKING:
+    from mindyou.model.rule import Rule
+
+    Step = Callable[[], list[Item]]
+
+# Some hosts show these without their server's name.
+_OWN_TOOLS = (
+    *("schedule_create", "schedule_list", "schedule_update", "schedule_delete"),
+    *("reminder_add", "reminder_list", "reminder_update", "rule_draft", "rule_save"),
+)
+
+
+def consult(scope: Scope, conversation: Conversation, event: Event, host: Host, *, asked: bool) -> list[Step]:
+    """`asked` says that the prompt was about a reminder."""
+    steps: list[Step] = []
+    try:
+        if event.compacted:
+            from mindyou.store import rule_marks
+
+            rule_marks.forget_firings(scope.db, scope.owner, conversation.id, event.sub_agent or "")
+        if scope.is_on and not _is_own_call(event):
+            event = _as_rules_see_it(event, conversation)
+            matched = _match(scope, conversation, event, host, steps)
+            if conversation.attended and not event.sub_agent:
+                _learn(scope, conversation, event, host, matched, asked, steps)
+    except Exception as error:
+        _record(scope, error)
+    return steps
+
+
+def items(scope: Scope, steps: list[Step]) -> list[Item]:
+    found: list[Item] = []
+    for step in steps:
+        _safely(scope, partial(_extend, found, step))
+    return [item._replace(on_sent=item.on_sent and partial(_safely, scope, item.on_sent)) for item in found]
+
+
+def _match(scope: Scope, conversation: Conversation, event: Event, host: Host, steps: list[Step]) -> list[Rule]:
+    rule_set = RuleSet(scope, event.folder)
+    facts, candidates = None, []
+    if index := rule_set.index(event.kind):
+        from mindyou.rules.facts import Facts
+
+        facts = Facts(event, lambda: scope.local(scope.now))
+        candidates = rule_set.candidates(index, facts)
+    if not candidates and not rule_agenda.has_loose_ends(scope.db, scope.owner, conversation.id, event.sub_agent or ""):
+        return []
+    from mindyou.engine.rules.advising import Advice
+
+    advice = Advice(rule_set, conversation, event, host)
+    if facts:
+        advice.match(candidates, facts)
+    steps.append(advice.items)
+    return advice.matched
+
+
+def _learn(
+    scope: Scope,
+    conversation: Conversation,
+    event: Event,
+    host: Host,
+    matched: list[Rule],
+    asked: bool,
+    steps: list[Step],
+) -> None:
+    key = (scope.db, scope.owner, conversation.id)
+    if event.kind == "tool_error" or (event.kind in ("tool_success", "end") and rule_agenda.has_failures(*key)):
+        from mindyou.engine.rules import learning
+
+        steps += learning.watch(scope, conversation, event, matched)
+    elif event.kind == "prompt" and event.typed and "prompt" in host.carries:
+        from mindyou.language.remembering import asks_to_remember
+
+        wished = not asked and asks_to_remember(event.text)
+        if wished or rule_agenda.has_new_drafts(*key):
+            from mindyou.engine.rules import offering
+
+            steps.append(partial(offering.items, scope, conversation, wished))
+
+
+def _is_own_call(event: Event) -> bool:
+    """What mindyou's tools and commands print is full of the very errors that rules look for."""
+    command = (event.arguments or {}).get("command")
+    return (isinstance(command, str) and command.startswith("mindyou ")) or any(
+        name in _OWN_TOOLS or "mindyou" in name for name in event.tool_names
+    )
+
+
+def _as_rules_see_it(event: Event, conversation: Conversation) -> Event:
+    """mindyou's own block is no part of a prompt, and a prompt that holds nothing else was not typed."""
+    if event.kind == "prompt" and OPENING in event.text:
+        before, _, rest = event.text.partition(OPENING)
+        text = (before + rest.rpartition(CLOSING)[2]).strip()
+        event = event._replace(text=text, typed=event.typed and bool(text))
+    return event._replace(folder=event.folder or conversation.folder)
+
+
+def _extend(found: list[Item], step: Step) -> None:
+    found += step()
+
+
+def _safely(scope: Scope, work: Callable[[], None]) -> None:
+    try:
+        with scope.db.transaction(scope.owner):
+            work()
+    except Exception as error:
+        _record(scope, error)
+
+
+def _record(scope: Scope, error: Exception) -> None:
+    from mindyou.engine import faults
+
+    faults.record(scope.runtime.home, "rules", error)

@@ -1,0 +1,170 @@
+import json
+
+import pytest
+
+from mindyou.engine.rules import drafts, library
+from mindyou.engine.tools import toolbox
+from mindyou.engine.tools.tool import Caller
+from mindyou.model.event import Host
+from tests.support.chats import records, turn
+from tests.support.rules import fired
+
+LOCKED = "fatal: Unable to create '/srv/{}/.git/index.lock': File exists."
+ADVICE = "Wait for the other git process."
+
+
+@pytest.fixture
+def chat(engine, project):
+    return engine.conversation("c1")
+
+
+@pytest.fixture
+def call(runtime):
+    caller = Caller("c1", Host("python", frozenset()))
+    return lambda tool, **arguments: json.loads(toolbox.call(runtime.scope(), caller, tool, arguments))
+
+
+def solve(chat, error=None, failing="git commit -m x", fix="git commit -m x"):
+    """A whole task. Returns all that was injected in it."""
+    injections = [
+        chat.on_prompt("commit it"),
+        chat.on_tool("Bash", error or LOCKED.format("shop"), {"command": failing}, failed=True),
+        chat.on_tool("Bash", "index.lock", {"command": "ls .git"}),
+        chat.on_tool("Bash", "1 file changed", {"command": fix}),
+        chat.on_output("Committed."),
+    ]
+    return "\n".join(injection.text for injection in injections)
+
+
+def offers(injection):
+    return [record["draft"] for record in records(injection) if "draft" in record]
+
+
+def stored(runtime):
+    return str([runtime.db.rows(f"SELECT * FROM {table}") for table in ("tool_failures", "rule_drafts")])
+
+
+@pytest.mark.parametrize("place", ["personal", "project"])
+def test_a_solved_error_is_offered_once_after_the_task_and_a_yes_makes_a_rule(chat, call, engine, runtime, place):
+    assert offers(solve(chat)) == []
+    (draft_id,) = offers(turn(chat, "thanks"))
+    assert offers(turn(chat, "hm")) == []
+    assert len(library.listing(runtime.scope(), ".").rules) == 8
+
+    assert call("rule_save", id=draft_id, choice=place)["code"] == "invalid_argument"
+    name = call("rule_save", id=draft_id, choice=place, advice=ADVICE)["name"]
+    assert (library.get(runtime.scope(), name, ".").origin, drafts.listing(runtime.scope())) == (place, [])
+    injection = engine.conversation("c2").on_tool("shell", LOCKED.format("blog"), failed=True)
+    assert [record["text"] for record in records(injection)] == [ADVICE]
+
+
+@pytest.mark.parametrize("answer", [None, "cancel"])
+def test_an_offer_that_was_declined_or_passed_over_does_not_return(chat, call, engine, runtime, answer):
+    solve(chat)
+    (draft_id,) = offers(turn(chat, "thanks"))
+    if answer:
+        assert call("rule_save", id=str(draft_id), choice=answer)["saved"] is False
+        assert "shop" not in stored(runtime)
+    solve(later := engine.conversation("c2"), LOCKED.format("blog"))
+    assert offers(turn(later, "thanks")) == []
+    assert len(library.listing(runtime.scope(), ".").rules) == 8
+
+
+@pytest.mark.parametrize(
+    "task",
+    [{"fix": "npm test"}, {"error": "bash: git: command not found"}, {"error": "Exit code 1"}, {"error": "error"}],
+    ids=["unrelated success", "covered", "says nothing", "too broad"],
+)
+def test_there_is_no_offer_without_a_new_lesson(chat, task):
+    solve(chat, **task)
+    assert offers(turn(chat, "thanks")) == []
+
+
+def test_a_success_long_after_is_no_fix(chat, clock, runtime):
+    solve(chat, fix="npm test")
+    clock.advance(hours=2)
+    chat.on_tool("Bash", "done", {"command": "git commit"})
+    assert stored(runtime) == "[[], []]"
+
+
+def test_nothing_is_learned_where_nobody_attends(chat, call, runtime, monkeypatch):
+    monkeypatch.setenv("MINDYOU_ATTENDED", "0")
+    solve(chat)
+    assert "rule_draft" not in turn(chat, "remember this").text
+    assert stored(runtime) == "[[], []]"
+    assert call("rule_draft", event="tool_error", example=LOCKED, advice=ADVICE)["code"] == "not_allowed"
+
+
+def test_few_failures_are_kept_and_none_past_the_end(chat, runtime):
+    for number in range(20):
+        chat.on_tool("Bash", f"odd failure {number}\n" * 9_000, {"command": "x " * 9_000}, failed=True)
+    assert stored(runtime).count("tool_error") == 5
+    assert len(stored(runtime)) < 20_000
+    chat.on_end()
+    assert stored(runtime) == "[[], []]"
+
+
+def test_no_secret_is_stored_or_written(chat, call, runtime):
+    key, body = "sk-" + "a1B2c3D4" * 5, "MIIEvQIBADANBgkqhkiG9w0BAQEFAASC"
+    pem = f"-----BEGIN RSA PRIVATE KEY-----\n{(body + ' ') * 200}\n{body}\n-----END RSA PRIVATE KEY-----"
+    command = "deploy https://ann:hunter2pass@example.com/site"
+    chat.on_tool("Bash", f"{pem}\nerror: the gateway rejected key {key} for now", {"command": command}, failed=True)
+    seen = stored(runtime)
+    chat.on_tool("Bash", "ok", {"command": command})
+    (draft_id,) = offers(turn(chat, "thanks"))
+    seen += stored(runtime)
+    name = call("rule_save", id=draft_id, choice="personal", advice=f"Use {key} again.")["name"]
+    seen += library.text_of(runtime.scope(), library.get(runtime.scope(), name))
+    assert "gateway rejected" in seen
+    assert [secret for secret in (key[3:], body, "hunter2pass") if secret in seen] == []
+
+
+@pytest.mark.parametrize("prompt", ["remember this", "记住这个", "这个方法很有用"])
+def test_the_user_can_ask_for_a_rule(chat, prompt):
+    assert "rule_draft" in turn(chat, prompt).text
+
+
+def test_a_captured_reminder_is_no_request_for_a_rule(chat):
+    injection = turn(chat, "Remember this. Remind me to call Sam tomorrow at 9")
+    assert records(injection)
+    assert "rule_draft" not in injection.text
+
+
+@pytest.mark.parametrize(
+    ("event", "example", "happen"),
+    [
+        ("tool_error", "error: stale lease 4711", lambda chat: chat.on_tool("x", "error: stale lease 9", failed=True)),
+        ("post_tool", "3 migrations are pending", lambda chat: chat.on_tool("x", "12 migrations are pending")),
+        ("user_intent", "发布新版本", lambda chat: chat.on_prompt("今天发布新版本吧")),
+        ("pattern", "I could not verify", lambda chat: (chat.on_output("I could not verify"), chat.on_prompt("?"))[1]),
+    ],
+)
+def test_the_agent_drafts_a_rule_for_any_of_the_four_events(chat, call, event, example, happen):
+    draft = call("rule_draft", event=event, example=example, advice=ADVICE)
+    assert fired(happen(chat)) == []
+    call("rule_save", id=draft["id"], choice="personal")
+    assert fired(happen(chat)) == [draft["name"]]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "reason"),
+    [
+        ({"pattern": "lock"}, "too broad"),
+        ({"pattern": "something else"}, "does not fire"),
+        ({"pattern": "(open"}, "not a valid pattern"),
+        ({"name": "disk_space"}, "choose another name"),
+        ({"example": "write failed: No space left on device"}, "disk_space already covers"),
+        ({"event": "always"}, "event must be one of"),
+        ({"example": 5}, "must be a string"),
+        ({"id": "77"}, "no draft 77"),
+    ],
+)
+def test_an_unsound_draft_is_refused_with_the_reason(call, runtime, arguments, reason):
+    sound = {"event": "tool_error", "example": LOCKED.format("shop"), "advice": ADVICE}
+    assert reason in call("rule_draft", **sound | arguments)["message"]
+    assert drafts.listing(runtime.scope()) == []
+
+
+def test_drafts_belong_to_their_owner(chat, runtime):
+    solve(chat)
+    assert (len(drafts.listing(runtime.scope())), drafts.listing(runtime.scope("ann"))) == (1, [])
