@@ -1,5 +1,7 @@
 """The commands that put mindyou into an agent, and those that the agent then runs."""
 
+import os
+
 import click
 
 from mindyou.catalogue import say
@@ -49,7 +51,8 @@ def uninstall(session: Session, host: str) -> None:
 @click.command()
 @click.argument("host")
 @click.option("--wait", is_flag=True, hidden=True)
-def hook(host: str, wait: bool) -> None:
+@click.pass_obj
+def hook(session: Session, host: str, wait: bool) -> None:
     """Answer one event of an agent, read from stdin.
 
     The agent runs this. It always exits with 0; `mindyou doctor` shows its faults.
@@ -61,6 +64,8 @@ def hook(host: str, wait: bool) -> None:
         from mindyou.hosts.claude_code import waiter
 
         raise click.exceptions.Exit(waiter.main())
+    if session.extra_rules:
+        os.environ["MINDYOU_REMINDERS_DIR"] = session.extra_rules
     hooking.main(host)
 
 

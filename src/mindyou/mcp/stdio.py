@@ -15,6 +15,7 @@ from mindyou.engine import faults, waking
 from mindyou.engine.runtime import Runtime, Scope
 from mindyou.engine.tools import hookless
 from mindyou.engine.tools.tool import Caller
+from mindyou.engine.worker import Worker
 from mindyou.hosts import adapter
 from mindyou.mcp import server
 from mindyou.mcp.timer import Timer
@@ -39,6 +40,9 @@ def serve(runtime: Runtime, host: adapter.Server | None, conversation_id: str | 
         return runtime.scope(), caller
 
     with contextlib.ExitStack() as running:
+        worker = Worker(runtime, runtime.owner, heartbeat=False)
+        worker.start()
+        running.callback(worker.stop)
         running.enter_context(
             _repeating(
                 runtime,

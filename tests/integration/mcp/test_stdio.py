@@ -8,6 +8,7 @@ import pytest
 from mcp import ClientSession, StdioServerParameters, stdio_client
 
 from tests.support.commands import MINDYOU, environment, mindyou, mindyou_json
+from tests.support.vendors import Webhook
 
 pytestmark = pytest.mark.anyio
 
@@ -70,3 +71,12 @@ async def test_without_hooks_a_due_reminder_rides_once_on_the_next_result_even_a
         (view,), ridden = await blocks(session, "schedule_list")
     assert view["id"] == "2"
     assert "Unload it" in ridden
+
+
+async def test_server_sends_pushes_while_it_lives():
+    with Webhook() as phone:
+        mindyou("channel", "add", "phone", phone.url, "--kind", "webhook")
+        async with connected() as session:
+            await blocks(session, "reminder_add", {"text": "Stretch", "when": "in 1 second", "channels": ["phone"]})
+            phone.wait_for(1)
+        assert "Stretch" in phone.texts[0]

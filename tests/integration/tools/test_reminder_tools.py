@@ -3,7 +3,8 @@ import json
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from mindyou.engine.tools import toolbox
+from mindyou.engine.tools import owned, schedules, toolbox
+from tests.support.requirements import ROOT
 
 
 def test_reminder_added_in_one_conversation_comes_up_in_another(call, engine, clock):
@@ -98,7 +99,14 @@ SOUND = {"id": "1", "title": "Kiln", "prompt": "Check", "text": "Check", "action
 @settings(max_examples=300, suppress_health_check=list(HealthCheck))
 @given(st.data())
 def test_no_argument_causes_an_internal_error(engine, data):
-    tool = data.draw(st.sampled_from([tool for tool in toolbox.TOOLS[:7] if tool.parameters]))
+    tool = data.draw(st.sampled_from([tool for tool in (*schedules.TOOLS, *owned.TOOLS) if tool.parameters]))
     odd = data.draw(st.dictionaries(st.sampled_from(list(tool.parameters)), VALUES, min_size=1, max_size=2))
     result = engine.conversation("A").call_tool(tool.name, {name: SOUND[name] for name in tool.required} | odd)
     assert json.loads(result.encode()).get("code") != "internal_error"
+
+
+def test_manual_shows_each_description_that_the_model_sees():
+    manual = " ".join((ROOT / "docs/tools.md").read_text("utf-8").split())
+    for tool in toolbox.definitions("en"):
+        for described in (tool, *tool["parameters"]["properties"].values()):
+            assert described.get("description", "") in manual
