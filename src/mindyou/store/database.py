@@ -84,7 +84,7 @@ class Database(Protocol):
 
 def connect(home: str, url: str | None) -> Database:
     if url:
-        return _connect_shared(url)
+        return connect_shared(url)
     from mindyou.store.sqlite import SQLite
 
     return SQLite(local_path(home))
@@ -94,7 +94,7 @@ def local_path(home: str) -> str:
     return os.path.join(home, "mindyou.db")
 
 
-def _connect_shared(url: str) -> Database:
+def connect_shared(url: str) -> Database:
     from mindyou.model.errors import MindyouError
 
     if not url.startswith(("postgresql://", "postgres://")):

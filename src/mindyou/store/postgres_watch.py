@@ -18,9 +18,9 @@ _GATHER_SECONDS = 0.02
 # The server's timeout covers a process that stops between statements, but not one that stops halfway through one.
 _END_STALLED = f"""
     SELECT pg_terminate_backend(pid) FROM pg_stat_activity
-    WHERE datname = current_database() AND usename = current_user AND application_name = '{APPLICATION}'
+    WHERE datname = current_database() AND usename = current_user AND starts_with(application_name, '{APPLICATION}')
     AND state = 'active' AND wait_event IN ('ClientRead', 'ClientWrite')
-    AND state_change < now() - interval '{STALL_SECONDS} seconds'
+    AND state_change < now() - make_interval(secs => $1)
     AND pid IN (SELECT pid FROM pg_locks WHERE locktype IN ('advisory', 'transactionid'))
 """
 
@@ -68,7 +68,7 @@ class Watch:
             if list(connection.notifies(timeout=POLL_SECONDS, stop_after=1)):
                 self._wake()
             if time.monotonic() - swept > STALL_SECONDS / 4:
-                connection.execute(_END_STALLED)
+                connection.execute(_END_STALLED, [STALL_SECONDS])
                 swept = time.monotonic()
 
     def _wake(self) -> None:

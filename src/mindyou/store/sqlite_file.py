@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import pathlib
 import sqlite3
 from typing import Protocol
 
@@ -41,14 +42,28 @@ def create(path: str) -> None:
 
 
 def upgrade(db: Versioned) -> None:
-    _check_version(db)
+    _checked(db.location, db.version())
     with db.transaction():
-        version = _check_version(db)
+        version = _checked(db.location, db.version())
         if version < migrations.latest():
-            _back_up(db.location, version)
+            snapshot(db.location, f"{db.location}.v{version}.backup")
             for statement in migrations.statements(version, _SERIAL):
                 db.run(statement)
             db.run(f"PRAGMA user_version = {migrations.latest()}")
+
+
+def snapshot(path: str, copy: str) -> None:
+    """A private copy of the store as last committed, whoever is writing to it."""
+    at_fault = path
+    try:
+        with contextlib.closing(sqlite3.connect(f"{pathlib.Path(path).as_uri()}?mode=ro", uri=True)) as source:
+            _checked(path, source.execute("PRAGMA user_version").fetchone()[0])
+            at_fault = copy
+            _create_private(copy)
+            with contextlib.closing(sqlite3.connect(copy)) as target:
+                source.backup(target)
+    except (OSError, sqlite3.Error) as error:
+        raise refusal(at_fault, error) from error
 
 
 def refusal(path: str, error: Exception) -> MindyouError:
@@ -61,23 +76,12 @@ def refusal(path: str, error: Exception) -> MindyouError:
     return MindyouError("store_unavailable", "store.unavailable", path=path, cause=cause)
 
 
-def _check_version(db: Versioned) -> int:
-    version = db.version()
+def _checked(path: str, version: int) -> int:
     if version > migrations.latest():
-        raise MindyouError("store_too_new", "store.too_new", path=db.location, found=version, known=migrations.latest())
+        raise MindyouError("store_too_new", "store.too_new", path=path, found=version, known=migrations.latest())
     if version < 1:
-        raise MindyouError("store_damaged", "store.foreign", path=db.location)
+        raise MindyouError("store_damaged", "store.foreign", path=path)
     return version
-
-
-def _back_up(path: str, version: int) -> None:
-    backup = f"{path}.v{version}.backup"
-    try:
-        _create_private(backup)
-        with contextlib.closing(sqlite3.connect(path)) as source, contextlib.closing(sqlite3.connect(backup)) as target:
-            source.backup(target)
-    except (OSError, sqlite3.Error) as error:
-        raise refusal(backup, error) from error
 
 
 def _create_private(path: str) -> None:

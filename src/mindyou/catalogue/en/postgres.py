@@ -19,4 +19,11 @@ SENTENCES = {
     "make one with: createdb --encoding UTF8 --template template0 NAME",
     "foreign": "the database {location} has tables that are not mindyou's ({tables}) and has been left as it is; "
     "give mindyou a database of its own",
+    "nothing_to_copy": "there is no local store at {path}; set MINDYOU_HOME to the folder that has it",
+    "copy_clash": "{location} already has some of the same {table}, so nothing was copied. Either this store has been "
+    "copied before, or an owner has data in both; copy into a new database, or use `mindyou export` and `import`",
+    "copy_rule_clash": "{location} already has another rule named {name}, so nothing was copied; "
+    "rename or remove one of the two",
+    "copied": "Copied to {location}. Reminders: {reminders}, deliveries: {deliveries}, channels: {channels}, "
+    "rules: {rules}.\nThe local store is unchanged. Set MINDYOU_DATABASE_URL to use the new one.",
 }

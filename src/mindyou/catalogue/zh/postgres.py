@@ -16,4 +16,11 @@ SENTENCES = {
     "not_utf8": "数据库 {location} 的编码是 {encoding}，存不下所有文字；"
     "请另建一个：createdb --encoding UTF8 --template template0 名称",
     "foreign": "数据库 {location} 里已有不属于 mindyou 的表（{tables}），内容保持原样；请给 mindyou 单独建一个数据库",
+    "nothing_to_copy": "{path} 处没有本地数据库；请把 MINDYOU_HOME 设为它所在的文件夹",
+    "copy_clash": "{location} 的 {table} 表里已有相同的记录，所以没有复制任何内容。可能以前复制过，"
+    "或同一个用户在两边都有数据；请复制到新建的数据库，或改用 `mindyou export` 和 `import`",
+    "copy_rule_clash": "{location} 里已有另一条名为 {name} 的规则，所以没有复制任何内容；请改名或删除其中一条",
+    "copied": "已复制到 {location}：提醒 {reminders} 条，投递记录 {deliveries} 条，渠道 {channels} 个，"
+    "规则 {rules} 条。\n"
+    "本地数据库未改动。设置 MINDYOU_DATABASE_URL 即可改用新数据库。",
 }

@@ -1,0 +1,51 @@
+"""Moving from the local store to a shared one."""
+
+import os
+import tempfile
+from contextlib import closing
+from typing import NamedTuple
+
+from mindyou import files
+from mindyou.catalogue import Phrase
+from mindyou.engine.runtime import LOCAL
+from mindyou.model.errors import MindyouError
+from mindyou.model.limits import RULE_FILE_BYTES
+from mindyou.rules.folders import rule_folders
+from mindyou.rules.loading import load_rules
+from mindyou.store import copying, personal_rules, sqlite_file
+from mindyou.store.database import Database, connect, connect_shared, local_path
+
+
+class Copied(NamedTuple):
+    location: str
+    rows: dict[str, int]
+    """By table."""
+    rule_files: int
+    warnings: list[Phrase]
+
+
+def copy_store(home: str, url: str) -> Copied:
+    """Everything or nothing. The local store is only read: an older one is upgraded in a snapshot."""
+    if not os.path.exists(local_path(home)):
+        raise MindyouError("not_found", "postgres.nothing_to_copy", path=local_path(home))
+    texts, warnings = _rule_files(home)
+    with tempfile.TemporaryDirectory(prefix="mindyou-") as scratch:
+        sqlite_file.snapshot(local_path(home), local_path(scratch))
+        with closing(connect(scratch, None)) as source, closing(connect_shared(url)) as target, target.transaction():
+            rows = copying.copy_tables(source, target)
+            _keep_rules(target, texts)
+    return Copied(target.location, rows, len(texts), warnings)
+
+
+def _rule_files(home: str) -> tuple[dict[str, str], list[Phrase]]:
+    """The personal rules' texts by name, and why any file is left out. A shared store reads no personal folder."""
+    loaded = load_rules(folder for folder in rule_folders("en", home=home) if folder.origin == "personal")
+    texts = {rule.name: files.read_text(rule.path, RULE_FILE_BYTES) for rule in loaded.rules if rule.path}
+    return texts, [problem.message for problem in loaded.problems if problem.broken]
+
+
+def _keep_rules(target: Database, texts: dict[str, str]) -> None:
+    for name, text in texts.items():
+        if personal_rules.text(target, LOCAL, name) not in (None, text):
+            raise MindyouError("already_exists", "postgres.copy_rule_clash", location=target.location, name=name)
+        personal_rules.put(target, LOCAL, name, text)
