@@ -1,0 +1,80 @@
+SENTENCES = {
+    "ambiguous_date": "{name} is {value}, which could be {one} or {other}; write it as YYYY-MM-DD",
+    "at": "{path}, {row}: {cause}",
+    "bach_crowded": "the source has more than 101 different priorities, so neighbouring ones share a level",
+    "bach_never_fires": (
+        "trigger_value is {value}, so it could never fire; give keywords, or a window such as 09:00-17:00"
+    ),
+    "bad_choice": "{name} is {value}, but must be one of: {known}",
+    "bad_date": "{name} is {value}, which is not a date; write it like 2027-01-04 or 2027-01-04T09:00:00+08:00",
+    "bad_value": "{name} cannot be {value}",
+    "bound_left_out": "left out, because they belong to one conversation: {count}",
+    "busy_database": "{path} keeps changing; stop the program that writes it, and try again",
+    "channel_needs_address": "an export holds no channel's address or secret; add this one again: {command}",
+    "clocks_lost": "reminders whose clock time Smart Reminder will ignore: {count}",
+    "damaged_database": "{path} is a damaged database ({cause}); it is unchanged, and nothing was taken from it",
+    "delivery_dropped": "taken without one record of its history: {cause}",
+    "digest_needs_channel": "not enabled, because its channel is missing; add the channel, then import this file again",
+    "dsh_new_conversation": "mindyou opens no new conversation, so this comes up in the one that you are in",
+    "dsh_pending": "a delivery that dsh had begun is not continued; its next occurrence is kept",
+    "exported": "Wrote {path}. Reminders: {count}.",
+    "ics_at_start": "its rule cannot be shifted to its alarm or due time, so it comes at the start of each occurrence",
+    "ics_bad_line": "line {line} is not iCalendar; it should read NAME:value",
+    "ics_exdate": "{name} is not kept, so it also comes up on what that excludes: {dates}",
+    "ics_is_not_json": "--json does not go with --format ics, unless there is an --output",
+    "ics_lead": "(in {length})",
+    "ics_listed": "no RRULE can express reminder {id}, so only its next {count} dates are listed, up to {last}",
+    "ics_one_alarm": "it has {count} alarms, and only the first that is still to come is kept",
+    "ics_one_rule": "it has several RRULEs, and only the first is kept",
+    "ics_other_kind": "only events and to-dos can be imported",
+    "ics_override": "this change to one occurrence is a reminder of its own; the series still counts the one at {date}",
+    "ics_rdate": "{name} is not kept, so it does not come up on these extra dates: {dates}",
+    "ics_time": "({time})",
+    "ics_unclosed": "END:{name} is missing, so the file may have been cut short",
+    "imported": (
+        "Imported reminders: {reminders}, rules: {rules}, settings: {settings}. "
+        "Already here: {present}. Refused: {refused}."
+    ),
+    "in_file": "{path}: {cause}",
+    "in_the_way": "{path} already exists; choose another path, or replace it with --force",
+    "kept_undated": "taken without a date: {cause}",
+    "missing": "{name} is missing",
+    "no_list": "{path} has no {name}; it may be damaged",
+    "no_offset": "{name} is {value}, which names no zone; end it with Z or an offset such as +08:00",
+    "not_a_file": "{path} is not an ordinary file; name a file, or leave out --output",
+    "not_a_record": "expected an object with named fields, but found {value}",
+    "not_copied": "cannot make a temporary copy of {path} to read: {cause}",
+    "not_json": "{path} is not valid JSON ({cause})",
+    "nothing_in_folder": "{path} holds nothing that can be imported; name the file itself, or the folder that it is in",
+    "out_of_memory": "there is not enough memory to read {path}; split it, or free some",
+    "overdue": "Overdue among them: {count}. They come up in conversation.",
+    "passed_over": "{path} is in no format that can be imported, and was passed over",
+    "pauses_lost": "paused reminders that Smart Reminder will treat as pending: {count}",
+    "reading": "Importing",
+    "refused": "Refused: {what}",
+    "renumbered": "Number {old} is not free, so it becomes {new}: {title}",
+    "repeated_key": "{path} has the key {key} twice with different values; remove or rename one",
+    "repeats_lost": "repeating reminders that are written with one date only: {count}",
+    "rule_differs": (
+        "you already have a different rule named {name}; to take this one, first run `mindyou rules remove` on yours"
+    ),
+    "rule_masked": "what looks like a secret in the advice of {path} was masked",
+    "setting_kept": "it stays {present}, as you set it; the export has {value}",
+    "stamp_dropped": "taken with the present time in place of a stamp: {cause}",
+    "text_cut": "its text was cut to the limit of {limit} characters",
+    "too_deep": "{path} is nested deeper than the limit of {limit}",
+    "too_large_to_return": (
+        "this export is larger than the {limit} MB that an import takes; copy mindyou's folder as well"
+    ),
+    "unknown_key": "{key} is not a known key; the nearest is {nearest}",
+    "unknown_version": "{path} is in version {version} of its format, which this mindyou cannot read; upgrade mindyou",
+    "unknown_zone": "the time zone {name} is not known; change its TZID to a name such as Asia/Shanghai",
+    "unrecognised": (
+        "{path} is not a file of Smart Reminder, BACH, Hermes or dsh, a rule file, "
+        "an iCalendar file or the output of `mindyou export`"
+    ),
+    "would_import": (
+        "Nothing was changed. Would import reminders: {reminders}, rules: {rules}, "
+        "settings: {settings}. Already here: {present}. Refused: {refused}."
+    ),
+}

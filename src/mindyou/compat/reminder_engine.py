@@ -1,0 +1,118 @@
+"""Smart Reminder's command line: its commands, JSON and exit codes, on mindyou's store."""
+
+import contextlib
+import json
+import sys
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from mindyou.catalogue import say
+from mindyou.engine import faults
+from mindyou.engine.config_file import machine_language
+from mindyou.engine.configuring import require_sound_config
+from mindyou.engine.day_clock import day_starts
+from mindyou.engine.runtime import Runtime, Scope
+from mindyou.engine.transfer import adoption, smart_commands
+from mindyou.engine.transfer.formats.smart_reminder import id_of, record_of
+from mindyou.model.errors import MindyouError
+from mindyou.model.reminder import Reminder
+from mindyou.model.text import clean
+from mindyou.schedule.shown import shown
+
+Answer = dict[str, object]
+
+
+def main() -> None:
+    language = machine_language()
+    try:
+        command = _command(sys.argv[1:])
+        with contextlib.closing(Runtime()) as runtime:
+            scope = runtime.scope()
+            language = scope.settings.language
+            answer = command(scope)
+    except MindyouError as error:
+        answer = {"error": error.explain(language)}
+    except Exception as error:
+        # Its callers parse whatever comes out.
+        answer = {"error": say(language, "reminder_engine.failed", cause=faults.cause_of(error))}
+    sys.stdout.buffer.write(clean(json.dumps(answer, ensure_ascii=False)).encode() + b"\n")
+    sys.exit(1 if answer.keys() == {"error"} else 0)
+
+
+def _command(arguments: Sequence[str]) -> Callable[[Scope], Answer]:
+    """Bad usage is refused before the store is opened."""
+    name, *values = [clean(argument) for argument in arguments] or [""]
+    if name not in _COMMANDS:
+        raise MindyouError("invalid_argument", "reminder_engine.unknown_command", name=shown(name))
+    run, needs = _COMMANDS[name]
+    if len(values) < len(needs):
+        raise MindyouError("invalid_argument", "reminder_engine.usage", name=name, arguments=" ".join(needs))
+
+    def command(scope: Scope) -> Answer:
+        if not scope.settings.faults:
+            for complaint in adoption.adopt(scope):
+                print(f"reminder-engine: {complaint}", file=sys.stderr)
+        return run(scope, values)
+
+    return command
+
+
+def _detect(scope: Scope, values: Sequence[str]) -> Answer:
+    from mindyou.language.detect import detect
+
+    requests = detect(" ".join(values), now=scope.local(scope.now), day_starts=day_starts(scope))
+    found = [
+        {"time_raw": each.time_text, "time": each.time_text, "action": each.action or each.sentence}
+        for each in requests
+    ]
+    return {"has_reminder": bool(found), "reminders": found}
+
+
+def _add(scope: Scope, values: Sequence[str]) -> Answer:
+    require_sound_config(scope)
+    try:
+        # An action that was not quoted arrives as several arguments.
+        return {"success": True, "id": id_of(smart_commands.add(scope, values[0], " ".join(values[1:])))}
+    except MindyouError as error:
+        return _unsuccessful(scope, error, "invalid_prompt", "limit_exceeded")
+
+
+def _check(scope: Scope, _: Sequence[str]) -> Answer:
+    return {"due": [_record(scope, reminder) for reminder in smart_commands.due(scope)]}
+
+
+def _list(scope: Scope, _: Sequence[str]) -> Answer:
+    return {"pending": [_record(scope, reminder) for reminder in smart_commands.pending(scope)]}
+
+
+def _close(scope: Scope, values: Sequence[str], *, for_good: bool) -> Answer:
+    try:
+        smart_commands.close(scope, values[0], for_good=for_good)
+    except MindyouError as error:
+        return _unsuccessful(scope, error, "schedule_not_found")
+    return {"success": True}
+
+
+def _unsuccessful(scope: Scope, error: MindyouError, *expected: str) -> Answer:
+    if error.code not in expected:
+        raise error
+    return {"success": False, "error": error.explain(scope.settings.language)}
+
+
+def _record(scope: Scope, reminder: Reminder) -> Answer:
+    """The original program says `time_raw`, and its description `time`."""
+    record = record_of(scope, reminder)
+    return record | {"time": record["time_raw"]}
+
+
+_COMMANDS: dict[str, tuple[Callable[[Scope, Sequence[str]], Answer], tuple[str, ...]]] = {
+    "detect": (_detect, ()),
+    "add": (_add, ("TIME", "ACTION")),
+    "check": (_check, ()),
+    "list": (_list, ()),
+    "done": (partial(_close, for_good=False), ("ID",)),
+    "remove": (partial(_close, for_good=True), ("ID",)),
+}
+
+if __name__ == "__main__":
+    main()

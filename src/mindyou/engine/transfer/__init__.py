@@ -1,0 +1,1 @@
+"""Import and export. `recognising` picks a reader from `formats/`, and `importing` stores what that yields."""

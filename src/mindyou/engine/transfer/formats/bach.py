@@ -1,0 +1,80 @@
+"""BACH's `reminders` table or `reminders.json`. Every row becomes a rule."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from functools import partial
+
+from mindyou.catalogue import phrase
+from mindyou.engine import fields
+from mindyou.engine.transfer.record import Record, peek
+from mindyou.engine.transfer.rows import Row, RuleArrival, Source, digest, label
+from mindyou.model.errors import MindyouError
+from mindyou.model.rule import Condition, Rule, Trigger
+from mindyou.rules.values import split_keywords, time_window
+from mindyou.rules.writing import to_markdown
+from mindyou.schedule.shown import shown
+
+_TRIGGERS: dict[str, Trigger] = {
+    "always": "always",
+    "on_task": "on_task",
+    "time_based": "time_based",
+    "keyword_match": "user_intent",
+    "keywords_match": "user_intent",
+}
+_USUAL_PRIORITY = 5
+_HIGHEST = 100
+
+
+def recognises(rows: Sequence[object]) -> bool:
+    return any(peek(row, "message") is not None and peek(row, "trigger_condition") is not None for row in rows)
+
+
+def read(path: str, rows: Sequence[object]) -> Source:
+    priorities = _priorities(rows)
+    return Source(
+        path,
+        [
+            Row(label("id", peek(row, "id") or f"#{number}"), partial(_arrival, row, priorities))
+            for number, row in enumerate(rows, start=1)
+        ],
+    )
+
+
+def _priorities(rows: Sequence[object]) -> dict[float, int]:
+    """BACH's lowest comes first. Its usual 0 to 10 become 100 to 0; any other numbers are spread out in order."""
+    used = set()
+    for row in rows:
+        with suppress(MindyouError):
+            used.add(_priority(Record(row)))
+    if used <= set(range(11)):
+        return {each: _HIGHEST - 10 * int(each) for each in used}
+    return {each: _HIGHEST - rank * (_HIGHEST + 1) // len(used) for rank, each in enumerate(sorted(used))}
+
+
+def _priority(record: Record) -> float:
+    number = record.number("priority")
+    return _USUAL_PRIORITY if number is None else number
+
+
+def _arrival(row: object, priorities: Mapping[float, int]) -> RuleArrival:
+    record = Record(row)
+    record.require("trigger_condition")
+    if not record.text("message"):
+        raise MindyouError("invalid_file", "transfer.missing", name="message")
+    trigger, advice = record.choice("trigger_condition", _TRIGGERS, "always"), fields.text(record.text("message"))
+    rule = _with_condition(Rule("", trigger, advice), record.text("trigger_value"))
+    if rule.lacks_condition:
+        raise MindyouError("invalid_file", "transfer.bach_never_fires", value=shown(record.get("trigger_value")))
+    # Rules of one priority go by name, as BACH's go by id. The digest keeps two installations apart.
+    name = f"bach_{int(record.number('id') or 0):05}_{digest(advice, trigger, rule.all_of, rule.any_of)[:6]}"
+    rule = rule._replace(name=name, priority=priorities[_priority(record)], enabled=record.flag("active", True))
+    crowded = len(priorities) > _HIGHEST + 1 and _priority(record) == min(priorities)
+    return RuleArrival(to_markdown(rule), f"{name}.md", [phrase("transfer.bach_crowded")] if crowded else [])
+
+
+def _with_condition(rule: Rule, value: str) -> Rule:
+    if rule.trigger == "time_based" and (window := time_window(value)):
+        return rule._replace(all_of=(Condition("local_time", "within", (window,)),))
+    if rule.trigger == "user_intent" and (words := split_keywords(value)):
+        return rule._replace(any_of=(Condition("user_prompt", "has_keyword", words),))
+    return rule

@@ -1,0 +1,145 @@
+"""dsh's `schedule.json`, versions 1 and 2, and the same tasks in its SQLite backend."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+from functools import partial
+from typing import Literal
+
+from mindyou.catalogue import phrase
+from mindyou.engine import fields
+from mindyou.engine.creating import NewReminder
+from mindyou.engine.runtime import Scope
+from mindyou.engine.timing import Reading
+from mindyou.engine.transfer import arriving, documents
+from mindyou.engine.transfer.record import Record, peek
+from mindyou.engine.transfer.rows import Arrival, Row, Source, digest, label
+from mindyou.model.delivery import ANY_CONVERSATION, Delivery, to_conversation
+from mindyou.model.errors import MindyouError
+from mindyou.model.reminder import Reminder
+from mindyou.model.schedule import Schedule
+from mindyou.schedule import arguments, build
+from mindyou.schedule.shown import shown
+
+_VERSIONS = ("1", "2")
+_KINDS = {kind: kind for kind in ("after", "at", "every", "daily", "weekly", "cron", "rrule")}
+_TARGETS = {kind: kind for kind in ("session", "new_once", "new")}
+_STATUSES: dict[str, Literal["active", "paused", "ended"]] = {
+    "active": "active",
+    "paused": "paused",
+    "inactive": "ended",
+    "ended": "ended",
+}
+_UNIQUE_ID = re.compile(r"schedule-[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
+
+
+def recognises(document: object) -> bool:
+    return str(peek(peek(document, "unit"), "name")).strip().lower() == "schedule"
+
+
+def read(scope: Scope, path: str, document: object) -> Source:
+    version, tables = peek(peek(document, "unit"), "version"), peek(document, "tables")
+    if str(version).strip().removesuffix(".0") not in _VERSIONS:
+        raise MindyouError("invalid_file", "transfer.unknown_version", path=path, version=shown(version))
+    tasks = {} if tables == {} else peek(tables, "tasks")
+    if not isinstance(tasks, dict):
+        raise MindyouError("invalid_file", "transfer.no_list", path=path, name="tables.tasks")
+    return Source(path, [Row(label(key) or "?", partial(_arrival, scope, key, tasks[key])) for key in tasks])
+
+
+def read_table(scope: Scope, path: str, rows: Sequence[dict[str, object]]) -> Source:
+    return Source(path, [Row(label(row["key"]) or "?", partial(_from_table, scope, row)) for row in rows])
+
+
+def _from_table(scope: Scope, row: dict[str, object]) -> Arrival:
+    record = Record(row)
+    return _arrival(scope, record.text("key"), documents.parse(record.text("value"), "value"))
+
+
+def _arrival(scope: Scope, key: str, value: object) -> Arrival:
+    task = Record(value)
+    task.require("record")
+    record = Record(task.get("record"))
+    status, due, conversation = task.choice("status", _STATUSES, "active"), record.instant("scheduledAt"), _home(task)
+    new = NewReminder(
+        record.text("prompt"), title=record.text("title") or None, conversation=conversation, bound=bool(conversation)
+    )
+    reading = Reading(_schedule(record, due, scope.settings.time_zone), due)
+    reminder = arriving.planned(scope, new, reading, task.incidental_instant("createdAt", "UTC"))
+    old_id = (record.text("id") or key).lower()
+    alias = old_id if _UNIQUE_ID.fullmatch(old_id) else f"dsh:{digest(old_id, conversation, reminder.text)}"
+    reminder, history = _with_history(scope, task, reminder._replace(alias=alias))
+    if status == "ended":
+        reminder = arriving.finished(scope, reminder, "ended", history[-1].created_at if history else None)
+        reminder = reminder._replace(scheduled_at=None, closed_by="delivery" if history else None)
+    elif status == "paused":
+        reminder = reminder._replace(status="paused")
+    if task.get("pendingDelivery") and due > scope.now:
+        task.notes.append(phrase("transfer.dsh_pending"))
+    return arriving.caught_up(scope, Arrival(reminder, history, task.notes))
+
+
+def _home(task: Record) -> str | None:
+    task.require("sessionId", "target")
+    target = Record(task.get("target")) if task.get("target") else task
+    kind = target.choice("kind", _TARGETS, "session")
+    if kind == "session" or (kind == "new_once" and target.text("sessionId")):
+        return fields.name(target.text("sessionId"), "sessionId")
+    task.notes.append(phrase("transfer.dsh_new_conversation"))
+    return None
+
+
+def _schedule(record: Record, due: datetime, own_zone: str) -> Schedule:
+    """`scheduledAt` is a point of the rule, so everything is built around it rather than around the present."""
+    kind = record.choice("kind", _KINDS)
+    if kind == "at":
+        return build.at(due, own_zone)
+    if kind == "after":
+        return build.after(record.number("afterSeconds"), due, own_zone)._replace(start=due)
+    if kind == "every":
+        return build.every(record.number("everySeconds"), due, own_zone, start=due)
+    if kind == "rrule":
+        return build.rrule(record.text("rrule"), due, own_zone)
+    zone = record.text("timeZone")
+    if kind == "cron":
+        return build.cron(record.text("expression"), zone)
+    written = record.word("time")
+    clock = arguments.as_clock(written) if "." in written else build.read_clock(written)
+    return build.daily(clock, zone) if kind == "daily" else build.weekly(clock, _weekdays(record), zone)
+
+
+def _weekdays(record: Record) -> object:
+    days = record.get("weekdays")
+    return [Record({"weekdays": day}).number("weekdays") for day in days] if isinstance(days, list) else days
+
+
+def _with_history(scope: Scope, task: Record, reminder: Reminder) -> tuple[Reminder, list[Delivery]]:
+    kept = task.get("deliveryHistory")
+    written = peek(kept, "records") or ([task.get("lastDelivery")] if task.get("lastDelivery") else [])
+    history: list[Delivery] = []
+    rounds: Counter[datetime] = Counter()
+    for value in written if isinstance(written, list) else [None]:
+        try:
+            delivery = _delivery(scope, reminder, Record(value))
+        except MindyouError as error:
+            task.notes.append(phrase("transfer.delivery_dropped", cause=error.phrase))
+            continue
+        history.append(delivery._replace(round=rounds[delivery.occurrence_at]))
+        rounds[delivery.occurrence_at] += 1
+    if not history:
+        return reminder, []
+    # A first delivery that lies before every record is how a history shows that it is incomplete.
+    incomplete = peek(kept, "earlierRecordsUnavailable") is True or peek(kept, "earlierRecordsPruned") is True
+    first = min(delivery.created_at for delivery in history) - timedelta(milliseconds=incomplete)
+    created_at = min(reminder.created_at, first)
+    return reminder._replace(first_delivery_at=first, occurrence_at=max(rounds), created_at=created_at), history
+
+
+def _delivery(scope: Scope, reminder: Reminder, record: Record) -> Delivery:
+    """dsh writes a record once the message is in the conversation, which is what `confirmed` means."""
+    home, at = reminder.conversation, record.instant("deliveredAt")
+    destination = to_conversation(home) if home else ANY_CONVERSATION
+    text = fields.text(record.text("prompt")) if record.text("prompt") else reminder.text
+    delivery = Delivery(scope.owner, 0, record.instant("scheduledAt"), destination, 0, "due", text, at, at)
+    return delivery._replace(state="confirmed", conversation=home)

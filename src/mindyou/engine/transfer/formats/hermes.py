@@ -1,0 +1,42 @@
+"""The `tasks` table of Hermes's `life_log.db`. Every task becomes a to-do."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Literal
+
+from mindyou.engine.creating import NewReminder
+from mindyou.engine.runtime import Scope
+from mindyou.engine.transfer import arriving
+from mindyou.engine.transfer.record import Record
+from mindyou.engine.transfer.rows import Arrival, Row, Source, digest, label
+
+_STATUSES: dict[str, Literal["active", "done", "cancelled"]] = {
+    "pending": "active",
+    "completed": "done",
+    "done": "done",
+    "cancelled": "cancelled",
+    "canceled": "cancelled",
+}
+
+
+def read(scope: Scope, path: str, tasks: Sequence[dict[str, object]]) -> Source:
+    in_order = sorted(tasks, key=lambda task: (not _number(task), _number(task)))
+    rows = [Row(label("id", task.get("id")), partial(_arrival, scope, task)) for task in in_order]
+    return Source(path, rows)
+
+
+def _number(task: dict[str, object]) -> int:
+    written = str(task.get("id")).strip()
+    return int(written) if written.isdecimal() and len(written) < 20 else 0
+
+
+def _arrival(scope: Scope, task: dict[str, object]) -> Arrival:
+    record, zone = Record(task), scope.settings.time_zone
+    status, day = record.choice("status", _STATUSES, "active"), record.day("task_date", zone)
+    new = NewReminder(record.text("content"), until_done=True, important=(record.number("priority") or 0) > 0)
+    reminder = arriving.planned(scope, new, arriving.on_day(scope, day), record.incidental_instant("created_at", zone))
+    # Every database numbers from 1, and its path changes when it is moved, so only the content tells tasks apart.
+    reminder = reminder._replace(id=_number(task), alias=f"hermes:{_number(task)}:{digest(reminder.text, day)}")
+    if status != "active":
+        reminder = arriving.finished(scope, reminder, status, record.incidental_instant("completed_at", zone))
+    return arriving.caught_up(scope, Arrival(reminder, notes=record.notes))

@@ -1,0 +1,162 @@
+"""Reminders as an iCalendar file. What lies ahead is an event, since many calendars show no to-dos."""
+
+import re
+from datetime import date, datetime, timedelta
+from typing import NamedTuple
+
+import icalendar
+
+from mindyou.catalogue import Phrase, phrase
+from mindyou.engine.runtime import Scope
+from mindyou.engine.transfer import origins
+from mindyou.engine.transfer.formats.ics_reading import PAUSED, UID_SUFFIX
+from mindyou.model.reminder import Reminder
+from mindyou.model.schedule import Schedule
+from mindyou.schedule import occurrences
+from mindyou.schedule.cron import parse_cron
+
+_LISTED = 100
+_YEAR = timedelta(days=366)
+_WEEKDAYS = ("MO", "TU", "WE", "TH", "FR", "SA", "SU")
+_UNITS = (("DAILY", 86_400), ("HOURLY", 3_600), ("MINUTELY", 60), ("SECONDLY", 1))
+_STATUSES = {"done": "COMPLETED", "ended": "COMPLETED", "cancelled": "CANCELLED"}
+
+
+class Written(NamedTuple):
+    text: str
+    notes: list[Phrase]
+
+
+class _Text(icalendar.vText):
+    """icalendar would turn the `\\N` of `C:\\New` into a line break, and let control characters through."""
+
+    def to_ical(self) -> bytes:
+        escaped = re.sub(r"\r\n?|\n", r"\\n", re.sub(r"[\\;,]", r"\\\g<0>", self))
+        return re.sub(r"[\x00-\x08\x0b-\x1f\x7f]", " ", escaped).encode()
+
+
+def write(scope: Scope, reminders: list[Reminder]) -> Written:
+    notes: list[Phrase] = []
+    items = [_item(scope, reminder, notes) for reminder in reminders]
+    calendar = icalendar.Calendar()
+    calendar.add("VERSION", "2.0")
+    calendar.add("PRODID", "-//mindyou//mindyou//EN")
+    calendar.subcomponents += items
+    first = min([scope.now, *(each.scheduled_at for each in reminders if each.scheduled_at and each.repeats)])
+    # A calendar may not be empty.
+    zones = sorted(calendar.get_used_tzids()) if items else ["UTC"]
+    calendar.subcomponents[:0] = [
+        icalendar.Timezone.from_tzid(zone, first_date=first.date() - _YEAR, last_date=scope.now.date() + 30 * _YEAR)
+        for zone in zones
+    ]
+    return Written(calendar.to_ical().decode(), notes)
+
+
+def _item(scope: Scope, reminder: Reminder, notes: list[Phrase]) -> icalendar.Component:
+    ahead = reminder.scheduled_at if reminder.is_open and reminder.repeats else reminder.next_at
+    is_event = (
+        reminder.status == "active"
+        and not reminder.until_done
+        and ahead is not None
+        and (reminder.repeats or ahead > scope.now)
+    )
+    item = icalendar.Event() if is_event else icalendar.Todo()
+    item.add("UID", origins.identifier(reminder) + UID_SUFFIX)
+    item.add("DTSTAMP", reminder.updated_at)
+    item.add("CREATED", reminder.created_at)
+    item["SUMMARY"] = _Text(reminder.title)
+    if reminder.text != reminder.title:
+        item["DESCRIPTION"] = _Text(reminder.text)
+    if reminder.important:
+        item.add("PRIORITY", 1)
+    if not is_event:
+        item.add("STATUS", _STATUSES.get(reminder.status, "NEEDS-ACTION"))
+    if item.get("STATUS") == "COMPLETED":
+        item.add("COMPLETED", reminder.closed_at or reminder.updated_at)
+    if reminder.status == "paused":
+        item.add(PAUSED, "TRUE")
+    schedule = reminder.schedule
+    if schedule and ahead and reminder.repeats and reminder.scheduled_at:
+        _add_series(scope, item, reminder, schedule, reminder.scheduled_at, notes)
+    elif schedule and (instant := ahead or reminder.scheduled_at or reminder.occurrence_at or schedule.start):
+        item.add("DTSTART" if is_event else "DUE", _value(scope, schedule, instant, "UTC"))
+    if reminder.status == "active" and reminder.timed and ahead:
+        item.add_component(_alarm(reminder, "DTSTART" in item))
+    return item
+
+
+def _add_series(
+    scope: Scope,
+    item: icalendar.Component,
+    reminder: Reminder,
+    schedule: Schedule,
+    start: datetime,
+    notes: list[Phrase],
+) -> None:
+    """It starts at the next occurrence, so that a count becomes an end and the past is left out."""
+    rule = _rule(schedule, start)
+    # An interval is counted in real time, which only UTC does.
+    zone = schedule.zone if rule and schedule.kind != "every" else "UTC"
+    item.add("DTSTART", _value(scope, schedule, start, zone))
+    if rule:
+        parts = icalendar.vRecur.from_ical(rule)
+        if schedule.until:
+            parts["UNTIL"] = [_value(scope, schedule, schedule.until, "UTC")]
+        item.add("RRULE", parts)
+        return
+    later = occurrences.upcoming(schedule, start, _LISTED)
+    listed = later[: _LISTED - 1]
+    for instant in listed:
+        item.add("RDATE", _value(scope, schedule, instant, "UTC"), {"VALUE": "DATE"} if schedule.all_day else {})
+    if later != listed:
+        last = scope.local(listed[-1], schedule.zone).date()
+        notes.append(phrase("transfer.ics_listed", id=reminder.id, count=_LISTED, last=last))
+        item["COMMENT"] = _Text(notes[-1].say(reminder.language))
+
+
+def _rule(schedule: Schedule, start: datetime) -> str | None:
+    """Without its end. None where no RRULE that begins at `start` gives the same occurrences."""
+    on_the_rule = occurrences.next_after(schedule._replace(on_gap="skip"), occurrences.just_before(start)) == start
+    if schedule.workdays or schedule.kind == "lunar" or not on_the_rule:
+        return None
+    if schedule.kind == "every" and (seconds := schedule.seconds):
+        if schedule.all_day:
+            return None
+        return next(f"FREQ={name};INTERVAL={seconds // unit}" for name, unit in _UNITS if seconds % unit == 0)
+    if schedule.kind == "daily":
+        return "FREQ=DAILY"
+    if schedule.kind == "weekly":
+        return f"FREQ=WEEKLY;BYDAY={','.join(_WEEKDAYS[day - 1] for day in schedule.weekdays)}"
+    expression = schedule.expression or ""
+    if schedule.kind == "cron":
+        return _from_cron(expression, schedule.all_day)
+    line = next(word for word in expression.upper().replace("\\N", " ").split() if "FREQ=" in word)
+    dropped = ("COUNT", "UNTIL", *(("BYHOUR", "BYMINUTE", "BYSECOND") if schedule.all_day else ()))
+    return ";".join(part for part in line.removeprefix("RRULE:").split(";") if part and not part.startswith(dropped))
+
+
+def _from_cron(expression: str, all_day: bool) -> str | None:
+    cron = parse_cron(expression)
+    if cron.either_day:
+        return None
+    parts = {
+        "BYMONTH": cron.months if len(cron.months) < 12 else (),
+        "BYMONTHDAY": cron.month_days if len(cron.month_days) < 31 else (),
+        "BYDAY": [_WEEKDAYS[day - 1] for day in cron.weekdays] if len(cron.weekdays) < 7 else (),
+        # With one time a day DTSTART says it, and more calendars understand that.
+        "BYHOUR": cron.hours if len(cron.clocks) > 1 and not all_day else (),
+        "BYMINUTE": cron.minutes if len(cron.clocks) > 1 and not all_day else (),
+    }
+    return ";".join(["FREQ=DAILY", *(f"{name}={','.join(map(str, each))}" for name, each in parts.items() if each)])
+
+
+def _value(scope: Scope, schedule: Schedule, instant: datetime, zone: str) -> date | datetime:
+    return scope.local(instant, schedule.zone).date() if schedule.all_day else scope.local(instant, zone)
+
+
+def _alarm(reminder: Reminder, has_start: bool) -> icalendar.Alarm:
+    alarm = icalendar.Alarm()
+    alarm.add("ACTION", "DISPLAY")
+    alarm["DESCRIPTION"] = _Text(reminder.title)
+    alarm.add("TRIGGER", timedelta(), {} if has_start else {"RELATED": "END"})
+    return alarm

@@ -1,0 +1,147 @@
+"""Reading mindyou's own export. Whatever the owner already has is left as it is."""
+
+import shlex
+from collections.abc import Callable, Mapping
+from datetime import timedelta
+from functools import partial
+
+from mindyou.catalogue import phrase
+from mindyou.engine import closing, config_keys, configuring, fields
+from mindyou.engine.digest import scheduling
+from mindyou.engine.runtime import Scope
+from mindyou.engine.transfer import arriving, own_settings
+from mindyou.engine.transfer.formats.whole_checks import checked_delivery, checked_reminder
+from mindyou.engine.transfer.formats.whole_writing import FORMAT, VERSION, DigestEntry, RuleEntry
+from mindyou.engine.transfer.record import Record, peek
+from mindyou.engine.transfer.rows import Arrival, Change, Origin, Remark, Row, RuleArrival, Source, label
+from mindyou.engine.transfer.typed_json import decode
+from mindyou.model.channel import Channel
+from mindyou.model.delivery import Delivery
+from mindyou.model.errors import MindyouError
+from mindyou.model.reminder import Reminder
+from mindyou.schedule import arguments, build
+from mindyou.schedule.shown import shown
+from mindyou.store import channels, deliveries, digests
+from mindyou.store.outbox import DIGEST
+
+# A younger export is a move, and is copied exactly. An older one is a backup, whose pushes are out of date.
+_FRESH = timedelta(hours=1)
+_PARTS = ("settings", "channels", "digest", "rules", "reminders", "digest_deliveries")
+_HEADER = ("format", "version", "exported_at", "last_reminder_id")
+_AT_ONCE = 200
+
+
+def recognises(document: object) -> bool:
+    return str(peek(document, "format")).strip().lower() == FORMAT
+
+
+def read(scope: Scope, path: str, document: object) -> Source:
+    top = Record(document)
+    if top.word("version").removesuffix(".0") != str(VERSION):
+        raise MindyouError("invalid_file", "transfer.unknown_version", path=path, version=shown(top.get("version")))
+    try:
+        top.allow_only(*_HEADER, *_PARTS)
+        return Source(path, _rows(scope, top), int(top.number("last_reminder_id") or 0))
+    except MindyouError as error:
+        raise MindyouError("invalid_file", "transfer.in_file", path=path, cause=error.phrase) from error
+
+
+def _rows(scope: Scope, top: Record) -> list[Row]:
+    is_old = scope.now - top.instant("exported_at") > _FRESH
+    settings, sent = top.get("settings") or {}, top.items("digest_deliveries")
+    if not isinstance(settings, dict):
+        raise top.bad("settings")
+    in_order = sorted(top.items("reminders"), key=lambda each: arguments.whole(peek(each, "id")) or 0)
+    return [
+        *(Row(label("settings", key), partial(_setting, scope, key, value)) for key, value in settings.items()),
+        *_each("channels", "name", top.items("channels"), partial(_channel, scope)),
+        *([Row("digest", partial(_digest, scope, top.get("digest")))] if top.get("digest") else []),
+        *_each("rules", "name", top.items("rules"), _rule),
+        *_each("reminders", "id", in_order, partial(_reminder, scope, is_old)),
+        *(
+            Row("digest_deliveries", partial(_past_digests, scope, sent[start : start + _AT_ONCE]))
+            for start in range(0, len(sent), _AT_ONCE)
+        ),
+    ]
+
+
+def _each(
+    part: str, key: str, items: list[object], how: Callable[[object], Arrival | RuleArrival | Remark]
+) -> list[Row]:
+    return [Row(label(part, peek(item, key)), partial(how, item)) for item in items]
+
+
+def _reminder(scope: Scope, is_old: bool, written: object) -> Arrival:
+    history = Record(written).items("deliveries")
+    assert isinstance(written, dict)
+    own = {key: value for key, value in written.items() if key.strip().lower() != "deliveries"}
+    reminder = checked_reminder(decode(Reminder, own, owner=scope.owner))
+    sent = [_delivery(scope, reminder.id, each) for each in history]
+    arrival = Arrival(reminder, sent, origin=Origin(reminder.id, reminder.created_at))
+    if not is_old:
+        return arrival
+    return arriving.caught_up(scope, arrival._replace(deliveries=[_unpushed(scope, each) for each in sent]))
+
+
+def _delivery(scope: Scope, reminder_id: int, written: object) -> Delivery:
+    return checked_delivery(decode(Delivery, written, owner=scope.owner, reminder_id=reminder_id))
+
+
+def _unpushed(scope: Scope, delivery: Delivery) -> Delivery:
+    if delivery.channel is not None and delivery.state == "waiting":
+        return closing.withdrawn(delivery, "expired", scope.now)
+    return delivery._replace(escalate_at=None)
+
+
+def _past_digests(scope: Scope, written: list[object]) -> Change:
+    history = [_unpushed(scope, _delivery(scope, DIGEST, each)) for each in written]
+
+    def insert() -> None:
+        with scope.db.transaction(scope.owner):
+            deliveries.insert(scope.db, history)
+
+    return Change(insert, is_setting=False)
+
+
+def _rule(written: object) -> RuleArrival:
+    entry = decode(RuleEntry, written)
+    return RuleArrival(entry.text, f"{fields.name(entry.name, 'name')}.md")
+
+
+def _setting(scope: Scope, key: str, written: object) -> Change | Remark:
+    key = config_keys.known(key)
+    if key not in config_keys.OWNERS_KEYS:
+        raise MindyouError("not_allowed", "config.operators_key", field=key, key=key)
+    value, present = config_keys.read_value(key, written), getattr(scope.settings, key)
+    if key in own_settings.chosen(scope):
+        kept = phrase("transfer.setting_kept", present=shown(present), value=shown(value))
+        return Remark([] if value == present else [kept])
+    return (
+        Remark() if key == "time_zone" and value == present else Change(partial(configuring.set_own, scope, key, value))
+    )
+
+
+def _channel(scope: Scope, written: object) -> Remark:
+    channel = decode(Channel, written, url="", secret=None)
+    if fields.name(channel.name, "name") in channels.names(scope.db, scope.owner):
+        return Remark()
+    options = {"--kind": channel.kind, "--fallback": channel.fallback, "--daily-quota": channel.daily_quota}
+    command = _command(["channel", "add", channel.name, "URL", *(["--default"] * channel.is_default)], options)
+    return Remark([phrase("transfer.channel_needs_address", command=command)])
+
+
+def _digest(scope: Scope, written: object) -> Change | Remark:
+    entry = decode(DigestEntry, written)
+    build.cron(entry.cron, scope.settings.time_zone)
+    if digests.get(scope.db, scope.owner):
+        return Remark()
+    destination = entry.channel or channels.defaults(scope.db, [scope.owner]).get(scope.owner)
+    if destination in channels.names(scope.db, scope.owner):
+        # A fresh scope sees the zone that this import may just have set.
+        return Change(lambda: scheduling.enable(scope.runtime.scope(scope.owner), entry.cron, entry.channel))
+    return Remark([phrase("transfer.digest_needs_channel")])
+
+
+def _command(words: list[str], options: Mapping[str, object]) -> str:
+    given = [part for name, value in options.items() if value is not None for part in (name, str(value))]
+    return shlex.join(["mindyou", *words, *given])

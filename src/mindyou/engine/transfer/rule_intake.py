@@ -1,0 +1,54 @@
+"""Keeping imported rules as personal ones. A rule that is there already is never replaced."""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+from mindyou.engine.rules import library, shelves
+from mindyou.engine.runtime import Scope
+from mindyou.engine.transfer.report import Comment, Place, Report
+from mindyou.engine.transfer.rows import RuleArrival
+from mindyou.model.errors import MindyouError
+from mindyou.model.limits import RULES
+from mindyou.model.rule import Rule
+
+
+class RuleIntake:
+    def __init__(self, scope: Scope, report: Report, dry_run: bool) -> None:
+        self._scope, self._report, self._dry_run = scope, report, dry_run
+        self._queued: list[tuple[Place, RuleArrival]] = []
+
+    @cached_property
+    def _kept(self) -> dict[str, Rule]:
+        rules = shelves.shelf(self._scope, "personal", None).rules()
+        return {rule.name.casefold(): rule._replace(path=None) for rule in rules}
+
+    def add(self, place: Place, arrival: RuleArrival) -> None:
+        rule, warnings = library.check(arrival.text, arrival.file_name)
+        earlier = self._kept.get(rule.name.casefold())
+        if earlier == rule:
+            self._report.present += 1
+            return
+        if earlier:
+            raise MindyouError("already_exists", "transfer.rule_differs", name=rule.name)
+        if len(self._kept) >= RULES:
+            raise MindyouError("limit_exceeded", "rules.no_room", limit=RULES)
+        self._kept[rule.name.casefold()] = rule
+        if self._dry_run:
+            self._report.rules += 1
+            self._report.notes += [Comment(place, note) for note in (*arrival.notes, *warnings)]
+        else:
+            self._queued.append((place, arrival))
+
+    def finish(self) -> None:
+        """All at once, because each call to the library reads every rule."""
+        if not self._queued:
+            return
+        for (place, arrival), outcome in zip(self._queued, library.add_all(self._scope, self._texts()), strict=True):
+            if isinstance(outcome, MindyouError):
+                self._report.refused.append(Comment(place, outcome.phrase))
+            else:
+                self._report.rules += 1
+                self._report.notes += [Comment(place, note) for note in (*arrival.notes, *outcome.warnings)]
+
+    def _texts(self) -> Iterator[library.RuleText]:
+        return (library.RuleText(arrival.text, arrival.file_name) for _, arrival in self._queued)
