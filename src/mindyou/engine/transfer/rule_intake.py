@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from functools import cached_property
 
-from mindyou.engine.rules import library, shelves
+from mindyou.engine.rules import library
 from mindyou.engine.runtime import Scope
+from mindyou.engine.transfer import holdings
 from mindyou.engine.transfer.report import Comment, Place, Report
 from mindyou.engine.transfer.rows import RuleArrival
 from mindyou.model.errors import MindyouError
@@ -19,7 +20,7 @@ class RuleIntake:
 
     @cached_property
     def _kept(self) -> dict[str, Rule]:
-        rules = shelves.shelf(self._scope, "personal", None).rules()
+        rules, _ = holdings.personal_rules(self._scope)
         return {rule.name.casefold(): rule._replace(path=None) for rule in rules}
 
     def add(self, place: Place, arrival: RuleArrival) -> None:

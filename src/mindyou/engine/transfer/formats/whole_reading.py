@@ -9,7 +9,7 @@ from mindyou.catalogue import phrase
 from mindyou.engine import closing, config_keys, configuring, fields
 from mindyou.engine.digest import scheduling
 from mindyou.engine.runtime import Scope
-from mindyou.engine.transfer import arriving, own_settings
+from mindyou.engine.transfer import arriving, holdings
 from mindyou.engine.transfer.formats.whole_checks import checked_delivery, checked_reminder
 from mindyou.engine.transfer.formats.whole_writing import FORMAT, VERSION, DigestEntry, RuleEntry
 from mindyou.engine.transfer.record import Record, peek
@@ -113,7 +113,7 @@ def _setting(scope: Scope, key: str, written: object) -> Change | Remark:
     if key not in config_keys.OWNERS_KEYS:
         raise MindyouError("not_allowed", "config.operators_key", field=key, key=key)
     value, present = config_keys.read_value(key, written), getattr(scope.settings, key)
-    if key in own_settings.chosen(scope):
+    if key in holdings.chosen_settings(scope):
         kept = phrase("transfer.setting_kept", present=shown(present), value=shown(value))
         return Remark([] if value == present else [kept])
     return (

@@ -5,9 +5,9 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from mindyou.catalogue import Phrase
-from mindyou.engine.rules import library, shelves
+from mindyou.engine.rules import shelves
 from mindyou.engine.runtime import Scope
-from mindyou.engine.transfer import own_settings
+from mindyou.engine.transfer import holdings
 from mindyou.engine.transfer.typed_json import encode
 from mindyou.model.channel import Channel
 from mindyou.model.reminder import Reminder
@@ -38,15 +38,15 @@ def write(scope: Scope, reminders: list[Reminder]) -> tuple[str, list[Phrase]]:
     histories = defaultdict(list)
     for delivery in transfer.all_deliveries(db, owner):
         histories[delivery.reminder_id].append(encode(delivery, "owner", "reminder_id"))
-    plan, loaded = digests.get(db, owner), library.listing(scope)
-    rules = shelves.shelf(scope, "personal", None).rules()
+    plan = digests.get(db, owner)
+    rules, broken = holdings.personal_rules(scope)
     document = {
         "format": FORMAT,
         "version": VERSION,
         "exported_at": scope.now.isoformat(timespec="milliseconds").replace("+00:00", "Z"),
         "last_reminder_id": transfer.last_reminder_id(db, owner),
         # The zone may be only this machine's, but every date was meant in it.
-        "settings": {key: getattr(scope.settings, key) for key in ("time_zone", *own_settings.chosen(scope))},
+        "settings": {key: getattr(scope.settings, key) for key in ("time_zone", *holdings.chosen_settings(scope))},
         "channels": [_without_secrets(channel) for channel in channels.of_owner(db, owner)],
         "digest": plan and encode(DigestEntry(plan.cron, plan.channel)),
         "rules": [encode(RuleEntry(rule.name, shelves.text_of(scope, rule))) for rule in rules],
@@ -54,7 +54,7 @@ def write(scope: Scope, reminders: list[Reminder]) -> tuple[str, list[Phrase]]:
         "digest_deliveries": histories[DIGEST],
     }
     members = ",\n".join(f'  "{key}": {_laid_out(value)}' for key, value in document.items())
-    return clean(f"{{\n{members}\n}}\n"), [problem.message for problem in loaded.problems if problem.broken]
+    return clean(f"{{\n{members}\n}}\n"), [problem.message for problem in broken]
 
 
 def _without_secrets(channel: Channel) -> dict[str, object]:
