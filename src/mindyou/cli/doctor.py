@@ -3,7 +3,6 @@
 import click
 
 from mindyou.cli.session import Session, json_option, print_json
-from mindyou.engine import doctor as checks
 from mindyou.model.errors import MindyouError
 from mindyou.model.finding import Finding
 from mindyou.model.text import one_line
@@ -19,8 +18,10 @@ def doctor(session: Session) -> None:
 
     It exits with 1 if something is losing or blocking reminders.
     """
+    from mindyou.hosts import checkup
+
     try:
-        findings = checks.findings(session.runtime.scope())
+        findings = checkup.findings(session.runtime.scope())
     except MindyouError as error:
         findings = [Finding("store", "problem", error.phrase)]
     lines = [(each.topic, each.level, each.message.say(session.language)) for each in findings]

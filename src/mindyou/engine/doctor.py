@@ -5,7 +5,9 @@ from datetime import timedelta
 
 from mindyou.catalogue import phrase
 from mindyou.engine import faults, heartbeat
+from mindyou.engine.rules import stats
 from mindyou.engine.runtime import LOCAL, Scope
+from mindyou.engine.sending import checks
 from mindyou.model.finding import Finding
 from mindyou.store import reminders
 
@@ -16,7 +18,7 @@ _MOST_FAULTS = 5
 def findings(scope: Scope) -> list[Finding]:
     """What concerns the whole installation is shown only to its operator."""
     installation = [*_store(scope), *_config(scope), *_faults(scope)] if scope.owner == LOCAL else []
-    return [*installation, *_reminders(scope), *_running(scope)]
+    return [*installation, *_reminders(scope), *_running(scope), *stats.findings(scope), *checks.findings(scope)]
 
 
 def _store(scope: Scope) -> list[Finding]:
