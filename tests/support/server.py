@@ -1,6 +1,7 @@
 """Servers on free loopback ports: a real `mindyou serve`, or the same application on a test's own clock."""
 
 import contextlib
+import json
 import re
 import subprocess
 import tempfile
@@ -86,3 +87,30 @@ def _printed_address(process, log):
             process.wait(0.05)
             break
     raise AssertionError(f"serve did not start:\n{log.read_text()}")
+
+
+def refusal(response):
+    """The status, code and field of a refusal, once its shape has been checked."""
+    error = response.json()["error"]
+    assert set(error) == {"code", "message", "field"} and error["message"]
+    return response.status_code, error["code"], error["field"]
+
+
+@contextlib.contextmanager
+def streamed(api, **parameters):
+    """The deliveries on the stream, as they come."""
+    with api.stream("GET", "/deliveries/stream", params=parameters) as response:
+        assert response.headers["content-type"].startswith("text/event-stream")
+        yield (json.loads(line[5:]) for line in response.iter_lines() if line.startswith("data:"))
+
+
+def call_tool(api, name, arguments, conversation=None):
+    """The JSON result of one MCP call with this client's token."""
+    named = {} if conversation is None else {"Mindyou-Conversation": conversation.encode()}
+    response = api.post(
+        api.base_url.join("/mcp"),
+        json={"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"name": name, "arguments": arguments}},
+        headers={"Accept": "application/json, text/event-stream", **named},
+    )
+    assert response.status_code == 200, response.text
+    return json.loads(response.json()["result"]["content"][0]["text"])

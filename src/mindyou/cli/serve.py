@@ -1,11 +1,16 @@
 """`mindyou serve`."""
 
+import contextlib
+import logging
 import sys
+from typing import TYPE_CHECKING
 
 import click
 
 from mindyou.cli.session import Session
-from mindyou.engine import browsing
+
+if TYPE_CHECKING:
+    from mindyou.web.site import Site
 
 
 @click.command()
@@ -28,20 +33,39 @@ def serve(session: Session, bind: str, port: int, public_urls: tuple[str, ...]) 
     mindyou serve
     mindyou serve --bind 0.0.0.0 --public-url https://reminders.example.com
     """
-    from mindyou.web import server, sign_in
+    # `mindyou --help` loads every command, and should not wait for a web framework.
+    from mindyou.cli.watching import Watcher
+    from mindyou.engine.worker import Worker
+    from mindyou.web import logs, server
 
-    scope = session.scope()
-    with server.listen(bind, port) as listener:
-        site = server.site_at(session.runtime, listener, public_urls)
+    runtime = session.scope().runtime
+    with contextlib.ExitStack() as running:
+        listener = running.enter_context(server.listen(bind, port))
+        site = server.site_at(runtime, listener, public_urls)
+        if runtime.db.shared:
+            logs.write_json_to_stderr()
+        else:
+            logging.getLogger("mindyou").setLevel(logging.ERROR)
 
-        def greet() -> None:
-            # What a shared server prints is usually collected as its log, where no secret belongs.
-            private = not scope.db.shared or sys.stdout.isatty()
-            session.say("web.open" if private else "web.open_shared")
-            click.echo(f"  {sign_in.address(site) if private else site.url}")
-            if site.exposed and not site.public_urls:
-                session.warn(scope.say("web.exposed"))
-            if not scope.db.shared and not browsing.by_id(scope, browsing.Query(), limit=1).items:
-                session.say("web.first_reminder")
+        def start() -> None:
+            watcher = contextlib.nullcontext() if runtime.db.shared else Watcher(runtime)
+            worker = Worker(runtime)
+            worker.start()
+            running.callback(worker.stop)
+            _greet(session, site)
+            running.enter_context(watcher)
 
-        server.Server(site, greet).run([listener])
+        server.Server(site, start).run([listener])
+
+
+def _greet(session: Session, site: "Site") -> None:
+    from mindyou.web import sign_in
+
+    if site.runtime.db.shared and not sys.stdout.isatty():
+        # What a shared server prints is collected as its log, where no secret belongs.
+        click.echo(site.url)
+        return
+    session.say("web.open")
+    click.echo(f"\n  {sign_in.address(site)}\n")
+    if site.exposed and not site.public_urls:
+        session.warn(site.runtime.scope().say("web.exposed"))

@@ -32,7 +32,7 @@ class Section(NamedTuple):
     newest_first: bool = False
 
 
-BY_ID = Section("id > 0", ("id",))
+BY_ID = Section("1 = 1", ("id",))
 # Each condition is spelled as in its index, or the planner would not use it.
 ENABLED = (
     Section("status = 'active' AND schedule IS NOT NULL AND due_since IS NOT NULL", ("due_since", "id")),
@@ -55,6 +55,9 @@ def reminders_in(
         sign = "<" if section.newest_first else ">"
         conditions += [f"{section.keys[0]} {sign}= ?", f"({keys}) {sign} ({', '.join('?' * len(after))})"]
         parameters += [after[0], *after]
+    if query.conversation is not None and section is not BY_ID:
+        # Sorting one conversation's few is quicker than finding them along the section's index.
+        section = section._replace(keys=tuple(f"{key} + 0" for key in section.keys))
     sql = f"SELECT {keys}, {TABLE.columns} {_from(section, conditions)}"
     width = len(section.keys)
     return [(row[:width], _readable(row[width:])) for row in db.rows(sql, (owner, *parameters, limit))]

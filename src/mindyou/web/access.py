@@ -12,10 +12,7 @@ from mindyou.web.site import site_of
 
 
 def token_holder(request: Request) -> Scope:
-    owner = bearer_owner(request)
-    if owner is None:
-        raise Refusal(401, "unauthorized", phrase("web.no_token"), "Authorization")
-    scope = _scope_for(request, owner)
+    scope = bearer_scope(request)
     site_of(request).rate_limit.admit(scope)
     return scope
 
@@ -39,10 +36,13 @@ TokenHolder = Annotated[Scope, Depends(token_holder)]
 SignedIn = Annotated[Scope, Depends(signed_in)]
 
 
-def bearer_owner(request: Request) -> str | None:
+def bearer_scope(request: Request) -> Scope:
+    """Without counting it as a request."""
     scheme, _, secret = request.headers.get("authorization", "").partition(" ")
     token = tokens.find(site_of(request).runtime, secret.strip()) if scheme.lower() == "bearer" else None
-    return token.owner if token else None
+    if token is None:
+        raise Refusal(401, "unauthorized", phrase("web.no_token"), "Authorization")
+    return _scope_for(request, token.owner)
 
 
 def require_origin(request: Request) -> None:

@@ -7,7 +7,7 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from mindyou.catalogue import phrase
-from mindyou.engine import faults
+from mindyou.engine.fault_log import FaultLog
 from mindyou.model.limits import HTTP_BODY_BYTES, NESTING_DEPTH
 from mindyou.model.text import clean
 from mindyou.web import refusals
@@ -32,6 +32,7 @@ class Guards:
     def __init__(self, app: ASGIApp, site: Site) -> None:
         self._app = app
         self._site = site
+        self._faults = FaultLog(site.runtime.home)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -58,7 +59,7 @@ class Guards:
             return
         except Exception as error:
             if not isinstance(error, Refusal):
-                faults.record(self._site.runtime.home, "a request", error)
+                self._faults.record("a request", error)
                 request.state.fault = type(error).__name__
             if not started:
                 await refusals.answer(request, error)(scope, receive, send_guarded)

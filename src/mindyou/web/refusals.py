@@ -28,6 +28,8 @@ _STATUS: dict[Code, int] = {
     "store_unavailable": 503,
 }
 _INVALID = 422
+# The same request may succeed once the owner has made room, unlike one that passes any other limit.
+_QUOTAS = ("fields.too_many_reminders", "rules.no_room", "channels.too_many")
 # Nobody can know when an owner will make room, or when a store will be back.
 _RETRY_SECONDS = {429: 60, 503: 5}
 
@@ -49,6 +51,7 @@ def install(app: FastAPI) -> None:
 
 def answer(request: Request, error: Exception) -> Response:
     refusal = _refusal_for(request, error)
+    request.state.code = refusal.code
     if refusal.code == "signed_out" and request.method == "GET" and "text/html" in request.headers.get("accept", ""):
         return RedirectResponse("/sign-in", 303)
     headers = dict(error.headers or {}) if isinstance(error, HTTPException) else {}
@@ -86,9 +89,9 @@ def _refusal_for(request: Request, error: Exception) -> Refusal:
 
 
 def _from_engine(request: Request, error: MindyouError) -> Refusal:
-    # A full quota has no field at fault, and may be tried again. A value that is too large may not.
-    quota = error.code == "limit_exceeded" and error.field is None
-    status = 429 if quota else _STATUS.get(error.code, _INVALID)
+    if error.phrase.key in _QUOTAS:
+        return Refusal(429, error.code, error.phrase)
+    status = _STATUS.get(error.code, _INVALID)
     if status == 503 and not getattr(request.state, "is_operator", False):
         # The cause says where the store is.
         return Refusal(status, error.code, phrase("web.store_down"))

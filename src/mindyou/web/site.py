@@ -1,6 +1,7 @@
 """What the requests to one server share."""
 
 import ipaddress
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from threading import Event
@@ -26,6 +27,8 @@ class Site:
     key: str = field(default_factory=tokens.new_secret, repr=False)
     """Signs a browser in as the runtime's owner for as long as this process runs."""
     rate_limit: RateLimit = field(default_factory=RateLimit)
+    held: Counter[str] = field(default_factory=Counter)
+    """How many requests each owner is holding open."""
     stopping: Event = field(default_factory=Event)
     """Whatever holds a response open must end soon after this is set."""
 

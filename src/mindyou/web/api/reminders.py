@@ -13,7 +13,7 @@ from mindyou.engine.views import ReminderView, receipt_view, reminder_view
 from mindyou.model.errors import MindyouError
 from mindyou.model.schedule import OnGap
 from mindyou.web.access import TokenHolder
-from mindyou.web.api.shapes import After, Body, Id, Limit
+from mindyou.web.api.shapes import After, Body, Id, Limit, many, one
 
 router = APIRouter(prefix="/reminders", tags=["reminders"])
 
@@ -60,10 +60,10 @@ class Snooze(Body):
     when: str
 
 
-@router.post("", status_code=201)
+@router.post("", status_code=201, response_model=ReminderView)
 def add_reminder(
-    scope: TokenHolder, body: ReminderToAdd, response: Response, idempotency_key: Annotated[str | None, Header()] = None
-) -> ReminderView:
+    scope: TokenHolder, body: ReminderToAdd, idempotency_key: Annotated[str | None, Header()] = None
+) -> Response:
     """Repeating a request with its idempotency key gives the same reminder, and makes no other."""
     keys = {idempotency_key, body.idempotency_key} - {None}
     if len(keys) > 1:
@@ -85,11 +85,12 @@ def add_reminder(
     else:
         asked = ascii(sorted(body.model_dump(exclude={"idempotency_key"}, exclude_none=True).items()))
         receipt = idempotency.add_once(scope, new, key, asked)
+    response = one(receipt_view(receipt), 201)
     response.headers["Location"] = f"/api/v1/reminders/{receipt.reminder.id}"
-    return receipt_view(receipt)
+    return response
 
 
-@router.get("")
+@router.get("", response_model=Page[ReminderView])
 def list_reminders(
     scope: TokenHolder,
     search: str = "",
@@ -97,19 +98,19 @@ def list_reminders(
     conversation: str | None = None,
     after: After = None,
     limit: Limit = PAGE_SIZE,
-) -> Page[ReminderView]:
+) -> Response:
     """By id. `search` looks in the title, the text and the conversation's id."""
     page = browsing.by_id(scope, Query(search, show, conversation), after, limit)
-    return Page([reminder_view(reminder) for reminder in page.items], page.next)
+    return many(map(reminder_view, page.items), page.next)
 
 
-@router.get("/{id}")
-def get_reminder(scope: TokenHolder, id: Id) -> ReminderView:
-    return reminder_view(lookup.get(scope, id))
+@router.get("/{id}", response_model=ReminderView)
+def get_reminder(scope: TokenHolder, id: Id) -> Response:
+    return one(reminder_view(lookup.get(scope, id)))
 
 
-@router.patch("/{id}")
-def edit_reminder(scope: TokenHolder, id: Id, body: ReminderChanges) -> ReminderView:
+@router.patch("/{id}", response_model=ReminderView)
+def edit_reminder(scope: TokenHolder, id: Id, body: ReminderChanges) -> Response:
     """With `revision`, the edit is refused if there has been another since that one."""
     changes = Edit(
         body.text,
@@ -121,7 +122,7 @@ def edit_reminder(scope: TokenHolder, id: Id, body: ReminderChanges) -> Reminder
         body.expires_after,
         body.nag,
     )
-    return receipt_view(editing.edit(scope, id, changes, body.revision))
+    return one(receipt_view(editing.edit(scope, id, changes, body.revision)))
 
 
 @router.delete("/{id}", status_code=204)
@@ -130,14 +131,14 @@ def delete_reminder(scope: TokenHolder, id: Id) -> None:
     lifecycle.delete(scope, id)
 
 
-@router.post("/{id}/snooze")
-def snooze_reminder(scope: TokenHolder, id: Id, body: Snooze) -> ReminderView:
-    return receipt_view(lifecycle.snooze(scope, id, body.when))
+@router.post("/{id}/snooze", response_model=ReminderView)
+def snooze_reminder(scope: TokenHolder, id: Id, body: Snooze) -> Response:
+    return one(receipt_view(lifecycle.snooze(scope, id, body.when)))
 
 
-@router.post("/{id}/{action}")
+@router.post("/{id}/{action}", response_model=ReminderView)
 def act_on_reminder(
     scope: TokenHolder, id: Id, action: Literal["done", "cancel", "reopen", "pause", "resume", "run"]
-) -> ReminderView:
+) -> Response:
     """Each does what the command of that name does."""
-    return reminder_view(getattr(lifecycle, action)(scope, id))
+    return one(reminder_view(getattr(lifecycle, action)(scope, id)))

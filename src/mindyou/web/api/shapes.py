@@ -1,9 +1,13 @@
 """What the routes' requests and responses have in common."""
 
+from collections.abc import Iterable
 from typing import Annotated
 
 from fastapi import Path, Query
 from pydantic import BaseModel, ConfigDict
+from starlette.responses import JSONResponse
+
+from mindyou.engine.views import DeliveryView, ReminderView, as_json
 
 LARGEST_ID = 2**63 - 1
 
@@ -26,3 +30,12 @@ class Error(BaseModel):
 
 class Refused(BaseModel):
     error: Error
+
+
+def one(view: ReminderView | DeliveryView, status: int = 200) -> JSONResponse:
+    """Spelled exactly as `--json` spells it, which FastAPI's own encoding of instants would not be."""
+    return JSONResponse(as_json(view), status)
+
+
+def many(views: Iterable[ReminderView | DeliveryView], following: str | None) -> JSONResponse:
+    return JSONResponse({"items": [as_json(view) for view in views], "next": following})

@@ -1,0 +1,80 @@
+"""Deliveries: their history, the stream of those that wait, and acknowledgement."""
+
+import contextlib
+import json
+import time
+from collections.abc import AsyncIterator
+from typing import Annotated
+
+from fastapi import APIRouter, Query
+from starlette.responses import Response, StreamingResponse
+
+from mindyou.engine import browsing, streaming
+from mindyou.engine.browsing import PAGE_SIZE, Page
+from mindyou.engine.streaming import Stream
+from mindyou.engine.views import DeliveryView, as_json, delivery_view
+from mindyou.model.delivery import Delivery, State
+from mindyou.model.errors import MindyouError
+from mindyou.web.access import TokenHolder
+from mindyou.web.api.shapes import LARGEST_ID, After, Id, Limit, many, one
+from mindyou.web.holding import Held, Hold
+from mindyou.web.refusals import Refusal
+
+router = APIRouter(prefix="/deliveries", tags=["deliveries"])
+
+# Proxies close a connection that has been silent for a minute.
+_KEEP_ALIVE_SECONDS = 15
+
+
+class _EventStream(StreamingResponse):
+    media_type = "text/event-stream"
+
+
+@router.get("", response_model=Page[DeliveryView])
+def list_deliveries(
+    scope: TokenHolder,
+    reminder_id: Annotated[int | None, Query(ge=1, le=LARGEST_ID)] = None,
+    state: State | None = None,
+    after: After = None,
+    limit: Limit = PAGE_SIZE,
+) -> Response:
+    """Newest first."""
+    page = browsing.delivery_page(scope, reminder_id, state, after, limit)
+    return many(map(delivery_view, page.items), page.next)
+
+
+@router.get("/stream", response_class=_EventStream, status_code=200)
+async def stream_deliveries(hold: Held, conversation: str | None = None) -> Response:
+    """Server-Sent Events: each delivery that waits for a conversation, again and again until it is acknowledged."""
+    return _EventStream(_events(hold, Stream(conversation)), headers={"X-Accel-Buffering": "no"})
+
+
+@router.get("/{id}", response_model=DeliveryView)
+def get_delivery(scope: TokenHolder, id: Id) -> Response:
+    return one(delivery_view(browsing.delivery(scope, id)))
+
+
+@router.post("/{id}/ack", response_model=DeliveryView)
+def acknowledge_delivery(scope: TokenHolder, id: Id) -> Response:
+    """Say that it arrived. Saying so twice changes nothing more."""
+    return one(delivery_view(streaming.acknowledge(scope, id)))
+
+
+async def _events(hold: Hold, stream: Stream) -> AsyncIterator[str]:
+    yield "retry: 2000\n\n"
+    spoke_at = time.monotonic()
+    # The status has been sent. The reader learns of a revoked token or an outage when it connects again.
+    with contextlib.suppress(Refusal, MindyouError):
+        while not hold.must_end:
+            offers = await hold.look(stream.offers)
+            if offers or time.monotonic() - spoke_at >= _KEEP_ALIVE_SECONDS:
+                yield "".join(map(_event, offers)) or ": waiting\n\n"
+                spoke_at = time.monotonic()
+            if len(offers) < streaming.AT_ONCE:
+                await hold.rest()
+
+
+def _event(delivery: Delivery) -> str:
+    # ASCII, because some readers split lines at characters that JSON leaves as they are.
+    data = json.dumps({**as_json(delivery_view(delivery)), "quiet": delivery.quiet})
+    return f"id: {delivery.id}\nevent: delivery\ndata: {data}\n\n"

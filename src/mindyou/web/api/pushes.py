@@ -1,0 +1,99 @@
+"""Channels and the digest. Composing a digest may run the operator's commands, so no route here does it."""
+
+from datetime import datetime
+
+from fastapi import APIRouter
+from pydantic import BaseModel
+
+from mindyou.engine import channels
+from mindyou.engine.browsing import Page
+from mindyou.engine.digest import scheduling
+from mindyou.model.channel import Kind, Status
+from mindyou.model.errors import MindyouError
+from mindyou.web.access import TokenHolder
+from mindyou.web.api.shapes import Body
+
+router = APIRouter(tags=["pushes"])
+
+
+class Channel(BaseModel):
+    """`address` is only the scheme and the host: the rest is a secret, and never comes back."""
+
+    name: str
+    kind: Kind
+    address: str
+    signed: bool
+    default: bool
+    fallback: str | None
+    daily_quota: int | None
+    sent_today: int | None
+    warnings: tuple[str, ...]
+
+
+class ChannelToAdd(Body):
+    name: str
+    url: str
+    kind: Kind | None = None
+    secret: str | None = None
+    default: bool = False
+    fallback: str | None = None
+    daily_quota: int | None = None
+    replace: bool = False
+
+
+class Tested(BaseModel):
+    status: Status
+
+
+class Digest(BaseModel):
+    cron: str
+    schedule: str
+    channel: str | None
+    next_at: datetime
+    warnings: tuple[str, ...]
+
+
+class DigestWanted(Body):
+    cron: str | None = None
+    channel: str | None = None
+
+
+@router.get("/channels")
+def list_channels(scope: TokenHolder) -> Page[Channel]:
+    return Page([Channel(**each._asdict()) for each in channels.listing(scope)], None)
+
+
+@router.post("/channels", status_code=201)
+def add_channel(scope: TokenHolder, body: ChannelToAdd) -> Channel:
+    """Nothing is sent."""
+    return Channel(**channels.add(scope, **body.model_dump())._asdict())
+
+
+@router.delete("/channels/{name}")
+def remove_channel(scope: TokenHolder, name: str) -> Channel:
+    return Channel(**channels.remove(scope, name)._asdict())
+
+
+@router.post("/channels/{name}/test")
+def test_channel(scope: TokenHolder, name: str) -> Tested:
+    """Send one message now. If the service does not take it, the answer is 424 with the cause."""
+    return Tested(status=channels.test(scope, name).status)
+
+
+@router.get("/digest")
+def get_digest(scope: TokenHolder) -> Digest:
+    """404 while it is not enabled."""
+    current = scheduling.current(scope)
+    if current is None:
+        raise MindyouError("not_found", "web.no_digest")
+    return Digest(**current._asdict())
+
+
+@router.put("/digest")
+def enable_digest(scope: TokenHolder, body: DigestWanted) -> Digest:
+    return Digest(**scheduling.enable(scope, body.cron, body.channel)._asdict())
+
+
+@router.delete("/digest", status_code=204)
+def disable_digest(scope: TokenHolder) -> None:
+    scheduling.disable(scope)
