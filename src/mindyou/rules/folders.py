@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable
+from operator import attrgetter
 from typing import TYPE_CHECKING
 
 from mindyou.catalogue import Language
@@ -13,6 +14,9 @@ if TYPE_CHECKING:
 
 FORMAT = 2
 """Raised whenever a stored index or rule would be read differently; it is part of the stamp."""
+_ENDINGS = (".md", ".MD", ".Md", ".mD")
+# The change time also catches a copy that keeps its modification time, and a change of permissions.
+_VERSION = attrgetter("st_mtime_ns", "st_ctime_ns", "st_size")
 
 
 class Folder:
@@ -55,11 +59,7 @@ def project_root(folder: str) -> str:
 
 def rule_files(folder: Folder) -> list[str]:
     """File names in order. A folder that does not exist has none; one that cannot be read raises OSError."""
-    try:
-        names = os.listdir(folder.path)
-    except (FileNotFoundError, NotADirectoryError):
-        return []
-    return sorted(name for name in names if name[-3:].lower() == ".md" and name[0] != "." and name != "README.md")
+    return sorted(_names(folder))
 
 
 def stamp(folders: Iterable[Folder]) -> str:
@@ -67,27 +67,38 @@ def stamp(folders: Iterable[Folder]) -> str:
     parts = [str(FORMAT)]
     for folder in folders:
         try:
-            if names := rule_files(folder):
+            if names := _names(folder):
+                # Unlike that of a text, the hash of an integer is the same in every process.
                 listing = hash(int.from_bytes(os.fsencode("/".join([folder.path, *names]))))
-                parts.append(f"{folder.origin}:{listing:x}:{_versions(folder.path, names):x}")
+                parts.append(f"{folder.origin}:{listing:x}:{hash(_versions(folder.path, names)):x}")
         except OSError:
             parts.append(f"{folder.origin}:unreadable")
     return " ".join(parts)
 
 
-def _versions(path: str, names: list[str]) -> int:
-    # With the folder open, the system need not walk its path again for every file.
-    handle = os.open(path, os.O_RDONLY) if os.stat in os.supports_dir_fd else None
-    versions: list[int] = []
-    for name in names:
+def _names(folder: Folder) -> list[str]:
+    try:
+        names = os.listdir(folder.path)
+    except (FileNotFoundError, NotADirectoryError):
+        return []
+    return [name for name in names if name.endswith(_ENDINGS) and name[0] != "." and name != "README.md"]
+
+
+def _versions(path: str, names: list[str]) -> tuple[object, ...]:
+    if os.stat in os.supports_dir_fd:
+        # With the folder open, the system need not walk its path again for every file.
+        handle = os.open(path, os.O_RDONLY)
         try:
-            status = os.stat(os.path.join(path, name) if handle is None else name, dir_fd=handle)
+            return tuple([_VERSION(os.stat(name, dir_fd=handle)) for name in names])
         except OSError:
-            versions.append(0)
-        else:
-            # The change time also catches a copy that keeps its modification time, and a change of permissions.
-            versions += (status.st_mtime_ns, status.st_ctime_ns, status.st_size)
-    if handle is not None:
-        os.close(handle)
-    # Unlike that of a text, the hash of integers is the same in every process.
-    return hash(tuple(versions))
+            pass  # One file is gone or is a broken link, so take them singly.
+        finally:
+            os.close(handle)
+    return tuple(_version(os.path.join(path, name)) for name in names)
+
+
+def _version(path: str) -> object:
+    try:
+        return _VERSION(os.stat(path))
+    except OSError:
+        return 0

@@ -15,6 +15,10 @@ def text(db: Database, owner: str, name: str) -> str | None:
     return rows[0][0] if rows else None
 
 
+def count(db: Database, owner: str) -> int:
+    return int(db.rows("SELECT COUNT(*) FROM personal_rules WHERE owner = ?", (owner,))[0][0])
+
+
 def put(db: Database, owner: str, name: str, text: str) -> None:
     with db.transaction(owner):
         db.run(

@@ -86,11 +86,10 @@ def add_all(
 ) -> list[Reading | MindyouError]:
     """An outcome for each text: one that is refused does not stop the rest. Adding the same again changes nothing."""
     shelf = shelves.shelf(scope, place, project)
-    kept = {rule.name.casefold(): rule for rule in shelf.rules()}
+    room = RULES - shelves.count(scope, project)
     loaded = rebuilding.load(scope, project)
-    elsewhere = [rule for rule in loaded.overridden + loaded.rules if rule.origin != place]
-    room = RULES - sum(rule.origin != "built-in" for rule in elsewhere)
-    rivals = {rule.name.casefold(): rule for rule in elsewhere}
+    kept = {rule.name.casefold(): rule for rule in loaded.overridden + loaded.rules if rule.origin == place}
+    rivals = {rule.name.casefold(): rule for rule in loaded.overridden + loaded.rules if rule.origin != place}
     outcomes: list[Reading | MindyouError] = []
     for text, source in texts:
         try:
@@ -99,9 +98,10 @@ def add_all(
             earlier = kept.get(key)
             if earlier and not replace and earlier._replace(origin=rule.origin, path=None) != rule:
                 raise MindyouError("already_exists", "rules.exists", field="name", name=rule.name)
-            if not earlier and len(kept) >= room:
+            if not earlier and room <= 0:
                 raise MindyouError("limit_exceeded", "rules.no_room", limit=RULES)
             kept[key] = shelf.put(rule, _tidy(text), earlier)
+            room -= earlier is None
             outcomes.append(Reading(kept[key], warnings + _rivalry(kept[key], rivals.get(key))))
         except MindyouError as error:
             outcomes.append(error)

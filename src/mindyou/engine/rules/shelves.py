@@ -1,5 +1,6 @@
 """The two ways in which rules are kept, behind one interface: as files in a folder, or as texts in the store."""
 
+import contextlib
 import os
 from typing import Protocol
 
@@ -9,16 +10,13 @@ from mindyou.engine.runtime import LOCAL, Scope
 from mindyou.model.errors import MindyouError
 from mindyou.model.limits import RULE_FILE_BYTES
 from mindyou.model.rule import Origin, Rule
-from mindyou.rules.folders import Folder
-from mindyou.rules.loading import load_rules
+from mindyou.rules.folders import Folder, rule_files
 from mindyou.rules.reading import read_rule
 from mindyou.rules.writing import file_name, with_name
 from mindyou.store import personal_rules
 
 
 class Shelf(Protocol):
-    def rules(self) -> list[Rule]: ...
-
     def put(self, rule: Rule, text: str, earlier: Rule | None) -> Rule:
         """Keep the text, in place of the earlier rule's. Returns the rule with its origin and path."""
 
@@ -41,6 +39,15 @@ def may_change(scope: Scope, origin: Origin) -> bool:
     return origin == "personal" or (origin != "built-in" and scope.owner in (LOCAL, scope.runtime.owner))
 
 
+def count(scope: Scope, project: str | None) -> int:
+    """What the limit on rules is measured against, broken files included."""
+    total = personal_rules.count(scope.db, scope.owner)
+    for folder in folders_of(scope, project):
+        with contextlib.suppress(OSError):
+            total += 0 if folder.origin == "built-in" else len(rule_files(folder))
+    return total
+
+
 def text_of(scope: Scope, rule: Rule) -> str:
     if rule.path:
         return files.read_text(rule.path, RULE_FILE_BYTES)
@@ -53,9 +60,6 @@ def text_of(scope: Scope, rule: Rule) -> str:
 class _InFolder:
     def __init__(self, folder: Folder) -> None:
         self._folder = folder
-
-    def rules(self) -> list[Rule]:
-        return load_rules([self._folder]).rules
 
     def put(self, rule: Rule, text: str, earlier: Rule | None) -> Rule:
         path = earlier.path if earlier and earlier.path else self._free_path(rule.name)
@@ -83,9 +87,6 @@ class _InStore:
     def __init__(self, scope: Scope) -> None:
         self._db = scope.db
         self._owner = scope.owner
-
-    def rules(self) -> list[Rule]:
-        return load_rules([], personal_rules.texts(self._db, self._owner)).rules
 
     def put(self, rule: Rule, text: str, earlier: Rule | None) -> Rule:
         with self._db.transaction(self._owner):

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from mindyou.engine.runtime import LOCAL, Scope
@@ -15,6 +14,9 @@ if TYPE_CHECKING:
     from mindyou.model.rule import Rule
     from mindyou.rules.facts import Facts
     from mindyou.rules.index import Index
+
+_MOST_INDEXES = 32
+_indexes: dict[str, Index] = {}
 
 
 def has_personal_folder(scope: Scope) -> bool:
@@ -86,8 +88,10 @@ class RuleSet:
         return indexes
 
 
-@lru_cache(maxsize=16)
 def _parsed(stored: str) -> Index:
+    """Remembered for a process that lives on. `lru_cache` would cost the hook more to set up."""
     from mindyou.rules.index import Index
 
-    return Index(stored)
+    if len(_indexes) >= _MOST_INDEXES:
+        _indexes.clear()
+    return _indexes.get(stored) or _indexes.setdefault(stored, Index(stored))
