@@ -9,15 +9,20 @@ from mindyou.model.errors import MindyouError
 if TYPE_CHECKING:
     from mindyou.hosts.adapter import Installer, Payloads, Server
 
-NAMES = ("claude-code",)
+NAMES = ("claude-code", "codex")
+WITH_PLUGIN = ("hermes", "dsh")
+"""These run a plugin of ours, which speaks as `plugin_requests` describes."""
+
+_WOKEN_BY_SERVER = ("claude-code", "codex")
 
 
 def payloads(name: str) -> Payloads:
     return cast("Payloads", _module(name, "payloads"))
 
 
-def server(name: str) -> Server:
-    return cast("Server", _module(name, "server"))
+def server(name: str) -> Server | None:
+    """None if an MCP server cannot wake the host."""
+    return cast("Server", _module(name, "server")) if name in _WOKEN_BY_SERVER else None
 
 
 def installer(name: str) -> Installer:
