@@ -12,7 +12,7 @@ from mindyou.catalogue import Language
 if TYPE_CHECKING:
     from mindyou.model.rule import Origin
 
-FORMAT = 2
+FORMAT = 3
 """Raised whenever a stored index or rule would be read differently; it is part of the stamp."""
 _ENDINGS = (".md", ".MD", ".Md", ".mD")
 # The change time also catches a copy that keeps its modification time, and a change of permissions.

@@ -17,7 +17,7 @@ Need = frozenset[tuple[str, str]]
 
 _COMMONNESS = {byte: rank for rank, byte in enumerate(b"zqjxkvbywgfhmpudclrsniota e", start=1)}
 _LONGEST_LITERAL = 64
-_FEW_RULES = 40
+_FEW = 40
 _MOST_FURTHER = 3
 
 
@@ -44,9 +44,18 @@ def build_index(rules: Iterable[Rule]) -> str:
     further = {
         number: [sorted(need) for need in options[:_MOST_FURTHER]]
         for number, (rule, options) in enumerate(zip(ordered, needs, strict=True))
-        if len(options) > 1 and (len(ordered) <= _FEW_RULES or rule.origin == "built-in")
+        if len(options) > 1 and (len(ordered) <= _FEW or rule.origin == "built-in")
     }
     return json.dumps([[rule.name for rule in ordered], unfiltered, tables, further], separators=(",", ":"))
+
+
+def gate_of(index: str) -> list[str] | None:
+    """Texts of which the event's own must hold one for the index to have a candidate. None if no few will do."""
+    _, unfiltered, tables, _ = json.loads(index)
+    literals = [literal for table in tables.values() for literal in table[0]]
+    on_text = tables.keys() <= {"event_text", "user_prompt"}
+    # With a dotless i or a combining dot, `fold` does more than the `casefold` that a gate is tried on.
+    return [*literals, "ı", "\u0307"] if on_text and not unfiltered and len(literals) <= _FEW else None
 
 
 def _needs(rule: Rule) -> list[Need]:

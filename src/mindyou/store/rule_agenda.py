@@ -7,7 +7,7 @@ REVISION = "rules_revision"
 
 
 def index(db: Database, owner: str, stamp: str, kind: str) -> str | None:
-    """Empty if no rule waits for this kind of event, and None if the set is not cached."""
+    """None if the set is not cached."""
     rows = db.rows("SELECT body FROM rule_indexes WHERE owner = ? AND stamp = ? AND kind = ?", (owner, stamp, kind))
     return rows[0][0] if rows else None
 

@@ -93,6 +93,12 @@ def test_a_fault_in_rules_costs_no_reminder(engine, runtime, clock, damage):
     assert {fault.during for fault in faults.since(runtime.home, clock.now - timedelta(days=36500))} == {"rules"}
 
 
+@pytest.mark.parametrize("prompt", ["GIT", "gİt", "gıt", "go " * 400_000 + "git"], ids=["upper", "İ", "ı", "long"])
+def test_the_gate_lets_through_whatever_the_matcher_takes(engine, runtime, prompt):
+    library.add(runtime.scope(), rule_text("git", "user_intent", keywords="git"))
+    assert fired(engine.conversation("c1").on_prompt(prompt)) == ["git"]
+
+
 def test_the_switch_stops_rules(engine, runtime):
     library.add(runtime.scope(), rule_text("welcome", "user_intent", keywords="hello"))
     chat = engine.conversation("c1")

@@ -57,7 +57,7 @@ def items(scope: Scope, steps: list[Step]) -> list[Item]:
 def _match(scope: Scope, conversation: Conversation, event: Event, host: Host, steps: list[Step]) -> list[Rule]:
     rule_set = RuleSet(scope, event.folder)
     facts, candidates = None, []
-    if index := rule_set.index(event.kind):
+    if index := rule_set.index(event):
         from mindyou.rules.facts import Facts
 
         facts = Facts(event, lambda: scope.local(scope.now))

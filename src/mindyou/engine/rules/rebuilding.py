@@ -11,7 +11,7 @@ from mindyou.model.errors import MindyouError
 from mindyou.model.event import EventKind
 from mindyou.model.rule import Rule
 from mindyou.rules import folders
-from mindyou.rules.indexing import build_indexes
+from mindyou.rules.indexing import build_indexes, gate_of
 from mindyou.rules.loading import Loaded, load_rules
 from mindyou.store import personal_rules, rule_cache
 
@@ -24,10 +24,11 @@ def load(scope: Scope, project: str | None) -> Loaded:
 
 
 def rebuild(rule_set: RuleSet) -> tuple[list[Rule], dict[str, str]]:
-    """The rules, and an index for every kind of event."""
+    """The rules, and for every kind of event a line with its gate and a line with its index."""
     scope = rule_set.scope
     rules = load(scope, rule_set.project).rules
-    indexes = dict.fromkeys(get_args(EventKind), "") | build_indexes(rules)
+    built = {kind: f"{json.dumps(gate_of(index))}\n{index}" for kind, index in build_indexes(rules).items()}
+    indexes = {kind: built.get(kind, "[]\n") for kind in get_args(EventKind)}
     # If anything changed meanwhile, what was read belongs to neither stamp.
     if RuleSet(scope, rule_set.project).stamp == rule_set.stamp:
         sources = _sources(rule_set)

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+import json
 import os
 from typing import TYPE_CHECKING
 
 from mindyou.engine.runtime import LOCAL, Scope
+from mindyou.model.limits import MATCHED_END_CHARACTERS
 from mindyou.rules import folders
 from mindyou.store import rule_agenda, state
 
 if TYPE_CHECKING:
-    from mindyou.model.event import EventKind
+    from mindyou.model.event import Event, EventKind
     from mindyou.model.rule import Rule
     from mindyou.rules.facts import Facts
     from mindyou.rules.index import Index
@@ -48,12 +50,20 @@ class RuleSet:
         self.keeper = scope.owner if revision or has_personal_folder(scope) else state.EVERYONE
         self._built: dict[str, Rule] | None = None
 
-    def index(self, kind: EventKind) -> Index | None:
-        """None if no rule waits for this kind of event."""
-        stored = rule_agenda.index(self.scope.db, self.keeper, self.stamp, kind)
-        if stored is None:
-            stored = self._rebuild()[kind]
-        return _parsed(stored) if stored else None
+    def index(self, event: Event) -> Index | None:
+        """None if its gate shows that no rule can match, which spares the hook loading any code for matching."""
+        gate_line, _, index = self._stored(event.kind).partition("\n")
+        gate = json.loads(gate_line)
+        if gate == []:
+            return None
+        # Past this length, only the ends of a text are matched.
+        if (
+            gate
+            and len(event.text) <= MATCHED_END_CHARACTERS
+            and not any(map(event.text.casefold().__contains__, gate))
+        ):
+            return None
+        return _parsed(index)
 
     def candidates(self, index: Index, facts: Facts) -> list[Rule]:
         names = index.candidates(facts)
@@ -75,10 +85,13 @@ class RuleSet:
     def everything(self) -> list[Rule]:
         from mindyou.store import rule_cache
 
-        self.index("end")
+        self._stored("end")
         if self._built is not None:
             return list(self._built.values())
         return rule_cache.everything(self.scope.db, self.keeper, self.stamp)
+
+    def _stored(self, kind: EventKind) -> str:
+        return rule_agenda.index(self.scope.db, self.keeper, self.stamp, kind) or self._rebuild()[kind]
 
     def _rebuild(self) -> dict[str, str]:
         from mindyou.engine.rules import rebuilding
