@@ -1,5 +1,6 @@
 """Who is asking. A program shows a token; a browser shows a cookie; neither is taken in place of the other."""
 
+from collections.abc import AsyncIterator, Callable
 from typing import Annotated
 
 from fastapi import Depends, Request
@@ -32,8 +33,17 @@ def signed_in(request: Request) -> Scope:
     return scope
 
 
-TokenHolder = Annotated[Scope, Depends(token_holder)]
-SignedIn = Annotated[Scope, Depends(signed_in)]
+def _in_turn(admit: Callable[[Request], Scope]) -> Callable[..., AsyncIterator[Scope]]:
+    async def in_turn(request: Request, admitted: Annotated[Scope, Depends(admit)]) -> AsyncIterator[Scope]:
+        async with site_of(request).turn(admitted.owner):
+            yield admitted.runtime.scope(admitted.owner)
+
+    return in_turn
+
+
+# The turn ends when the route's function returns, so a response may then stay open without holding it.
+TokenHolder = Annotated[Scope, Depends(_in_turn(token_holder), scope="function")]
+SignedIn = Annotated[Scope, Depends(_in_turn(signed_in), scope="function")]
 
 
 def bearer_scope(request: Request) -> Scope:

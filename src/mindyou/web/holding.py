@@ -10,7 +10,7 @@ from starlette.concurrency import run_in_threadpool
 
 from mindyou.engine.runtime import Scope
 from mindyou.model.errors import MindyouError
-from mindyou.web.access import TokenHolder, bearer_scope
+from mindyou.web.access import bearer_scope, token_holder
 from mindyou.web.site import site_of
 
 Found = TypeVar("Found")
@@ -49,7 +49,7 @@ class Hold:
         return self._site.stopping.is_set()
 
 
-async def _held(request: Request, scope: TokenHolder) -> AsyncIterator[Hold]:
+async def _held(request: Request, scope: Annotated[Scope, Depends(token_holder)]) -> AsyncIterator[Hold]:
     held = site_of(request).held
     if held[scope.owner] >= MOST_HELD:
         raise MindyouError("rate_limited", "web.too_many_held", limit=MOST_HELD)

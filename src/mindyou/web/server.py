@@ -23,12 +23,15 @@ _GRACE_SECONDS = 5
 def listen(bind: str, port: int) -> socket.socket:
     host = bind.strip("[]")
     try:
-        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+        listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except (OSError, TypeError) as error:
         if getattr(error, "errno", None) == errno.EADDRINUSE:
             raise MindyouError("not_allowed", "web.port_busy", field="port", address=f"{bind}:{port}") from error
         cause = str(getattr(error, "strerror", error)).partition(" (")[0]
         raise MindyouError("not_allowed", "web.cannot_listen", address=f"{bind}:{port}", cause=cause) from error
+    # asyncio sets this only on sockets of its own making. Without it, each answer's body waits 40 ms behind its head.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
 
 
 def site_at(runtime: Runtime, listener: socket.socket, public_urls: Sequence[str] = ()) -> Site:

@@ -1,11 +1,13 @@
 """What the requests to one server share."""
 
+import asyncio
 import ipaddress
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from threading import Event
 from urllib.parse import urlsplit
+from weakref import WeakValueDictionary
 
 from starlette.requests import HTTPConnection
 
@@ -13,6 +15,8 @@ from mindyou.engine import tokens
 from mindyou.engine.rate_limit import RateLimit
 from mindyou.engine.runtime import Runtime
 from mindyou.model.errors import MindyouError
+
+REQUESTS_AT_ONCE = 4
 
 
 @dataclass(frozen=True)
@@ -31,6 +35,11 @@ class Site:
     """How many requests each owner is holding open."""
     stopping: Event = field(default_factory=Event)
     """Whatever holds a response open must end soon after this is set."""
+    _turns: WeakValueDictionary[str, asyncio.Semaphore] = field(default_factory=WeakValueDictionary)
+
+    def turn(self, owner: str) -> asyncio.Semaphore:
+        """An owner's further requests queue here, where they hold no thread or connection that others need."""
+        return self._turns.setdefault(owner, asyncio.Semaphore(REQUESTS_AT_ONCE))
 
     @property
     def page_url(self) -> str:

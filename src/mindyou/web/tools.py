@@ -28,8 +28,10 @@ class Tools:
         return self._sessions.run()
 
     async def __call__(self, connection: Connection, receive: Receive, send: Send) -> None:
-        await run_in_threadpool(token_holder, Request(connection))
-        await self._sessions.handle_request(connection, receive, send)
+        request = Request(connection)
+        scope = await run_in_threadpool(token_holder, request)
+        async with site_of(request).turn(scope.owner):
+            await self._sessions.handle_request(connection, receive, send)
 
 
 def _identify(context: server.Context) -> tuple[Scope, Caller]:

@@ -1,8 +1,11 @@
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from threading import Event, Semaphore
 
-from mindyou.engine import config_keys, configuring
+from mindyou.engine import config_keys, configuring, lookup
 from mindyou.engine.runtime import Runtime
 from mindyou.web.api.settings import Settings
+from mindyou.web.site import REQUESTS_AT_ONCE
 from tests.support.server import refusal, serving_here
 
 
@@ -27,6 +30,28 @@ def test_servers_that_share_a_store_share_the_rate(postgres_url, clock):
         assert [client.get("/reminders").status_code for client in clients] == [200, 200, 200, 429]
     one.close()
     other.close()
+
+
+def test_one_owners_slow_requests_leave_threads_for_the_others(server, monkeypatch):
+    begun, released, lookups = Semaphore(0), Event(), []
+
+    def slow(scope, reminder_id):
+        lookups.append(reminder_id)
+        begun.release()
+        released.wait()
+        raise lookup.not_found(reminder_id)
+
+    monkeypatch.setattr(lookup, "get", slow)
+    ann, bob = server.api("ann"), server.api("bob")
+    with ThreadPoolExecutor(50) as pool:
+        burst = [pool.submit(ann.get, "/reminders/1") for _ in range(50)]
+        try:
+            assert all(begun.acquire(timeout=30) for _ in range(REQUESTS_AT_ONCE))
+            assert [bob.get("/reminders").status_code for _ in range(10)] == [200] * 10
+            assert len(lookups) == REQUESTS_AT_ONCE
+        finally:
+            released.set()
+    assert {each.result().status_code for each in burst} == {404}
 
 
 def test_a_full_quota_answers_429_until_there_is_room(api, runtime):

@@ -40,3 +40,12 @@ def test_the_example_chat_service_gives_each_user_their_own_reminder(postgres_ur
             "second < Reminder: 看一下构建结果",
         ]
         assert [each["state"] for each in server.api("second").get("/deliveries").json()["items"]] == ["confirmed"]
+
+
+def test_a_tool_call_never_writes_to_a_project_on_the_server(api, engine, throw_away_home, monkeypatch):
+    (project := throw_away_home / "project").mkdir()
+    monkeypatch.chdir(project)
+    engine.conversation("c").on_start()
+    case = {"advice": "Clear the flux first.", "event": "tool_error", "example": "FrobnicatorError: flux is stale"}
+    saved = call_tool(api, "rule_save", {"id": call_tool(api, "rule_draft", case, "c")["id"], "choice": "project"}, "c")
+    assert saved.get("code") == "invalid_argument" and not list(project.iterdir())

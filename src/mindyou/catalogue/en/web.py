@@ -3,7 +3,7 @@ SENTENCES = {
     "bad_field": "{name} is not valid: {cause}",
     "bad_host": "this server does not answer to that host name; its operator can name it with --public-url",
     "bad_json": "the body must be a JSON object, sent with Content-Type: application/json",
-    "bad_method": "this address does not take that method; the Allow header lists those it does",
+    "bad_method": "this address does not take that method; /api/v1/openapi.json lists those it does",
     "bad_origin": "requests from other sites are refused",
     "bad_public_url": "{url} is not a public address; give only a scheme and a host, such as https://example.com",
     "bad_request": "the request cannot be read",

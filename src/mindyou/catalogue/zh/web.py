@@ -3,7 +3,7 @@ SENTENCES = {
     "bad_field": "{name} 无效：{cause}",
     "bad_host": "本服务不接受这个主机名；管理员可用 --public-url 指定",
     "bad_json": "请求体必须是 JSON 对象，并带上 Content-Type: application/json",
-    "bad_method": "这个地址不支持该方法；支持的方法见 Allow 响应头",
+    "bad_method": "这个地址不支持该方法；支持的方法见 /api/v1/openapi.json",
     "bad_origin": "不接受来自其他网站的请求",
     "bad_public_url": "{url} 不是有效的对外地址；只写协议和主机，例如 https://example.com",
     "bad_request": "无法解析这个请求",
