@@ -31,9 +31,12 @@ class Watcher:
 
     def __enter__(self) -> Self:
         scope = self._runtime.scope()
-        notes = [*scope.settings.faults, *([] if scope.is_on else [scope.say("receipts.switched_off")])]
-        for line in (scope.say("worker.started"), *notes, *([scope.say("worker.empty")] * self._news.is_first_use)):
+        for line in (scope.say("worker.started"), *scope.settings.faults):
             _print(line)
+        if not scope.is_on:
+            _print(scope.say("receipts.switched_off"))
+        if self._news.is_store_empty:
+            _print(scope.say("worker.empty"))
         self._thread.start()
         return self
 

@@ -1,7 +1,9 @@
 """`worker`."""
 
+import contextlib
 import logging
 import signal
+import sys
 import time
 
 import click
@@ -24,8 +26,15 @@ def worker(session: Session, once: bool) -> None:
     mindyou worker
     """
     runtime = session.runtime
-    # Pushes are printed, so of the log only faults are wanted.
-    log.setLevel(logging.ERROR)
+    # What a shared store's worker writes to a file or a pipe is a server's log, where no reminder's text belongs.
+    is_server = runtime.db.shared and not once and not sys.stdout.isatty()
+    if is_server:
+        from mindyou.web import logs
+
+        logs.write_json_to_stderr()
+    else:
+        # Pushes are printed, so of the log only faults are wanted.
+        log.setLevel(logging.ERROR)
     signals: list[int] = []
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda received, _: signals.append(received))
@@ -37,9 +46,10 @@ def worker(session: Session, once: bool) -> None:
             running.stop()
         watcher.print_news()
         return
-    with watcher:
+    with contextlib.nullcontext() if is_server else watcher:
         running.start()
         while not signals:
             time.sleep(0.25)
         running.stop()
-    session.say("worker.stopped")
+    if not is_server:
+        session.say("worker.stopped")

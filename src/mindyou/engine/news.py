@@ -14,7 +14,7 @@ class News:
     def __init__(self, scope: Scope) -> None:
         self._seen = deliveries.newest_id(scope.db)
         self._waiting = outbox.causes_by_id(scope.db, scope.owner)
-        self.is_first_use = not reminders.newest_open(scope.db, scope.owner, 1)
+        self.is_store_empty = not reminders.newest_open(scope.db, scope.owner, 1)
 
     def take(self, scope: Scope) -> Iterator[tuple[Delivery, Reminder | None]]:
         """What has happened since the last call."""

@@ -15,6 +15,8 @@ from mindyou.store import reminders
 
 # No wait is longer, so a laptop's sleep, a clock step or the switch is seen within this.
 _LONGEST_WAIT_SECONDS = 0.5
+_SHORTEST_WAIT_SECONDS = 0.05
+_OWNERS_SHORTEST_WAIT_SECONDS = 0.2
 _REST_AFTER_FAULT_SECONDS = 1.0
 _PRUNE_SECONDS = 60.0
 
@@ -106,6 +108,10 @@ class Worker:
         if next_at := reminders.earliest_next_at(db, self._owner):
             ahead = (next_at - self._runtime.now()).total_seconds()
             # What is due and was not claimed has only just come, or is another worker's, or faults.
-            seconds = min(seconds, ahead if ahead > 0 else 0.05)
+            seconds = min(seconds, ahead if ahead > 0 else _SHORTEST_WAIT_SECONDS)
+        start = time.monotonic()
         db.wait_for_change(seconds)
+        # On a busy shared store something changes all the time, and seldom for one given owner.
+        least = _SHORTEST_WAIT_SECONDS if self._owner is None else _OWNERS_SHORTEST_WAIT_SECONDS
+        self._stopping.wait(min(seconds, least) - (time.monotonic() - start))
         return True

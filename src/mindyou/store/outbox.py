@@ -49,19 +49,19 @@ class Lease(NamedTuple):
 
 def backlogs(db: Database, owner: str | None, now: datetime) -> list[Backlog]:
     """Every lane with a push to take. Each page starts at a new lane, so a long backlog is never read through."""
-    mine, parameters = ("", ()) if owner is None else ("AND owner = ?", (owner,))
+    beyond = "(owner, destination) > (?, ?)" if owner is None else "owner = ? AND destination > ?"
     sql = f"""SELECT page.owner, destination, COUNT(*), kind, rests_until FROM (
-            SELECT owner, destination FROM deliveries WHERE (owner, destination) > (?, ?) AND {_SENDABLE} {mine}
+            SELECT owner, destination FROM deliveries WHERE {beyond} AND {_SENDABLE}
             ORDER BY owner, destination LIMIT {_PAGE}
         ) AS page
         LEFT JOIN channels ON channels.owner = page.owner AND name = SUBSTR(destination, {len(CHANNEL_PREFIX) + 1})
         GROUP BY page.owner, destination, kind, rests_until ORDER BY page.owner, destination"""
-    times, after = _times(db, now), Lane("", "")
+    times, after = _times(db, now), Lane(owner or "", "")
     found: list[Backlog] = []
     while True:
         page = [
             Backlog(Lane(*lane), count, kind, None if rest is None else instant(rest))
-            for *lane, count, kind, rest in db.rows(sql, (*after, *times, *parameters))
+            for *lane, count, kind, rest in db.rows(sql, (*after, *times))
         ]
         found += page
         if sum(backlog.at_least for backlog in page) < _PAGE:

@@ -1,6 +1,6 @@
 SENTENCES = {
     "started": "mindyou is running, and prints what falls due. Ctrl-C stops it.",
-    "empty": ('There are no reminders yet. In another terminal, try: mindyou add "stretch in 10 seconds"'),
+    "empty": ('There are no open reminders. In another terminal, try: mindyou add "stretch in 10 seconds"'),
     "stopped": "Stopped.",
     "due": "Due #{id}: {title}",
     "nag": "Still not done #{id}: {title}",

@@ -1,6 +1,6 @@
 SENTENCES = {
     "started": "mindyou 正在运行，到期的提醒会显示在这里。按 Ctrl-C 停止。",
-    "empty": '还没有提醒。在另一个终端里试试：mindyou add "10秒后提醒我伸个懒腰"',
+    "empty": '现在没有进行中的提醒。在另一个终端里试试：mindyou add "10秒后提醒我伸个懒腰"',
     "stopped": "已停止。",
     "due": "到期 #{id}：{title}",
     "nag": "仍未完成 #{id}：{title}",

@@ -45,10 +45,11 @@ def _configured(scope: Scope, section: Mapping[str, str]) -> str:
 def _lines(scope: Scope, language: Language, title: str, read: Callable[[], str]) -> list[str]:
     try:
         text = read()
+    except MindyouError as error:
+        text = say(language, "digest.section_failed", cause=error.phrase)
     except Exception as error:
         faults.record(scope.runtime.home, "digest", error)
-        cause = error.explain(language) if isinstance(error, MindyouError) else type(error).__name__
-        text = say(language, "digest.section_failed", cause=cause)
+        text = say(language, "digest.section_failed", cause=type(error).__name__)
     lines = [line for line in map(one_line, mask(clean(text)).splitlines()) if line]
     return [say(language, "digest.section", title=one_line(title)), *lines] if title and lines else lines
 

@@ -139,7 +139,7 @@ def _up_to_date(scope: Scope, push: Delivery, reminder: Reminder | None) -> Deli
     if push.reminder_id == DIGEST and not push.text:
         digest = composing.compose(scope, push.occurrence_at)
         return push._replace(text="" if digest.is_empty else digest.text)
-    if reminder and (reminder.text != push.text or reminder.updated_at > push.updated_at):
+    if reminder and (reminder.text != push.text or push.updated_at < reminder.updated_at <= scope.now):
         return push._replace(text=reminder.text, parts_sent=0)
     return push
 

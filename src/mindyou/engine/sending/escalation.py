@@ -38,7 +38,7 @@ def _escalate(scope: Scope, ids: list[tuple[int, int]]) -> None:
         reminder, delivery = by_id.get(reminder_id), deliveries.get(db, scope.owner, delivery_id)
         push_at = None
         if default and reminder and delivery and _still_calls(scope, reminder, delivery):
-            push_at = _push_at(scope, reminder, delivery)
+            push_at = when_to_push(scope, reminder, delivery)
             if push_at and push_at <= scope.now:
                 push = fates.another(scope, delivery, default)._replace(missed=_never_pushed(scope, reminder, delivery))
                 deliveries.insert(db, [push])
@@ -53,7 +53,7 @@ def _still_calls(scope: Scope, reminder: Reminder, delivery: Delivery) -> bool:
     return deliveries.next_round(scope.db, scope.owner, reminder.id, delivery.occurrence_at) == delivery.round + 1
 
 
-def _push_at(scope: Scope, reminder: Reminder, delivery: Delivery) -> datetime | None:
+def when_to_push(scope: Scope, reminder: Reminder, delivery: Delivery) -> datetime | None:
     """Now, or when to look again, or None when the owner has had it."""
     deadline = delivery.created_at + _UNANSWERED
     if reminder.until_done and scope.now < deadline:

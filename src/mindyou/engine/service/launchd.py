@@ -42,7 +42,8 @@ def stop() -> None:
     deadline = time.monotonic() + _UNLOADING_SECONDS
     while _is_loaded():
         if time.monotonic() > deadline:
-            return run(PROGRAM, "bootout", _target())
+            run(PROGRAM, "bootout", _target())
+            return
         time.sleep(0.2)
 
 

@@ -1,0 +1,1 @@
+from tests.support.pushing import loopback_only, post  # noqa: F401
