@@ -38,6 +38,7 @@ def burst(runtime: Runtime, population: Population, numbers: list[int]) -> Burst
     due_at = runtime.now()
     population.make_due(db, numbers, due_at)
     before = deliveries.newest_id(db)
+    os.sync()
     state.erase(db, state.EVERYONE, state.OFF)
     while deliveries.newest_id(db) == before:
         time.sleep(0.01)
@@ -50,12 +51,11 @@ def burst(runtime: Runtime, population: Population, numbers: list[int]) -> Burst
 
 
 def hook_wait_ms(runtime: Runtime, owner: str) -> float:
-    """How long an event's transaction waits for its turn to write."""
+    """How long an event's transaction takes, from asking for its turn to the end of its commit."""
     start = time.perf_counter()
     with runtime.db.transaction(owner):
-        waited = time.perf_counter() - start
         state.write(runtime.db, owner, "benchmark", start)
-    return waited * 1000
+    return (time.perf_counter() - start) * 1000
 
 
 def first_of_burst(runtime: Runtime, before: int) -> datetime:
@@ -82,26 +82,31 @@ def peak_megabytes(process: subprocess.Popen) -> float:
     return int(status["VmHWM"].split()[0]) / 1024
 
 
-def bursts(runtime: Runtime, population: Population, numbers: range) -> tuple[list[Burst], float]:
-    """Grow the store by these reminders, and fire different ones each time."""
+def grow(runtime: Runtime, population: Population, numbers: range) -> list[list[int]]:
+    """Store these reminders too, and choose different ones for each burst."""
     population.store(runtime.db, numbers)
     if runtime.db.shared:
         runtime.db.run("VACUUM ANALYZE")
         runtime.db.run("CHECKPOINT")
-    os.sync()
     chosen = random.Random(1).sample(numbers, DUE * BURSTS)
-    with worker(runtime) as process:
-        return [burst(runtime, population, chosen[each::BURSTS]) for each in range(BURSTS)], peak_megabytes(process)
+    return [chosen[each::BURSTS] for each in range(BURSTS)]
 
 
 def measured(name: str, peer_url: str, stored: int, lead: int) -> list[Result]:
     with contextlib.closing(Runtime()) as runtime:
         population = Population(OWNERS, runtime.now())
-        small, _ = bursts(runtime, population, range(stored // 10))
-        large, megabytes = bursts(runtime, population, range(stored // 10, stored))
-    peer = firing_peer.fires_per_second(peer_url, DUE)
-    small_rate, rate = (statistics.median(each.per_second for each in runs) for runs in (small, large))
-    waits = [wait for each in large for wait in each.hook_waits_ms]
+        choices = grow(runtime, population, range(stored // 10))
+        with worker(runtime):
+            small_rate = statistics.median(burst(runtime, population, numbers).per_second for numbers in choices)
+        choices = grow(runtime, population, range(stored // 10, stored))
+        with worker(runtime) as process:
+            pairs = [
+                (burst(runtime, population, each), firing_peer.fires_per_second(peer_url, DUE)) for each in choices
+            ]
+            megabytes = peak_megabytes(process)
+    rate = statistics.median(ours.per_second for ours, _ in pairs)
+    peer = statistics.median(theirs for _, theirs in pairs)
+    waits = [wait for ours, _ in pairs for wait in ours.hook_waits_ms]
     return [
         Result(
             f"{name}: {DUE:,} due of {stored:,}, against APScheduler",
@@ -119,7 +124,7 @@ def measured(name: str, peer_url: str, stored: int, lead: int) -> list[Result]:
         ),
         Result(f"{name}: the worker's peak memory", megabytes, "MB", at_most=100),
         Result(
-            f"{name}: a hook's longest wait to write",
+            f"{name}: a hook's slowest write",
             max(waits),
             "ms",
             at_most=50,

@@ -33,6 +33,7 @@ def fires_per_second(url: str, count: int) -> float:
     scheduler = BackgroundScheduler(jobstores={"default": store}, timezone=UTC)
     scheduler.start(paused=True)
     with store.engine.begin() as connection:
+        connection.execute(store.jobs_t.delete())
         connection.execute(store.jobs_t.insert(), _due_jobs(count))
     scheduler.resume()
     while len(_fired) < count:

@@ -115,7 +115,11 @@ def plain(parameters: Sequence[object]) -> list[object]:
 
 
 def plain_column(values: Sequence[object]) -> Sequence[object]:
-    return values if _STORED_AS_THEY_ARE.issuperset(map(type, values)) else plain(values)
+    if _STORED_AS_THEY_ARE.issuperset(map(type, values)):
+        return values
+    if values[0] is values[-1] and len(set(map(id, values))) == 1:
+        return plain(values[:1]) * len(values)
+    return plain(values)
 
 
 def milliseconds(value: datetime) -> int:

@@ -11,8 +11,11 @@ from mindyou.store.table import Table
 TABLE = Table("deliveries", Delivery)
 
 _PENDING = "state IN ('waiting', 'sent')"
-_OUTSTANDING = "(state = 'waiting' OR (state = 'sent' AND route IS NOT NULL))"
-"""Still to be handed over, or handed to a conversation and not yet seen there. A push that is sent is finished."""
+_OUTSTANDING = "(state || '' = 'waiting' OR (state = 'sent' AND route IS NOT NULL))"
+"""Still to be handed over, or handed to a conversation and not yet seen there. A push that is sent is finished.
+
+The concatenation keeps the planner from reading all that is pending for the owner, once for each reminder.
+"""
 _INSERTED = tuple(field for field in TABLE.fields if field != "id")
 _CHANGING = ("text", "updated_at", *TABLE.fields[TABLE.fields.index("state") :])
 
@@ -70,7 +73,8 @@ def expired(db: Database, owner: str | None, now: datetime, limit: int) -> list[
     clauses = f"WHERE expires_at < ? AND state = 'waiting' AND {SWITCHED_ON.format(table='deliveries')}"
     if owner is None:
         return TABLE.select(db, f"{clauses} LIMIT ?", (now, limit))
-    return TABLE.select(db, f"{clauses} AND owner = ? LIMIT ?", (now, owner, limit))
+    # The concatenation keeps the planner on the index of `expires_at`, and off the owner's whole history.
+    return TABLE.select(db, f"{clauses} AND owner || '' = ? LIMIT ?", (now, owner, limit))
 
 
 def failed_unnoticed(db: Database, owner: str, limit: int) -> list[Delivery]:

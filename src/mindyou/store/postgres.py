@@ -13,7 +13,7 @@ from mindyou.store import postgres_schema
 from mindyou.store.database import Columns, Row, instant, plain
 from mindyou.store.postgres_address import Address, Connection
 from mindyou.store.postgres_pool import Pool
-from mindyou.store.postgres_sql import array, lock_key, numbered
+from mindyou.store.postgres_sql import array, lock_key, numbered, unnested
 from mindyou.store.postgres_watch import CHANNEL, Watch
 
 
@@ -26,7 +26,8 @@ class _Transaction(threading.local):
 class PostgreSQL:
     shared = True
     skip_locked = "FOR UPDATE SKIP LOCKED"
-    batch = 500
+    # An owner's own transaction waits for the batch that holds them.
+    batch = 250
 
     def __init__(self, url: str) -> None:
         self._address = Address(url)
@@ -63,9 +64,7 @@ class PostgreSQL:
         if table not in self._kinds:
             sql = "SELECT attname, format_type(atttypid, NULL) FROM pg_attribute WHERE attrelid = ?::regclass"
             self._kinds[table] = dict(self.rows(sql, (table,)))
-        kinds = self._kinds[table]
-        unnested = ", ".join(f"unnest(?::{kinds[name]}[]) AS {name}" for name in columns)
-        return f"(SELECT {unnested})", [array(values, kinds[name]) for name, values in columns.items()]
+        return unnested(columns, self._kinds[table])
 
     def insert_columns(self, table: str, columns: Columns, ending: str = "") -> None:
         given, arrays = self.relation(table, columns)

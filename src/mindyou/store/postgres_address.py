@@ -24,12 +24,15 @@ _DEFAULTS = {
     "tcp_user_timeout": 30_000,
     "fallback_application_name": APPLICATION,
 }
-# Every query has an index. A plan made while a table was nearly empty would scan it still, after a burst has filled it.
+# The queries are written to walk indexes in nested loops, as SQLite does. A burst outruns the table's statistics, and
+# plans that were made for a nearly empty table would read all of it for every batch.
 _SESSION = f"""
     SET default_transaction_isolation = 'read committed';
     SET idle_in_transaction_session_timeout = '{STALL_SECONDS}s';
     SET lock_timeout = '{2 * STALL_SECONDS}s';
     SET enable_seqscan = off;
+    SET enable_bitmapscan = off;
+    SET enable_incremental_sort = off;
     SET enable_hashjoin = off;
     SET enable_mergejoin = off;
     SET jit = off

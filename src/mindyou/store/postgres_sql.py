@@ -5,7 +5,9 @@ import hashlib
 import itertools
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+
+from mindyou.store.database import Columns
 
 _LITERAL_OR_PLACE = re.compile(r"'[^']*'|\?")
 
@@ -15,6 +17,18 @@ def numbered(sql: str) -> str:
     """With `$1`, `$2` and so on for the `?` placeholders."""
     numbers = itertools.count(1)
     return _LITERAL_OR_PLACE.sub(lambda found: f"${next(numbers)}" if found[0] == "?" else found[0], sql)
+
+
+def unnested(columns: Columns, kinds: Mapping[str, str]) -> tuple[str, list[object]]:
+    """A subquery with these rows, and its parameters. A column that has one value throughout is sent as that value."""
+    terms: list[str] = []
+    parameters: list[object] = []
+    for name, values in columns.items():
+        # The first is always sent whole, which fixes the number of rows.
+        is_constant = bool(terms) and values[0] == values[-1] and values.count(values[0]) == len(values)
+        terms.append(f"?::{kinds[name]} AS {name}" if is_constant else f"unnest(?::{kinds[name]}[]) AS {name}")
+        parameters.append(values[0] if is_constant else array(values, kinds[name]))
+    return f"(SELECT {', '.join(terms)})", parameters
 
 
 def array(values: Sequence[object], kind: str) -> str:

@@ -39,6 +39,7 @@ class SQLite:
             self.run("PRAGMA secure_delete = ON")
             self.run("PRAGMA temp_store = MEMORY")
             self.run("PRAGMA cache_size = -16000")
+            self.run("PRAGMA wal_autocheckpoint = 6000")
         except BaseException:
             self.close()
             raise
@@ -62,12 +63,15 @@ class SQLite:
         return f"(SELECT {names} FROM (VALUES {values}))", [value for row in rows for value in row]
 
     def insert_columns(self, table: str, columns: Columns, ending: str = "") -> None:
-        sql = f"INSERT INTO {table} ({', '.join(columns)}) VALUES ({places(list(columns))}) {ending}"
-        self._execute_many(sql, zip(*columns.values(), strict=True))
+        terms, bound = _terms(columns)
+        sql = f"INSERT INTO {table} ({', '.join(terms)}) VALUES ({', '.join(terms.values())}) {ending}"
+        self._execute_many(sql, zip(*bound, strict=True))
 
     def update_columns(self, table: str, keys: Columns, columns: Columns) -> None:
-        sql = f"UPDATE {table} SET {' = ?, '.join(columns)} = ? WHERE {' = ? AND '.join(keys)} = ?"
-        self._execute_many(sql, zip(*columns.values(), *keys.values(), strict=True))
+        terms, bound = _terms(columns)
+        assignments = ", ".join(f"{name} = {term}" for name, term in terms.items())
+        sql = f"UPDATE {table} SET {assignments} WHERE {' = ? AND '.join(keys)} = ?"
+        self._execute_many(sql, zip(*bound, *keys.values(), strict=True))
 
     def transaction(self, owner: str | None = None) -> "SQLite":
         return self
@@ -175,3 +179,9 @@ class SQLite:
         from mindyou.store.sqlite_file import refusal
 
         return refusal(self.location, error)
+
+
+def _terms(columns: Columns) -> tuple[dict[str, str], list[Sequence[object]]]:
+    """How to write each column, and those to bind. The driver binds None far more slowly than any value."""
+    filled = {name: values for name, values in columns.items() if values.count(None) < len(values)}
+    return {name: "?" if name in filled else "NULL" for name in columns}, list(filled.values())
