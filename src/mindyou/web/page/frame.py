@@ -1,0 +1,52 @@
+"""What belongs to no one view: signing in, watching for changes, and the zones that a picker offers."""
+
+from typing import NamedTuple
+
+from fastapi import APIRouter, Request
+from starlette.responses import HTMLResponse, JSONResponse
+
+from mindyou.catalogue import Language, say
+from mindyou.engine import browsing
+from mindyou.schedule.zones import zone_names
+from mindyou.web.access import SignedIn
+from mindyou.web.page.rendering import render
+from mindyou.web.page.routing import PageRoute
+from mindyou.web.refusals import language_of
+
+router = APIRouter(route_class=PageRoute)
+
+
+class _Zone(NamedTuple):
+    name: str
+    offset: str
+    places: str
+    searched: str
+
+
+@router.get("/sign-in")
+def sign_in_form(request: Request, failed: str = "") -> HTMLResponse:
+    """`web.sign_in` takes the form's `token`, and comes back here with `?failed=1` if it is not valid."""
+    return HTMLResponse(render(language_of(request), "sign_in.html", failed=bool(failed)))
+
+
+@router.get("/stamp")
+def stamp(scope: SignedIn, reminder: int | None = None) -> str:
+    """An open page redraws when this changes. The minute is in it for words such as "in 5 min"."""
+    return f"{browsing.stamp(scope, reminder)} {scope.now:%H:%M}"
+
+
+@router.get("/zones")
+def zones(scope: SignedIn) -> JSONResponse:
+    english, chinese, own = _places("en"), _places("zh"), _places(scope.settings.language)
+    found = []
+    for name in zone_names():
+        digits = f"{scope.local(scope.now, name):%z}"
+        offset = f"UTC{digits[:3]}:{digits[3:5]}"
+        searched = f"{name} {offset} UTC{int(digits[:3]):+} {english.get(name, '')} {chinese.get(name, '')}"
+        found.append(_Zone(name, offset, own.get(name, ""), searched)._asdict())
+    return JSONResponse(found)
+
+
+def _places(language: Language) -> dict[str, str]:
+    pairs = (entry.partition("=") for entry in say(language, "page_editor.zone_places").split("|"))
+    return {zone: places for zone, _, places in pairs}

@@ -1,0 +1,57 @@
+// Keeping the page up to date.
+
+import { morph } from "./morph.js";
+
+const POLL_MILLISECONDS = 1500;
+const TROUBLES = { 401: "signed_out", 404: "gone" };
+let latest;
+
+/** Redraws from the present address. Resolves to whether the page is now up to date. */
+export function refresh() {
+  const mine = read(location.href).then((html) => (mine === latest ? html !== null && draw(html) : latest));
+  latest = mine;
+  return mine;
+}
+
+function draw(html) {
+  const fresh = new DOMParser().parseFromString(html, "text/html");
+  const focused = document.activeElement;
+  morph(document.body, fresh.body);
+  document.title = fresh.title;
+  document.documentElement.lang = fresh.documentElement.lang;
+  if (document.activeElement !== focused) {
+    (focused.isConnected ? focused : document.getElementById(focused.id))?.focus({ preventScroll: true });
+  }
+  showTrouble(null);
+  return true;
+}
+
+export async function watch() {
+  let drawn = null;
+  for (;;) {
+    await new Promise((resolve) => setTimeout(resolve, POLL_MILLISECONDS));
+    if (document.hidden) continue;
+    const stamp = await read(document.getElementById("main").dataset.stamp);
+    if (stamp === null) drawn = null;
+    else if (stamp !== drawn && ((await refresh()) || isGone())) drawn = stamp;
+  }
+}
+
+async function read(url) {
+  try {
+    const response = await fetch(url);
+    if (response.ok) return await response.text();
+    showTrouble(TROUBLES[response.status] ?? "offline");
+  } catch {
+    showTrouble("offline");
+  }
+  return null;
+}
+
+function showTrouble(trouble) {
+  for (const banner of document.querySelectorAll("#connection [data-when]")) {
+    banner.hidden = banner.dataset.when !== trouble;
+  }
+}
+
+const isGone = () => !document.querySelector('#connection [data-when="gone"]').hidden;

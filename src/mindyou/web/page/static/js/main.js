@@ -1,0 +1,15 @@
+// The server draws every page. These modules post what is clicked or typed, and redraw what has changed.
+
+import "./actions.js";
+import "./calendar.js";
+import "./clock.js";
+import "./conveniences.js";
+import "./drafts.js";
+import "./forms.js";
+import "./menus.js";
+import "./navigation.js";
+import "./peeks.js";
+import "./zones.js";
+import { watch } from "./live.js";
+
+watch();

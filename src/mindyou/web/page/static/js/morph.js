@@ -1,0 +1,49 @@
+// Changes the page in place to match a newly drawn one, so that focus, open menus and typing survive.
+//
+// Elements are matched by id, else by position. One with `data-keep` belongs to the script: it is left alone while
+// that value stays the same or while it is `data-dirty`, and is otherwise replaced whole.
+
+export function morph(old, fresh) {
+  if (old.nodeType !== Node.ELEMENT_NODE) {
+    if (old.nodeValue !== fresh.nodeValue) old.nodeValue = fresh.nodeValue;
+  } else if (!old.hasAttribute("data-keep")) {
+    copyAttributes(old, fresh);
+    morphChildren(old, fresh);
+  } else if (old.dataset.keep === fresh.dataset.keep) {
+    if (fresh.dataset.revision) old.dataset.revision = fresh.dataset.revision;
+  } else if (!old.hasAttribute("data-dirty")) {
+    old.replaceWith(fresh);
+  }
+}
+
+function copyAttributes(old, fresh) {
+  for (const { name } of [...old.attributes]) {
+    if (!fresh.hasAttribute(name) && !isTheUsers(name)) old.removeAttribute(name);
+  }
+  for (const { name, value } of fresh.attributes) {
+    if (old.getAttribute(name) !== value) old.setAttribute(name, value);
+  }
+}
+
+const isTheUsers = (name) => ["open", "aria-busy", "aria-invalid", "data-dismissed"].includes(name);
+const keyOf = (node) => `${node.nodeName}#${node.getAttribute?.("id") ?? ""}`;
+
+function morphChildren(old, fresh) {
+  const unmatched = new Map();
+  for (const node of old.childNodes) unmatched.set(keyOf(node), [...(unmatched.get(keyOf(node)) ?? []), node]);
+  const pairs = [...fresh.childNodes].map((node) => [unmatched.get(keyOf(node))?.shift(), node]);
+  for (const node of [...unmatched.values()].flat()) node.remove();
+
+  let place = old.firstChild;
+  for (const [match, node] of pairs) {
+    // Moving an element resets it, so the space between elements gives way instead.
+    while (match?.nodeType === Node.ELEMENT_NODE && place?.nodeType === Node.TEXT_NODE) {
+      const space = place;
+      place = place.nextSibling;
+      space.remove();
+    }
+    if (match && match === place) place = place.nextSibling;
+    else old.insertBefore(match ?? node, place);
+    if (match) morph(match, node);
+  }
+}

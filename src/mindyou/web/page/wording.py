@@ -1,0 +1,133 @@
+"""The short forms in which the page names times, reminders and conversations. Templates know this as `words`."""
+
+import re
+from datetime import date, datetime
+from typing import NamedTuple
+
+from mindyou.catalogue import sentences
+from mindyou.engine import browsing, describing
+from mindyou.engine.browsing import MOST_COUNTED, ConversationSummary
+from mindyou.engine.runtime import Scope
+from mindyou.engine.views import cause_in_words
+from mindyou.model.delivery import Delivery
+from mindyou.model.finding import Finding
+from mindyou.model.reminder import Reminder
+from mindyou.model.schedule import Schedule
+from mindyou.schedule import wall
+from mindyou.schedule.describe import describe
+from mindyou.schedule.moments import relative
+from mindyou.schedule.zones import zone_named
+from mindyou.web.page import snoozes
+
+_NEAR_DAYS = {-1: "cli.yesterday", 0: "cli.today", 1: "cli.tomorrow"}
+_LONGEST_WHOLE_ID = 24
+_SHORT_ID = 8
+
+
+class When(NamedTuple):
+    label: str
+    distance: str
+    """Empty where it would only repeat the label."""
+
+
+def capitalised(sentence: str) -> str:
+    """Unless it starts with a name, such as that of a file or a setting."""
+    return sentence[0].upper() + sentence[1:] if re.match("[a-z]+( |,|$)", sentence) else sentence
+
+
+class Wording:
+    def __init__(self, scope: Scope) -> None:
+        self._scope = scope
+        self._language = scope.settings.language
+        self._zone = scope.settings.time_zone
+        self._names: dict[str, str] = {}
+
+    def moment(self, instant: datetime, zone: str | None = None, all_day: bool = False) -> str:
+        """`Tomorrow 09:00`, in the owner's zone unless another is given."""
+        local = wall.local(instant, zone_named(zone or self._zone))
+        # Another zone's "tomorrow" may be the reader's today.
+        day = self._day(local.date(), by_name=all_day or zone in (None, self._zone))
+        return day if all_day else f"{day} {wall.clock_text(local.time().replace(second=0, microsecond=0))}"
+
+    def distance(self, instant: datetime) -> str:
+        return relative(instant, self._scope.now, self._language)
+
+    def when(self, reminder: Reminder) -> When | None:
+        """The moment that matters most: since when it is due, when it comes next, or when it was closed."""
+        if not reminder.is_open:
+            return reminder.closed_at and When(self.moment(reminder.closed_at), "")
+        instant = reminder.due_since or reminder.next_at
+        if reminder.schedule is None or reminder.status == "paused" or instant is None:
+            return None
+        return self.occurrence(reminder, instant)
+
+    def occurrence(self, reminder: Reminder, instant: datetime) -> When:
+        if reminder.schedule is None or reminder.timed or instant == reminder.again_at:
+            return When(self.moment(instant), self.distance(instant))
+        zone = reminder.schedule.zone
+        label = self.moment(instant, zone, all_day=True)
+        distance = describing.distance(self._scope, instant, zone, True, self._language)
+        return When(label, "" if capitalised(distance) == label else distance)
+
+    def receipt(self, key: str, reminder: Reminder) -> str:
+        """What was done to it, and when it comes next."""
+        done = self._scope.say(key, title=reminder.title)
+        return f"{done} · {self.occurrence(reminder, reminder.next_at).label}" if reminder.next_at else done
+
+    def status(self, reminder: Reminder) -> str:
+        return capitalised(describing.status(self._scope, reminder, self._language))
+
+    def schedule(self, reminder: Reminder) -> str:
+        if reminder.timed and reminder.schedule and reminder.schedule.zone != self._zone:
+            return f"{self.described(reminder.schedule)} · {reminder.schedule.zone}"
+        return capitalised(describing.schedule_words(reminder, self._language))
+
+    def described(self, schedule: Schedule) -> str:
+        return capitalised(describe(schedule, self._language))
+
+    def can_be_done(self, reminder: Reminder) -> bool:
+        """Of a series, only an occurrence that has come can be."""
+        has_come = reminder.due_since or reminder.again_at or (reminder.next_at or self._scope.now) <= self._scope.now
+        return reminder.status == "active" and bool(has_come or not reminder.repeats)
+
+    def snoozes(self, reminder: Reminder) -> list[snoozes.Snooze]:
+        return snoozes.offered(self._scope, reminder)
+
+    def conversation(self, conversation_id: str) -> str:
+        if conversation_id not in self._names:
+            self._names[conversation_id] = self.name(browsing.conversation_summary(self._scope, conversation_id))
+        return self._names[conversation_id]
+
+    def name(self, summary: ConversationSummary) -> str:
+        """People know a conversation by its project. The host may be on another system, with its own slashes."""
+        folder = (summary.conversation and summary.conversation.folder) or ""
+        return re.split(r"[/\\]", folder.rstrip("/\\"))[-1] or self.short_id(summary.id)
+
+    def open_count(self, summary: ConversationSummary) -> str:
+        count = summary.open_count if summary.open_count < MOST_COUNTED else f"{MOST_COUNTED - 1}+"
+        return self._scope.say("page.one_open" if count == 1 else "page.many_open", count=count)
+
+    def soonest_first(self, reminders: list[Reminder]) -> list[Reminder]:
+        return sorted(reminders, key=lambda each: each.due_since or each.next_at or wall.LAST_INSTANT)
+
+    def topic(self, finding: Finding) -> str:
+        """A host's findings go by its own name."""
+        return sentences(self._language, "page_settings").get(f"topic_{finding.topic}", finding.topic)
+
+    def short_id(self, conversation: str) -> str:
+        return conversation if len(conversation) <= _LONGEST_WHOLE_ID else conversation[:_SHORT_ID]
+
+    def cause(self, delivery: Delivery) -> str:
+        return cause_in_words(delivery.cause, self._language) if delivery.cause else ""
+
+    def _day(self, day: date, by_name: bool) -> str:
+        say, today = self._scope.say, self._scope.local(self._scope.now).date()
+        if by_name and (near := _NEAR_DAYS.get((day - today).days)):
+            return capitalised(say(near))
+        return say(
+            "page.day" if day.year == today.year else "page.day_and_year",
+            weekday=say("schedule.short_weekday_names").split("|")[day.weekday()],
+            month=say("page.short_months").split("|")[day.month - 1],
+            day=day.day,
+            year=day.year,
+        )

@@ -1,0 +1,153 @@
+import re
+
+from playwright.sync_api import expect
+
+from mindyou.engine import firing
+from tests.acceptance.page import scene
+from tests.support.browser import PHONE, tab
+from tests.support.clock import shanghai
+from tests.support.server import serving
+
+
+def titles(page, group=None):
+    return page.locator(f"#group-{group} .row-title" if group else ".row-title")
+
+
+def test_a_reminder_added_in_words_is_seen_to_fire_on_a_real_server(browser):
+    with serving() as server, tab(browser, server) as page:
+        page.context.clear_cookies()
+        page.goto(server.sign_in_url)
+        page.get_by_label("New reminder").fill("stretch in 2 seconds")
+        page.keyboard.press("Enter")
+        titles(page).click()
+        page.get_by_role("link", name="History").click()
+        expect(page.locator(".history .badge")).to_have_text(["Waiting"])
+        page.goto("/")
+        expect(titles(page, "overdue")).to_have_text(["stretch"])
+        assert page.faults == []
+
+
+def test_quick_add_shows_what_it_understood_before_storing_anything(page, engine):
+    page.goto("/")
+    page.fill("#new", "每周一和周三上午九点提醒我开组会")
+    expect(page.locator(".coming li")).to_contain_text(["Wed 6 Jan 09:00", "Mon 11 Jan 09:00", "Wed 13 Jan 09:00"])
+    expect(page.locator(".preview")).to_contain_text("Every Monday and Wednesday at 09:00 Asia/Shanghai")
+    assert engine.list() == []
+    page.keyboard.press("Enter")
+    expect(titles(page, "upcoming")).to_have_text(["开组会"])
+    expect(page.locator("#new")).to_have_value("")
+
+    page.fill("#new", "pay rent 2024-01-04 10:03")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("alert")).to_contain_text("in the past")
+    expect(page.locator("#new")).to_have_value("pay rent 2024-01-04 10:03")
+
+
+def test_live_updates_leave_focus_typing_and_open_menus_alone(page, engine, runtime, clock):
+    engine.add("tea", when="10:30")
+    engine.add("lunch", when="12:00")
+    page.goto("/")
+    page.locator("#new").press_sequentially("half a thou")
+    clock.set("10:30")
+    firing.fire_all_due(runtime)
+    expect(titles(page, "overdue")).to_have_text(["tea"])
+    page.keyboard.type("ght")
+    expect(page.locator("#new")).to_have_value("half a thought")
+
+    page.click("#more-2")
+    engine.add("coffee", when="11:00")
+    expect(titles(page, "today")).to_have_text(["coffee", "lunch"])
+    expect(page.locator("#reminder-2").get_by_role("button", name="Delete…")).to_be_visible()
+    expect(page.locator("#more-2")).to_be_focused()
+
+
+def test_done_undo_snooze_pause_and_run_take_one_click_each(week, page, engine):
+    page.goto("/")
+    expect(page.locator(".group > h2")).to_have_text(["Overdue", "Today", "Upcoming", "Undated", "Paused", "Closed"])
+    page.get_by_role("button", name="Done: Call the dentist").click()
+    expect(titles(page, "closed")).to_contain_text(["Call the dentist"])
+    page.get_by_role("button", name="Undo").click()
+    expect(titles(page, "today")).to_contain_text(["Call the dentist"])
+    assert engine.get(4).next_at == shanghai("15:00")
+
+    page.get_by_role("button", name="Snooze for an hour: Send the invoice").click()
+    expect(page.locator("#reminder-2 .when")).to_contain_text("Today 11:00")
+    page.get_by_role("button", name="Snooze for a week: Write the weekly report").click()
+    expect(page.locator("#reminder-5 .when")).to_contain_text("Mon 11 Jan 16:00")
+    page.get_by_role("button", name="Pause: Renew the TLS certificate").click()
+    expect(titles(page, "paused")).to_contain_text(["Renew the TLS certificate"])
+    page.get_by_role("button", name="Run now: Review the payment retry PR").click()
+    expect(titles(page, "overdue")).to_have_text(["Review the payment retry PR"])
+    assert [delivery.reason for delivery in engine.deliveries(3)] == ["manual"]
+
+
+def test_search_and_filter_narrow_the_list_together(week, page):
+    page.goto("/")
+    page.fill("#search", "FAILURES")
+    expect(titles(page)).to_have_text(["Check the nightly build"])
+    page.fill("#search", scene.NOTES[:8])
+    expect(titles(page)).to_have_text(["Read the paper on CRDTs"])
+    page.get_by_role("link", name="Inactive").click()
+    expect(page.locator(".empty")).to_contain_text("Nothing matches")
+    page.fill("#search", "")
+    expect(titles(page)).to_have_text(["Water the plants", "Book the train tickets"])
+    page.get_by_role("link", name="Enabled").click()
+    expect(titles(page)).to_have_count(8)
+
+
+def test_a_long_list_is_paged(page, engine):
+    for number in range(52):
+        engine.add(f"task {number}", after=60 + number)
+    page.goto("/")
+    expect(titles(page)).to_have_count(50)
+    page.get_by_role("link", name="Next page").click()
+    expect(titles(page)).to_have_text(["task 50", "task 51"])
+    page.go_back()
+    expect(titles(page)).to_have_count(50)
+
+
+def test_a_conversation_shows_its_reminders_in_the_sidebar_under_its_clock_and_as_cards(week, page, engine):
+    page.goto("/")
+    shop, notes, idle = (page.locator(".recent a", has_text=name) for name in ("storefront", "field-notes", "data-"))
+    expect(idle.locator(".mark")).to_have_count(0)
+    notes.focus()
+    expect(page.get_by_role("tooltip")).to_contain_text("Read the paper on CRDTs")
+    shop.get_by_role("img", name="3 open reminders").hover()
+    expect(page.get_by_role("tooltip")).to_contain_text("Review the payment retry PR Today 11:30")
+
+    shop.click()
+    expect(page.locator(".cards .row")).to_have_count(3)
+    expect(page.locator("#resume-command")).to_have_text(f"claude --resume {scene.SHOP}")
+    page.click("#clock")
+    page.get_by_role("button", name="Delete: Renew the TLS certificate").click()
+    page.get_by_role("dialog").get_by_role("button", name="Delete").click()
+    expect(page.locator("#clock")).to_have_text("2 active reminders")
+
+    notes.click()
+    page.get_by_role("link", name="1 active reminder").click()
+    expect(page).to_have_url(re.compile("/reminders/8$"))
+    page.get_by_role("link", name="Said in field-notes").click()
+    expect(page.locator("h1")).to_have_text("field-notes")
+
+
+def test_on_a_phone_the_row_actions_are_a_tap_away(week, browser, server):
+    with tab(browser, server, **PHONE) as page:
+        page.goto("/")
+        page.tap("#more-2")
+        page.get_by_role("button", name="Snooze until tomorrow", exact=True).tap()
+        expect(page.locator("#reminder-2 .when")).to_contain_text("Tomorrow 09:30")
+        page.tap("#tick-3")
+        expect(titles(page, "closed")).to_contain_text(["Review the payment retry PR"])
+
+
+def test_a_page_that_has_lost_its_server_says_so_and_claims_nothing(browser, server, engine):
+    engine.add("tea", when="10:30")
+    with tab(browser, server) as page:
+        page.goto("/")
+        page.context.set_offline(True)
+        page.click("#tick-1")
+        expect(page.locator(".toast")).to_contain_text("did not answer")
+        expect(page.get_by_text("Cannot reach mindyou")).to_be_visible()
+        page.context.set_offline(False)
+        expect(page.get_by_text("Cannot reach mindyou")).to_be_hidden()
+        expect(titles(page, "today")).to_have_text(["tea"])

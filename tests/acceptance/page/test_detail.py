@@ -1,0 +1,157 @@
+from playwright.sync_api import expect
+
+from mindyou.engine import configuring, firing, lookup
+from tests.support.browser import tab
+from tests.support.clock import shanghai
+
+
+def save(page):
+    with page.expect_response("**/save") as saved:
+        page.click("#save")
+    assert saved.value.ok, saved.value.text()
+    expect(page.locator('#editor:not([data-dirty], [data-keep=""])')).to_be_attached()
+
+
+def test_a_new_zone_takes_effect_only_on_save(page, engine):
+    engine.add("stand-up", when="every day at 9:00")
+    page.goto("/reminders/1")
+    page.get_by_role("combobox", name="Time zone").fill("纽约")
+    page.get_by_role("option", name="America/New_York").click()
+    expect(page.locator(".preview")).to_contain_text("Every day at 09:00 America/New_York")
+    assert engine.get(1).time_zone == "Asia/Shanghai"
+    save(page)
+    assert (engine.get(1).time_zone, engine.get(1).next_at) == ("America/New_York", shanghai("22:00"))
+
+    page.fill("#title", "never mind")
+    page.get_by_role("button", name="Cancel", exact=True).click()
+    expect(page.locator("#title")).to_have_value("stand-up")
+
+
+def test_a_reminder_with_no_zone_starts_at_the_browsers(browser, server, engine):
+    engine.add("read the paper")
+    with tab(browser, server, timezone_id="Europe/Berlin") as page:
+        page.goto("/reminders/1")
+        page.get_by_label("Once").check()
+        expect(page.locator("#zone")).to_have_value("Europe/Berlin")
+        page.get_by_role("button", name="Next month").click()
+        page.get_by_role("button", name="February 14, 2027").click()
+        page.get_by_role("group", name="Hour").get_by_text("10").click()
+        page.get_by_role("group", name="Minute").get_by_text("45").click()
+        save(page)
+        assert engine.get(1).next_at == shanghai("2027-02-14 17:45")
+
+        page.goto("/")
+        page.get_by_role("button", name="Use the browser's zone").click()
+        expect(page.locator(".when")).to_contain_text("Sun 14 Feb 10:45")
+
+
+def test_every_kind_of_schedule_can_be_set(page, engine):
+    engine.add("water the plants", when="11:00")
+    page.goto("/reminders/1")
+    for kind, field, value, words, next_at in (
+        ("date", "date", "2027-03-01", "Once, Mon 2027-03-01", "2027-03-01 05:00"),
+        ("every", "count", "3", "Every 3 hours", "13:00"),
+        ("daily", "clock", "8：15", "Every day at 08:15", "2027-01-05 08:15"),
+        ("weekly", "clock", "07:00", "Every Tuesday at 07:00", "2027-01-05 07:00"),
+        ("cron", "cron", "30 17 * * 1-5", "Every Monday to Friday at 17:30", "17:30"),
+        ("rrule", "rrule", "FREQ=MONTHLY;BYDAY=-1FR;BYHOUR=16", "last Friday", "2027-01-29 16:00"),
+        ("words", "words", "每年农历八月十五上午九点", "lunar", "2027-09-15 09:00"),
+    ):
+        page.check(f"#kind-{kind}")
+        page.fill(f"#{field}", value)
+        expect(page.locator(".preview")).to_contain_text(words)
+        save(page)
+        assert engine.get(1).next_at == shanghai(next_at), kind
+        expect(page.locator(f"#kind-{kind}")).to_be_checked()
+
+    page.check("#kind-cron")
+    page.fill("#cron", "@daily")
+    page.click("#save")
+    expect(page.locator("#cron")).to_have_attribute("aria-invalid", "true")
+    assert engine.get(1).kind == "lunar"
+
+
+def test_saving_never_alters_a_schedule_that_was_not_touched(browser, server, engine, runtime, clock):
+    for timing in (
+        {"when": "每年农历八月十五上午九点"},
+        {"when": "每个工作日早上九点"},
+        {"when": "every day at 9 for 5 days"},
+        {"rrule": "FREQ=DAILY;COUNT=3"},
+        {"every": 5400},
+        {"after": 90},
+        {},
+    ):
+        engine.add("something", **timing)
+    clock.advance(hours=30, milliseconds=250)
+    firing.fire_all_due(runtime)
+    with tab(browser, server, timezone_id="America/Denver") as page:
+        for before in lookup.everything(runtime.scope()):
+            page.goto(f"/reminders/{before.id}")
+            kind = page.locator('[name="kind"]:checked').get_attribute("id")
+            page.check("#kind-cron")
+            page.check(f"#{kind}")
+            page.fill("#title", "renamed")
+            save(page)
+            after = lookup.get(runtime.scope(), before.id)
+            assert after == before._replace(title="renamed", revision=before.revision + 1, updated_at=clock.now)
+    assert before.id == 7
+
+
+def test_a_conflicting_edit_is_caught_and_neither_side_is_lost(page, engine):
+    engine.add("call Ann", when="15:00")
+    page.goto("/reminders/1")
+    page.fill("#title", "my title")
+    engine.edit(1, when="16:00")
+    expect(page.locator("#heading")).to_contain_text("Today 16:00")
+    page.click("#save")
+    expect(page.get_by_role("alert")).to_contain_text("changed elsewhere")
+    expect(page.locator("#title")).to_have_value("my title")
+    assert engine.get(1).title == "call Ann"
+
+    page.get_by_role("button", name="Apply my changes on top").click()
+    expect(page.locator("h1")).to_have_text("my title")
+    assert engine.get(1).next_at == shanghai("16:00")
+
+
+def test_a_draft_survives_the_history_tab_and_a_pause(page, engine):
+    engine.add("call Ann", when="15:00")
+    page.goto("/reminders/1")
+    page.fill("#text", "call Ann\nabout the lease")
+    page.get_by_role("link", name="History").click()
+    page.get_by_role("button", name="Pause").click()
+    expect(page.locator("#heading .badge")).to_have_text("Paused")
+    page.get_by_role("link", name="Rule", exact=True).click()
+    save(page)
+    assert (engine.get(1).text, engine.get(1).status) == ("call Ann\nabout the lease", "paused")
+
+
+def test_history_is_paged_and_says_where_it_was_pruned(page, engine, runtime, clock):
+    configuring.set_any(runtime.scope(), "history_records", 22)
+    engine.add("look at the build", every=60)
+    for _ in range(40):
+        clock.advance(minutes=1)
+        firing.fire_all_due(runtime)
+    page.goto("/reminders/1?tab=history")
+    rows = page.locator(".history li")
+    expect(rows).to_have_count(20)
+    expect(rows.nth(0)).to_contain_text("Waiting Today 10:40")
+    expect(rows.nth(1)).to_contain_text("Missed Today 10:39")
+    expect(rows.nth(1)).to_contain_text("Replaced by a later one")
+    expect(page.get_by_text("have been pruned")).to_have_count(0)
+    page.get_by_role("link", name="Next page").click()
+    expect(rows.first).to_contain_text("Today 10:20")
+    expect(page.get_by_text("have been pruned")).to_be_visible()
+
+
+def test_delete_sits_in_a_menu_and_asks_first(page, engine):
+    engine.add("call Ann", when="15:00")
+    page.goto("/reminders/1")
+    for answer in ("Cancel", "Delete"):
+        assert len(engine.list()) == 1
+        page.get_by_label("More actions").click()
+        page.get_by_role("button", name="Delete…").click()
+        page.get_by_role("dialog", name="Delete “call Ann”?").get_by_role("button", name=answer).click()
+    expect(page.get_by_text("Nothing to keep in mind")).to_be_visible()
+    assert engine.list(all=True) == []
+    assert page.goto("/reminders/1").status == 404
+    expect(page.locator("main")).to_contain_text("There is no reminder 1")
