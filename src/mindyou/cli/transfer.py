@@ -1,5 +1,6 @@
 """Moving data in and out."""
 
+import os
 import sys
 from typing import get_args
 
@@ -10,6 +11,7 @@ from mindyou.cli.session import Session, json_option, print_json
 from mindyou.engine.transfer import exporting
 from mindyou.engine.transfer.exporting import Format
 from mindyou.engine.transfer.report import Comment, Report
+from mindyou.model.errors import MindyouError
 from mindyou.model.text import clean, one_line
 
 
@@ -70,7 +72,7 @@ def export(session: Session, form: Format, output: str | None, force: bool) -> N
         raise click.UsageError(say(session.language, "transfer.ics_is_not_json"))
     made = exporting.export(session.scope(), form)
     if output is None or output == "-":
-        click.echo(made.text.encode(), nl=False)
+        _print_whole(made.text)
     else:
         exporting.save(made, output, replace=force)
         if session.json:
@@ -81,6 +83,17 @@ def export(session: Session, form: Format, output: str | None, force: bool) -> N
         click.echo(f"mindyou: {one_line(note.say(session.language))}", err=True)
     if made.faults:
         sys.exit(1)
+
+
+def _print_whole(text: str) -> None:
+    try:
+        click.echo(text.encode(), nl=False)
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        # Python would try the unwritten rest again as it exits, and complain in its own way.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        raise MindyouError("file_unavailable", "transfer.cut_short", cause=error.strerror) from error
 
 
 def _print_report(session: Session, report: Report, dry_run: bool) -> None:

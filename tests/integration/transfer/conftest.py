@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from mindyou.engine import channels, lookup
+from mindyou.engine import channels, configuring, lookup
 from mindyou.engine.transfer import importing, recognising
 
 
@@ -37,6 +37,7 @@ def stored(runtime):
 @pytest.fixture
 def phone(runtime):
     """A default channel. No worker runs, so nothing is ever sent to it."""
+    configuring.set_any(runtime.scope(), "allow_private_channels", True)
     return channels.add(
         runtime.scope(), "phone", "http://127.0.0.1:9/tok3n", kind="webhook", secret="s1gn", default=True
     )

@@ -95,6 +95,13 @@ def test_a_bad_item_is_named_and_the_rest_are_taken(bad, cause, bring, stored):
     assert [each.text for each in stored()] == ["good"]
 
 
+def test_a_line_may_be_folded_in_the_middle_of_a_character(bring, stored):
+    whole = calendar(item("DTSTART:20270701", summary="看牙医")).encode()
+    middle = whole.index("牙".encode()) + 1
+    bring(whole[:middle] + b"\r\n " + whole[middle:])
+    assert stored()[0].text == "看牙医"
+
+
 def test_a_zone_that_changes_every_second_is_refused_not_computed(bring):
     restless = EASTERN.replace("FREQ=YEARLY;INTERVAL=1;BYDAY=1SU;BYMONTH=11", "FREQ=SECONDLY")
     assert bring(calendar(restless, item("DTSTART;TZID=Customized Time Zone:20270701T090000"))).refused
@@ -104,6 +111,11 @@ def test_an_alarm_moves_a_whole_series_without_adding_to_it(bring, stored):
     rule = "RRULE:FREQ=WEEKLY;BYDAY=MO,WE;UNTIL=20270111T005959Z"
     bring(calendar(item("DTSTART:20261207T090000", rule, alarm(":-PT15M"))))
     assert series(stored()[0]) == [shanghai("2027-01-06 08:45")]
+
+
+def test_a_series_that_ends_in_9999_never_ends(bring, stored):
+    bring(calendar(item("DTSTART:20270105T090000", "RRULE:FREQ=DAILY;UNTIL=99991231T235959Z", alarm(":PT1H"))))
+    assert (stored()[0].next_at, stored()[0].schedule.until) == (shanghai("2027-01-05 10:00"), None)
 
 
 def test_the_first_alarm_still_to_come_is_used(bring, stored):

@@ -45,3 +45,11 @@ def test_export_replaces_nothing_unless_told_to(tmp_path):
     assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"history.json": "precious"}
     mindyou(*arguments, "--force")
     assert [json.loads(path.read_text()) for path in tmp_path.iterdir()] == [[], []]
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="this system has no device that is always full")
+def test_an_export_to_a_full_disk_fails_clearly():
+    with open("/dev/full", "w") as full:
+        result = subprocess.run([MINDYOU, "export"], stdout=full, stderr=subprocess.PIPE, env=environment())
+    assert (result.returncode, result.stderr.count(b"\n")) == (1, 1)
+    assert b"could not be written in full" in result.stderr

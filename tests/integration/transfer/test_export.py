@@ -31,6 +31,7 @@ def lived_in(runtime, engine, clock, phone, bring, samples):
     engine.add("赏月", when="每年农历八月十五晚上八点")
     engine.add("打卡", when="每个工作日9点")
     engine.delete(engine.add("gone", after=60).id)
+    engine.add("far off", at="9999-12-31T23:00:00Z")
     bring(samples)
     turn(engine.conversation("c1"), "明天提醒我给李总打电话")
     engine.delete(engine.add("gone too", after=60).id)

@@ -98,6 +98,11 @@ def test_full_width_punctuation_between_json_values_is_read(bring, stored):
     assert [(each.text, each.status) for each in stored()] == [("买菜，做饭：两人份", "done")]
 
 
+def test_comments_and_trailing_commas_are_read_but_not_inside_text(bring, stored):
+    bring('// mine\n[{"id": "rem_1", "time_parsed": null, "action": "see http://a.test/ [1,]",}，\n]')
+    assert [each.text for each in stored()] == ["see http://a.test/ [1,]"]
+
+
 @pytest.mark.parametrize(
     "spelling",
     [
@@ -186,5 +191,5 @@ def test_one_bad_file_in_a_folder_does_not_stop_the_rest(bring, samples, tmp_pat
     (tmp_path / "settings.json").write_text(json.dumps({"theme": "dark"}))
     report = bring(tmp_path)
     assert report.reminders == 1
-    assert "pending.json is not valid JSON" in said(report.refused)
+    assert "pending.json is empty" in said(report.refused)
     assert "settings.json is in no format" in said(report.notes)

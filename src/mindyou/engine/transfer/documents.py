@@ -9,7 +9,8 @@ from mindyou.schedule.shown import shown
 
 _WIDE = {"，": ",", "：": ":", "\u3000": " ", "\u00a0": " "}
 # A string that never closes takes the rest, which keeps the search linear.
-_STRING_OR_WIDE = re.compile(rf'"(?:[^"\\]++|\\.)*+"?|[{"".join(_WIDE)}]', re.DOTALL)
+_STRING = r'"(?:[^"\\]++|\\.)*+"?'
+_SLIPS = re.compile(rf"({_STRING})|//[^\n]*|([,，])(?=\s*+[\]}}])|[{''.join(_WIDE)}]", re.DOTALL)
 
 
 class _Repeated(ValueError):
@@ -24,7 +25,8 @@ def parse(text: str, path: str) -> object:
     except _Repeated as error:
         raise MindyouError("invalid_file", "transfer.repeated_key", path=path, key=shown(error.args[0])) from None
     except ValueError as error:
-        raise MindyouError("invalid_file", "transfer.not_json", path=path, cause=error) from error
+        key = "transfer.not_json" if text.strip() else "transfer.empty_file"
+        raise MindyouError("invalid_file", key, path=path, cause=error) from error
     level = [document]
     for _ in range(NESTING_DEPTH):
         level = [inner for outer in level for inner in _inside(outer) if isinstance(inner, dict | list)]
@@ -38,13 +40,14 @@ def too_deep(path: str) -> MindyouError:
 
 
 def _loads(text: str) -> object:
+    """Full-width punctuation, `//` comments and a comma after the last item can mean only one thing."""
     try:
         return json.loads(text, object_pairs_hook=_without_repeats, strict=False)
     except json.JSONDecodeError as error:
-        if text[error.pos : error.pos + 1] not in _WIDE:
+        if text[error.pos : error.pos + 1] not in (*_WIDE, "/", "]", "}", ","):
             raise
-    narrow = _STRING_OR_WIDE.sub(lambda found: _WIDE.get(found[0], found[0]), text)
-    return json.loads(narrow, object_pairs_hook=_without_repeats, strict=False)
+    mended = _SLIPS.sub(lambda found: found[1] or ("" if found[2] else _WIDE.get(found[0], "")), text)
+    return json.loads(mended, object_pairs_hook=_without_repeats, strict=False)
 
 
 def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:

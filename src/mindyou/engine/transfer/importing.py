@@ -9,6 +9,7 @@ from mindyou.engine.transfer.report import Comment, Place, Report
 from mindyou.engine.transfer.rows import Arrival, Change, Row, RuleArrival, Source
 from mindyou.engine.transfer.rule_intake import RuleIntake
 from mindyou.model.errors import MindyouError
+from mindyou.schedule.arguments import out_of_range
 
 
 def take(
@@ -44,6 +45,8 @@ class _Run:
                 self._change(found)
             else:
                 self.report.notes += [Comment(place, note) for note in found.notes]
+        except OverflowError:
+            self.report.refused.append(Comment(place, out_of_range().phrase))
         except MindyouError as error:
             if error.code.startswith("store_"):
                 raise

@@ -20,8 +20,9 @@ from mindyou.store import foreign
 _PLACES = ("*", "data/*", "storages/schedule.*", "smart-reminder/*.json", "*/SKILL.md")
 _SUFFIXES = (".json", ".db", ".sqlite", ".sqlite3", ".ics", ".md")
 _CALENDAR = re.compile(r"\s*BEGIN\s*[:：]\s*(?:VCALENDAR|VEVENT|VTODO)", re.IGNORECASE)
+_FOLD_IN_CHARACTER = re.compile(rb"\r?\n[ \t](?=[\x80-\xbf])")
 _FRONT_MATTER = re.compile(r"\s*---")
-_JSON = re.compile(r"\s*[\[{]")
+_JSON = re.compile(r"\s*(?:[\[{]|//)")
 
 
 def recognise(scope: Scope, path: str) -> list[Source]:
@@ -64,7 +65,7 @@ def _file(scope: Scope, path: str) -> Source | None:
     try:
         if foreign.is_database(path):
             return _database(scope, path)
-        text = files.read_text(path, IMPORT_BYTES)
+        text = _text(path)
         if _CALENDAR.match(text):
             from mindyou.engine.transfer.formats import ics_reading
 
@@ -76,6 +77,14 @@ def _file(scope: Scope, path: str) -> Source | None:
     except MemoryError:
         raise MindyouError("limit_exceeded", "transfer.out_of_memory", path=path) from None
     return None
+
+
+def _text(path: str) -> str:
+    data = files.read_bytes(path, IMPORT_BYTES)
+    if b"BEGIN:VCALENDAR" in data[:100].upper():
+        # Some programs fold a long line in the middle of a character, which no decoder would get past.
+        data = _FOLD_IN_CHARACTER.sub(b"", data)
+    return files.decode(data, path)
 
 
 def _database(scope: Scope, path: str) -> Source | None:

@@ -15,6 +15,9 @@ from mindyou.schedule.shown import shown
 Value = TypeVar("Value", bound=tuple[Any, ...])
 _Reader = Callable[[object, str], object]
 
+_LAST_YEAR = 9800
+_MAY_LIE_FAR_AHEAD = ("start", "until", "scheduled_at")
+
 
 def encode(value: Any, *without: str) -> dict[str, object]:
     return {name: _plain(each) for name, each in zip(value._fields, value, strict=True) if name not in without}
@@ -98,7 +101,7 @@ def _instant(value: object, name: str) -> datetime:
     except MindyouError:
         return Record({name: value}).instant(name)
     # The engine adds and subtracts lengths of time, and must not run off the calendar.
-    if not 1 < instant.year < 9999:
+    if instant.year == 1 or (instant.year > _LAST_YEAR and name not in _MAY_LIE_FAR_AHEAD):
         raise _bad(value, name)
     return instant
 

@@ -45,7 +45,8 @@ class Times:
         self._scope, self._zones, self._item = scope, zones, item
         self._start = self.moment("DTSTART")
         self._end = self.moment("DUE") if item.name == "VTODO" else None
-        self._rule = "".join(item.text("RRULE").upper().split())
+        # Some programs spell "for ever" as the last year that there is.
+        self._rule = re.sub(r"\s|UNTIL=9999\w+;?", "", item.text("RRULE").upper())
         self.main = self._end or self._start
         """The time that the item is about."""
 

@@ -14,6 +14,8 @@ from mindyou.model.reminder import Reminder
 from mindyou.model.schedule import Schedule
 from mindyou.schedule import occurrences
 from mindyou.schedule.cron import parse_cron
+from mindyou.schedule.wall import local
+from mindyou.schedule.zones import zone_named
 
 _LISTED = 100
 _YEAR = timedelta(days=366)
@@ -79,7 +81,7 @@ def _item(scope: Scope, reminder: Reminder, notes: list[Phrase]) -> icalendar.Co
     if schedule and ahead and reminder.repeats and reminder.scheduled_at:
         _add_series(scope, item, reminder, schedule, reminder.scheduled_at, notes)
     elif schedule and (instant := ahead or reminder.scheduled_at or reminder.occurrence_at or schedule.start):
-        item.add("DTSTART" if is_event else "DUE", _value(scope, schedule, instant, "UTC"))
+        item.add("DTSTART" if is_event else "DUE", _value(schedule, instant, "UTC"))
     if reminder.status == "active" and reminder.timed and ahead:
         item.add_component(_alarm(reminder, "DTSTART" in item))
     return item
@@ -97,17 +99,17 @@ def _add_series(
     rule = _rule(schedule, start)
     # An interval is counted in real time, which only UTC does.
     zone = schedule.zone if rule and schedule.kind != "every" else "UTC"
-    item.add("DTSTART", _value(scope, schedule, start, zone))
+    item.add("DTSTART", _value(schedule, start, zone))
     if rule:
         parts = icalendar.vRecur.from_ical(rule)
         if schedule.until:
-            parts["UNTIL"] = [_value(scope, schedule, schedule.until, "UTC")]
+            parts["UNTIL"] = [_value(schedule, schedule.until, "UTC")]
         item.add("RRULE", parts)
         return
     later = occurrences.upcoming(schedule, start, _LISTED)
     listed = later[: _LISTED - 1]
     for instant in listed:
-        item.add("RDATE", _value(scope, schedule, instant, "UTC"), {"VALUE": "DATE"} if schedule.all_day else {})
+        item.add("RDATE", _value(schedule, instant, "UTC"), {"VALUE": "DATE"} if schedule.all_day else {})
     if later != listed:
         last = scope.local(listed[-1], schedule.zone).date()
         notes.append(phrase("transfer.ics_listed", id=reminder.id, count=_LISTED, last=last))
@@ -150,8 +152,8 @@ def _from_cron(expression: str, all_day: bool) -> str | None:
     return ";".join(["FREQ=DAILY", *(f"{name}={','.join(map(str, each))}" for name, each in parts.items() if each)])
 
 
-def _value(scope: Scope, schedule: Schedule, instant: datetime, zone: str) -> date | datetime:
-    return scope.local(instant, schedule.zone).date() if schedule.all_day else scope.local(instant, zone)
+def _value(schedule: Schedule, instant: datetime, zone: str) -> date | datetime:
+    return local(instant, zone_named(schedule.zone)).date() if schedule.all_day else local(instant, zone_named(zone))
 
 
 def _alarm(reminder: Reminder, has_start: bool) -> icalendar.Alarm:

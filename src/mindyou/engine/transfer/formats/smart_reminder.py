@@ -16,6 +16,8 @@ from mindyou.model.errors import MindyouError
 from mindyou.model.limits import NAME_CHARACTERS
 from mindyou.model.reminder import Reminder
 from mindyou.model.text import one_line, shorten
+from mindyou.schedule import wall
+from mindyou.schedule.zones import zone_named
 
 FILES = {"pending": "pending.json", "history": "history.json"}
 PREFIX = "rem_"
@@ -48,18 +50,19 @@ def id_of(reminder: Reminder) -> str:
 def record_of(scope: Scope, reminder: Reminder) -> dict[str, object]:
     schedule = reminder.schedule
     instant = schedule and (reminder.due_since or reminder.next_at or reminder.scheduled_at or reminder.occurrence_at)
-    local = scope.local(instant, None if reminder.timed else schedule.zone) if schedule and instant else None
+    zone = schedule.zone if schedule and schedule.all_day else scope.settings.time_zone
+    local = wall.local(instant, zone_named(zone)) if instant else None
     written = local.strftime("%Y-%m-%d %H:%M" if reminder.timed else "%Y-%m-%d") if local else ""
     record: dict[str, object] = {
         "id": id_of(reminder),
         "time_raw": reminder.time_text or written,
         "time_parsed": local.date().isoformat() if local else None,
         "action": reminder.text,
-        "created_at": _wall(scope, reminder.created_at),
+        "created_at": _without_zone(scope, reminder.created_at),
         "status": "pending" if reminder.is_open else "done",
     }
     if not reminder.is_open:
-        record["triggered_at"] = _wall(scope, reminder.closed_at or reminder.updated_at)
+        record["triggered_at"] = _without_zone(scope, reminder.closed_at or reminder.updated_at)
     return record
 
 
@@ -118,5 +121,5 @@ def _came_from(scope: Scope, incoming: Reminder, holder: Reminder) -> bool:
     return incoming.source in (holder.source, f"{exported['time_raw']} {exported['action']}".strip())
 
 
-def _wall(scope: Scope, instant: datetime) -> str:
+def _without_zone(scope: Scope, instant: datetime) -> str:
     return scope.local(instant).replace(tzinfo=None).isoformat(timespec="microseconds")
