@@ -4,6 +4,7 @@ import codecs
 import contextlib
 import os
 import tempfile
+from typing import BinaryIO
 
 from mindyou.model.errors import MindyouError
 
@@ -27,10 +28,10 @@ def read_text(path: Location, limit: int) -> str:
 def read_bytes(path: Location, limit: int) -> bytes:
     try:
         with open(path, "rb") as file:
-            data = file.read(limit + 1) if os.fstat(file.fileno()).st_size <= limit else None
+            data = _read_within(file, limit)
     except OSError as error:
         raise MindyouError("file_unavailable", "files.unreadable", path=path, cause=error.strerror) from error
-    if data is None or len(data) > limit:
+    if data is None:
         raise MindyouError("limit_exceeded", "files.too_large", path=path, limit=_size(limit))
     return data
 
@@ -67,12 +68,26 @@ def write_text(path: Location, text: str) -> None:
         raise MindyouError("file_unavailable", "files.unwritable", path=path, cause=error.strerror) from error
 
 
+def _read_within(file: BinaryIO, limit: int) -> bytes | None:
+    """In pieces, because one read would reserve the whole limit, and a pipe has no size to ask for."""
+    size = os.fstat(file.fileno()).st_size
+    if size > limit:
+        return None
+    pieces, total = [], 0
+    while piece := file.read(max(size - total, 2**20)):
+        pieces.append(piece)
+        if (total := total + len(piece)) > limit:
+            return None
+    return b"".join(pieces)
+
+
 def _likely_encodings(data: bytes) -> tuple[str, ...]:
     for mark, encoding in _MARKS:
         if data.startswith(mark):
             return (encoding,)
     head = data[:1024]
-    if b"\0" in head:
+    # Line ends and punctuation put NULs into any UTF-16 text. A lone one is just a stray byte.
+    if head.count(0) > 1:
         return ("utf-16-le",) if head[1::2].count(0) >= head[::2].count(0) else ("utf-16-be",)
     return ("utf-8", "gb18030")
 

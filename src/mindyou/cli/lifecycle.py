@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 import click
 
-from mindyou.cli.describing import print_receipt
+from mindyou.cli.receipts import print_receipt
 from mindyou.cli.session import Session, json_option, print_json
 from mindyou.engine import lifecycle, lookup
 from mindyou.engine.receipts import Receipt

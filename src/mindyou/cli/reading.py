@@ -5,10 +5,9 @@ from datetime import datetime
 import click
 
 from mindyou.catalogue import say
-from mindyou.cli import describing
 from mindyou.cli.session import Session, json_option, print_json
 from mindyou.cli.tables import print_table
-from mindyou.engine import lookup
+from mindyou.engine import describing, lookup
 from mindyou.engine.lookup import History
 from mindyou.engine.runtime import Scope
 from mindyou.engine.views import as_json, cause_in_words, delivery_view, reminder_view

@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from mindyou.cli.describing import print_receipt
+from mindyou.cli.receipts import print_receipt
 from mindyou.cli.session import Command, Session, json_option
 from mindyou.engine import creating, editing
 from mindyou.engine.creating import NewReminder

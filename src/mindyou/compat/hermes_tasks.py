@@ -6,7 +6,6 @@ from datetime import date, datetime
 from typing import TypedDict
 
 from mindyou.engine import creating, lifecycle, lookup
-from mindyou.engine.configuring import require_sound_config
 from mindyou.engine.creating import NewReminder
 from mindyou.engine.day_clock import day_starts
 from mindyou.engine.runtime import Runtime, Scope
@@ -42,7 +41,7 @@ def add_task(content: str, task_date: date | str | None = None, priority: int = 
         raise MindyouError("invalid_argument", "digest.bad_priority", field="priority")
     with closing(Runtime()) as runtime:
         scope = runtime.scope()
-        require_sound_config(scope)
+        scope.require_sound_config()
         reading = Reading(None) if recurring and task_date is None else _dated(scope, task_date)
         new = NewReminder(content, until_done=True, important=priority > 0)
         return creating.keep(scope, creating.plan(scope, new, reading)).id

@@ -9,7 +9,6 @@ from functools import partial
 from mindyou.catalogue import say
 from mindyou.engine import faults
 from mindyou.engine.config_file import machine_language
-from mindyou.engine.configuring import require_sound_config
 from mindyou.engine.day_clock import day_starts
 from mindyou.engine.runtime import Runtime, Scope
 from mindyou.engine.transfer import adoption, smart_commands
@@ -69,7 +68,7 @@ def _detect(scope: Scope, values: Sequence[str]) -> Answer:
 
 
 def _add(scope: Scope, values: Sequence[str]) -> Answer:
-    require_sound_config(scope)
+    scope.require_sound_config()
     try:
         # An action that was not quoted arrives as several arguments.
         return {"success": True, "id": id_of(smart_commands.add(scope, values[0], " ".join(values[1:])))}

@@ -49,9 +49,3 @@ def switch(scope: Scope, on: bool) -> None:
         state.erase(scope.db, whose, state.OFF)
     else:
         state.write(scope.db, whose, state.OFF, True)
-
-
-def require_sound_config(scope: Scope) -> None:
-    """A default standing in for a setting that could not be read might give a wrong time."""
-    if scope.settings.faults:
-        raise MindyouError("invalid_config", "config.faulty", cause=scope.settings.faults[0])

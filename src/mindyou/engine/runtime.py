@@ -3,7 +3,6 @@
 import os
 from collections.abc import Callable
 from datetime import UTC, datetime
-from functools import cached_property
 
 from mindyou.catalogue import say
 from mindyou.engine import settings_cache
@@ -60,10 +59,16 @@ class Scope:
         self.db = runtime.db
         self.owner = owner
         self.now = runtime.now()
+        self.is_remote = False
+        """It acts for a request from the network, which must never reach a project folder on this machine."""
+        self._settings: Settings | None = None
 
-    @cached_property
+    @property
     def settings(self) -> Settings:
-        return settings_cache.load(self.db, self.runtime.home, self.owner)
+        # Python 3.11's cached_property has one lock for all instances, which would deadlock with the store's.
+        if self._settings is None:
+            self._settings = settings_cache.load(self.db, self.runtime.home, self.owner)
+        return self._settings
 
     @property
     def is_on(self) -> bool:

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from mindyou.catalogue import Phrase, phrase
 from mindyou.engine import closing, faults, heartbeat
-from mindyou.engine.configuring import require_sound_config
 from mindyou.engine.digest import rhythm
 from mindyou.engine.fault_log import FaultLog
 from mindyou.engine.runtime import Runtime, Scope
@@ -37,7 +36,7 @@ class DigestView(NamedTuple):
 
 def enable(scope: Scope, cron: str | None = None, channel: str | None = None) -> DigestView:
     """With no channel named, it goes to the default one or, failing that, to the only one."""
-    require_sound_config(scope)
+    scope.require_sound_config()
     cron = rhythm.DEFAULT_CRON if cron is None else cron
     try:
         next_at = occurrences.first(rhythm.schedule_of(scope, cron), scope.now)

@@ -30,7 +30,7 @@ def folders_of(scope: Scope, project: str | None) -> list[folders.Folder]:
     extra = scope.runtime.extra_rules or os.environ.get("MINDYOU_REMINDERS_DIR")
     found = folders.rule_folders(
         scope.settings.language,
-        project=project and folders.project_root(project),
+        project=folders.project_root(project) if project and not scope.is_remote else None,
         home=scope.runtime.home,
         extra=extra and os.path.abspath(os.path.expanduser(extra)),
     )

@@ -7,7 +7,6 @@ from typing import Literal, NamedTuple
 
 from mindyou import files
 from mindyou.catalogue import Phrase, phrase
-from mindyou.engine.configuring import require_sound_config
 from mindyou.engine.runtime import Scope
 from mindyou.engine.transfer.formats import smart_reminder, whole_writing
 from mindyou.model.errors import MindyouError
@@ -30,7 +29,7 @@ class Export(NamedTuple):
 
 
 def export(scope: Scope, form: Format) -> Export:
-    require_sound_config(scope)
+    scope.require_sound_config()
     everything = reminders.of_owner(scope.db, scope.owner, closed_too=True)
     faults = [phrase("store.unreadable_reminder", id=each) for each in reminders.unreadable_ids(scope.db, scope.owner)]
     if form == "smart-reminder":

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 
-from mindyou.engine.configuring import require_sound_config
 from mindyou.engine.runtime import Scope
 from mindyou.engine.transfer.intake import Intake
 from mindyou.engine.transfer.report import Comment, Place, Report
@@ -16,7 +15,7 @@ def take(
     scope: Scope, sources: Sequence[Source], *, dry_run: bool = False, on_row: Callable[[], object] = lambda: None
 ) -> Report:
     """A failure of the store ends it. What was stored by then stays, and is not stored again by the next run."""
-    require_sound_config(scope)
+    scope.require_sound_config()
     run = _Run(scope, dry_run)
     for source in sources:
         for row in source.rows:

@@ -1,12 +1,10 @@
-"""A reminder in words, for the terminal."""
+"""The receipt that a command prints for a reminder."""
 
 import click
 
 from mindyou.catalogue import say
 from mindyou.cli.session import Session, print_json
-from mindyou.engine.describing import moment as moment
-from mindyou.engine.describing import schedule_words as schedule_words
-from mindyou.engine.describing import status as status
+from mindyou.engine.describing import moment
 from mindyou.engine.receipts import Receipt
 from mindyou.engine.runtime import Scope
 from mindyou.engine.views import as_json, receipt_view
