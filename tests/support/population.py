@@ -6,6 +6,7 @@ from datetime import time, timedelta
 from mindyou.model.delivery import ANY_CONVERSATION, Delivery
 from mindyou.model.reminder import Reminder
 from mindyou.model.schedule import Schedule
+from mindyou.schedule.occurrences import next_after
 from mindyou.store import deliveries, reminders
 
 _ZONES = ("Asia/Shanghai", "America/New_York", "Europe/Berlin")
@@ -30,6 +31,11 @@ class Population:
         made = self.now - timedelta(days=7)
         identity = (self.owner(number), number // self.owners + 1, text, text, ("en", "zh")[number % 2], "user")
         return Reminder(*identity, made, made, schedule=self._schedule(number, ahead), scheduled_at=ahead)
+
+    def rests_for(self, number, length):
+        """Whether its schedule has no occurrence in that time from now, which a real clock would fire as well."""
+        following = next_after(self.reminder(number).schedule, self.now)
+        return following is None or following > self.now + length
 
     def store(self, db, numbers):
         for chunk in _chunks(numbers):

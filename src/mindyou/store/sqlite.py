@@ -37,6 +37,7 @@ class SQLite:
                 upgrade(self)
             self.run("PRAGMA synchronous = FULL")
             self.run("PRAGMA secure_delete = ON")
+            # A burst touches pages all over the file: keep a batch in memory, and write many back together.
             self.run("PRAGMA temp_store = MEMORY")
             self.run("PRAGMA cache_size = -16000")
             self.run("PRAGMA wal_autocheckpoint = 6000")
@@ -123,10 +124,14 @@ class SQLite:
         """The log keeps old pages while any other process has the store open. The last to close it empties it too."""
         deadline = time.monotonic() + _ERASE_PATIENCE_SECONDS
         with self._lock:
-            while not self._depth and self.rows("PRAGMA wal_checkpoint(TRUNCATE)")[0][0]:
-                if time.monotonic() > deadline:
-                    return
-                time.sleep(_RETRY_SECONDS)
+            try:
+                while not self._depth and time.monotonic() < deadline:
+                    if not self._connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()[0][0]:
+                        return
+                    time.sleep(_RETRY_SECONDS)
+            except sqlite3.OperationalError:
+                # The deletion is stored, so a full disk here must not be reported as a change that was not made.
+                return
 
     def damage(self) -> list[str]:
         return [finding for (finding,) in self.rows("PRAGMA quick_check(5)") if finding != "ok"]

@@ -104,6 +104,18 @@ def test_a_wait_ends_by_itself_when_nothing_is_heard(db, threads, monkeypatch):
     assert len(waited.result(PATIENCE)) == 3
 
 
+def test_the_listener_connects_again_after_it_is_cut_off(db, monkeypatch):
+    monkeypatch.setattr(postgres_watch, "POLL_SECONDS", 0.05)
+    listeners = "FROM pg_stat_activity WHERE datname = current_database() AND query LIKE 'LISTEN%'"
+    ended = set()
+    for _ in range(PATIENCE * 20):
+        db.wait_for_change(1)
+        ended.update(pid for pid, _ in db.rows(f"SELECT pid, pg_terminate_backend(pid) {listeners}"))
+        if len(ended) > 1:
+            break
+    assert len(ended) > 1
+
+
 def test_a_restart_costs_only_the_open_transaction():
     with (
         postgres.Cluster() as cluster,

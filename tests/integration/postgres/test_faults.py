@@ -1,10 +1,12 @@
 """Real workers that are killed, paused and cut off from the database."""
 
 import contextlib
+import itertools
 import random
 import signal
 import subprocess
 import time
+from datetime import timedelta
 
 import pytest
 
@@ -89,10 +91,12 @@ def test_kills_a_pause_and_a_restart_leave_exactly_one_delivery_for_each_occurre
     with contextlib.closing(Runtime(database_url=url)) as runtime:
         db, due_at = runtime.db, runtime.now()
         population = Population(OWNERS, due_at)
-        population.store(db, range(DUE))
+        resting = (number for number in itertools.count() if population.rests_for(number, timedelta(minutes=10)))
+        numbers = list(itertools.islice(resting, DUE))
+        population.store(db, numbers)
         # The channel does not exist, so its pushes fail without being sent anywhere.
         db.run("UPDATE reminders SET channels = ? WHERE id = 7", ('["gone"]',))
-        population.make_due(db, range(DUE), due_at)
+        population.make_due(db, numbers, due_at)
         history = deliveries.newest_id(db)
         workers, choices = Workers(url, db), random.Random(1)
         gate = shares(db, population, KILLS + 2)

@@ -1,6 +1,7 @@
 """Connecting and migrating."""
 
 import contextlib
+import socket
 import subprocess
 import sys
 import threading
@@ -101,6 +102,17 @@ def test_a_url_that_fails_never_shows_its_password(url, code, tmp_path, throw_aw
     assert error.code == code
     assert "hunter2" not in "".join(traceback.format_exception(error)) + error.explain("zh")
     assert not (throw_away_home / ".mindyou" / "mindyou.db").exists()
+
+
+def test_a_server_that_never_answers_is_given_up_on():
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        assert "timeout" in str(refusal(f"postgresql://127.0.0.1:{silent.getsockname()[1]}/store"))
+
+
+def test_an_ordinary_role_that_owns_the_database_is_enough(cluster):
+    cluster.run("CREATE ROLE ordinary LOGIN")
+    with cluster.database("OWNER ordinary") as url, Engine(database_url=url.replace("mindyou@", "ordinary@")) as engine:
+        assert engine.run(engine.add("tea", after=600).id).due_since
 
 
 def test_doctor_names_the_store_without_its_password(postgres_url):
