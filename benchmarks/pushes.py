@@ -60,14 +60,13 @@ def lateness(name, hook, due):
 
 def stored_beforehand(with_dead_channel):
     chance = random.Random(1)
-    with store_with_webhook() as (hook, engine, runtime), Webhook() as dead:
+    with store_with_webhook() as (hook, engine, runtime), Webhook() as dead, worker(runtime):
         dead.always(Hang())
         channels.add(runtime.scope(), "dead", dead.url)
         for _ in range(PUSHES if with_dead_channel else 0):
             add(engine, 2, "dead")
         due = dict(add(engine, 5 + chance.uniform(0, SPREAD_SECONDS)) for _ in range(PUSHES))
-        with worker(runtime):
-            return lateness("beside a channel that never answers" if with_dead_channel else "stored earlier", hook, due)
+        return lateness("beside a channel that never answers" if with_dead_channel else "stored earlier", hook, due)
 
 
 def added_by_another_process():

@@ -32,6 +32,10 @@ class Sender:
             detail = scrub(f"{type(error).__name__}: {error}", channel.url, channel.secret)
             return Outcome("unknown", phrase("channels.unexpected", detail=detail))
 
+    def warm_up(self) -> None:
+        """Load the certificates now, so that the first push does not wait for them. Nothing is sent."""
+        self._client.warm_up()
+
     def close(self) -> None:
         self._client.close()
 

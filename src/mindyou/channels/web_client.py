@@ -59,6 +59,11 @@ class WebClient:
             with closing(response):
                 return Answer(response.status_code, response.headers, _read(response, deadline))
 
+    def warm_up(self) -> None:
+        """Whatever fails here fails again in the first request, which reports it."""
+        with suppress(ImportError, OSError, ValueError, httpx.InvalidURL):
+            self._open()
+
     def close(self) -> None:
         with self._opening:
             if self._client:

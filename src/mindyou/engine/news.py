@@ -18,12 +18,15 @@ class News:
 
     def take(self, scope: Scope) -> Iterator[tuple[Delivery, Reminder | None]]:
         """What has happened since the last call."""
+        # Only SQLite commits ids in order across owners, so only there can other owners' be passed over for good.
+        newest = 0 if scope.db.shared else deliveries.newest_id(scope.db)
         while page := deliveries.newer_than(scope.db, scope.owner, self._seen, _PAGE):
             self._seen = page[-1].id
             self._waiting.update({delivery.id: None for delivery in page if delivery.channel})
             due = [delivery for delivery in page if not delivery.channel and delivery.reason != "recall"]
             by_id = reminders.by_id(scope.db, scope.owner, [delivery.reminder_id for delivery in due])
             yield from ((delivery, by_id.get(delivery.reminder_id)) for delivery in due)
+        self._seen = max(self._seen, newest)
         yield from ((push, None) for push in self._changed_pushes(scope))
 
     def _changed_pushes(self, scope: Scope) -> Iterator[Delivery]:

@@ -1,5 +1,6 @@
 """The loop that fires, escalates and sends when no event does it."""
 
+import math
 import threading
 import time
 from collections.abc import Callable
@@ -82,6 +83,8 @@ class Worker:
         chores = [*self._store_chores(), _Chore("sending", self._dispatcher.dispatch)]
         if self._beats:
             chores.insert(0, _Chore("heartbeat", lambda: heartbeat.keep(self._runtime), 1.0))
+        if self._owner is None:
+            chores.append(_Chore("starting", self._dispatcher.warm_up, math.inf))
         waiting = _Chore("waiting", self._wait)
         while not self._stopping.is_set():
             unfinished = [chore for chore in chores if self._try(chore)]

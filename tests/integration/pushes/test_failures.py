@@ -45,6 +45,17 @@ def test_a_retry_resumes_at_the_part_that_failed(engine, post):
     assert "\n".join(line for text in wecom.texts for line in text.split("\n") if "字" in line) == THREE_PARTS
 
 
+def test_an_edit_between_parts_starts_the_push_again(engine, post, clock):
+    wecom = post.channel("work", WeCom())
+    wecom.script(Normal(), Status(503))
+    long = engine.add(THREE_PARTS, after=60, channels=["work"])
+    post.work(seconds=60)
+    clock.advance(seconds=1)
+    engine.edit(long.id, title="清单")
+    post.work(seconds=4)
+    assert [text.split("\n")[0] for text in wecom.texts] == ["提醒 (1/3)", "清单 (1/3)", "清单 (2/3)", "清单 (3/3)"]
+
+
 def test_no_answer_is_unknown_goes_to_the_fallback_and_is_mentioned(engine, post):
     spare = post.channel("spare", Webhook())
     wecom = post.channel("work", WeCom(), fallback="spare")

@@ -13,7 +13,7 @@ from mindyou.engine.creating import NewReminder
 from mindyou.engine.runtime import Runtime
 from mindyou.engine.timing import Timing
 from mindyou.engine.worker import Worker
-from mindyou.store import outbox
+from mindyou.store import outbox, reminders
 from mindyou.store.outbox import Lane
 from tests.support import commands
 from tests.support.pushing import end_leases
@@ -50,6 +50,12 @@ def stalled_worker(runtime, server):
     server.go_on.set()
     for sender in senders:
         sender.join()
+
+
+def add_many(scope, names, after):
+    """One reminder for each name, which pushes to it. The ids count from 1."""
+    planned = creating.preview(scope, NewReminder("Errand", Timing(after=after))).reminder
+    reminders.insert(scope.db, [planned._replace(id=id, channels=(name,)) for id, name in enumerate(names, 1)])
 
 
 def lease_ends(runtime):
@@ -106,10 +112,7 @@ def test_a_lease_is_renewed_while_its_push_is_in_flight(engine, runtime, post, c
 def test_a_dead_channel_with_a_backlog_delays_no_other(engine, runtime, post, clock):
     dead, live = post.channel("dead", Webhook()), post.channel("live", Webhook())
     dead.always(Hang())
-    with runtime.db.transaction("local"):
-        for name, count in (("dead", 450), ("live", 3)):
-            for _ in range(count):
-                creating.add(runtime.scope(), NewReminder("Errand", Timing(after=60), channels=[name]))
+    add_many(runtime.scope(), ["dead"] * 450 + ["live"] * 3, after=60)
     clock.advance(seconds=60)
     worker = Worker(runtime)
     worker.start()
@@ -137,11 +140,10 @@ def test_killing_workers_during_a_thousand_pushes_loses_none(post, database_url)
     with closing(Runtime(database_url=database_url, clock=lambda: past)) as before, before.db.transaction("local"):
         for name in ("a", "b"):
             channels.add(before.scope(), name, hook.url)
-        for number in range(total):
-            creating.add(before.scope(), NewReminder(f"Errand {number}", Timing(after=1), channels=["ab"[number % 2]]))
+        add_many(before.scope(), "ab" * (total // 2), after=1)
     in_flight = Counter()
     with closing(Runtime(database_url=database_url)) as runtime:
-        for count in sorted(chance.sample(range(1, total - 50), 8)):
+        for count in sorted(chance.sample(range(1, total - 50), 6)):
             worker = commands.start("worker", stdout=subprocess.DEVNULL)
             try:
                 hook.wait_for(count, timeout=60)

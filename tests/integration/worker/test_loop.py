@@ -3,14 +3,16 @@ import signal
 import subprocess
 import sys
 import time
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from datetime import UTC, datetime
 
 import pytest
 
-from mindyou.engine import configuring, faults, heartbeat
+from mindyou import Engine
+from mindyou.engine import channels, configuring, faults, heartbeat
+from mindyou.engine.runtime import Runtime
 from mindyou.engine.worker import Worker
-from tests.support import commands
+from tests.support import commands, postgres
 from tests.support.commands import mindyou
 from tests.support.vendors import Status, Webhook
 
@@ -70,6 +72,22 @@ def test_a_fault_is_recorded_once_and_the_worker_goes_on(engine, runtime, post, 
         hook.wait_for(1)
     during = [fault.during for fault in faults.since(runtime.home, EVER)]
     assert "firing" in during and len(during) == len(set(during))
+
+
+@pytest.mark.usefixtures("cluster")
+def test_a_worker_outlives_a_restart_of_postgres(clock):
+    with postgres.Cluster() as own, own.store() as url, Webhook() as hook:
+        runtime = Runtime(database_url=url, clock=clock)
+        configuring.set_any(runtime.scope(), "allow_private_channels", True)
+        channels.add(runtime.scope(), "hook", hook.url)
+        with closing(runtime), running(runtime):
+            own.crash()
+            eventually(lambda: faults.since(runtime.home, EVER))
+            own.start()
+            with Engine(database_url=url, clock=clock) as engine:
+                engine.add("Rent", after=60, channels=["hook"])
+            clock.advance(seconds=60)
+            hook.wait_for(1)
 
 
 def test_a_worker_with_nothing_to_push_loads_no_http_code():

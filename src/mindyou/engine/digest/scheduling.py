@@ -95,14 +95,14 @@ def send(scope: Scope, text: str, channel: str | None = None) -> Delivery:
 
 
 def fire_batch(runtime: Runtime, owner: str | None) -> int:
-    """For one owner or for all. Returns how many were due. Each is composed when its turn comes to be sent."""
-    due = digests.due(runtime.db, owner, runtime.now(), _BATCH)
-    for plan in due:
-        scope = runtime.scope(plan.owner)
-        with scope.db.transaction(scope.owner):
-            if digests.get(scope.db, scope.owner) == plan:
-                _fire(scope, plan)
-    return len(due)
+    """For one owner or for all. Returns how many it fired. Each is composed when its turn comes to be sent."""
+    db, fired = runtime.db, 0
+    for plan in digests.due(db, owner, runtime.now(), _BATCH):
+        with db.transaction():
+            if db.take_free([plan.owner]) and digests.get(db, plan.owner) == plan:
+                _fire(runtime.scope(plan.owner), plan)
+                fired += 1
+    return fired
 
 
 def no_such_channel(known: Sequence[str], field: str) -> MindyouError:

@@ -36,6 +36,12 @@ class Dispatcher:
         self._handled = 0
         self._fault: Exception | None = None
 
+    def warm_up(self) -> None:
+        """Load the code for sending now, which would otherwise make the first push late."""
+        from mindyou.engine.sending import attempt, senders  # noqa: F401
+
+        senders.sender_for(self._runtime.scope()).warm_up()
+
     def dispatch(self) -> None:
         """Renew the leases in hand, and start on whatever can be sent. It must be called every second or so."""
         now = self._runtime.now()

@@ -19,15 +19,18 @@ _SAME_EVENT = timedelta(seconds=5)
 
 
 def escalate_batch(runtime: Runtime, owner: str | None) -> int:
-    """For one owner or for all. Returns how many deliveries it considered."""
+    """For one owner or for all. Returns how many it considered: none of an owner whom another process holds."""
     found = outbox.to_escalate(runtime.db, owner, runtime.now(), _BATCH)
     by_owner = defaultdict(list)
     for each_owner, reminder_id, delivery_id in found:
         by_owner[each_owner].append((reminder_id, delivery_id))
+    considered = 0
     for each_owner, ids in by_owner.items():
-        with runtime.db.transaction(each_owner):
-            _escalate(runtime.scope(each_owner), ids)
-    return len(found)
+        with runtime.db.transaction():
+            if runtime.db.take_free([each_owner]):
+                _escalate(runtime.scope(each_owner), ids)
+                considered += len(ids)
+    return considered
 
 
 def _escalate(scope: Scope, ids: list[tuple[int, int]]) -> None:
