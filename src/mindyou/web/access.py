@@ -24,7 +24,7 @@ def signed_in(request: Request) -> Scope:
     owner = tokens.signed_in_owner(site.runtime, secret) if secret else None
     if owner is None:
         raise Refusal(401, "signed_out", phrase("web.signed_out"))
-    scope = _scope_for(request, owner)
+    scope = _identified(request, owner, is_remote=False)
     if request.method in ("GET", "HEAD"):
         site.rate_limit.admit_page_read(scope)
     else:
@@ -36,7 +36,7 @@ def signed_in(request: Request) -> Scope:
 def _in_turn(admit: Callable[[Request], Scope]) -> Callable[..., AsyncIterator[Scope]]:
     async def in_turn(request: Request, admitted: Annotated[Scope, Depends(admit)]) -> AsyncIterator[Scope]:
         async with site_of(request).turn(admitted.owner):
-            yield admitted.runtime.scope(admitted.owner)
+            yield scope_of(request)
 
     return in_turn
 
@@ -52,7 +52,14 @@ def bearer_scope(request: Request) -> Scope:
     token = tokens.find(site_of(request).runtime, secret.strip()) if scheme.lower() == "bearer" else None
     if token is None:
         raise Refusal(401, "unauthorized", phrase("web.no_token"), "Authorization")
-    return _scope_for(request, token.owner)
+    return _identified(request, token.owner, is_remote=True)
+
+
+def scope_of(request: Request) -> Scope:
+    """A fresh one, for a request that has been admitted."""
+    scope = site_of(request).runtime.scope(request.state.owner)
+    scope.is_remote = request.state.is_remote
+    return scope
 
 
 def require_origin(request: Request) -> None:
@@ -66,9 +73,9 @@ def cookie_name(request: Request) -> str:
     return f"mindyou_{request.url.port}" if request.url.port else "mindyou"
 
 
-def _scope_for(request: Request, owner: str) -> Scope:
-    scope = site_of(request).runtime.scope(owner)
-    request.state.owner = owner
+def _identified(request: Request, owner: str, is_remote: bool) -> Scope:
+    request.state.owner, request.state.is_remote = owner, is_remote
     request.state.is_operator = owner == LOCAL
+    scope = scope_of(request)
     request.state.language = scope.settings.language
     return scope

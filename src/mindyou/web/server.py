@@ -1,5 +1,6 @@
 """Listening, and running the application until a signal stops it."""
 
+import asyncio
 import contextlib
 import errno
 import ipaddress
@@ -53,7 +54,7 @@ class Server(uvicorn.Server):
             log_config=None,
             proxy_headers=False,
             server_header=False,
-            timeout_graceful_shutdown=_GRACE_SECONDS,
+            timeout_graceful_shutdown=2 * _GRACE_SECONDS,
         )
         super().__init__(config)
         self._site = site
@@ -68,6 +69,7 @@ class Server(uvicorn.Server):
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         self._site.stopping.set()
+        asyncio.get_running_loop().call_later(_GRACE_SECONDS, self._hang_up)
         await super().shutdown(sockets)
         self._announcer.join(_GRACE_SECONDS)
 
@@ -82,6 +84,11 @@ class Server(uvicorn.Server):
     def _stop(self, number: int, frame: FrameType | None) -> None:
         self.force_exit = self.should_exit
         self.should_exit = True
+
+    def _hang_up(self) -> None:
+        """On clients that have stalled. Left to uvicorn, each would be cancelled with a traceback."""
+        for connection in list(self.server_state.connections):
+            connection.transport.abort()
 
     def _keep_announcing(self) -> None:
         while not self._site.stopping.wait(page_address.BEAT_SECONDS):

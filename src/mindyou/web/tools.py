@@ -12,7 +12,7 @@ from mindyou.engine.runtime import Scope
 from mindyou.engine.tools import hookless
 from mindyou.engine.tools.tool import Caller
 from mindyou.mcp import server
-from mindyou.web.access import token_holder
+from mindyou.web.access import scope_of, token_holder
 from mindyou.web.site import site_of
 
 CONVERSATION_HEADER = "Mindyou-Conversation"
@@ -41,4 +41,4 @@ def _identify(context: server.Context) -> tuple[Scope, Caller]:
     # The header wins, since the model can write whatever it likes among the arguments.
     if named := request.headers.get(CONVERSATION_HEADER):
         caller = caller._replace(conversation=named.encode("latin-1").decode(errors="replace"))
-    return site_of(request).runtime.scope(request.state.owner), caller
+    return scope_of(request), caller

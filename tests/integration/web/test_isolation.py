@@ -28,7 +28,15 @@ class Ask(NamedTuple):
 
 
 # The victim has reminders 1 to 3 in the conversation "chat", delivery 1 and rule drafts 1 and 2.
-IDS = {"id": 1, "action": "pause", "name:path": "theirs", "name": "phone"}
+IDS = {
+    "id": 1,
+    "reminder_id": 1,
+    "draft_id": 1,
+    "verb": "pause",
+    "action": "pause",
+    "name:path": "theirs",
+    "name": "phone",
+}
 # What destroys comes last, so that the rows before it find something.
 API = {
     "GET /reminders": Ask("/reminders?conversation=chat&search=ze"),
@@ -58,8 +66,42 @@ API = {
     "DELETE /channels/{name}": Ask(),
     "POST /channels": Ask(body={"name": "phone", "url": "http://127.0.0.1:9/", "kind": "webhook", "replace": True}),
 }
+EDIT = {"original": {"title": "a", "text": "a"}, "draft": {"title": "b", "text": "b"}, "revision": None}
 PAGE = {
     "GET /": Ask(),
+    "GET /stamp": Ask("/stamp?reminder=1"),
+    "GET /zones": Ask(),
+    "GET /reminders/{reminder_id}": Ask("/reminders/1?tab=history"),
+    "GET /conversations": Ask(),
+    "GET /conversation": Ask("/conversation?id=chat"),
+    "GET /rules": Ask(),
+    "GET /rules/try": Ask(),
+    "GET /rules/edit": Ask("/rules/edit?name=theirs"),
+    "GET /settings": Ask(),
+    "POST /settings/doctor": Ask(),
+    "POST /settings/digest/preview": Ask(),
+    "POST /rules/try": Ask(body={"kind": "prompt"}),
+    "POST /reminders/preview": Ask(body={"text": "new"}),
+    "POST /reminders/{reminder_id}/preview": Ask(body=EDIT),
+    "POST /reminders/{reminder_id}/save": Ask(body=EDIT),
+    "POST /reminders/{reminder_id}/run": Ask(),
+    "POST /reminders/{reminder_id}/snooze": Ask(body={"when": "1 hour"}),
+    "POST /reminders/{reminder_id}/{verb}": Ask(),
+    "POST /reminders/{reminder_id}/delete": Ask(),
+    "POST /reminders": Ask(body={"text": "new"}),
+    "POST /rules/check": Ask("/rules/check?name=theirs", {"draft": {"text": RULE.format("Mine.")}}),
+    "POST /rules/save": Ask("/rules/save?name=theirs", {"draft": {"text": RULE.format("Mine.")}}),
+    "POST /rules/switch": Ask(body={"name": "theirs", "on": False}),
+    "POST /rules/remove": Ask(body={"name": "theirs"}),
+    "POST /rules/drafts/{draft_id}/accept": Ask(body={"place": "personal", "advice": "Mine."}),
+    "POST /rules/drafts/{draft_id}/cancel": Ask("/rules/drafts/2/cancel"),
+    "POST /settings/set": Ask(body={"key": "digest_note", "value": "mine"}),
+    "POST /settings/digest/enable": Ask(body={"channel": "phone"}),
+    "POST /settings/digest/disable": Ask(),
+    "POST /settings/channels/test": Ask(body={"name": "phone"}),
+    "POST /settings/channels/remove": Ask(body={"name": "phone"}),
+    "POST /settings/channels/add": Ask(body={"name": "phone", "url": "http://127.0.0.1:9/", "kind": "webhook"}),
+    "POST /settings/switch": Ask(body={"on": False}),
 }
 CALLS = {
     "schedule_list": {},
@@ -137,11 +179,11 @@ def untouched(runtime, phone):
     assert rows() == before and not phone.requests
 
 
-def send(client, route, ask, encoding="json"):
+def send(client, route, ask):
     method, path = route.split()
     for name, value in IDS.items():
         path = path.replace(f"{{{name}}}", str(value))
-    return client.request(method, ask.path or path, **{encoding: ask.body})
+    return client.request(method, ask.path or path, json=ask.body)
 
 
 def routes_of(app):
@@ -159,6 +201,14 @@ def test_no_route_with_an_owners_data_answers_a_stranger(server):
     stranger = server.client(headers={"Origin": server.url})
     for route in set(routes_of(server.app)) - NO_OWNERS_DATA:
         assert send(stranger, route.replace("*", "POST"), Ask()).status_code == 401, route
+
+
+def test_the_page_takes_no_write_without_its_origin(server):
+    browser = server.browser()
+    del browser.headers["Origin"]
+    for route in routes_of(server.app):
+        if route.startswith("POST") and "/api/" not in route:
+            assert send(browser, route, Ask()).status_code == 403, route
 
 
 def test_the_api_neither_shows_nor_changes_what_is_anothers(server, runtime, phone, victim, intruder):
@@ -179,10 +229,13 @@ def test_the_page_neither_shows_nor_changes_what_is_anothers(server, runtime, ph
     browser, rightful = server.browser(intruder), server.browser(VICTIM)
     with untouched(runtime, phone):
         for route, ask in PAGE.items():
-            response = send(browser, route, ask, "data")
+            response = send(browser, route, ask)
             assert PRIVATE not in response.text and response.status_code < 500, route
+            assert intruder == "local" or runtime.db.location not in response.text, route
+    assert runtime.scope(VICTIM).is_on == (intruder != "local"), "only the operator's switch is everyone's"
+    configuring.switch(runtime.scope(intruder), True)
     for route, ask in PAGE.items():
-        assert send(rightful, route, ask, "data").status_code < 400, route
+        assert send(rightful, route, ask).status_code < 400, route
 
 
 def test_the_tools_neither_show_nor_change_what_is_anothers(server, runtime, phone, victim, intruder):
