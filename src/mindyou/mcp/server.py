@@ -37,7 +37,12 @@ def named_caller(context: Context, host: Host) -> Caller | None:
     """The caller, if the request says who it is. The host's own word comes before a stamp among the arguments."""
     params = context.params or {}
     arguments = params.get("arguments") or {}
-    conversation = (params.get("_meta") or {}).get("threadId") or arguments.get(stamps.CONVERSATION)
+    meta = params.get("_meta") or {}
+    thread, session = meta.get("threadId"), meta.get("sessionId")
+    if thread and session and thread != session:
+        # Codex gives a sub-agent a thread of its own, in its parent's session.
+        return Caller(str(session), host, str(thread))
+    conversation = thread or arguments.get(stamps.CONVERSATION)
     return Caller(str(conversation), host, str(arguments.get(stamps.SUB_AGENT) or "") or None) if conversation else None
 
 

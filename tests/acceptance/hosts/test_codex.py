@@ -8,7 +8,7 @@ import pytest
 from tests.support.hosts import scenes
 from tests.support.hosts.codex import Codex
 from tests.support.hosts.scenes import INSTRUCTION, WAKE
-from tests.support.hosts.script import Held
+from tests.support.hosts.script import Call, Held
 from tests.support.rules import write_rule
 
 pytest_plugins = ["tests.support.hosts.fixtures"]
@@ -48,6 +48,11 @@ def test_exec_is_unattended(sandbox, model, codex):
 
 
 @pytest.mark.slow_host
+def test_sub_agent_cannot_schedule(sandbox, model, codex):
+    scenes.sub_agent_cannot_schedule(sandbox, model, codex.start(), Call("spawn_agent", message="Look around"))
+
+
+@pytest.mark.slow_host
 def test_reminder_due_after_esc_comes_with_the_next_prompt(sandbox, model, codex):
     chat = codex.start_tui()
     model.script(scenes.create(3600), held := Held())
@@ -63,14 +68,10 @@ def test_reminder_due_after_esc_comes_with_the_next_prompt(sandbox, model, codex
 @pytest.mark.slow_host
 def test_app_server_is_woken_and_takes_advice_before_a_tool_and_after_a_reply(sandbox, model, codex):
     write_rule(sandbox.home / ".mindyou/rules", "gloves", "pre_tool", "Wear gloves.", tool_name="bash")
-    write_rule(
-        sandbox.home / ".mindyou/rules", "proof", "pattern", "Show proof.", text_pattern="fired", continue_turn=True
-    )
     chat = codex.start()
-    chat.say("Fire it", codex.shell("true"), "It is fired.", "Here is proof.")
-    assert "Wear gloves." in model.requests[1].new
-    chat.say("Thanks")
-    assert model.latest.count("Show proof.") == 1
+    chat.say("Load it", codex.shell("true"), "Loaded.")
+    assert "Wear gloves." in model.latest.new
+    scenes.advice_on_a_reply_continues_the_turn_once(sandbox, model, chat)
     scenes.wake_waits_for_the_running_turn(sandbox, model, codex, chat)
 
 

@@ -39,7 +39,7 @@ class Codex:
 
     @staticmethod
     def shell(command):
-        return Call("^exec_command$", cmd=command)
+        return Call("^exec_command$", cmd=command, yield_time_ms=30_000)
 
     def trust_hooks(self):
         """Approve every configured hook, as the user does in Codex's review. Until then none of them runs."""

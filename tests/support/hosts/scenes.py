@@ -44,6 +44,15 @@ def advice_follows_a_failing_command(sandbox, model, host, chat):
     assert "Stir the glaze first." in model.latest.new
 
 
+def advice_on_a_reply_continues_the_turn_once(sandbox, model, chat):
+    rule = {"text_pattern": "fired", "continue_turn": True, "repeat": True}
+    write_rule(sandbox.home / ".mindyou/rules", "proof", "pattern", "Show the pot.", **rule)
+    asked = chat.say("Fire it", "It is fired.", "It is fired, and here it is.")
+    continued = model.wait_for("Show the pot.", after=asked)
+    chat.wait_idle()
+    assert chat.say("Thanks").number == continued.number + 1
+
+
 def captured_reminder_wakes_the_conversation(sandbox, model, chat):
     assert "stored as a reminder" in chat.say("Remind me in 2 hours to water the fern").new
     asked = model.latest
@@ -73,6 +82,20 @@ def wake_waits_for_the_running_turn(sandbox, model, host, chat):
     assert (reminder["conversation"], reminder["closed_by"]) == (chat.conversation, "delivery")
     assert [delivery["state"] for delivery in reminder["deliveries"]] == ["confirmed"]
     chat.wait_idle()
+
+
+def sub_agent_cannot_schedule(sandbox, model, chat, delegate):
+    """It runs beside its parent, so both make the same call."""
+    calls = Held(create(3600)), Held(create(3600))
+    model.script(delegate, *calls)
+    chat.send("Delegate")
+    asked = [call.wait_until_asked() for call in calls]
+    for call in calls:
+        call.release()
+    refused = model.wait_for("subagent_session", after=asked[-1])
+    model.wait_for("scheduledAt", after=asked[-1])
+    assert refused.count("Look around", "user")
+    assert [reminder["conversation"] for reminder in listed(sandbox)] == [chat.conversation]
 
 
 def scripted_run_leaves_the_owners_reminders_alone(sandbox, model, run_once):

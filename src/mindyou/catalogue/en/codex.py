@@ -6,7 +6,6 @@ SENTENCES = {
     "queue_failed": "`codex queue` did not take the wake ({cause}); it is tried again",
     "queue_silent": "`codex queue` did not answer in {seconds} s; the wake is tried again",
     "trust": "Start Codex again, and trust mindyou's hooks when it asks (or in /hooks). Until then they do not run.",
-    "unloads": "{key} = 0 was added, so that a conversation ends when you quit and is never woken afterwards. "
-    "If Codex's daemon is running, have it read that: codex app-server daemon restart",
+    "unloads": "{key} = 0 was added, so that a conversation ends when you quit and is never woken afterwards.",
     "untrusted": "Codex runs no hook until you trust it; start Codex and review mindyou's hooks in /hooks",
 }

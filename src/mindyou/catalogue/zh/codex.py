@@ -6,7 +6,6 @@ SENTENCES = {
     "queue_failed": "`codex queue` 没有接收这次唤醒（{cause}），稍后会重试",
     "queue_silent": "`codex queue` 在 {seconds} 秒内没有回应，稍后会重试唤醒",
     "trust": "请重新启动 Codex，并在它询问时（或在 /hooks 里）信任 mindyou 的钩子。信任之前钩子不会运行。",
-    "unloads": "已添加 {key} = 0：退出后对话立即结束，不会再被唤醒。"
-    "如果 Codex 的后台服务正在运行，请重启它让设置生效：codex app-server daemon restart",
+    "unloads": "已添加 {key} = 0：退出后对话立即结束，不会再被唤醒。",
     "untrusted": "Codex 只运行你信任过的钩子；请启动 Codex，在 /hooks 里确认 mindyou 的钩子",
 }
