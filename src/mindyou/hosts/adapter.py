@@ -1,6 +1,6 @@
-"""What a host's folder holds. It has three modules, so that the hook loads only the first. This is for type checkers.
+"""What a host's folder holds. Its modules are apart, so that the hook loads only one. This is for type checkers.
 
-`payloads` is a `Payloads`, `server` a `Server` and `installer` an `Installer`.
+`payloads` is a `Payloads` and `installer` an `Installer`. `server` is a `Server`, where an MCP server can wake it.
 """
 
 from collections.abc import Collection, Mapping

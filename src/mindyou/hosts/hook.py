@@ -15,6 +15,8 @@ from mindyou.model.errors import MindyouError
 from mindyou.model.limits import EVENT_PAYLOAD_BYTES
 
 if TYPE_CHECKING:
+    from collections.abc import Callable, Mapping
+
     from mindyou.hosts.adapter import Payload, Payloads
     from mindyou.model.event import Injection
 
@@ -23,7 +25,12 @@ def main(host_name: str) -> None:
     try:
         adapter = registry.payloads(host_name)
         record.restore_places(adapter.folder())
-        _handle(adapter, read_payload())
+        if host_name in registry.WITH_PLUGIN:
+            from mindyou.hosts import plugin_requests
+
+            plugin_requests.serve(host_name, adapter, read_payload())
+        else:
+            handle(adapter, read_payload(), Runtime)
     except Exception as error:
         record_fault(f"hook {host_name}", error)
 
@@ -50,26 +57,27 @@ def record_fault(during: str, error: Exception) -> None:
     faults.record(home_folder(), during, error)
 
 
-def _handle(adapter: Payloads, payload: Payload) -> None:
+def handle(adapter: Payloads, payload: Payload, open_runtime: Callable[[], Runtime]) -> None:
     answered = False
 
     def answer(injection: Injection) -> None:
         nonlocal answered
         answered = True
         if (reply := adapter.answer(payload, injection)) is not None:
-            _write(json.dumps(reply).encode("ascii") + b"\n")
+            write_line(reply)
 
     if (happening := adapter.read(payload)) is None:
         return
     try:
-        events.handle(Runtime().scope(), *happening, hand_over=answer)
+        events.handle(open_runtime().scope(), *happening, hand_over=answer)
     finally:
         # A tool call needs its stamp even when the store has failed.
         if not answered:
             answer(nothing())
 
 
-def _write(data: bytes) -> None:
+def write_line(reply: Mapping[str, object]) -> None:
     """Unbuffered: a failure must show before the commit, and not again when Python flushes at exit."""
+    data = json.dumps(reply).encode("ascii") + b"\n"
     while data:
         data = data[os.write(1, data) :]

@@ -9,7 +9,7 @@ from mindyou.model.errors import MindyouError
 if TYPE_CHECKING:
     from mindyou.hosts.adapter import Installer, Payloads, Server
 
-NAMES = ("claude-code", "codex")
+NAMES = ("claude-code", "codex", "hermes", "dsh", "gemini", "codebuddy")
 WITH_PLUGIN = ("hermes", "dsh")
 """These run a plugin of ours, which speaks as `plugin_requests` describes."""
 

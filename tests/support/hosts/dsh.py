@@ -8,6 +8,9 @@ from tests.support.hosts.process import Process
 from tests.support.hosts.script import Call
 
 NO_TELEMETRY = [{"id": "session-telemetry-otel", "disabled": True}, {"id": "session-log-deepseek", "disabled": True}]
+SCHEDULE_SERVICE = """export function apply(ctx) {
+  ctx.provide('schedule', { create: () => { throw new Error('not kept') }, list: async () => [] })
+}"""
 
 
 class Dsh:
@@ -39,6 +42,15 @@ class Dsh:
         if resume:
             process.call("session/resume", sessionId=resume)
         return DshChat(self.model, process, resume or f"session-{uuid.uuid4().hex}")
+
+    def start_with_schedule(self):
+        """With dsh's own Schedule tools. The service behind them needs the web profile, so it has a stand-in."""
+        service = self.sandbox.seed(".dsh/schedule.mjs", SCHEDULE_SERVICE)
+        plugins = [{"id": "schedule", "name": str(service)}, {"id": "own", "name": "@deepseek-ai/dsh-tool-schedule"}]
+        return self.start("--patch", self.sandbox.seed(".dsh/schedule.yml", [{"insert": plugins}]))
+
+    def run_headless(self, prompt):
+        return self.sandbox.run("dsh", "--profile", "headless", "--patch", self._patch, prompt, env=self.env)
 
     def run_once(self, prompt, *flags, resume=None):
         """One turn, as the SDK's `run` makes it."""

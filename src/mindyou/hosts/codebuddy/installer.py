@@ -1,0 +1,53 @@
+"""mindyou's hooks and skill in CodeBuddy's folder and, if there is one, in WorkBuddy's."""
+
+import os
+import shutil
+
+from mindyou.catalogue import Phrase, phrase
+from mindyou.hosts import checks, command, hook_entries
+from mindyou.hosts.changes import Changes
+from mindyou.hosts.claude_code.payloads import KINDS
+from mindyou.hosts.codebuddy.payloads import NAME, folder
+from mindyou.model.finding import Finding
+
+_HOOK_SECONDS = 30
+
+
+def is_present() -> bool:
+    return bool(shutil.which(NAME)) or any(map(os.path.isdir, _folders()))
+
+
+def install(changes: Changes) -> list[Phrase]:
+    hook = {"type": "command", "command": command.line("hook", NAME), "timeout": _HOOK_SECONDS}
+    for each in _folders():
+        hook_entries.install(changes, _settings_in(each), NAME, {event: [hook] for event in KINDS})
+        changes.add_skill("smart-reminder", os.path.join(each, "skills"))
+    return [phrase("codebuddy.review"), phrase("codebuddy.untested"), *(each.message for each in _on_path())]
+
+
+def uninstall(changes: Changes) -> None:
+    for each in _folders():
+        hook_entries.uninstall(changes, _settings_in(each), NAME)
+
+
+def findings() -> list[Finding]:
+    current = Changes(folder())
+    paths = map(_settings_in, _folders())
+    complete = {path: checks.has_hooks(current.json(path), NAME, KINDS) for path in paths}
+    return checks.incomplete(NAME, complete) + _on_path()
+
+
+def _on_path() -> list[Finding]:
+    """The skill's script looks for mindyou there."""
+    is_found = shutil.which("reminder-engine") or shutil.which("mindyou")
+    return [] if is_found else [Finding(NAME, "warning", phrase("codebuddy.not_on_path"))]
+
+
+def _folders() -> list[str]:
+    """Accounts differ on which of the two WorkBuddy reads."""
+    workbuddy = os.path.expanduser("~/.workbuddy")
+    return [folder(), workbuddy] if os.path.isdir(workbuddy) and workbuddy != folder() else [folder()]
+
+
+def _settings_in(host_folder: str) -> str:
+    return os.path.join(host_folder, "settings.json")

@@ -1,0 +1,48 @@
+"""mindyou's entries in Gemini CLI's settings."""
+
+import os
+import shutil
+
+from mindyou.catalogue import Phrase, phrase
+from mindyou.hosts import checks, command, hook_entries
+from mindyou.hosts.changes import Changes
+from mindyou.hosts.gemini.payloads import EVENTS, NAME, folder
+from mindyou.model.finding import Finding
+
+_SERVER = ("mcpServers", "mindyou")
+_HOOK_MILLISECONDS = 30_000
+
+
+def is_present() -> bool:
+    return bool(shutil.which(NAME)) or os.path.isdir(folder())
+
+
+def install(changes: Changes) -> list[Phrase]:
+    hook = {"name": "mindyou", "type": "command", "command": command.line("hook", NAME), "timeout": _HOOK_MILLISECONDS}
+    hook_entries.install(changes, _settings_path(), NAME, {event: [hook] for event in EVENTS})
+    for key, value in command.server_entry(NAME).items():
+        changes.put_json(_settings_path(), (*_SERVER, key), value)
+    changes.add_skill("mindyou-rules", os.path.join(folder(), "skills"))
+    return [phrase("gemini.restart"), *(finding.message for finding in _on_settings(changes))]
+
+
+def uninstall(changes: Changes) -> None:
+    hook_entries.uninstall(changes, _settings_path(), NAME)
+    changes.remove_json(_settings_path(), _SERVER)
+
+
+def findings() -> list[Finding]:
+    current = Changes(folder())
+    settings = current.json(_settings_path())
+    is_complete = checks.has_hooks(settings, NAME, EVENTS) and bool(settings.get(_SERVER))
+    return checks.incomplete(NAME, {_settings_path(): is_complete}) + _on_settings(current)
+
+
+def _on_settings(changes: Changes) -> list[Finding]:
+    switches = changes.json(_settings_path()).get(("hooksConfig",), dict) or {}
+    is_off = switches.get("enabled") is False or "mindyou" in (switches.get("disabled") or ())
+    return [Finding(NAME, "problem", phrase("gemini.hooks_disabled", path=_settings_path()))] if is_off else []
+
+
+def _settings_path() -> str:
+    return os.path.join(folder(), "settings.json")

@@ -1,0 +1,94 @@
+"""How our plugins in Hermes and dsh, which cannot import mindyou, talk to `mindyou hook HOST`.
+
+One JSON object goes in, and lines of JSON come out; after a fault, none do. An installed plugin outlives upgrades, so
+this may only grow. Events have Claude Code's shape, and are answered with `{"text"}`. Anything else has a `request`:
+
+    tools                                           {"tools", "failure"}: the definitions, and a failed call's result
+    call   session_id, tool_name, tool_input        {"text"}: the tool's result
+    wait   conversations                            {"session_id", "text"} for each wake, and {} as a sign of life
+    due, digest                                     {"text"}: what a cron job is to send
+
+Each may also hold `attended`, `wakes`, `agent_id` (a sub-agent) and `sender` (`platform:id`, on a chat platform).
+"""
+
+from __future__ import annotations
+
+import json
+from functools import partial
+from typing import TYPE_CHECKING
+
+from mindyou.engine.runtime import LOCAL, Runtime, checked_owner
+from mindyou.hosts import hook
+from mindyou.model.errors import MindyouError
+from mindyou.model.event import EventKind, Host, Injection
+
+if TYPE_CHECKING:
+    from mindyou.hosts.adapter import Payload, Payloads
+
+
+def serve(host_name: str, adapter: Payloads, payload: Payload) -> None:
+    request = payload.get("request")
+    if request is None:
+        hook.handle(adapter, payload, partial(_runtime_of, payload))
+    elif request in ("tools", "call"):
+        hook.write_line(_tools(payload) if request == "tools" else _call(host_name, payload))
+    elif request == "wait":
+        from mindyou.hosts import plugin_waiter
+
+        plugin_waiter.wait(_runtime_of(payload), host_of(host_name, payload), payload["conversations"])
+    elif request in ("due", "digest"):
+        from mindyou.hosts.hermes import cron
+
+        (cron.relay_due if request == "due" else cron.relay_digest)(_runtime_of(payload), _write_text)
+    else:
+        raise MindyouError("invalid_argument", "hosts.payload_unknown")
+
+
+def host_of(host_name: str, payload: Payload, carries: frozenset[EventKind] = frozenset()) -> Host:
+    """Both plugins put a wake behind a running turn, but also report every turn's end, so none need be guessed."""
+    return Host(
+        host_name,
+        carries,
+        attended=payload.get("attended") is not False,
+        wakes=bool(payload.get("wakes")),
+        gives_reply=isinstance(payload.get("last_assistant_message"), str),
+    )
+
+
+def answer(payload: Payload, injection: Injection) -> dict[str, object] | None:
+    if injection.stale_wake:
+        return {"stale_wake": True}
+    return {"text": injection.text} if injection.text else None
+
+
+def _runtime_of(payload: Payload) -> Runtime:
+    """Whoever writes from a chat platform is an owner of their own, unless the config says who else they are."""
+    runtime = Runtime()
+    sender = payload.get("sender")
+    if sender is not None:
+        if ":" not in sender:
+            raise MindyouError("invalid_argument", "hermes.bad_sender")
+        is_local = sender in runtime.scope(LOCAL).settings.local_senders
+        runtime.owner = runtime.owner if is_local else checked_owner(sender)
+    return runtime
+
+
+def _tools(payload: Payload) -> dict[str, object]:
+    from mindyou.engine.tools import toolbox
+
+    scope = _runtime_of(payload).scope()
+    failure = {"code": "internal_error", "message": scope.say("tools.internal_error")}
+    return {"tools": toolbox.definitions(scope.settings.language), "failure": json.dumps(failure, ensure_ascii=False)}
+
+
+def _call(host_name: str, payload: Payload) -> dict[str, object]:
+    from mindyou.engine.tools import toolbox
+    from mindyou.engine.tools.tool import Caller
+
+    caller = Caller(payload["session_id"], host_of(host_name, payload), payload.get("agent_id") or None)
+    arguments = payload.get("tool_input") or {}
+    return {"text": toolbox.call(_runtime_of(payload).scope(), caller, payload["tool_name"], arguments)}
+
+
+def _write_text(text: str) -> None:
+    hook.write_line({"text": text})

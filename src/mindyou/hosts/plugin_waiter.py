@@ -1,0 +1,53 @@
+"""The process that keeps the timer for a plugin, and sends pushes meanwhile, as an MCP server does for its host."""
+
+import contextlib
+import signal
+import time
+from collections.abc import Sequence
+
+from mindyou.engine import faults, waking
+from mindyou.engine.runtime import Runtime
+from mindyou.engine.worker import Worker
+from mindyou.hosts import hook
+from mindyou.model.event import Host
+
+_POLLS_AFTER_FAULT = 120
+
+
+def wait(runtime: Runtime, host: Host, conversation_ids: Sequence[str]) -> None:
+    """Returns on SIGTERM, or when nobody reads any more. Writing is what shows that, on every system."""
+    signals: list[int] = []
+    signal.signal(signal.SIGTERM, lambda number, _: signals.append(number))
+    # Ctrl-C in the host's terminal is meant for its turn.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    worker = Worker(runtime, runtime.owner, heartbeat=False)
+    worker.start()
+    resting = 0
+    try:
+        while not signals and _is_heard({}):
+            resting = resting - 1 if resting else _poll(runtime, host, conversation_ids)
+            time.sleep(waking.POLL_SECONDS)
+    finally:
+        for conversation_id in conversation_ids:
+            waking.release(runtime.scope(), conversation_id)
+        worker.stop()
+
+
+def _poll(runtime: Runtime, host: Host, conversation_ids: Sequence[str]) -> int:
+    """Returns how many polls to leave out."""
+    try:
+        for conversation_id in conversation_ids:
+            text = waking.next_wake(runtime.scope(), conversation_id, host)
+            if text and not _is_heard({"session_id": conversation_id, "text": text}):
+                waking.wake_failed(runtime.scope(), conversation_id, text)
+    except Exception as error:
+        faults.record(runtime.home, "waking", error)
+        return _POLLS_AFTER_FAULT
+    return 0
+
+
+def _is_heard(line: dict[str, str]) -> bool:
+    with contextlib.suppress(OSError):
+        hook.write_line(line)
+        return True
+    return False
