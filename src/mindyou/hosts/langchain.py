@@ -1,0 +1,130 @@
+"""mindyou as middleware for a LangChain agent. It needs the extra `langchain`."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from typing import Any
+
+from langchain.agents.middleware import AgentMiddleware, AgentState, hook_config
+from langchain_core.messages import AIMessage, AnyMessage, HumanMessage, ToolMessage
+from langchain_core.tools import BaseTool, StructuredTool
+from langgraph.config import get_config
+from langgraph.prebuilt.tool_node import ToolCallRequest
+from langgraph.types import Command
+
+from mindyou.engine import faults
+from mindyou.engine.api import Engine
+from mindyou.engine.chat import Chat
+from mindyou.model.event import Injection
+
+__all__ = ["MindyouMiddleware"]
+
+_Update = dict[str, Any] | None
+_Result = ToolMessage | Command[Any]
+
+
+class MindyouMiddleware(AgentMiddleware[AgentState[Any], Any, Any]):
+    """Capture, due reminders, rules and the tools. A run's `thread_id` names its conversation, or else `conversation`.
+
+    A fault in mindyou does not stop the agent: `mindyou doctor` shows it.
+    """
+
+    def __init__(self, engine: Engine, *, conversation: str = "langchain", attended: bool = True) -> None:
+        super().__init__()
+        self._engine = engine
+        self._default = conversation
+        self._attended = attended
+        self._recorded = _Recorded(engine._runtime.home)
+        self.tools = [self._tool(**definition) for definition in engine.conversation(conversation).tools]
+
+    def before_agent(self, state: AgentState[Any], runtime: Any) -> _Update:
+        messages, added = state["messages"], []
+        with self._recorded:
+            if not any(isinstance(message, AIMessage) for message in messages):
+                added += _messages(self._chat().on_start())
+            if messages and isinstance(messages[-1], HumanMessage):
+                added += _messages(self._chat().on_prompt(messages[-1].text))
+        return {"messages": added} if added else None
+
+    @hook_config(can_jump_to=["model"])
+    def after_model(self, state: AgentState[Any], runtime: Any) -> _Update:
+        """Advice on a reply, from a rule that continues the turn."""
+        reply = state["messages"][-1]
+        with self._recorded:
+            if isinstance(reply, AIMessage) and not reply.tool_calls:
+                advice = _messages(self._chat().on_output(reply.text))
+                return {"messages": advice, "jump_to": "model"} if advice else None
+        return None
+
+    def after_agent(self, state: AgentState[Any], runtime: Any) -> _Update:
+        """A run can also end on a tool's result, as with structured output, and is then idle too."""
+        if not isinstance(state["messages"][-1], AIMessage):
+            with self._recorded:
+                self._chat().on_output("")
+        return None
+
+    def wrap_tool_call(self, request: ToolCallRequest, handler: Callable[[ToolCallRequest], _Result]) -> _Result:
+        before = self._before_tool(request)
+        return self._after_tool(request, handler(request), before)
+
+    async def abefore_agent(self, state: AgentState[Any], runtime: Any) -> _Update:
+        return await asyncio.to_thread(self.before_agent, state, runtime)
+
+    @hook_config(can_jump_to=["model"])
+    async def aafter_model(self, state: AgentState[Any], runtime: Any) -> _Update:
+        return await asyncio.to_thread(self.after_model, state, runtime)
+
+    async def aafter_agent(self, state: AgentState[Any], runtime: Any) -> _Update:
+        return await asyncio.to_thread(self.after_agent, state, runtime)
+
+    async def awrap_tool_call(
+        self, request: ToolCallRequest, handler: Callable[[ToolCallRequest], Awaitable[_Result]]
+    ) -> _Result:
+        before = await asyncio.to_thread(self._before_tool, request)
+        return await asyncio.to_thread(self._after_tool, request, await handler(request), before)
+
+    def _before_tool(self, request: ToolCallRequest) -> str:
+        with self._recorded:
+            return self._chat().on_before_tool(request.tool_call["name"], request.tool_call["args"]).text
+        return ""
+
+    def _after_tool(self, request: ToolCallRequest, result: _Result, before: str) -> _Result:
+        """Advice rides on the result, because no message may stand between parallel calls and theirs."""
+        if not isinstance(result, ToolMessage):
+            return result
+        call, advice = request.tool_call, [before]
+        with self._recorded:
+            advice.append(self._chat().on_tool(call["name"], result.text, call["args"], result.status == "error").text)
+        if not (text := "\n".join(filter(None, advice))):
+            return result
+        said = result.content
+        content = f"{said}\n\n{text}" if isinstance(said, str) else [*said, {"type": "text", "text": text}]
+        return result.model_copy(update={"content": content})
+
+    def _tool(self, name: str, description: str, parameters: dict[str, Any]) -> BaseTool:
+        def run(**arguments: object) -> str:
+            return self._chat().call_tool(name, arguments)
+
+        return StructuredTool(name=name, description=description, args_schema=parameters, func=run)
+
+    def _chat(self) -> Chat:
+        thread = get_config().get("configurable", {}).get("thread_id")
+        return self._engine.conversation(self._default if thread is None else str(thread), attended=self._attended)
+
+
+def _messages(injection: Injection) -> list[AnyMessage]:
+    return [HumanMessage(injection.text, name="mindyou")] if injection.text else []
+
+
+class _Recorded:
+    """Logs a fault, and goes on after the block."""
+
+    def __init__(self, home: str) -> None:
+        self._home = home
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, error: BaseException | None, trace: object) -> bool:
+        if isinstance(error, Exception):
+            faults.record(self._home, "langchain", error)
+        return isinstance(error, Exception)
