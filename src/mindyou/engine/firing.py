@@ -47,29 +47,31 @@ def fire_all_due(runtime: Runtime, owner: str | None = None) -> int:
 def fire_batch(runtime: Runtime, owner: str | None = None, limit: int | None = None) -> int:
     """For one owner or for all. Returns how many it claimed: none, if other processes hold all that are due."""
     scope = runtime.scope(owner)
-    limit = limit or scope.db.batch
-    _expire(scope, owner, limit)
-    if owner is not None:
-        earliest = reminders.earliest_next_at(scope.db, owner)
-        if earliest is None or earliest > scope.now:
-            return 0
-        _work_ahead(scope, [owner], limit)
-        with scope.db.transaction(owner):
-            return _fire(scope, [owner], limit)
-    from mindyou.engine import turns
+    batch = limit or scope.db.batch
+    _expire(scope, owner, batch)
+    if owner is None:
+        from mindyou.engine import turns
 
-    for owners in turns.upcoming(runtime, scope.now, limit):
-        _work_ahead(scope, owners, limit)
-        with scope.db.transaction():
-            if (free := scope.db.take_free(owners)) and (claimed := _fire(scope, free, limit)):
-                return claimed
-    return 0
+        return turns.take_next(scope, limit, lambda owners: _fire_free(scope, owners, batch))
+    earliest = reminders.earliest_next_at(scope.db, owner)
+    if earliest is None or earliest > scope.now:
+        return 0
+    _work_ahead(scope, [owner], batch)
+    with scope.db.transaction(owner):
+        return _fire(scope, [owner], batch)
 
 
 def fire_by_hand(scope: Scope, reminder: Reminder) -> Reminder:
     """Write the deliveries for an extra occurrence now. The caller saves the reminder that is returned."""
     number = deliveries.next_round(scope.db, reminder.owner, reminder.id, scope.now)
     return _start(scope, [_Round(reminder, scope.now, number, "manual", scope.now)])[0]
+
+
+def _fire_free(scope: Scope, owners: Sequence[str], limit: int) -> int:
+    _work_ahead(scope, owners, limit)
+    with scope.db.transaction():
+        free = scope.db.take_free(owners)
+        return _fire(scope, free, limit) if free else 0
 
 
 def _work_ahead(scope: Scope, owners: Sequence[str], limit: int) -> None:

@@ -1,12 +1,12 @@
 """Whose reminders fire next. Owners take turns of one batch, so that one's burst cannot starve the others."""
 
-import contextlib
 from collections import deque
-from collections.abc import Iterator, Sequence
-from datetime import datetime
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from threading import Lock
 from weakref import WeakKeyDictionary
 
-from mindyou.engine.runtime import Runtime
+from mindyou.engine.runtime import Runtime, Scope
 from mindyou.model.limits import ACTIVE_REMINDERS
 from mindyou.store import reminders
 
@@ -17,23 +17,47 @@ Turn = list[str]
 # or until each owner in it has had one.
 _COUNTED = 2 * ACTIVE_REMINDERS
 _TURNS = 20
+# On a shared store, one thread works out a batch while the database writes the other's.
+_THREADS = 2
+_TOGETHER = 10
 
 _queues: WeakKeyDictionary[Runtime, deque[Turn]] = WeakKeyDictionary()
+_taking = Lock()
 
 
-def upcoming(runtime: Runtime, now: datetime, batch: int) -> Iterator[Turn]:
-    """What is left from the last census, then those of a new one. The next call goes on where the caller stops."""
-    queue = _queues.setdefault(runtime, deque())
-    yield from _drained(queue)
-    queue.extend(_planned(reminders.due_by_owner(runtime.db, now, _COUNTED), batch))
-    yield from _drained(queue)
+def take_next(scope: Scope, limit: int | None, fire: Callable[[Turn], int]) -> int:
+    """Go on until something is fired, and return how much. With no limit, that may be several turns' worth."""
+    together = _TOGETHER if scope.db.shared and limit is None else 1
+    for turns in _upcoming(scope, limit or scope.db.batch, together):
+        if len(turns) == 1:
+            fired = fire(turns[0])
+        else:
+            with ThreadPoolExecutor(_THREADS, "mindyou-firing") as threads:
+                fired = sum(threads.map(fire, turns))
+        if fired:
+            return fired
+    return 0
 
 
-def _drained(queue: deque[Turn]) -> Iterator[Turn]:
-    # Another thread may take the last one.
-    with contextlib.suppress(IndexError):
-        while True:
-            yield queue.popleft()
+def _upcoming(scope: Scope, batch: int, together: int) -> Iterator[list[Turn]]:
+    """What is left from the last census, then what a new one finds."""
+    queue = _queues.setdefault(scope.runtime, deque())
+    while turns := _taken(queue, together):
+        yield turns
+    queue.extend(_planned(reminders.due_by_owner(scope.db, scope.now, _COUNTED), batch))
+    while turns := _taken(queue, together):
+        yield turns
+
+
+def _taken(queue: deque[Turn], most: int) -> list[Turn]:
+    """The first turns, for as long as they share no owner."""
+    turns: list[Turn] = []
+    owners: set[str] = set()
+    with _taking:
+        while queue and len(turns) < most and owners.isdisjoint(queue[0]):
+            turns.append(queue.popleft())
+            owners.update(turns[-1])
+    return turns
 
 
 def _planned(due: Sequence[tuple[str, int]], batch: int) -> list[Turn]:

@@ -62,3 +62,11 @@ def test_a_mixed_burst_fires_each_reminder_once(runtime, monkeypatch, cpu_second
     fired = runtime.db.rows("SELECT owner, reminder_id FROM deliveries WHERE created_at = ?", (runtime.now(),))
     assert sorted(fired) == sorted(population.reminder(number)[:2] for number in range(600))
     assert runtime.db.rows("SELECT COUNT(*) FROM deliveries WHERE state = 'waiting'") == [(600,)]
+
+
+def test_more_owners_than_one_batch_holds_are_all_fired(runtime):
+    runtime.db.batch = BATCH
+    for number in range(40):
+        store_due(runtime, f"owner {number}", number % 13, seconds_ago=number)
+    assert firing.fire_all_due(runtime) == sum(number % 13 for number in range(40))
+    assert fire(runtime, 0) == Counter({f"owner {number}": number % 13 for number in range(40)})
