@@ -44,13 +44,15 @@ def test_reminder_due_while_closed_is_woken_on_resume(sandbox, model, dsh):
     assert "Watch the kiln" in model.wait_for(INSTRUCTION, after=asked).text
 
 
-def test_dshs_own_schedule_tools_keep_their_names(sandbox, model, dsh):
-    model.script(scenes.create(3600), Call("reminder_add", text="Water the fern"), "Both are set.")
-    chat = dsh.start_with_schedule()
-    chat.say("Watch the kiln")
-    names = [tool.name for tool in model.latest.tools]
-    assert len(names) == len(set(names))
-    assert [reminder["text"] for reminder in scenes.listed(sandbox)] == ["Water the fern"]
+def test_web_profile_keeps_its_own_schedule_tools_beside_capture_and_wakes(sandbox, model, dsh):
+    model.script(scenes.create(3600), Call("reminder_list"), "Both are set.")
+    web = dsh.start_web("Remind me in 2 hours to water the fern")
+    web.wait_until(lambda: len(model.requests) == 3, "both tools to be called")
+    assert json.loads(model.requests[1].tool_result)["id"].startswith("schedule-")
+    assert "water the fern" in model.latest.tool_result
+    assert [reminder["text"] for reminder in scenes.listed(sandbox)] == ["water the fern"]
+    scenes.make_due(sandbox)
+    assert "water the fern" in model.wait_for(scenes.WAKE).new
 
 
 def test_sub_agent_cannot_schedule(sandbox, model, dsh):

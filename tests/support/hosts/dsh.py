@@ -8,8 +8,14 @@ from tests.support.hosts.process import Process
 from tests.support.hosts.script import Call
 
 NO_TELEMETRY = [{"id": "session-telemetry-otel", "disabled": True}, {"id": "session-log-deepseek", "disabled": True}]
-SCHEDULE_SERVICE = """export function apply(ctx) {
-  ctx.provide('schedule', { create: () => { throw new Error('not kept') }, list: async () => [] })
+# Does what the browser's page would.
+WEB_USER = """export const inject = ['sessionController']
+export function apply(ctx, { text }) {
+  ctx.effect(() => ctx.get('appReady').onReady(async () => {
+    const { sessionId } = await ctx.sessionController.create({ cwd: process.cwd() })
+    const prompt = { sessionId, requestId: 'first', mode: 'queue', content: [{ type: 'text', text }] }
+    await ctx.sessionController.prompt(prompt, new AbortController().signal)
+  }))
 }"""
 
 
@@ -43,11 +49,11 @@ class Dsh:
             process.call("session/resume", sessionId=resume)
         return DshChat(self.model, process, resume or f"session-{uuid.uuid4().hex}")
 
-    def start_with_schedule(self):
-        """With dsh's own Schedule tools. The service behind them needs the web profile, so it has a stand-in."""
-        service = self.sandbox.seed(".dsh/schedule.mjs", SCHEDULE_SERVICE)
-        plugins = [{"id": "schedule", "name": str(service)}, {"id": "own", "name": "@deepseek-ai/dsh-tool-schedule"}]
-        return self.start("--patch", self.sandbox.seed(".dsh/schedule.yml", [{"insert": plugins}]))
+    def start_web(self, prompt):
+        """The web profile, which has dsh's own Schedule, with one conversation that opens with the prompt."""
+        user = {"id": "user", "name": str(self.sandbox.seed(".dsh/user.mjs", WEB_USER)), "config": {"text": prompt}}
+        patches = ["--patch", self._patch, "--patch", self.sandbox.seed(".dsh/user.yml", [{"insert": [user]}])]
+        return Process(self.sandbox, "dsh", "--profile", "web", *patches, env=self.env)
 
     def run_headless(self, prompt):
         return self.sandbox.run("dsh", "--profile", "headless", "--patch", self._patch, prompt, env=self.env)
