@@ -55,24 +55,37 @@ def test_a_bad_address_gets_a_page_that_says_why(week, server):
 
 
 @pytest.mark.parametrize(
-    "fields",
+    ("fields", "cause"),
     [
-        {"kind": "once", "date": "2027-02-30"},
-        {"kind": "once", "date": "2027-03-14", "clock": "02:30", "zone": "America/New_York"},
-        {"kind": "every", "count": "1.5"},
-        {"kind": "weekly", "weekdays": []},
-        {"kind": "daily", "zone": "Mars/Olympus"},
-        {"kind": "words"},
+        ({"kind": "once", "date": "2027-02-30"}, "2027-02-30"),
+        ({"kind": "once", "date": "2027-03-14", "clock": "02:30", "zone": "America/New_York"}, "2027-03-14 02:30"),
+        ({"kind": "every", "count": "1.5"}, "whole number"),
+        ({"kind": "weekly", "weekdays": []}, "at least one day"),
+        ({"kind": "daily", "zone": "Mars/Olympus"}, "Mars/Olympus"),
+        ({"kind": "words"}, "every other Friday"),
     ],
 )
-def test_a_bad_schedule_is_explained_and_changes_nothing(server, engine, fields):
+def test_a_bad_schedule_is_explained_and_changes_nothing(server, engine, fields, cause):
     before = engine.get(engine.add("tea", when="15:00").id)
     original = {"title": "tea", "text": "tea", "kind": "once", "zone": "Asia/Shanghai"}
     body = {"original": original, "draft": {**original, "title": "coffee", **fields}, "revision": 1}
     browser = server.browser()
-    assert "note warning" in browser.post("/reminders/1/preview", json=body).json()["html"]
+    assert cause in browser.post("/reminders/1/preview", json=body).json()["html"]
     assert refusal(browser.post("/reminders/1/save", json=body))[0] == 422
     assert engine.get(1) == before
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_every_example_that_the_page_gives_can_be_read(server, language):
+    browser = server.browser()
+    texts = sentences(language, "page")["examples"].split("|")
+    for topic, key in (("page", "new_hint"), ("page_editor", "words_hint"), ("page_editor", "no_words")):
+        quoted = re.findall("“(.*?)”", sentences(language, topic)[key])
+        texts += quoted if topic == "page" else [f"{words} tea" for words in quoted]
+    for text in texts:
+        assert 'class="coming"' in browser.post("/reminders/preview", json={"text": text}).json()["html"], text
+    rule = {"draft": {"text": sentences(language, "page_rules")["example"]}}
+    assert "The rule is valid" in browser.post("/rules/check", json=rule).json()["html"]
 
 
 def test_every_sentence_that_a_template_names_exists():

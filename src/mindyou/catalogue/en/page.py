@@ -48,7 +48,7 @@ SENTENCES = {
     "many_open": "{count} open reminders",
     "more": "More actions",
     "needs_script": "Changing anything here needs JavaScript.",
-    "new_hint": "Add a reminder, like “Review the PR tomorrow at 10”",
+    "new_hint": "Try “Review the PR tomorrow at 10”",
     "new_reminder": "New reminder",
     "next_at": "Next: {when}",
     "next_page": "Next page",

@@ -70,6 +70,7 @@ SENTENCES = {
     "topic_config": "Settings",
     "topic_digest": "Digest",
     "topic_faults": "Faults",
+    "topic_pushes": "Pushes",
     "topic_reminders": "Reminders",
     "topic_rules": "Rules",
     "topic_store": "Store",

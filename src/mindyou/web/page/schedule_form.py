@@ -102,17 +102,17 @@ def _is_rebuilt_in_a_new_zone(form: ScheduleForm) -> bool:
 def _selector(scope: Scope, form: ScheduleForm) -> Timing:
     match form.kind:
         case "once":
-            return Timing(schedule=build.at_local(_plain(form.date), _clock(form), form.zone))
+            return Timing(schedule=build.at_local(_plain(form.date), build.read_clock(_plain(form.clock)), form.zone))
         case "date":
             return Timing(schedule=build.on_day(_plain(form.date), form.zone, day_starts(scope)))
         case "every":
             return Timing(every=_count(form) * _SECONDS[form.unit])
         case "daily":
-            return Timing(daily=_clock(form))
+            return Timing(daily=_plain(form.clock))
         case "weekly" if not form.weekdays:
             raise MindyouError("invalid_rule", "page_editor.no_weekday", field="weekdays")
         case "weekly":
-            return Timing(daily=_clock(form), weekdays=form.weekdays)
+            return Timing(daily=_plain(form.clock), weekdays=form.weekdays)
         case "cron":
             return Timing(cron=form.cron)
         case "rrule":
@@ -125,10 +125,6 @@ def _selector(scope: Scope, form: ScheduleForm) -> Timing:
 def _plain(text: str) -> str:
     """A Chinese keyboard gives full-width digits and colons."""
     return unicodedata.normalize("NFKC", text).strip()
-
-
-def _clock(form: ScheduleForm) -> str:
-    return re.sub(r"^(?=\d:)", "0", _plain(form.clock))
 
 
 def _count(form: ScheduleForm) -> int:

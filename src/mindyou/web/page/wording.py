@@ -55,7 +55,7 @@ class Wording:
     def when(self, reminder: Reminder) -> When | None:
         """The moment that matters most: since when it is due, when it comes next, or when it was closed."""
         if not reminder.is_open:
-            return reminder.closed_at and When(self.moment(reminder.closed_at), "")
+            return When(self.moment(reminder.closed_at), "") if reminder.closed_at else None
         instant = reminder.due_since or reminder.next_at
         if reminder.schedule is None or reminder.status == "paused" or instant is None:
             return None
