@@ -105,6 +105,7 @@ def test_a_conflicting_edit_is_caught_and_neither_side_is_lost(page, engine):
     expect(page.locator("#heading")).to_contain_text("Today 16:00")
     page.click("#save")
     expect(page.get_by_role("alert")).to_contain_text("changed elsewhere")
+    expect(page.get_by_role("alert")).to_be_focused()
     expect(page.locator("#title")).to_have_value("my title")
     assert engine.get(1).title == "call Ann"
 

@@ -13,7 +13,9 @@ class DraftForm extends HTMLElement {
     if (this.#form) return;
     this.#form = this.querySelector("form");
     this.addEventListener("input", () => this.#markDirty());
-    this.addEventListener("click", ({ target }) => {
+    this.addEventListener("click", ({ target, detail }) => {
+      // A conflict's buttons appear where Save was, and a double click must not answer for the user.
+      if (detail > 1) return;
       if (target.closest("[data-discard]")) this.#discard();
       if (target.closest("[data-overwrite]")) this.#overwrite();
     });
@@ -34,7 +36,7 @@ class DraftForm extends HTMLElement {
     const conflict = this.querySelector(".conflict");
     if (!conflict) return false;
     conflict.hidden = error.code !== "schedule_conflict";
-    if (!conflict.hidden) conflict.querySelector("button").focus();
+    if (!conflict.hidden) conflict.focus();
     return !conflict.hidden;
   }
 
