@@ -33,7 +33,7 @@ def after_reply(scope: Scope, conversation: Conversation, reply: str | None) -> 
     typed = conversation.turn == "typed"
     for reminder in reminders.raised_in(scope.db, scope.owner, conversation.id):
         awaited = reminder.attention in ("offered", "asked")
-        if reminder.attention == "shown" or (reply is None and not awaited):
+        if reminder.attention in ("shown", "deferred") or (reply is None and not awaited):
             continue
         if reply is None or mentions(reply, reminder.text) or mentions(reply, reminder.title):
             conclude(scope, reminder, *(("unknown", "no_reply") if reply is None else ("confirmed", None)))
@@ -45,12 +45,15 @@ def after_reply(scope: Scope, conversation: Conversation, reply: str | None) -> 
 
 def after_prompt(scope: Scope, conversation: Conversation, prompt: str, replied: bool) -> None:
     """`replied`: the prompt speaks of finishing or changing something, which the model has been asked to sort out."""
+    from mindyou.language.deferring import says_not_yet
     from mindyou.language.overlap import is_about
 
     for reminder in reminders.raised_in(scope.db, scope.owner, conversation.id):
         waited = reminder.attention_at is not None and scope.now - reminder.attention_at >= _SETTLES_AFTER
         if reminder.attention == "offered":
             changed = reminder._replace(attention="asked", attention_at=scope.now)
+        elif reminder.attention == "shown" and says_not_yet(prompt):
+            changed = reminder._replace(attention="deferred", just_raised=False)
         elif reminder.attention != "shown" or not waited or replied or is_about(prompt, reminder.text):
             changed = reminder._replace(just_raised=False)
         elif reminder.until_done:

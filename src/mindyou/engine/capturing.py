@@ -59,7 +59,8 @@ def obey(scope: Scope, conversation: Conversation, command: TodoCommand) -> Item
     except MindyouError as error:
         return _refused(error, language)
     key = {"add": "framing.todo_added", "done": "framing.todo_done", "cancel": "framing.todo_cancelled"}[command.kind]
-    line = say(reminder.language, key, id=reminder.id, title=reminder.title)
+    title = reminder.title if reminder.conversation == conversation.id else reminder.title_elsewhere
+    line = say(reminder.language, key, id=reminder.id, title=title or "…")
     return Item(_PRIORITY, say(reminder.language, "framing.acknowledge"), {"id": reminder.id, "say": line})
 
 

@@ -144,21 +144,29 @@ def _captured_twin(scope: Scope, planned: Reminder) -> Reminder | None:
     conversation = conversations.get(scope.db, scope.owner, planned.conversation)
     if conversation is None or conversation.turn != "typed" or conversation.typed_at is None:
         return None
-    from mindyou.language.overlap import is_about
+    from mindyou.language.overlap import mentions
 
     captured = [
         reminder
         for reminder in reminders.of_conversation(scope.db, scope.owner, conversation.id)
         if reminder.source and reminder.author == "user" and reminder.created_at >= conversation.typed_at
     ]
-    related = [reminder for reminder in captured if is_about(f"{planned.title} {planned.text}", reminder.text)]
-    for reminder in related or captured:
-        if _same_moment(reminder, planned) or (related and not reminder.timed and not reminder.until_done):
-            return reminder
-    return None
+    # One occurrence never stands in for a series, or for a to-do.
+    captured = [each for each in captured if each.repeats <= planned.repeats and each.until_done <= planned.until_done]
+    restated = [reminder for reminder in captured if mentions(f"{planned.title} {planned.text}", reminder.text)]
+    twins = [reminder for reminder in restated or captured if _same_moment(reminder, planned)]
+    twins += [reminder for reminder in restated if _only_adds_a_time(scope, reminder, planned)]
+    return next(iter(twins), None)
 
 
 def _same_moment(one: Reminder, other: Reminder) -> bool:
     if one.scheduled_at is None or other.scheduled_at is None:
-        return one.scheduled_at == other.scheduled_at
+        return False
     return abs(one.scheduled_at - other.scheduled_at) <= _SAME_MOMENT
+
+
+def _only_adds_a_time(scope: Scope, captured: Reminder, planned: Reminder) -> bool:
+    if captured.scheduled_at is None:
+        return True
+    day = scope.local(captured.scheduled_at).date()
+    return not captured.timed and planned.scheduled_at is not None and scope.local(planned.scheduled_at).date() == day

@@ -13,6 +13,7 @@ from mindyou.store import deliveries, reminders
 
 _CONSIDERED = 50
 _UNCONFIRMED_HOLD = timedelta(minutes=10)
+_WAKE_TRANSIT = timedelta(seconds=30)
 
 
 class Due(NamedTuple):
@@ -90,10 +91,15 @@ def _take_back(scope: Scope, due: Due) -> None:
 
 
 def _is_available(scope: Scope, delivery: Delivery, conversation: Conversation, route: Route) -> bool:
-    if delivery.state == "waiting":
-        return delivery.expires_at is None or delivery.expires_at >= scope.now
-    if route == "wake":
+    if delivery.expires_at is not None and delivery.expires_at < scope.now:
         return False
-    if delivery.conversation == conversation.id:
-        return delivery.route == "wake"
-    return scope.now - delivery.updated_at >= _UNCONFIRMED_HOLD
+    if delivery.state == "waiting":
+        return True
+    unconfirmed_for = scope.now - delivery.updated_at
+    is_own_wake = delivery.conversation == conversation.id and delivery.route == "wake"
+    if route != "wake":
+        return is_own_wake or (delivery.conversation != conversation.id and unconfirmed_for >= _UNCONFIRMED_HOLD)
+    if is_own_wake:
+        # Only if the process that took it came before this one, and so may have died holding it.
+        return delivery.updated_at < scope.runtime.started_at and unconfirmed_for >= _WAKE_TRANSIT
+    return delivery.route == "start" and unconfirmed_for >= _UNCONFIRMED_HOLD

@@ -13,6 +13,7 @@ from mindyou.model.errors import MindyouError
 from mindyou.model.limits import ACTIVE_REMINDERS
 from mindyou.model.reminder import Reminder
 from mindyou.schedule import occurrences
+from mindyou.schedule.shown import shown
 from mindyou.store import reminders
 
 Actor = Literal["user", "agent"]
@@ -106,7 +107,10 @@ def snooze(scope: Scope, reminder_id: int, words: str) -> Receipt:
     reading = _snooze_time(scope, lookup.get(scope, reminder_id), words)
 
     def how(reminder: Reminder) -> Reminder:
-        closing.withdraw_deliveries(scope, lookup.get_open(scope, reminder_id), "snoozed")
+        # Someone who has just been reminded may well ask to hear it again, though arriving has closed it.
+        if reminder.status == "cancelled" or reminder.closed_by in ("user", "agent"):
+            lookup.get_open(scope, reminder_id)
+        closing.withdraw_deliveries(scope, reminder, "snoozed")
         return _snoozed(scope, reminder, reading)._replace(status="active", closed_at=None, closed_by=None)
 
     return receipts.issue(scope, change(scope, reminder_id, how), reading.notes)
@@ -114,7 +118,7 @@ def snooze(scope: Scope, reminder_id: int, words: str) -> Receipt:
 
 def delete(scope: Scope, reminder_id: int) -> None:
     """Erase it and its deliveries. This works on a damaged row too."""
-    if not isinstance(reminder_id, int) or not reminders.delete(scope.db, scope.owner, reminder_id):
+    if not reminders.delete(scope.db, scope.owner, lookup.checked_id(reminder_id)):
         raise lookup.not_found(reminder_id)
 
 
@@ -147,7 +151,7 @@ def _snooze_time(scope: Scope, reminder: Reminder, words: str) -> Reading:
         if reading.schedule and reading.schedule.repeats:
             raise MindyouError("invalid_rule", "lifecycle.snooze_repeats", field="when")
         return reading
-    raise timing.unreadable(words, "when")
+    raise MindyouError("unreadable_time", "lifecycle.snooze_unreadable", field="when", words=shown(words))
 
 
 def _snoozed(scope: Scope, reminder: Reminder, reading: Reading) -> Reminder:
@@ -161,8 +165,12 @@ def _snoozed(scope: Scope, reminder: Reminder, reading: Reading) -> Reminder:
         until = datetime.combine(scope.local(until, reading.schedule.zone).date(), usual.timetz()).astimezone(UTC)
     if until <= scope.now:
         raise MindyouError("not_future", "lifecycle.snooze_past", field="when")
-    occurrence = reminder.occurrence_at or reminder.scheduled_at
-    rested = closing.at_rest(_skipped_to(reminder, until))._replace(occurrence_at=occurrence)
+    occurrence, passed = reminder.occurrence_at, until
+    ahead = None if reminder.due_since or reminder.again_at else reminder.scheduled_at
+    if ahead and (ahead <= until or not reminder.repeats):
+        # With nothing open, it is the coming occurrence that moves.
+        occurrence, passed = ahead, max(ahead, until)
+    rested = closing.at_rest(_skipped_to(reminder, passed))._replace(occurrence_at=occurrence)
     if reading.schedule.all_day and not reminder.timed and not reminder.bound:
         return rested._replace(raise_at=until, raise_elsewhere=False)
     return rested._replace(again_at=until, again_reason="snooze")

@@ -18,8 +18,7 @@ class History(NamedTuple):
 
 
 def get(scope: Scope, reminder_id: int) -> Reminder:
-    valid = isinstance(reminder_id, int) and not isinstance(reminder_id, bool)
-    reminder = reminders.get(scope.db, scope.owner, reminder_id) if valid else None
+    reminder = reminders.get(scope.db, scope.owner, checked_id(reminder_id))
     if reminder is None:
         raise not_found(reminder_id)
     return reminder
@@ -30,6 +29,12 @@ def get_open(scope: Scope, reminder_id: int) -> Reminder:
     if not reminder.is_open:
         raise MindyouError("schedule_ended", "lifecycle.already_closed", id=reminder_id)
     return reminder
+
+
+def checked_id(reminder_id: object) -> int:
+    if not isinstance(reminder_id, int) or isinstance(reminder_id, bool):
+        raise MindyouError("invalid_argument", "lifecycle.bad_id", field="id", id=repr(reminder_id)[:40])
+    return reminder_id
 
 
 def not_found(reminder_id: object) -> MindyouError:

@@ -57,9 +57,4 @@ def _stranded_record(scope: Scope, reminder: Reminder, home: Conversation | None
 
 
 def _named(reminder: Reminder) -> dict[str, object]:
-    """A bound reminder's instruction is for its own conversation alone, and a title made from it would give it away."""
-    return (
-        {"id": reminder.id}
-        if reminder.bound and not reminder.has_own_title
-        else {"id": reminder.id, "title": reminder.title}
-    )
+    return {"id": reminder.id, "title": reminder.title} if reminder.title_elsewhere else {"id": reminder.id}

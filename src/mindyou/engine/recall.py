@@ -5,7 +5,7 @@ from datetime import timedelta
 from functools import partial
 
 from mindyou.catalogue import say
-from mindyou.engine import handing, records
+from mindyou.engine import closing, handing, records
 from mindyou.engine.handing import Due
 from mindyou.engine.injection import Item
 from mindyou.engine.runtime import Scope
@@ -34,7 +34,7 @@ def due_here(scope: Scope, conversation: Conversation, route: Route) -> list[Due
     mine = [due for due in found if _belongs_here(scope, due, conversation, live, route)]
     if route != "wake":
         pending_ids = {due.reminder.id for due in found}
-        again = reminders.to_raise(scope.db, scope.owner, scope.now, _CONSIDERED)
+        again = _unexpired(scope, reminders.to_raise(scope.db, scope.owner, scope.now, _CONSIDERED))
         mine += [
             _showing(scope, reminder)
             for reminder in again
@@ -86,6 +86,19 @@ def _belongs_here(
     if home and (home.is_in_use(scope.now) or not delivery.quiet):
         return False
     return route != "wake" or not live or live[0].id == conversation.id
+
+
+def _unexpired(scope: Scope, found: Sequence[Reminder]) -> list[Reminder]:
+    """Closes those that have had their showing and are now too late to be worth another."""
+    kept = []
+    for reminder in found:
+        last, seconds = reminder.attention_at, reminder.expires_after
+        if reminder.raise_elsewhere and last and seconds and scope.now - last > timedelta(seconds=seconds):
+            closing.withdraw_deliveries(scope, reminder, "expired")
+            reminders.save(scope.db, closing.occurrence_closed(reminder, None, scope.now))
+        else:
+            kept.append(reminder)
+    return kept
 
 
 def _may_come_back(scope: Scope, reminder: Reminder, conversation: Conversation) -> bool:

@@ -15,6 +15,9 @@ def record(scope: Scope, reminder: Reminder, delivery: Delivery | None = None) -
     if reminder.has_own_title:
         facts["title"] = reminder.title
     facts |= {"text": reminder.text, "written_by": reminder.author, "written_at": moment(scope, reminder.created_at)}
+    if reminder.source and reminder.author == "agent":
+        # The agent took over a capture, and its wording may have left out what the user asked for.
+        facts["user_said"] = reminder.source
     due = delivery.occurrence_at if delivery else reminder.due_since or reminder.next_at
     if reminder.schedule and due:
         facts["due"] = moment(scope, due, reminder)

@@ -36,6 +36,7 @@ class Runtime:
         self.owner = checked_owner(owner or os.environ.get("MINDYOU_OWNER") or LOCAL)
         self.extra_rules = extra_rules
         self._clock = clock or (lambda: datetime.now(UTC))
+        self.started_at = self.now()
         self.db = connect(self.home, database_url or os.environ.get("MINDYOU_DATABASE_URL"))
 
     def now(self) -> datetime:

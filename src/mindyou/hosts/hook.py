@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import os
 import sys
+from contextlib import closing
 from typing import TYPE_CHECKING
 
 from mindyou.engine import events
@@ -69,7 +70,8 @@ def handle(adapter: Payloads, payload: Payload, open_runtime: Callable[[], Runti
     if (happening := adapter.read(payload)) is None:
         return
     try:
-        events.handle(open_runtime().scope(), *happening, hand_over=answer)
+        with closing(open_runtime()) as runtime:
+            events.handle(runtime.scope(), *happening, hand_over=answer)
     finally:
         # A tool call needs its stamp even when the store has failed.
         if not answered:

@@ -1,6 +1,7 @@
 """The process that keeps the timer for a plugin, and sends pushes meanwhile, as an MCP server does for its host."""
 
 import contextlib
+import gc
 import signal
 import time
 from collections.abc import Sequence
@@ -16,6 +17,8 @@ _POLLS_AFTER_FAULT = 120
 
 def wait(runtime: Runtime, host: Host, conversation_ids: Sequence[str]) -> None:
     """Returns on SIGTERM, or when nobody reads any more. Writing is what shows that, on every system."""
+    # The hook starts with collection off, which suits only a process that ends at once.
+    gc.enable()
     signals: list[int] = []
     signal.signal(signal.SIGTERM, lambda number, _: signals.append(number))
     # Ctrl-C in the host's terminal is meant for its turn.

@@ -10,11 +10,12 @@ from mindyou.model.text import one_line, shorten
 Status = Literal["active", "paused", "done", "cancelled", "ended"]
 ClosedBy = Literal["user", "agent", "settled", "delivery"]
 Author = Literal["user", "agent", "import"]
-Attention = Literal["offered", "asked", "passed_over", "heard", "shown"]
+Attention = Literal["offered", "asked", "passed_over", "heard", "shown", "deferred"]
 """How far an unbound reminder has got in the conversation that raised it.
 
 offered: given to the model at the start, before any prompt. asked: given with a prompt; the reply is awaited.
 passed_over: the reply left it out. heard: it came up, but not in reply to a typed prompt. shown: it did.
+deferred: the user answered that it is still to do, so it does not settle.
 """
 
 _DERIVED_TITLE_CHARACTERS = 80
@@ -100,6 +101,11 @@ class Reminder(NamedTuple):
     @property
     def has_own_title(self) -> bool:
         return self.title != title_from(self.text)
+
+    @property
+    def title_elsewhere(self) -> str | None:
+        """A bound reminder's instruction is for its own conversation, and a title made from it would give it away."""
+        return self.title if self.has_own_title or not self.bound else None
 
 
 def title_from(text: str) -> str:

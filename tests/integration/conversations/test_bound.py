@@ -1,5 +1,6 @@
 import pytest
 
+from mindyou import Engine
 from mindyou.engine import configuring, events
 from mindyou.model.event import Event, Host
 from tests.support.chats import ids, records, turn, wake
@@ -174,3 +175,22 @@ def test_item_too_long_by_itself_is_cut_with_how_to_read_the_rest(engine, clock,
     text = wake(chat)
     assert 7000 < len(text.encode()) < 9000
     assert f"mindyou show {reminder.id}" in records(text)[0]["cut"]
+
+
+def test_unconfirmed_wake_is_repeated_only_by_a_later_process(engine, clock, chat, database_url):
+    reminder = engine.add("check the build", after=300, conversation="a")
+    clock.set("10:05")
+    wake(chat)
+    clock.set("10:10")
+    assert wake(chat) is None
+    with Engine(database_url=database_url, clock=clock) as restarted:
+        assert ids(wake(restarted.conversation("a"))) == [reminder.id]
+    assert len(engine.deliveries(reminder.id)) == 1
+
+
+def test_what_was_given_at_the_start_gets_a_turn_if_nobody_types(engine, clock, chat):
+    reminder = engine.add("check the build", after=60, conversation="a")
+    clock.set("10:01")
+    chat.on_start()
+    clock.set("10:11")
+    assert ids(wake(chat)) == [reminder.id]

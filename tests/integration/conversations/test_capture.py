@@ -112,3 +112,37 @@ def test_stop_that_lists_both_and_changes_neither(engine, chat):
     both = [engine.add(text, every=600, conversation="a").id for text in ("poll the build", "poll the deploy")]
     assert sorted(ids(turn(chat, "Stop that"))) == both
     assert [reminder.status for reminder in engine.list()] == ["active", "active"]
+
+
+@pytest.mark.parametrize(
+    ("prompt", "timing"),
+    [
+        ("Remind me on Friday to send the report to Anna", {"after_seconds": 600}),
+        ("Remind me every day at 9am to send the report", {"at": "2027-01-05T09:00:00+08:00"}),
+    ],
+)
+def test_tool_call_never_replaces_a_capture_that_it_does_not_cover(engine, chat, prompt, timing):
+    (captured,) = ids(chat.on_prompt(prompt))
+    before = engine.get(captured)
+    chat.call_tool("schedule_create", {"title": "Report", "prompt": "Send the report to Anna if built", **timing})
+    assert (engine.get(captured), len(engine.list())) == (before, 2)
+
+
+def test_tool_call_that_adds_a_clock_time_takes_over_the_capture(engine, chat):
+    (captured,) = ids(chat.on_prompt("明天提醒我给李总打电话"))
+    chat.call_tool("schedule_create", {"title": "电话", "prompt": "提醒用户给李总打电话", "when": "明天上午九点"})
+    assert [(each.id, each.next_at) for each in engine.list()] == [(captured, shanghai("2027-01-05 09:00"))]
+
+
+def test_capture_that_was_taken_over_still_brings_the_users_words(clock, chat):
+    chat.on_prompt("remind me in 30 minutes to check the oven")
+    chat.call_tool("schedule_create", {"title": "Tests", "prompt": "Run the test suite", "after_seconds": 1800})
+    chat.on_output("ok")
+    clock.set("10:30")
+    assert "check the oven" in records(wake(chat))[0]["user_said"]
+
+
+def test_closing_by_number_does_not_show_another_conversations_instruction(engine, chat):
+    reminder = engine.add("deploy with the private plan", after=600, conversation="other")
+    assert "private plan" not in turn(chat, f"完成：{reminder.id}").text
+    assert engine.get(reminder.id).status == "done"

@@ -170,3 +170,22 @@ def test_with_three_terminals_and_a_script_it_comes_up_in_the_one_last_typed_in(
     assert ids(turn(script, "hello")) == []
     assert [ids(wake(chat) or "") for chat in (script, *terminals)] == [[], [], [reminder.id], []]
     assert [ids(turn(chat, "hello")) for chat in (terminals[0], terminals[2])] == [[], []]
+
+
+@pytest.mark.parametrize("words", ["not yet", "No.", "haven't called", "I’ll do it later", "还没打", "没来得及"])
+def test_word_that_it_is_still_to_do_keeps_it_from_settling(engine, clock, call, chat, words):
+    turn(chat, "早", MENTION)
+    clock.advance(minutes=11)
+    turn(chat, words, "好的，记得给李总打电话。")
+    clock.advance(minutes=11)
+    turn(chat, "帮我改一下这个函数")
+    assert engine.get(call).status == "active"
+
+
+def test_expired_reminder_does_not_come_back(engine, clock, chat):
+    reminder = engine.add("join the call", after=60, expires_after=900)
+    clock.set("10:01")
+    assert ids(engine.conversation("left open").on_start()) == [reminder.id]
+    clock.advance(days=1)
+    assert ids(turn(chat, "hello")) == []
+    assert engine.get(reminder.id).status == "ended"

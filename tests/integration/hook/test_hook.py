@@ -136,8 +136,9 @@ def test_idle_hook_imports_nothing_dear(engine):
         before = set(sys.modules)
         from mindyou.__main__ import main
         sys.argv = ["mindyou", "hook", "claude-code"]
-        main()
-        print(*set(sys.modules) - before)"""
+        import os
+        os._exit = lambda status: print(*set(sys.modules) - before)
+        main()"""
     send("UserPromptSubmit", prompt="hello")
     for idle in (
         payload("UserPromptSubmit", prompt="refactor the parser"),

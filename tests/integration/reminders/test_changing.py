@@ -141,3 +141,33 @@ def test_delete_erases_the_deliveries(engine, runtime):
     engine.run(reminder.id)
     engine.delete(reminder.id)
     assert runtime.db.rows("SELECT COUNT(*) FROM deliveries") == [(0,)]
+
+
+def test_snoozing_a_one_shot_before_its_time_moves_it(engine, clock):
+    reminder, chat = engine.add("deploy", at=shanghai("15:00"), conversation="a"), engine.conversation("a")
+    engine.snooze(reminder.id, "10 minutes")
+    clock.set("10:10")
+    turn(chat, wake(chat))
+    clock.set("15:00")
+    assert (wake(chat), engine.get(reminder.id).status) == (None, "ended")
+
+
+def test_snoozing_a_series_before_its_time_moves_the_coming_occurrence(engine, runtime, clock):
+    reminder = engine.add("standup", daily="11:00")
+    clock.set("11:00")
+    engine.done(reminder.id)
+    clock.set("2027-01-05 10:30")
+    engine.snooze(reminder.id, "12:00")
+    clock.set("2027-01-05 12:00")
+    firing.fire_all_due(runtime)
+    assert [each.occurrence_at for each in engine.deliveries(reminder.id)] == [shanghai("2027-01-05 11:00")]
+
+
+def test_one_shot_that_has_just_arrived_can_be_snoozed_but_a_cancelled_one_cannot(engine, clock):
+    reminder, chat = engine.add("deploy", after=60, conversation="a"), engine.conversation("a")
+    clock.set("10:01")
+    turn(chat, wake(chat))
+    assert engine.snooze(reminder.id, "10 minutes").next_at == shanghai("10:11")
+    engine.cancel(reminder.id)
+    with pytest.raises(MindyouError, match="closed"):
+        engine.snooze(reminder.id, "10 minutes")

@@ -85,7 +85,7 @@ def _listed(language: Language, heading: str, count: int, lines: list[str]) -> l
 
 def _named(reminder: Reminder, language: Language) -> str:
     """A bound reminder's instruction is for its own conversation alone, and a title made from it would give it away."""
-    title = say(language, "digest.untitled") if reminder.bound and not reminder.has_own_title else reminder.title
+    title = reminder.title_elsewhere or say(language, "digest.untitled")
     return f"{'⭐ ' if reminder.important else ''}#{reminder.id} {one_line(title)}"
 
 
