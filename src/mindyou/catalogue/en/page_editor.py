@@ -10,8 +10,7 @@ SENTENCES = {
     "closed_by_settled": "It settled: you saw it, and moved on",
     "closed_by_user": "You",
     "conflict": (
-        "This reminder was changed elsewhere while you were editing, so nothing was saved. Your draft is still "
-        "here."
+        "This reminder was changed elsewhere while you were editing, so nothing was saved. Your draft is still here."
     ),
     "cron_hint": "Five fields: minute, hour, day of the month, month, day of the week.",
     "date": "Date",
