@@ -1,10 +1,11 @@
 PYTHON ?= python3
+PORT ?= 7463
 BIN := .venv/bin
 
 .PHONY: run test test-hosts lint bench
 
 run: .venv/.run
-	$(BIN)/mindyou serve
+	$(BIN)/mindyou serve --port $(PORT)
 
 test: .venv/.dev
 	$(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal

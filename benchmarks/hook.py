@@ -5,10 +5,10 @@ import statistics
 from datetime import timedelta
 
 from benchmarks.measure import MINDYOU, Result, against_bare_python, report, scratch_home, timed
-from mindyou.engine import creating
-from mindyou.engine.creating import NewReminder
+from mindyou.engine.reminders import creating
+from mindyou.engine.reminders.creating import NewReminder
+from mindyou.engine.reminders.timing import Timing
 from mindyou.engine.runtime import Runtime
-from mindyou.engine.timing import Timing
 from mindyou.store import reminders
 
 HOOK = [MINDYOU, "hook", "claude-code"]

@@ -6,10 +6,10 @@ import time
 from datetime import timedelta
 
 from benchmarks.measure import Result, report, scratch_home
-from mindyou.engine import creating
-from mindyou.engine.creating import NewReminder
+from mindyou.engine.reminders import creating
+from mindyou.engine.reminders.creating import NewReminder
+from mindyou.engine.reminders.timing import Timing
 from mindyou.engine.runtime import Runtime
-from mindyou.engine.timing import Timing
 from mindyou.store import reminders
 from tests.support.server import serving
 

@@ -5,8 +5,9 @@ from contextlib import ExitStack
 
 import pytest
 
-from mindyou.engine import channels, configuring
-from mindyou.engine.worker import Worker
+from mindyou.engine import channels
+from mindyou.engine.clock.worker import Worker
+from mindyou.engine.settings import configuring
 from mindyou.store import deliveries
 
 

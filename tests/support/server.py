@@ -10,7 +10,7 @@ from pathlib import Path
 
 import httpx
 
-from mindyou.engine import tokens
+from mindyou.engine.server import tokens
 from mindyou.web import server, sign_in
 from tests.support import commands
 

@@ -3,8 +3,8 @@
 import click
 
 from mindyou.cli.session import Session, json_option, print_json
-from mindyou.engine import copying
 from mindyou.engine.runtime import home_folder
+from mindyou.engine.server import copying
 
 
 @click.command("copy-store")

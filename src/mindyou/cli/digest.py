@@ -6,11 +6,11 @@ import click
 
 from mindyou.catalogue import phrase
 from mindyou.cli.session import Session, json_option, print_json
+from mindyou.engine.clock.fault_log import log
 from mindyou.engine.digest import composing, scheduling
 from mindyou.engine.digest.rhythm import DEFAULT_CRON
-from mindyou.engine.fault_log import log
+from mindyou.engine.reminders.views import cause_in_words
 from mindyou.engine.runtime import Scope
-from mindyou.engine.views import cause_in_words
 from mindyou.model.delivery import Delivery
 from mindyou.model.errors import MindyouError
 from mindyou.schedule.moments import local_time

@@ -7,8 +7,8 @@ import click
 
 from mindyou.cli.receipts import print_receipt
 from mindyou.cli.session import Session, json_option, print_json
-from mindyou.engine import lifecycle, lookup
-from mindyou.engine.receipts import Receipt
+from mindyou.engine.reminders import lifecycle, lookup
+from mindyou.engine.reminders.receipts import Receipt
 from mindyou.engine.runtime import Scope
 from mindyou.model.errors import MindyouError
 from mindyou.model.reminder import Reminder

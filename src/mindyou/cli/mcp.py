@@ -3,7 +3,7 @@
 import click
 
 from mindyou.cli.session import Session
-from mindyou.engine import fields
+from mindyou.engine.reminders import fields
 from mindyou.hosts import record, registry
 
 

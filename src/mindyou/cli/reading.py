@@ -7,10 +7,10 @@ import click
 from mindyou.catalogue import say
 from mindyou.cli.session import Session, json_option, print_json
 from mindyou.cli.tables import print_table
-from mindyou.engine import describing, lookup
-from mindyou.engine.lookup import History
+from mindyou.engine.reminders import describing, lookup
+from mindyou.engine.reminders.lookup import History
+from mindyou.engine.reminders.views import as_json, cause_in_words, delivery_view, reminder_view
 from mindyou.engine.runtime import Scope
-from mindyou.engine.views import as_json, cause_in_words, delivery_view, reminder_view
 from mindyou.model.delivery import Delivery
 from mindyou.model.reminder import Reminder
 from mindyou.model.text import one_line

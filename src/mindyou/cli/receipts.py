@@ -4,10 +4,10 @@ import click
 
 from mindyou.catalogue import say
 from mindyou.cli.session import Session, print_json
-from mindyou.engine.describing import moment
-from mindyou.engine.receipts import Receipt
+from mindyou.engine.reminders.describing import moment
+from mindyou.engine.reminders.receipts import Receipt
+from mindyou.engine.reminders.views import as_json, receipt_view
 from mindyou.engine.runtime import Scope
-from mindyou.engine.views import as_json, receipt_view
 from mindyou.schedule.describe import describe
 
 

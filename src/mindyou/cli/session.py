@@ -9,8 +9,8 @@ from typing import Any, Self, TypeVar
 import click
 
 from mindyou.catalogue import Language, say
-from mindyou.engine.config_file import machine_language
 from mindyou.engine.runtime import Runtime, Scope
+from mindyou.engine.settings.config_file import machine_language
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 

@@ -5,7 +5,7 @@ import click
 from mindyou.catalogue import say
 from mindyou.cli.session import Session, json_option, print_json
 from mindyou.cli.tables import print_table
-from mindyou.engine import tokens
+from mindyou.engine.server import tokens
 from mindyou.store.tokens import Token
 
 

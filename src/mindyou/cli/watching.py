@@ -7,10 +7,10 @@ from typing import Self
 
 import click
 
-from mindyou.engine.fault_log import FaultLog
-from mindyou.engine.news import News
+from mindyou.engine.clock.fault_log import FaultLog
+from mindyou.engine.clock.news import News
+from mindyou.engine.reminders.views import cause_in_words
 from mindyou.engine.runtime import Runtime, Scope
-from mindyou.engine.views import cause_in_words
 from mindyou.model.delivery import Delivery
 from mindyou.model.reminder import Reminder, title_from
 from mindyou.model.text import one_line

@@ -6,9 +6,9 @@ import click
 
 from mindyou.catalogue import Language, say
 from mindyou.cli.session import Session, json_option, print_json
-from mindyou.engine import timing
-from mindyou.engine.day_clock import day_starts
+from mindyou.engine.reminders import timing
 from mindyou.engine.runtime import Scope
+from mindyou.engine.settings.day_clock import day_starts
 from mindyou.language.detect import detect as detect_requests
 from mindyou.language.times import When, parse_time
 from mindyou.model.text import clean, language_of, one_line

@@ -10,8 +10,8 @@ import click
 
 from mindyou.cli.session import Session
 from mindyou.cli.watching import Watcher
-from mindyou.engine.fault_log import log
-from mindyou.engine.worker import Worker
+from mindyou.engine.clock.fault_log import log
+from mindyou.engine.clock.worker import Worker
 
 
 @click.command()

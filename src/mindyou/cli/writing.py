@@ -6,10 +6,10 @@ import click
 
 from mindyou.cli.receipts import print_receipt
 from mindyou.cli.session import Command, Session, json_option
-from mindyou.engine import creating, editing
-from mindyou.engine.creating import NewReminder
-from mindyou.engine.editing import Edit
-from mindyou.engine.timing import Timing
+from mindyou.engine.reminders import creating, editing
+from mindyou.engine.reminders.creating import NewReminder
+from mindyou.engine.reminders.editing import Edit
+from mindyou.engine.reminders.timing import Timing
 
 _WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
 

@@ -5,11 +5,11 @@ from contextlib import closing
 from datetime import date, datetime
 from typing import TypedDict
 
-from mindyou.engine import creating, lifecycle, lookup
-from mindyou.engine.creating import NewReminder
-from mindyou.engine.day_clock import day_starts
+from mindyou.engine.reminders import creating, lifecycle, lookup
+from mindyou.engine.reminders.creating import NewReminder
+from mindyou.engine.reminders.timing import Reading
 from mindyou.engine.runtime import Runtime, Scope
-from mindyou.engine.timing import Reading
+from mindyou.engine.settings.day_clock import day_starts
 from mindyou.model.errors import MindyouError
 from mindyou.model.reminder import Reminder
 from mindyou.schedule import build

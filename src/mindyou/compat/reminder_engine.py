@@ -8,9 +8,9 @@ from functools import partial
 
 from mindyou.catalogue import say
 from mindyou.engine import faults
-from mindyou.engine.config_file import machine_language
-from mindyou.engine.day_clock import day_starts
 from mindyou.engine.runtime import Runtime, Scope
+from mindyou.engine.settings.config_file import machine_language
+from mindyou.engine.settings.day_clock import day_starts
 from mindyou.engine.transfer import adoption, smart_commands
 from mindyou.engine.transfer.formats.smart_reminder import id_of, record_of
 from mindyou.model.errors import MindyouError

@@ -6,13 +6,13 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import Self
 
-from mindyou.engine import creating, editing, fields, lifecycle, lookup
 from mindyou.engine.chat import Chat
-from mindyou.engine.creating import NewReminder
-from mindyou.engine.editing import Edit
+from mindyou.engine.reminders import creating, editing, fields, lifecycle, lookup
+from mindyou.engine.reminders.creating import NewReminder
+from mindyou.engine.reminders.editing import Edit
+from mindyou.engine.reminders.timing import Timing
+from mindyou.engine.reminders.views import DeliveryView, ReminderView, delivery_view, receipt_view, reminder_view
 from mindyou.engine.runtime import Clock, Runtime
-from mindyou.engine.timing import Timing
-from mindyou.engine.views import DeliveryView, ReminderView, delivery_view, receipt_view, reminder_view
 from mindyou.model.schedule import OnGap
 
 

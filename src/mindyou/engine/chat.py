@@ -5,7 +5,7 @@ import os
 from collections.abc import Mapping
 from typing import Any
 
-from mindyou.engine import events, waking
+from mindyou.engine.conversations import events, waking
 from mindyou.engine.runtime import Runtime
 from mindyou.engine.tools import toolbox
 from mindyou.engine.tools.tool import Caller

@@ -4,7 +4,8 @@ from collections import Counter
 from datetime import timedelta
 
 from mindyou.catalogue import phrase
-from mindyou.engine import faults, heartbeat
+from mindyou.engine import faults
+from mindyou.engine.clock import heartbeat
 from mindyou.engine.rules import stats
 from mindyou.engine.runtime import LOCAL, Scope
 from mindyou.engine.sending import checks

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from datetime import UTC, datetime
 
 from mindyou.catalogue import say
-from mindyou.engine import settings_cache
+from mindyou.engine.settings import settings_cache
 from mindyou.model.errors import MindyouError
 from mindyou.model.limits import NAME_CHARACTERS
 from mindyou.model.settings import Settings

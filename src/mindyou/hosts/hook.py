@@ -8,8 +8,8 @@ import sys
 from contextlib import closing
 from typing import TYPE_CHECKING
 
-from mindyou.engine import events
-from mindyou.engine.injection import nothing
+from mindyou.engine.conversations import events
+from mindyou.engine.conversations.injection import nothing
 from mindyou.engine.runtime import Runtime, home_folder
 from mindyou.hosts import record, registry
 from mindyou.model.errors import MindyouError

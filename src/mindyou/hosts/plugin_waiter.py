@@ -6,9 +6,10 @@ import signal
 import time
 from collections.abc import Sequence
 
-from mindyou.engine import faults, waking
+from mindyou.engine import faults
+from mindyou.engine.clock.worker import Worker
+from mindyou.engine.conversations import waking
 from mindyou.engine.runtime import Runtime
-from mindyou.engine.worker import Worker
 from mindyou.hosts import hook
 from mindyou.model.event import Host
 

@@ -4,7 +4,7 @@ import contextlib
 import os
 import threading
 
-from mindyou.engine import browsing
+from mindyou.engine.reminders import browsing
 from mindyou.engine.runtime import Scope
 from mindyou.engine.tools import results
 from mindyou.model.reminder import Reminder

@@ -3,7 +3,8 @@
 import threading
 from datetime import datetime, timedelta
 
-from mindyou.engine import faults, waking
+from mindyou.engine import faults
+from mindyou.engine.conversations import waking
 from mindyou.engine.runtime import Runtime
 from mindyou.hosts import adapter
 

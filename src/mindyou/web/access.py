@@ -6,8 +6,8 @@ from typing import Annotated
 from fastapi import Depends, Request
 
 from mindyou.catalogue import phrase
-from mindyou.engine import tokens
 from mindyou.engine.runtime import LOCAL, Scope
+from mindyou.engine.server import tokens
 from mindyou.web.refusals import Refusal
 from mindyou.web.site import site_of
 

@@ -9,8 +9,9 @@ from prometheus_client.core import GaugeMetricFamily
 from prometheus_client.registry import Collector
 from starlette.responses import Response
 
-from mindyou.engine import heartbeat, metrics
-from mindyou.engine.metrics import Metrics
+from mindyou.engine.clock import heartbeat
+from mindyou.engine.server import metrics
+from mindyou.engine.server.metrics import Metrics
 from mindyou.web.access import TokenHolder
 from mindyou.web.site import site_of
 

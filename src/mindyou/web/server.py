@@ -12,8 +12,8 @@ from types import FrameType
 
 import uvicorn
 
-from mindyou.engine import page_address
 from mindyou.engine.runtime import Runtime
+from mindyou.engine.server import page_address
 from mindyou.model.errors import MindyouError
 from mindyou.web import app
 from mindyou.web.site import Site, public_origin

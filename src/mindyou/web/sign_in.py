@@ -6,7 +6,7 @@ from typing import Annotated
 from fastapi import APIRouter, Depends, Form, Request
 from starlette.responses import RedirectResponse, Response
 
-from mindyou.engine import tokens
+from mindyou.engine.server import tokens
 from mindyou.web.access import cookie_name, require_origin
 from mindyou.web.site import Site, site_of
 

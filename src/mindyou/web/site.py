@@ -11,9 +11,9 @@ from weakref import WeakValueDictionary
 
 from starlette.requests import HTTPConnection
 
-from mindyou.engine import tokens
-from mindyou.engine.rate_limit import RateLimit
 from mindyou.engine.runtime import Runtime
+from mindyou.engine.server import tokens
+from mindyou.engine.server.rate_limit import RateLimit
 from mindyou.model.errors import MindyouError
 
 REQUESTS_AT_ONCE = 4

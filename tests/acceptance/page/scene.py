@@ -1,10 +1,13 @@
 """A made-up week of reminders, conversations, rules and channels, so that every view has something in it."""
 
-from mindyou.engine import channels, creating, events, firing, lifecycle
-from mindyou.engine.creating import NewReminder
+from mindyou.engine import channels
+from mindyou.engine.clock import firing
+from mindyou.engine.conversations import events
 from mindyou.engine.digest import scheduling
+from mindyou.engine.reminders import creating, lifecycle
+from mindyou.engine.reminders.creating import NewReminder
+from mindyou.engine.reminders.timing import Timing
 from mindyou.engine.rules import drafts, library
-from mindyou.engine.timing import Timing
 from mindyou.model.event import Event, Host
 
 SHOP = "7c1e9a52-3f04-4b7d-9d66-0a8e5b21c4f3"

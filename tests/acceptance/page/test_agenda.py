@@ -2,7 +2,7 @@ import re
 
 from playwright.sync_api import expect
 
-from mindyou.engine import firing
+from mindyou.engine.clock import firing
 from tests.acceptance.page import scene
 from tests.support.browser import PHONE, tab
 from tests.support.clock import shanghai

@@ -1,6 +1,8 @@
 from playwright.sync_api import expect
 
-from mindyou.engine import configuring, firing, lookup
+from mindyou.engine.clock import firing
+from mindyou.engine.reminders import lookup
+from mindyou.engine.settings import configuring
 from tests.support.browser import tab
 from tests.support.clock import shanghai
 

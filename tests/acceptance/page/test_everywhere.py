@@ -4,8 +4,11 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from mindyou.engine import channels, configuring, events, lifecycle
+from mindyou.engine import channels
+from mindyou.engine.conversations import events
+from mindyou.engine.reminders import lifecycle
 from mindyou.engine.rules import drafts, library
+from mindyou.engine.settings import configuring
 from mindyou.model.event import Event, Host
 from mindyou.web.page.rendering import address
 from tests.acceptance.page import scene

@@ -9,7 +9,8 @@ from pathlib import Path
 
 import pytest
 
-from mindyou.engine import configuring, lookup
+from mindyou.engine.reminders import lookup
+from mindyou.engine.settings import configuring
 from mindyou.engine.transfer import smart_commands
 from mindyou.engine.transfer.formats.smart_reminder import id_of, record_of
 from mindyou.model.errors import MindyouError

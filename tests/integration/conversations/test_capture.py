@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from mindyou.engine import configuring
+from mindyou.engine.settings import configuring
 from tests.support.chats import ids, records, turn, wake
 from tests.support.clock import shanghai
 

@@ -2,8 +2,8 @@ import sys
 
 import pytest
 
-from mindyou.engine import configuring
 from mindyou.engine.digest import commands, composing
+from mindyou.engine.settings import configuring
 from tests.support.clock import Clock
 from tests.support.vendors import OpenMeteo, Status
 

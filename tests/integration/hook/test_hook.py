@@ -150,7 +150,7 @@ def test_idle_hook_imports_nothing_dear(engine):
         loaded = subprocess.check_output(
             command, input=json.dumps(idle), text=True, env=environment(**ATTENDED)
         ).split()
-        assert "mindyou.engine.events" in loaded
+        assert "mindyou.engine.conversations.events" in loaded
         assert not TOO_DEAR & set(loaded)
         assert not [
             name for name in loaded if name.startswith(("mindyou.schedule", "mindyou.cli", "mindyou.language.t"))

@@ -3,7 +3,7 @@
 import pytest
 
 from mindyou import MindyouError
-from mindyou.engine import events
+from mindyou.engine.conversations import events
 from mindyou.hosts import installing, registry
 from mindyou.hosts.codex import server
 

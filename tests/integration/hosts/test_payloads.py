@@ -96,7 +96,7 @@ def test_idle_hook_loads_nothing_dear(host):
     idle = json.dumps(payload(host, "UserPromptSubmit", prompt="Refactor the parser"))
     loaded = subprocess.check_output([sys.executable, "-c", probe], input=idle, text=True, env=environment()).split()
     dear = {"click", "dataclasses", "hashlib", "logging", "pathlib", "regex", "tomllib", "yaml", "zoneinfo"}
-    assert "mindyou.engine.events" in loaded
+    assert "mindyou.engine.conversations.events" in loaded
     assert not dear & set(loaded)
     assert not [name for name in loaded if name.endswith((".installer", ".server", ".toolbox"))]
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from mindyou.engine import events
+from mindyou.engine.conversations import events
 from mindyou.engine.runtime import Runtime
 from mindyou.hosts.claude_code import environment, payloads, server
 from mindyou.mcp.timer import Timer

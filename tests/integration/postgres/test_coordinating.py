@@ -10,7 +10,7 @@ import psycopg
 import pytest
 
 from mindyou import Engine, MindyouError
-from mindyou.engine import firing, pruning
+from mindyou.engine.clock import firing, pruning
 from mindyou.store import postgres_address, postgres_watch, state
 from mindyou.store.database import connect_shared
 from mindyou.store.postgres_sql import lock_key

@@ -4,7 +4,7 @@ import sqlite3
 import pytest
 
 from mindyou import Engine
-from mindyou.engine import firing
+from mindyou.engine.clock import firing
 from mindyou.engine.runtime import Runtime
 from mindyou.store import migrations, state
 from tests.support.commands import mindyou, mindyou_json

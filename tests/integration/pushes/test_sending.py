@@ -2,7 +2,8 @@ import logging
 
 import pytest
 
-from mindyou.engine import channels, configuring
+from mindyou.engine import channels
+from mindyou.engine.settings import configuring
 from tests.support.vendors import DingTalk, Feishu, Ntfy, Smtp, Status, Webhook, WeCom
 
 

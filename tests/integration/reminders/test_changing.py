@@ -1,7 +1,7 @@
 import pytest
 
 from mindyou import MindyouError
-from mindyou.engine import firing
+from mindyou.engine.clock import firing
 from tests.support.chats import ids, records, turn, wake
 from tests.support.clock import shanghai
 

@@ -2,7 +2,10 @@ from datetime import UTC, datetime
 
 import pytest
 
-from mindyou.engine import configuring, doctor, firing, lookup, pruning
+from mindyou.engine import doctor
+from mindyou.engine.clock import firing, pruning
+from mindyou.engine.reminders import lookup
+from mindyou.engine.settings import configuring
 from tests.support.chats import ids, records, turn, wake
 from tests.support.clock import shanghai
 

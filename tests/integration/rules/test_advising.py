@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from mindyou import Engine
-from mindyou.engine import events
+from mindyou.engine.conversations import events
 from mindyou.engine.rules import library, stats
 from mindyou.model.event import Event, Host
 from mindyou.model.limits import INJECTION_BYTES

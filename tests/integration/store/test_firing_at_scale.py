@@ -3,7 +3,7 @@ from datetime import timedelta
 
 import pytest
 
-from mindyou.engine import firing
+from mindyou.engine.clock import firing
 from mindyou.model.reminder import Reminder
 from mindyou.model.schedule import Schedule
 from mindyou.store import reminders, state

@@ -1,7 +1,7 @@
 import json
 
 from mindyou import Engine
-from mindyou.engine import page_address
+from mindyou.engine.server import page_address
 from mindyou.engine.tools import toolbox
 from mindyou.engine.tools.tool import Caller
 from mindyou.model.event import Host

@@ -5,7 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from mindyou.engine import channels, configuring, lookup
+from mindyou.engine import channels
+from mindyou.engine.reminders import lookup
+from mindyou.engine.settings import configuring
 from mindyou.engine.transfer import importing, recognising
 
 

@@ -4,10 +4,10 @@ import icalendar
 import pytest
 from dateutil.rrule import rrulestr
 
-from mindyou.engine import creating
-from mindyou.engine.creating import NewReminder
+from mindyou.engine.reminders import creating
+from mindyou.engine.reminders.creating import NewReminder
+from mindyou.engine.reminders.timing import Timing
 from mindyou.engine.runtime import Runtime
-from mindyou.engine.timing import Timing
 from mindyou.engine.transfer import exporting
 from mindyou.schedule import build, occurrences
 from tests.support.clock import shanghai

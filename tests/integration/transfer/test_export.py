@@ -4,10 +4,12 @@ import json
 
 import pytest
 
-from mindyou.engine import channels, configuring, firing
+from mindyou.engine import channels
+from mindyou.engine.clock import firing
 from mindyou.engine.digest import scheduling
 from mindyou.engine.rules import library
 from mindyou.engine.runtime import Runtime
+from mindyou.engine.settings import configuring
 from mindyou.engine.transfer import exporting
 from mindyou.model.errors import MindyouError
 from mindyou.model.reminder import Reminder

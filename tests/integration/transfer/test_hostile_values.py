@@ -7,7 +7,9 @@ from contextlib import closing, suppress
 
 import pytest
 
-from mindyou.engine import faults, firing, views
+from mindyou.engine import faults
+from mindyou.engine.clock import firing
+from mindyou.engine.reminders import views
 from mindyou.engine.runtime import Runtime
 from mindyou.engine.transfer import exporting
 from mindyou.model.errors import MindyouError

@@ -6,8 +6,9 @@ import shutil
 
 import pytest
 
-from mindyou.engine import configuring, firing
+from mindyou.engine.clock import firing
 from mindyou.engine.rules import library
+from mindyou.engine.settings import configuring
 from mindyou.model.errors import MindyouError
 from mindyou.store import transfer
 from tests.support.chats import ids

@@ -7,7 +7,8 @@ from datetime import datetime
 
 import pytest
 
-from mindyou.engine import firing, lookup
+from mindyou.engine.clock import firing
+from mindyou.engine.reminders import lookup
 from mindyou.engine.rules import library
 from mindyou.model.errors import MindyouError
 from tests.support.clock import shanghai

@@ -1,7 +1,8 @@
 import pytest
 
-from mindyou.engine import browsing, firing
-from mindyou.engine.browsing import Query
+from mindyou.engine.clock import firing
+from mindyou.engine.reminders import browsing
+from mindyou.engine.reminders.browsing import Query
 
 
 def titles(runtime, **query):

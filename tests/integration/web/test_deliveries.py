@@ -2,8 +2,10 @@ from contextlib import ExitStack
 
 import pytest
 
-from mindyou.engine import configuring, firing, tokens
-from mindyou.engine.streaming import AT_ONCE, Stream
+from mindyou.engine.clock import firing
+from mindyou.engine.conversations.streaming import AT_ONCE, Stream
+from mindyou.engine.server import tokens
+from mindyou.engine.settings import configuring
 from mindyou.store import deliveries
 from mindyou.web import holding
 from tests.support.server import refusal, streamed

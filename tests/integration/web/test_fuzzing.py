@@ -6,7 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from mindyou.engine import configuring, firing
+from mindyou.engine.clock import firing
+from mindyou.engine.settings import configuring
 from tests.support import commands
 
 SCHEMATHESIS = str(Path(sys.executable).with_name("schemathesis"))

@@ -2,7 +2,8 @@ import json
 
 import pytest
 
-from mindyou.engine import faults, lookup
+from mindyou.engine import faults
+from mindyou.engine.reminders import lookup
 from mindyou.model.errors import MindyouError
 from mindyou.web.site import Site, public_origin
 from tests.support.server import refusal, serving_here

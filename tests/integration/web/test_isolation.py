@@ -10,7 +10,8 @@ from typing import NamedTuple
 import pytest
 from fastapi.routing import iter_route_contexts
 
-from mindyou.engine import configuring, firing
+from mindyou.engine.clock import firing
+from mindyou.engine.settings import configuring
 from mindyou.engine.tools.toolbox import TOOLS
 from tests.support.server import call_tool, streamed
 from tests.support.vendors import Webhook

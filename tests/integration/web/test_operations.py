@@ -4,8 +4,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 from prometheus_client.parser import text_string_to_metric_families
 
-from mindyou.engine import firing, page_address
+from mindyou.engine.clock import firing
 from mindyou.engine.runtime import Runtime
+from mindyou.engine.server import page_address
 from tests.support.commands import mindyou
 from tests.support.server import refusal, serving, serving_here, streamed
 

@@ -1,4 +1,5 @@
-from mindyou.engine import channels, configuring
+from mindyou.engine import channels
+from mindyou.engine.settings import configuring
 from tests.support.server import refusal
 
 # Nothing here sends, and an address in figures needs no lookup.

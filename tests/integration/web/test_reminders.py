@@ -3,7 +3,7 @@ import json
 from concurrent.futures import ThreadPoolExecutor
 
 from mindyou import Engine
-from mindyou.engine.views import as_json
+from mindyou.engine.reminders.views import as_json
 from mindyou.web.api.reminders import ReminderChanges, ReminderToAdd
 from tests.support.server import refusal
 

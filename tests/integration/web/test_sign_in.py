@@ -1,4 +1,4 @@
-from mindyou.engine import tokens
+from mindyou.engine.server import tokens
 from tests.support.commands import mindyou, mindyou_json
 from tests.support.server import refusal
 

@@ -7,6 +7,7 @@ SENTENCES = {
     "midnight": "Midnight was read as the start of {date}, not its end.",
     "same_weekday": "That weekday is also today; say “today” or “next week” if the other one was meant.",
     "next_weekday": "“Next” was read as in next week, not later this week.",
+    "later_year": "That date next falls on that weekday in {year}; check the weekday if you meant sooner.",
     "stretch": "No exact day was given, so one was chosen within that stretch.",
     "range": "A range was given, so its start was taken.",
     "deadline": "“Before” was read as at that time; name an earlier one for more notice.",

@@ -6,8 +6,8 @@ from functools import cache, partial
 from typing import Literal, NamedTuple
 
 from mindyou.catalogue import Language, say
+from mindyou.engine.conversations.recall import STALE_TODO
 from mindyou.engine.digest import rhythm, sections
-from mindyou.engine.recall import STALE_TODO
 from mindyou.engine.runtime import Scope
 from mindyou.model.reminder import Reminder
 from mindyou.model.text import one_line

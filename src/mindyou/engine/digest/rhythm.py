@@ -3,8 +3,8 @@
 from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
 
-from mindyou.engine.day_clock import day_starts
 from mindyou.engine.runtime import Scope
+from mindyou.engine.settings.day_clock import day_starts
 from mindyou.model.schedule import Schedule
 from mindyou.schedule import build, occurrences
 from mindyou.store import digests

@@ -6,9 +6,11 @@ from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from mindyou.catalogue import Phrase, phrase
-from mindyou.engine import closing, faults, heartbeat
+from mindyou.engine import faults
+from mindyou.engine.clock import heartbeat
+from mindyou.engine.clock.fault_log import FaultLog
 from mindyou.engine.digest import rhythm
-from mindyou.engine.fault_log import FaultLog
+from mindyou.engine.reminders import closing
 from mindyou.engine.runtime import Runtime, Scope
 from mindyou.engine.sending.dispatcher import Dispatcher
 from mindyou.engine.sending.pacing import KEPT_FOR_REMINDERS

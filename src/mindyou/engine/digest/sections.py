@@ -9,7 +9,7 @@ from mindyou.catalogue import Language, say
 from mindyou.engine import faults
 from mindyou.engine.digest import commands
 from mindyou.engine.runtime import LOCAL, Scope
-from mindyou.engine.settings_cache import OWN_SETTINGS
+from mindyou.engine.settings.settings_cache import OWN_SETTINGS
 from mindyou.language.secrets import mask
 from mindyou.model.errors import MindyouError
 from mindyou.model.text import clean, one_line

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from mindyou.engine.injection import Item
+from mindyou.engine.conversations.injection import Item
 from mindyou.engine.rules.sources import RuleSet
 from mindyou.model.conversation import Conversation
 from mindyou.model.event import Event, Host

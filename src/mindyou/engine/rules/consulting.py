@@ -10,7 +10,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
-from mindyou.engine.injection import CLOSING, OPENING, Item
+from mindyou.engine.conversations.injection import CLOSING, OPENING, Item
 from mindyou.engine.rules.sources import RuleSet
 from mindyou.engine.runtime import Scope
 from mindyou.model.conversation import Conversation

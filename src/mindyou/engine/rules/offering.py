@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from mindyou.engine.injection import Item
+from mindyou.engine.conversations.injection import Item
 from mindyou.engine.runtime import Scope
 from mindyou.model.conversation import Conversation
 from mindyou.model.rule_draft import Draft

@@ -9,12 +9,12 @@ from functools import partial
 from mindyou.catalogue import phrase
 from mindyou.channels.registry import service_of
 from mindyou.channels.splitting import split
-from mindyou.engine import closing
-from mindyou.engine.day_clock import outside_quiet_hours
+from mindyou.engine.clock.fault_log import FaultLog, log
 from mindyou.engine.digest import composing
-from mindyou.engine.fault_log import FaultLog, log
+from mindyou.engine.reminders import closing
 from mindyou.engine.runtime import Runtime, Scope
 from mindyou.engine.sending import fates, messages, pacing, senders
+from mindyou.engine.settings.day_clock import outside_quiet_hours
 from mindyou.model.channel import Channel, Outcome, Part
 from mindyou.model.delivery import Delivery
 from mindyou.model.errors import MindyouError

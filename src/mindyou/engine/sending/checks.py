@@ -4,7 +4,7 @@ from collections import defaultdict
 from datetime import datetime, timedelta
 
 from mindyou.catalogue import phrase
-from mindyou.engine import heartbeat
+from mindyou.engine.clock import heartbeat
 from mindyou.engine.runtime import Scope
 from mindyou.model.delivery import Delivery, to_channel
 from mindyou.model.finding import Finding

@@ -5,7 +5,7 @@ from collections import Counter, deque
 from collections.abc import Callable
 from datetime import datetime, timedelta
 
-from mindyou.engine.fault_log import FaultLog
+from mindyou.engine.clock.fault_log import FaultLog
 from mindyou.engine.runtime import Runtime
 from mindyou.store import outbox
 from mindyou.store.outbox import Backlog, Lane, Lease

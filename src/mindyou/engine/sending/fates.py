@@ -3,9 +3,9 @@
 from datetime import datetime, timedelta
 
 from mindyou.catalogue import Phrase, phrase
-from mindyou.engine.day_clock import outside_quiet_hours
 from mindyou.engine.runtime import Scope
 from mindyou.engine.sending import pacing
+from mindyou.engine.settings.day_clock import outside_quiet_hours
 from mindyou.model.channel import Channel, Outcome, Part
 from mindyou.model.delivery import Delivery, State, to_channel
 from mindyou.store import channels, deliveries, outbox

@@ -4,7 +4,8 @@ import hashlib
 import os
 from datetime import timedelta
 
-from mindyou.engine import closing, events
+from mindyou.engine.conversations import events
+from mindyou.engine.reminders import closing
 from mindyou.engine.runtime import Scope
 from mindyou.engine.tools.tool import Caller
 from mindyou.model.delivery import to_conversation

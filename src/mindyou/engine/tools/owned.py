@@ -2,12 +2,12 @@
 
 from typing import TypeVar
 
-from mindyou.engine import creating, editing, fields, lifecycle, lookup
-from mindyou.engine.creating import NewReminder
-from mindyou.engine.editing import Edit
-from mindyou.engine.receipts import Receipt
+from mindyou.engine.reminders import creating, editing, fields, lifecycle, lookup
+from mindyou.engine.reminders.creating import NewReminder
+from mindyou.engine.reminders.editing import Edit
+from mindyou.engine.reminders.receipts import Receipt
+from mindyou.engine.reminders.timing import Timing
 from mindyou.engine.runtime import Scope
-from mindyou.engine.timing import Timing
 from mindyou.engine.tools import results
 from mindyou.engine.tools.results import View
 from mindyou.engine.tools.tool import Arguments, Caller, Schema, Tool

@@ -1,6 +1,6 @@
 """The tools with which an agent writes a draft's advice, and passes on the user's choice."""
 
-from mindyou.engine import presence
+from mindyou.engine.conversations import presence
 from mindyou.engine.rules import drafts
 from mindyou.engine.runtime import Scope
 from mindyou.engine.tools.results import View

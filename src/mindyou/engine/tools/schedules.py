@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from mindyou.engine import creating, editing, fields, lifecycle, lookup
-from mindyou.engine.creating import NewReminder
-from mindyou.engine.editing import Edit
+from mindyou.engine.reminders import creating, editing, fields, lifecycle, lookup
+from mindyou.engine.reminders.creating import NewReminder
+from mindyou.engine.reminders.editing import Edit
+from mindyou.engine.reminders.timing import Timing
 from mindyou.engine.runtime import Scope
-from mindyou.engine.timing import Timing
 from mindyou.engine.tools import results, selectors
 from mindyou.engine.tools.results import View
 from mindyou.engine.tools.tool import Arguments, Caller, Tool

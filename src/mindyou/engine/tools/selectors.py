@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 
+from mindyou.engine.reminders.timing import Timing
 from mindyou.engine.runtime import Scope
-from mindyou.engine.timing import Timing
 from mindyou.engine.tools.tool import Arguments, Schema
 from mindyou.model.errors import MindyouError
 from mindyou.model.schedule import Schedule

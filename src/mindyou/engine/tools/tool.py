@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
-from mindyou.engine import presence
+from mindyou.engine.conversations import presence
 from mindyou.engine.runtime import Scope
 from mindyou.model.event import Host
 

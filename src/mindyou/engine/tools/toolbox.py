@@ -5,7 +5,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from mindyou.catalogue import Language, say
-from mindyou.engine import faults, fields
+from mindyou.engine import faults
+from mindyou.engine.reminders import fields
 from mindyou.engine.runtime import Scope
 from mindyou.engine.tools import owned, rules, schedules
 from mindyou.engine.tools.tool import Arguments, Caller, Tool

@@ -3,11 +3,11 @@
 from datetime import date, datetime, timedelta
 from typing import Literal
 
-from mindyou.engine import closing, creating
-from mindyou.engine.creating import NewReminder
-from mindyou.engine.day_clock import day_starts, outside_quiet_hours
+from mindyou.engine.reminders import closing, creating
+from mindyou.engine.reminders.creating import NewReminder
+from mindyou.engine.reminders.timing import Reading
 from mindyou.engine.runtime import Scope
-from mindyou.engine.timing import Reading
+from mindyou.engine.settings.day_clock import day_starts, outside_quiet_hours
 from mindyou.engine.transfer.rows import Arrival
 from mindyou.model.delivery import Delivery, to_conversation
 from mindyou.model.reminder import Reminder

@@ -4,10 +4,10 @@ import os
 import tomllib
 
 from mindyou import files
-from mindyou.engine import config_keys
 from mindyou.engine.rules import rebuilding
 from mindyou.engine.runtime import LOCAL, Scope
-from mindyou.engine.settings_cache import OWN_SETTINGS, config_path
+from mindyou.engine.settings import config_keys
+from mindyou.engine.settings.settings_cache import OWN_SETTINGS, config_path
 from mindyou.model.limits import CONFIG_FILE_BYTES
 from mindyou.model.rule import Rule
 from mindyou.rules.loading import Problem

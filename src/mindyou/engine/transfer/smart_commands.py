@@ -2,11 +2,11 @@
 
 from datetime import timedelta
 
-from mindyou.engine import creating, lifecycle, lookup, timing
-from mindyou.engine.creating import NewReminder
-from mindyou.engine.day_clock import day_starts
+from mindyou.engine.reminders import creating, lifecycle, lookup, timing
+from mindyou.engine.reminders.creating import NewReminder
+from mindyou.engine.reminders.timing import Reading, Timing
 from mindyou.engine.runtime import Scope
-from mindyou.engine.timing import Reading, Timing
+from mindyou.engine.settings.day_clock import day_starts
 from mindyou.engine.transfer import arriving, origins
 from mindyou.engine.transfer.formats import smart_reminder
 from mindyou.engine.transfer.rows import Arrival

@@ -6,7 +6,7 @@ import socket
 import sys
 from collections.abc import Collection
 
-from mindyou.engine import presence
+from mindyou.engine.conversations import presence
 from mindyou.engine.runtime import Scope
 from mindyou.hosts.claude_code.environment import SOCKET, TOKEN, declared
 

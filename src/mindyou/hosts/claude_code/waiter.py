@@ -4,7 +4,8 @@ import os
 import sys
 import time
 
-from mindyou.engine import faults, presence, waking
+from mindyou.engine import faults
+from mindyou.engine.conversations import presence, waking
 from mindyou.engine.runtime import Runtime, Scope
 from mindyou.hosts import hook, record
 from mindyou.hosts.claude_code import environment

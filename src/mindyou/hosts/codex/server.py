@@ -7,7 +7,7 @@ from collections.abc import Collection
 from datetime import timedelta
 from functools import cache
 
-from mindyou.engine import presence
+from mindyou.engine.conversations import presence
 from mindyou.engine.runtime import Scope
 from mindyou.hosts.codex import environment
 from mindyou.model.conversation import Conversation

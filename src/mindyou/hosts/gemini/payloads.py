@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from typing import TYPE_CHECKING
 
-from mindyou.engine.injection import OPENING
+from mindyou.engine.conversations.injection import OPENING
 from mindyou.hosts import parent, stamps
 from mindyou.hosts.claude_code.payloads import event_of, text_of
 from mindyou.model.event import Event, EventKind, Host, Injection

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
-from mindyou.engine import collecting
+from mindyou.engine.conversations import collecting
 from mindyou.engine.digest import composing
 from mindyou.engine.runtime import Runtime, Scope
 from mindyou.engine.sending import escalation, fates, messages

@@ -9,10 +9,11 @@ from typing import Annotated
 from fastapi import APIRouter, Query
 from starlette.responses import Response, StreamingResponse
 
-from mindyou.engine import browsing, streaming
-from mindyou.engine.browsing import PAGE_SIZE, Page
-from mindyou.engine.streaming import Stream
-from mindyou.engine.views import DeliveryView, as_json, delivery_view
+from mindyou.engine.conversations import streaming
+from mindyou.engine.conversations.streaming import Stream
+from mindyou.engine.reminders import browsing
+from mindyou.engine.reminders.browsing import PAGE_SIZE, Page
+from mindyou.engine.reminders.views import DeliveryView, as_json, delivery_view
 from mindyou.model.delivery import Delivery, State
 from mindyou.model.errors import MindyouError
 from mindyou.web.access import TokenHolder

@@ -9,7 +9,8 @@ from fastapi import APIRouter, Request
 from pydantic import BaseModel, Field
 from starlette.responses import JSONResponse, Response
 
-from mindyou.engine import events, fields, waking
+from mindyou.engine.conversations import events, waking
+from mindyou.engine.reminders import fields
 from mindyou.model.event import Event, EventKind, Host, tool_names
 from mindyou.web.access import TokenHolder
 from mindyou.web.api.shapes import Body

@@ -6,8 +6,8 @@ from fastapi import APIRouter
 from pydantic import BaseModel
 
 from mindyou.engine import channels
-from mindyou.engine.browsing import Page
 from mindyou.engine.digest import scheduling
+from mindyou.engine.reminders.browsing import Page
 from mindyou.model.channel import Kind, Status
 from mindyou.model.errors import MindyouError
 from mindyou.web.access import TokenHolder

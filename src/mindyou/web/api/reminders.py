@@ -4,12 +4,12 @@ from typing import Annotated, Literal
 
 from fastapi import APIRouter, Header, Response
 
-from mindyou.engine import browsing, creating, editing, idempotency, lifecycle, lookup
-from mindyou.engine.browsing import PAGE_SIZE, Page, Query, Show
-from mindyou.engine.creating import NewReminder
-from mindyou.engine.editing import Edit
-from mindyou.engine.timing import Timing
-from mindyou.engine.views import ReminderView, receipt_view, reminder_view
+from mindyou.engine.reminders import browsing, creating, editing, idempotency, lifecycle, lookup
+from mindyou.engine.reminders.browsing import PAGE_SIZE, Page, Query, Show
+from mindyou.engine.reminders.creating import NewReminder
+from mindyou.engine.reminders.editing import Edit
+from mindyou.engine.reminders.timing import Timing
+from mindyou.engine.reminders.views import ReminderView, receipt_view, reminder_view
 from mindyou.model.errors import MindyouError
 from mindyou.model.schedule import OnGap
 from mindyou.web.access import TokenHolder

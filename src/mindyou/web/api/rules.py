@@ -9,7 +9,7 @@ from fastapi import APIRouter
 from pydantic import BaseModel, Field
 from starlette.responses import Response
 
-from mindyou.engine.browsing import PAGE_SIZE, Page
+from mindyou.engine.reminders.browsing import PAGE_SIZE, Page
 from mindyou.engine.rules import library
 from mindyou.engine.rules.views import rule_view, saved_view
 from mindyou.model.errors import MindyouError

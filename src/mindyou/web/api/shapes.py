@@ -7,7 +7,7 @@ from fastapi import Path, Query
 from pydantic import BaseModel, ConfigDict
 from starlette.responses import JSONResponse
 
-from mindyou.engine.views import DeliveryView, ReminderView, as_json
+from mindyou.engine.reminders.views import DeliveryView, ReminderView, as_json
 
 LARGEST_ID = 2**63 - 1
 

@@ -5,9 +5,9 @@ from typing import Annotated
 from fastapi import APIRouter, Body
 from starlette.responses import HTMLResponse
 
-from mindyou.engine import browsing, creating
-from mindyou.engine.browsing import Query, Show
-from mindyou.engine.creating import NewReminder
+from mindyou.engine.reminders import browsing, creating
+from mindyou.engine.reminders.browsing import Query, Show
+from mindyou.engine.reminders.creating import NewReminder
 from mindyou.model.errors import MindyouError
 from mindyou.web.access import SignedIn
 from mindyou.web.page import previews

@@ -3,8 +3,8 @@
 from fastapi import APIRouter
 from starlette.responses import HTMLResponse
 
-from mindyou.engine import browsing
-from mindyou.engine.browsing import Query
+from mindyou.engine.reminders import browsing
+from mindyou.engine.reminders.browsing import Query
 from mindyou.web.access import SignedIn
 from mindyou.web.page.rendering import screen
 from mindyou.web.page.routing import PageRoute

@@ -7,9 +7,10 @@ from fastapi import APIRouter, Query
 from pydantic import BaseModel
 from starlette.responses import HTMLResponse
 
-from mindyou.engine import browsing, channels, editing, lookup, timing
-from mindyou.engine.editing import Edit
-from mindyou.engine.timing import Timing
+from mindyou.engine import channels
+from mindyou.engine.reminders import browsing, editing, lookup, timing
+from mindyou.engine.reminders.editing import Edit
+from mindyou.engine.reminders.timing import Timing
 from mindyou.model.errors import MindyouError
 from mindyou.model.reminder import Reminder
 from mindyou.schedule.cautions import cautions

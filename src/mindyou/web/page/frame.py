@@ -6,7 +6,7 @@ from fastapi import APIRouter, Request
 from starlette.responses import HTMLResponse, JSONResponse
 
 from mindyou.catalogue import Language, say
-from mindyou.engine import browsing
+from mindyou.engine.reminders import browsing
 from mindyou.schedule.zones import zone_names
 from mindyou.web.access import SignedIn
 from mindyou.web.page.rendering import render

@@ -5,7 +5,7 @@ from typing import Annotated, Literal, NamedTuple
 
 from fastapi import APIRouter, Body
 
-from mindyou.engine import lifecycle, lookup
+from mindyou.engine.reminders import lifecycle, lookup
 from mindyou.engine.runtime import Scope
 from mindyou.model.reminder import Reminder
 from mindyou.web.access import SignedIn

@@ -2,7 +2,7 @@
 
 from typing import TypeVar
 
-from mindyou.engine.editing import Edit
+from mindyou.engine.reminders.editing import Edit
 from mindyou.engine.runtime import Scope
 from mindyou.model.reminder import Reminder
 from mindyou.web.page import schedule_form

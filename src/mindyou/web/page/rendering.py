@@ -9,7 +9,7 @@ from markupsafe import Markup, escape
 from starlette.responses import HTMLResponse
 
 from mindyou.catalogue import Language, say
-from mindyou.engine import browsing
+from mindyou.engine.reminders import browsing
 from mindyou.engine.runtime import Scope
 from mindyou.web.page.wording import Wording, capitalised
 

@@ -10,9 +10,9 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from mindyou.engine.day_clock import day_starts
+from mindyou.engine.reminders.timing import Timing
 from mindyou.engine.runtime import Scope
-from mindyou.engine.timing import Timing
+from mindyou.engine.settings.day_clock import day_starts
 from mindyou.model.errors import MindyouError
 from mindyou.model.schedule import Schedule
 from mindyou.schedule import build, wall

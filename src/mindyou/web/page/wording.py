@@ -5,10 +5,10 @@ from datetime import date, datetime
 from typing import NamedTuple
 
 from mindyou.catalogue import sentences
-from mindyou.engine import browsing, describing
-from mindyou.engine.browsing import MOST_COUNTED, ConversationSummary
+from mindyou.engine.reminders import browsing, describing
+from mindyou.engine.reminders.browsing import MOST_COUNTED, ConversationSummary
+from mindyou.engine.reminders.views import cause_in_words
 from mindyou.engine.runtime import Scope
-from mindyou.engine.views import cause_in_words
 from mindyou.model.delivery import Delivery
 from mindyou.model.finding import Finding
 from mindyou.model.reminder import Reminder

@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import partial
 
 from mindyou.catalogue import phrase
-from mindyou.engine import fields
+from mindyou.engine.reminders import fields
 from mindyou.engine.transfer.record import Record, peek
 from mindyou.engine.transfer.rows import Row, RuleArrival, Source, digest, label
 from mindyou.model.errors import MindyouError

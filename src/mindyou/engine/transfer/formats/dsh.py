@@ -8,10 +8,10 @@ from functools import partial
 from typing import Literal
 
 from mindyou.catalogue import phrase
-from mindyou.engine import fields
-from mindyou.engine.creating import NewReminder
+from mindyou.engine.reminders import fields
+from mindyou.engine.reminders.creating import NewReminder
+from mindyou.engine.reminders.timing import Reading
 from mindyou.engine.runtime import Scope
-from mindyou.engine.timing import Reading
 from mindyou.engine.transfer import arriving, documents
 from mindyou.engine.transfer.record import Record, peek
 from mindyou.engine.transfer.rows import Arrival, Row, Source, digest, label

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Literal
 
-from mindyou.engine.creating import NewReminder
+from mindyou.engine.reminders.creating import NewReminder
 from mindyou.engine.runtime import Scope
 from mindyou.engine.transfer import arriving
 from mindyou.engine.transfer.record import Record

@@ -6,9 +6,9 @@ from functools import partial
 from typing import NoReturn
 
 from mindyou.catalogue import Language, Phrase, phrase, say
-from mindyou.engine.creating import NewReminder
+from mindyou.engine.reminders.creating import NewReminder
+from mindyou.engine.reminders.timing import Reading
 from mindyou.engine.runtime import Scope
-from mindyou.engine.timing import Reading
 from mindyou.engine.transfer import arriving, origins
 from mindyou.engine.transfer.formats import ics_parts
 from mindyou.engine.transfer.formats.ics_parts import Component

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from icalendar import vDuration
 
 from mindyou.catalogue import Phrase, phrase
-from mindyou.engine.day_clock import day_starts
 from mindyou.engine.runtime import Scope
+from mindyou.engine.settings.day_clock import day_starts
 from mindyou.engine.transfer.dates import read_stamp
 from mindyou.engine.transfer.formats.ics_parts import Component, Property
 from mindyou.engine.transfer.formats.ics_zones import Zones

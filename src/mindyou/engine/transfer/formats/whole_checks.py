@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from mindyou.engine import fields
+from mindyou.engine.reminders import fields
 from mindyou.language.secrets import mask
 from mindyou.model.delivery import ANY_CONVERSATION, CHANNEL_PREFIX, Delivery
 from mindyou.model.errors import MindyouError

@@ -6,9 +6,10 @@ from datetime import timedelta
 from functools import partial
 
 from mindyou.catalogue import phrase
-from mindyou.engine import closing, config_keys, configuring, fields
 from mindyou.engine.digest import scheduling
+from mindyou.engine.reminders import closing, fields
 from mindyou.engine.runtime import Scope
+from mindyou.engine.settings import config_keys, configuring
 from mindyou.engine.transfer import arriving, holdings
 from mindyou.engine.transfer.formats.whole_checks import checked_delivery, checked_reminder
 from mindyou.engine.transfer.formats.whole_writing import FORMAT, VERSION, DigestEntry, RuleEntry

@@ -1,0 +1,120 @@
+"""The loop that fires, escalates and sends when no event does it."""
+
+import math
+import threading
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from mindyou.engine.clock import firing, heartbeat, pruning
+from mindyou.engine.clock.fault_log import FaultLog
+from mindyou.engine.digest import scheduling
+from mindyou.engine.runtime import Runtime
+from mindyou.engine.sending import escalation
+from mindyou.engine.sending.dispatcher import Dispatcher
+from mindyou.store import reminders
+
+# No wait is longer, so a laptop's sleep, a clock step or the switch is seen within this.
+_LONGEST_WAIT_SECONDS = 0.5
+_SHORTEST_WAIT_SECONDS = 0.05
+_OWNERS_SHORTEST_WAIT_SECONDS = 0.2
+_REST_AFTER_FAULT_SECONDS = 1.0
+_PRUNE_SECONDS = 60.0
+
+
+@dataclass
+class _Chore:
+    name: str
+    run: Callable[[], object]
+    """Does one short piece, and returns something true if there may be more."""
+    interval: float = 0.0
+    not_before: float = 0.0
+
+
+class Worker:
+    """Works for one owner or, with None, for all. Any number may run at once.
+
+    With `heartbeat`, receipts and `doctor` count on it; one that ends with its host should not promise that.
+    """
+
+    def __init__(self, runtime: Runtime, owner: str | None = None, heartbeat: bool = True) -> None:
+        self._runtime = runtime
+        self._owner = owner
+        self._beats = heartbeat
+        self._faults = FaultLog(runtime.home)
+        self._dispatcher = Dispatcher(runtime, owner, self._faults)
+        self._stopping = threading.Event()
+        self._thread: threading.Thread | None = None
+
+    def start(self) -> None:
+        """A worker starts only once."""
+        self._thread = threading.Thread(target=self._loop, name="mindyou-worker", daemon=True)
+        self._thread.start()
+
+    def stop(self) -> None:
+        """Take nothing new, and wait for the pushes that are in flight."""
+        self._stopping.set()
+        if self._thread:
+            self._thread.join()
+        self._dispatcher.stop()
+        if self._thread and self._beats:
+            self._try(_Chore("heartbeat", lambda: heartbeat.stop(self._runtime)))
+
+    def once(self, until: Callable[[], bool] = lambda: False) -> None:
+        """Do all that is due now and wait for the pushes, unless `until` turns true. A fault of the store is raised."""
+        for chore in self._store_chores():
+            while chore.run() and not until():
+                self._runtime.db.yield_to_writers()
+        self._dispatcher.drain(until)
+
+    def _store_chores(self) -> list[_Chore]:
+        runtime, owner = self._runtime, self._owner
+        chores = [
+            _Chore("firing", lambda: firing.fire_batch(runtime, owner)),
+            _Chore("escalating", lambda: escalation.escalate_batch(runtime, owner)),
+            _Chore("digests", lambda: scheduling.fire_batch(runtime, owner)),
+        ]
+        # On a shared store, how long history is kept is not for one owner's machine to say.
+        if owner is None or not runtime.db.shared:
+            chores.append(_Chore("pruning", lambda: pruning.prune_step(runtime), _PRUNE_SECONDS))
+        return chores
+
+    def _loop(self) -> None:
+        chores = [*self._store_chores(), _Chore("sending", self._dispatcher.dispatch)]
+        if self._beats:
+            chores.insert(0, _Chore("heartbeat", lambda: heartbeat.keep(self._runtime), 1.0))
+        if self._owner is None:
+            chores.append(_Chore("starting", self._dispatcher.warm_up, math.inf))
+        waiting = _Chore("waiting", self._wait)
+        while not self._stopping.is_set():
+            unfinished = [chore for chore in chores if self._try(chore)]
+            if unfinished:
+                self._runtime.db.yield_to_writers()
+            elif not self._try(waiting):
+                self._stopping.wait(_LONGEST_WAIT_SECONDS)
+
+    def _try(self, chore: _Chore) -> bool:
+        """A chore that faults rests, and the others go on."""
+        if time.monotonic() < chore.not_before:
+            return False
+        try:
+            more = bool(chore.run())
+        except Exception as error:
+            self._faults.record(chore.name, error)
+            chore.not_before = time.monotonic() + max(chore.interval, _REST_AFTER_FAULT_SECONDS)
+            return False
+        chore.not_before = 0.0 if more else time.monotonic() + chore.interval
+        return more
+
+    def _wait(self) -> bool:
+        db, seconds = self._runtime.db, _LONGEST_WAIT_SECONDS
+        if next_at := reminders.earliest_next_at(db, self._owner):
+            ahead = (next_at - self._runtime.now()).total_seconds()
+            # What is due and was not claimed has only just come, or is another worker's, or faults.
+            seconds = min(seconds, ahead if ahead > 0 else _SHORTEST_WAIT_SECONDS)
+        start = time.monotonic()
+        db.wait_for_change(seconds)
+        # On a busy shared store something changes all the time, and seldom for one given owner.
+        least = _SHORTEST_WAIT_SECONDS if self._owner is None else _OWNERS_SHORTEST_WAIT_SECONDS
+        self._stopping.wait(min(seconds, least) - (time.monotonic() - start))
+        return True

@@ -1,0 +1,1 @@
+"""What happens in a conversation: events, capture, recall and wakes. `events.handle` is the way in."""

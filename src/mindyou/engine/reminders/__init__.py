@@ -1,0 +1,1 @@
+"""Making, changing, closing, finding and showing reminders."""

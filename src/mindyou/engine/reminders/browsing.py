@@ -1,0 +1,171 @@
+"""Looking through an owner's reminders, deliveries and conversations a page at a time.
+
+A page costs the same however many rows there are. Its `next` is opaque: pass it as `after` for the following page.
+"""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Generic, Literal, NamedTuple, TypeVar, get_args
+
+from mindyou.engine.reminders import fields
+from mindyou.engine.runtime import Scope
+from mindyou.model.conversation import Conversation
+from mindyou.model.delivery import Delivery, State
+from mindyou.model.errors import MindyouError
+from mindyou.model.reminder import Reminder
+from mindyou.model.text import clean
+from mindyou.store import browsing, conversations, deliveries, reminders
+from mindyou.store.browsing import BY_ID, ENABLED, INACTIVE, LARGEST, Section
+from mindyou.store.browsing import Query as Query
+from mindyou.store.browsing import Show as Show
+from mindyou.store.database import milliseconds
+
+Item = TypeVar("Item")
+Group = Literal["overdue", "today", "upcoming", "undated", "paused", "closed"]
+GROUPS: tuple[Group, ...] = get_args(Group)
+PAGE_SIZE = 50
+MOST_COUNTED = 100
+LONGEST_SEARCH = 200
+
+_SECTIONS: dict[Show, Sequence[Section]] = {"all": (*ENABLED, *INACTIVE), "enabled": ENABLED, "inactive": INACTIVE}
+_NAMED_REMINDERS = 5
+_WATCHED = 200
+
+
+@dataclass(frozen=True)
+class Page(Generic[Item]):
+    items: list[Item]
+    next: str | None
+
+
+class ConversationSummary(NamedTuple):
+    id: str
+    conversation: Conversation | None
+    """None until its first event."""
+    open_count: int
+    """Of its open reminders, up to `MOST_COUNTED`."""
+    reminders: list[Reminder]
+    """The newest few of them."""
+
+
+def agenda(scope: Scope, query: Query, after: str | None = None, limit: int = PAGE_SIZE) -> Page[Reminder]:
+    """What is due, oldest first; what is to come, soonest first; then the undated, the paused and the closed."""
+    return _page(scope, _SECTIONS[query.show], query, after, limit)
+
+
+def by_id(scope: Scope, query: Query, after: str | None = None, limit: int = PAGE_SIZE) -> Page[Reminder]:
+    """In an order that firing does not change, so that reading every page meets each reminder once."""
+    return _page(scope, [BY_ID], query, after, limit)
+
+
+def grouped(scope: Scope, found: Sequence[Reminder], zone: str | None = None) -> dict[Group, list[Reminder]]:
+    """The groups that have any, in the order of `GROUPS`."""
+    groups: dict[Group, list[Reminder]] = {group: [] for group in GROUPS}
+    for reminder in found:
+        groups[group_of(scope, reminder, zone)].append(reminder)
+    return {group: members for group, members in groups.items() if members}
+
+
+def group_of(scope: Scope, reminder: Reminder, zone: str | None = None) -> Group:
+    """`zone` says where today is; by default, in the owner's."""
+    if reminder.status != "active":
+        return "paused" if reminder.is_open else "closed"
+    moment = reminder.due_since or reminder.next_at
+    if reminder.schedule is None or moment is None:
+        return "undated"
+    if reminder.timed and (reminder.due_since or moment <= scope.now):
+        return "overdue"
+    day = scope.local(moment, zone if reminder.timed else reminder.schedule.zone).date()
+    today = scope.local(scope.now, zone).date()
+    return "overdue" if day < today else "today" if day == today else "upcoming"
+
+
+def delivery_page(
+    scope: Scope, reminder_id: int | None, state: State | None, after: str | None = None, limit: int = PAGE_SIZE
+) -> Page[Delivery]:
+    """Newest first."""
+    before = _number(after) if after else LARGEST
+    found = browsing.deliveries_before(scope.db, scope.owner, reminder_id, state, before, limit + 1)
+    return Page(found[:limit], str(found[limit - 1].id) if len(found) > limit else None)
+
+
+def delivery(scope: Scope, delivery_id: int) -> Delivery:
+    found = deliveries.get(scope.db, scope.owner, delivery_id) if 0 < delivery_id <= LARGEST else None
+    if found is None:
+        raise MindyouError("not_found", "web.no_delivery", id=delivery_id)
+    return found
+
+
+def conversation_page(scope: Scope, after: str | None = None, limit: int = 30) -> Page[ConversationSummary]:
+    """The one seen last comes first. Those that only a reminder names come at the end."""
+    seen_at, _, name = clean(after or f"{LARGEST}.").partition(".")
+    found: list[tuple[str, Conversation | None]] = []
+    if seen_at:
+        seen = browsing.seen_conversations(scope.db, scope.owner, (_number(seen_at), name), limit + 1)
+        found, name = [(each.id, each) for each in seen], ""
+    if len(found) <= limit:
+        found += [(each, None) for each in browsing.unseen_conversations(scope.db, scope.owner, name, limit + 1)]
+    items = [_summary(scope, *each) for each in found[:limit]]
+    if len(found) <= limit:
+        return Page(items, None)
+    last = items[-1]
+    return Page(items, f"{milliseconds(last.conversation.seen_at) if last.conversation else ''}.{last.id}")
+
+
+def conversation_summary(scope: Scope, conversation_id: str) -> ConversationSummary:
+    conversation_id = fields.name(conversation_id, "conversation")
+    return _summary(scope, conversation_id, conversations.get(scope.db, scope.owner, conversation_id))
+
+
+def stamp(scope: Scope, reminder_id: int | None = None) -> str:
+    """Differs once a reminder is made, the head of any group changes, or the one named or its history does."""
+    db, owner = scope.db, scope.owner
+    seen: list[object] = [browsing.states_in(db, owner, section, _WATCHED) for section in _SECTIONS["all"]]
+    recent = browsing.seen_conversations(db, owner, (LARGEST, ""), 30)
+    seen += [browsing.last_reminder_id(db, owner), scope.is_on, scope.local(scope.now).date()]
+    seen.append([(each.id, each.is_live(scope.now)) for each in recent])
+    if reminder_id is not None and 0 < reminder_id <= LARGEST:
+        seen += [reminders.by_id(db, owner, [reminder_id]), browsing.delivery_states(db, owner, reminder_id)]
+    return hashlib.sha256(ascii(seen).encode()).hexdigest()[:16]
+
+
+def _page(scope: Scope, sections: Sequence[Section], query: Query, after: str | None, limit: int) -> Page[Reminder]:
+    query = _checked(query)
+    first, *keys = map(_number, (after or "0").split("."))
+    if not 0 <= first < len(sections) or len(keys) not in (0, len(sections[first].keys)):
+        raise _bad_place()
+    found: list[tuple[str, Reminder | None]] = []
+    for number in range(first, len(sections)):
+        rows = browsing.reminders_in(scope.db, scope.owner, sections[number], query, keys, limit + 1 - len(found))
+        found += [(".".join(map(str, (number, *place))), reminder) for place, reminder in rows]
+        if len(found) > limit:
+            break
+        keys = []
+    # One that fires between two of those queries is met by neither or by both.
+    items = {reminder.id: reminder for _, reminder in found[:limit] if reminder}
+    return Page(list(items.values()), found[limit - 1][0] if len(found) > limit else None)
+
+
+def _checked(query: Query) -> Query:
+    if len(query.search) > LONGEST_SEARCH:
+        raise MindyouError("invalid_argument", "web.long_search", field="search", limit=LONGEST_SEARCH)
+    conversation = None if query.conversation is None else fields.name(query.conversation, "conversation")
+    return query._replace(search=clean(query.search).strip(), conversation=conversation)
+
+
+def _summary(scope: Scope, conversation_id: str, conversation: Conversation | None) -> ConversationSummary:
+    ids = browsing.open_ids_in(scope.db, scope.owner, conversation_id, MOST_COUNTED)
+    named = reminders.by_id(scope.db, scope.owner, ids[:_NAMED_REMINDERS])
+    return ConversationSummary(conversation_id, conversation, len(ids), [named[each] for each in ids if each in named])
+
+
+def _number(text: str) -> int:
+    digits = text.removeprefix("-")
+    if not (digits.isascii() and digits.isdigit() and len(digits) < 20 and int(digits) <= LARGEST):
+        raise _bad_place()
+    return int(text)
+
+
+def _bad_place() -> MindyouError:
+    return MindyouError("invalid_argument", "web.bad_after", field="after")

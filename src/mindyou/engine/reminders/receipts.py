@@ -1,0 +1,59 @@
+"""What the maker of a reminder is told: everything that might keep it from arriving as they expect."""
+
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+from typing import NamedTuple
+
+from mindyou.catalogue import Phrase, phrase
+from mindyou.engine.clock import heartbeat
+from mindyou.engine.runtime import Scope
+from mindyou.model.reminder import Reminder
+from mindyou.schedule import occurrences
+from mindyou.schedule.cautions import cautions
+from mindyou.store import channels, conversations
+
+
+class Receipt(NamedTuple):
+    reminder: Reminder
+    warnings: tuple[str, ...] = ()
+
+
+def issue(scope: Scope, reminder: Reminder, notes: Sequence[Phrase] = ()) -> Receipt:
+    found = [*notes]
+    if not scope.is_on:
+        found.append(phrase("receipts.switched_off"))
+    if reminder.schedule is None and not reminder.until_done:
+        found.append(phrase("receipts.undated"))
+    if reminder.schedule and reminder.next_at:
+        found += cautions(reminder.schedule, scope.now)
+        if reminder.timed:
+            found += _on_reach(scope, reminder)
+        if reminder.timed and reminder.repeats and (reminder.bound or _is_frequent(reminder, reminder.next_at)):
+            found.append(phrase("receipts.max_wakes", limit=scope.settings.max_wakes))
+    return Receipt(reminder, (*(note.say(reminder.language) for note in found), *scope.settings.warnings))
+
+
+def _on_reach(scope: Scope, reminder: Reminder) -> list[Phrase]:
+    worker = heartbeat.worker_is_running(scope)
+    pushed = bool(reminder.channels or channels.defaults(scope.db, [scope.owner]))
+    if reminder.channels and not worker:
+        return [phrase("receipts.no_worker")]
+    if (pushed and worker) or _can_wake(scope, reminder):
+        return []
+    if worker:
+        return [phrase("receipts.worker_only")]
+    return [phrase("receipts.nothing_running")]
+
+
+def _can_wake(scope: Scope, reminder: Reminder) -> bool:
+    if reminder.bound and reminder.conversation:
+        home = conversations.get(scope.db, scope.owner, reminder.conversation)
+        return home is not None and home.can_be_woken(scope.now)
+    return any(
+        live.can_be_woken(scope.now) for live in conversations.live_and_attended(scope.db, scope.owner, scope.now)
+    )
+
+
+def _is_frequent(reminder: Reminder, next_at: datetime) -> bool:
+    following = reminder.schedule and occurrences.next_after(reminder.schedule, next_at)
+    return following is not None and following - next_at < timedelta(hours=12)

@@ -1,0 +1,135 @@
+"""From the ways of saying when, to a schedule."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from typing import NamedTuple
+
+from mindyou.catalogue import Phrase
+from mindyou.engine.runtime import Scope
+from mindyou.engine.settings.day_clock import day_starts
+from mindyou.model.errors import MindyouError
+from mindyou.model.limits import NAME_CHARACTERS
+from mindyou.model.schedule import OnGap, Schedule
+from mindyou.model.text import clean, shorten
+from mindyou.schedule import build, occurrences
+from mindyou.schedule.zones import canonical_name, zone_named
+
+_SELECTORS = ("when", "at", "after", "every", "daily", "cron", "rrule", "schedule")
+
+
+class Timing(NamedTuple):
+    """At most one selector, and what qualifies it."""
+
+    when: str | None = None
+    at: str | datetime | None = None
+    after: int | None = None
+    every: int | None = None
+    daily: str | None = None
+    cron: str | None = None
+    rrule: str | None = None
+    schedule: Schedule | None = None
+    weekdays: Sequence[int] = ()
+    """Narrows `daily`."""
+    time_zone: str | None = None
+    on_gap: OnGap | None = None
+
+    @property
+    def selectors(self) -> list[str]:
+        return [name for name in _SELECTORS if getattr(self, name) is not None]
+
+
+class Reading(NamedTuple):
+    schedule: Schedule | None
+    first: datetime | None = None
+    time_text: str | None = None
+    notes: tuple[Phrase, ...] = ()
+    """Guesses that were made."""
+
+
+def read(scope: Scope, timing: Timing, current: Schedule | None = None) -> Reading:
+    """`current` is the schedule being edited: it gives the zone, and the rule too when there is no selector."""
+    scope.require_sound_config()
+    if len(timing.selectors) > 1:
+        raise MindyouError(
+            "invalid_selector", "timing.several", field=timing.selectors[1], names=", ".join(timing.selectors)
+        )
+    if timing.weekdays and timing.daily is None:
+        raise MindyouError("invalid_selector", "timing.weekdays_alone", field="weekdays")
+    zone, on_gap = zone_of(scope, timing, current), on_gap_of(timing, current)
+    try:
+        if timing.when is not None:
+            return _from_words(scope, timing.when, zone, on_gap)
+        schedule = _from_selector(scope, timing, zone) or (current and _moved(scope, current, zone))
+        return reading_of(scope, schedule and schedule._replace(on_gap=on_gap))
+    except MindyouError as error:
+        error.field = error.field or next(iter(timing.selectors), None)
+        raise
+
+
+def reading_of(
+    scope: Scope, schedule: Schedule | None, time_text: str | None = None, notes: tuple[Phrase, ...] = ()
+) -> Reading:
+    return Reading(schedule, schedule and occurrences.first(schedule, scope.now), time_text or None, notes)
+
+
+def zone_of(scope: Scope, timing: Timing, current: Schedule | None = None) -> str:
+    if timing.time_zone is None:
+        return current.zone if current else scope.settings.time_zone
+    try:
+        return canonical_name(zone_named(timing.time_zone).key)
+    except MindyouError as error:
+        error.field = "time_zone"
+        raise
+
+
+def on_gap_of(timing: Timing, current: Schedule | None = None) -> OnGap:
+    if timing.on_gap not in (None, "skip", "shift"):
+        raise MindyouError("invalid_rule", "timing.bad_on_gap", field="on_gap")
+    source = timing.schedule or current
+    return timing.on_gap or (source.on_gap if source else "skip")
+
+
+def unreadable(words: object, field: str) -> MindyouError:
+    return MindyouError("unreadable_time", "timing.unreadable", field=field, words=repr(shorten(str(words), 80)))
+
+
+def _from_words(scope: Scope, words: str, zone: str, on_gap: OnGap) -> Reading:
+    from mindyou.language.times import parse_time
+
+    if not isinstance(words, str) or len(words) > NAME_CHARACTERS:
+        raise unreadable(words, "when")
+    now, words = scope.local(scope.now, zone), clean(words).strip()
+    when = parse_time(words, now=now, day_starts=day_starts(scope), on_gap=on_gap)
+    if when is None:
+        if on_gap == "skip" and parse_time(words, now=now, day_starts=day_starts(scope), on_gap="shift"):
+            raise MindyouError("invalid_rule", "timing.in_gap", words=repr(words), zone=zone)
+        raise unreadable(words, "when")
+    return reading_of(scope, when.schedule._replace(on_gap=on_gap), words, when.notes)
+
+
+def _from_selector(scope: Scope, timing: Timing, zone: str) -> Schedule | None:
+    if timing.at is not None:
+        return build.at(timing.at, zone)
+    if timing.after is not None:
+        return build.after(timing.after, scope.now, zone)
+    if timing.every is not None:
+        return build.every(timing.every, scope.now, zone)
+    if timing.daily is not None:
+        clock = build.read_clock(timing.daily)
+        return build.weekly(clock, list(timing.weekdays), zone) if timing.weekdays else build.daily(clock, zone)
+    if timing.cron is not None:
+        return build.cron(timing.cron, zone)
+    if timing.rrule is not None:
+        return build.rrule(timing.rrule, scope.now, zone)
+    return timing.schedule
+
+
+def _moved(scope: Scope, schedule: Schedule, zone: str) -> Schedule:
+    """In another zone a calendar rule keeps its wall time, a date its day, and an instant or interval its instants."""
+    if zone == schedule.zone:
+        return schedule
+    if schedule.kind == "rrule":
+        raise MindyouError("invalid_selector", "timing.rrule_zone", field="time_zone")
+    if schedule.kind == "at" and schedule.all_day and schedule.start:
+        return build.on_day(scope.local(schedule.start, schedule.zone).date(), zone, day_starts(scope))
+    return schedule._replace(zone=zone)

@@ -1,0 +1,102 @@
+"""Reminders and deliveries as programs see them: the same fields in Python, `--json` and REST."""
+
+from dataclasses import dataclass, fields
+from datetime import datetime
+from typing import Any
+
+from mindyou.catalogue import Language, sentences
+from mindyou.engine.reminders.receipts import Receipt
+from mindyou.model.delivery import Delivery, Reason, State
+from mindyou.model.reminder import Author, ClosedBy, Reminder, Status
+from mindyou.model.schedule import Kind
+from mindyou.schedule.describe import describe
+from mindyou.schedule.moments import local_time
+
+
+@dataclass(frozen=True)
+class ReminderView:
+    id: int
+    title: str
+    text: str
+    status: Status
+    next_at: datetime | None
+    due_since: datetime | None
+    local_time: str | None
+    """`next_at` as a weekday, date and wall time in `time_zone`."""
+    time_zone: str | None
+    kind: Kind | None
+    schedule: str | None
+    """In plain words."""
+    expression: str | None
+    """The cron or RRULE text as it was given."""
+    time_text: str | None
+    source: str | None
+    conversation: str | None
+    bound: bool
+    channels: tuple[str, ...]
+    until_done: bool
+    important: bool
+    expires_after: int | None
+    nag: int | None
+    author: Author
+    created_at: datetime
+    closed_at: datetime | None
+    closed_by: ClosedBy | None
+    revision: int
+    warnings: tuple[str, ...] = ()
+    """Only on what `add`, `edit` and `snooze` return."""
+
+
+@dataclass(frozen=True)
+class DeliveryView:
+    id: int
+    reminder_id: int
+    occurrence_at: datetime
+    destination: str
+    round: int
+    reason: Reason
+    state: State
+    cause: str | None
+    missed: int
+    text: str
+    conversation: str | None
+    created_at: datetime
+    updated_at: datetime
+
+
+def reminder_view(reminder: Reminder, warnings: tuple[str, ...] = (), language: Language | None = None) -> ReminderView:
+    schedule, next_at, language = reminder.schedule, reminder.next_at, language or reminder.language
+    all_day = bool(schedule and schedule.all_day and next_at == reminder.scheduled_at)
+    derived: dict[str, Any] = {
+        "local_time": schedule and next_at and local_time(next_at, schedule.zone, language, all_day=all_day),
+        "time_zone": schedule and schedule.zone,
+        "kind": schedule and schedule.kind,
+        "schedule": schedule and describe(schedule, language),
+        "expression": schedule and schedule.expression,
+        "warnings": warnings,
+    }
+    stored = {field.name: getattr(reminder, field.name) for field in fields(ReminderView) if field.name not in derived}
+    return ReminderView(**stored, **derived)
+
+
+def receipt_view(receipt: Receipt) -> ReminderView:
+    return reminder_view(receipt.reminder, receipt.warnings)
+
+
+def delivery_view(delivery: Delivery) -> DeliveryView:
+    return DeliveryView(**{field.name: getattr(delivery, field.name) for field in fields(DeliveryView)})
+
+
+def cause_in_words(cause: str, language: Language) -> str:
+    """mindyou's own causes are stored as words of the catalogue; a service's answer stands as it came."""
+    return sentences(language, "causes").get(cause, cause)
+
+
+def as_json(view: ReminderView | DeliveryView) -> dict[str, object]:
+    return {field.name: _plain(getattr(view, field.name)) for field in fields(view)}
+
+
+def _plain(value: object) -> object:
+    if isinstance(value, datetime):
+        return value.isoformat(timespec="milliseconds" if value.microsecond else "seconds").replace("+00:00", "Z")
+    return list(value) if isinstance(value, tuple) else value

@@ -1,0 +1,71 @@
+"""Who may use the server: tokens for programs, and sign-ins for browsers."""
+
+import hashlib
+import secrets
+from datetime import timedelta
+
+from mindyou.engine.reminders import fields
+from mindyou.engine.runtime import Runtime, Scope, checked_owner
+from mindyou.model.errors import MindyouError
+from mindyou.store import tokens
+from mindyou.store.tokens import Token
+
+SIGN_IN_LASTS = timedelta(days=30)
+_SIGN_INS_KEPT = 50
+# It lets a secret scanner know a token, and keeps one from starting with a dash.
+_PREFIX = "mindyou_"
+
+
+def create(scope: Scope, name: str = "") -> tuple[Token, str]:
+    """Returns the record and the secret, which cannot be had again."""
+    secret = _PREFIX + new_secret()
+    name = name and fields.name(name, "name")
+    return tokens.insert(scope.db, scope.owner, name, _digest(secret), scope.now), secret
+
+
+def listed(runtime: Runtime, owner: str | None = None) -> list[Token]:
+    return tokens.listed(runtime.db, None if owner is None else checked_owner(owner))
+
+
+def find(runtime: Runtime, secret: str) -> Token | None:
+    return tokens.by_digest(runtime.db, _digest(secret))
+
+
+def revoke(runtime: Runtime, id_or_secret: str) -> int:
+    """Browsers that signed in with it, and its open streams, end with it. Returns its id."""
+    is_id = id_or_secret.isascii() and id_or_secret.isdigit() and len(id_or_secret) < 18
+    token = None if is_id else find(runtime, id_or_secret)
+    token_id = int(id_or_secret) if is_id else token.id if token else 0
+    if not tokens.delete(runtime.db, token_id):
+        raise MindyouError("not_found", "tokens.not_found")
+    return token_id
+
+
+def sign_in(scope: Scope, token: Token | None = None) -> str:
+    """Returns the secret for the browser's cookie."""
+    secret = new_secret()
+    with scope.db.transaction(scope.owner):
+        token_id = token.id if token else None
+        tokens.insert_sign_in(scope.db, scope.owner, token_id, _digest(secret), scope.now + SIGN_IN_LASTS)
+        tokens.keep_newest_sign_ins(scope.db, scope.owner, _SIGN_INS_KEPT)
+    return secret
+
+
+def signed_in_owner(runtime: Runtime, secret: str) -> str | None:
+    return tokens.signed_in_owner(runtime.db, _digest(secret), runtime.now())
+
+
+def sign_out(runtime: Runtime, secret: str) -> None:
+    tokens.delete_sign_in(runtime.db, _digest(secret))
+
+
+def sign_out_everywhere(scope: Scope) -> int:
+    return tokens.delete_sign_ins(scope.db, scope.owner)
+
+
+def new_secret() -> str:
+    return secrets.token_hex(24)
+
+
+def _digest(secret: str) -> str:
+    return hashlib.sha256(secret.encode(errors="replace")).hexdigest()

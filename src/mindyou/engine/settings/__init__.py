@@ -1,0 +1,1 @@
+"""The config file, each owner's own settings, and the switch."""

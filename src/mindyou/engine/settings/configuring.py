@@ -1,0 +1,51 @@
+"""Reading and changing settings, and the on/off switch."""
+
+from mindyou.engine.runtime import LOCAL, Scope
+from mindyou.engine.settings import config_file, config_keys
+from mindyou.engine.settings.settings_cache import OWN_SETTINGS, config_path
+from mindyou.model.errors import MindyouError
+from mindyou.store import state
+
+
+def settings(scope: Scope) -> dict[str, object]:
+    """What is in force, by key. Only the operator sees the operator's keys."""
+    keys = config_keys.KEYS if scope.owner == LOCAL else config_keys.OWNERS_KEYS
+    return {key: getattr(scope.settings, key) for key in keys}
+
+
+def setting(scope: Scope, key: str) -> object:
+    return getattr(scope.settings, config_keys.known(key))
+
+
+def set_own(scope: Scope, key: str, value: object) -> object:
+    """Change one of the owner's own settings. This is all that a request over the network may do."""
+    key = config_keys.known(key)
+    if key not in config_keys.OWNERS_KEYS:
+        raise MindyouError("not_allowed", "config.operators_key", field=key, key=key)
+    value = config_keys.read_value(key, value)
+    if scope.owner == LOCAL and not scope.db.shared:
+        config_file.write(config_path(scope.runtime.home), key, value)
+    else:
+        with scope.db.transaction(scope.owner):
+            own = state.read(scope.db, scope.owner, OWN_SETTINGS) or {}
+            state.write(scope.db, scope.owner, OWN_SETTINGS, {**own, key: value})
+    return value
+
+
+def set_any(scope: Scope, key: str, value: object) -> object:
+    """Change any setting, for someone who can write the config file anyway."""
+    key = config_keys.known(key)
+    if key in config_keys.OWNERS_KEYS:
+        return set_own(scope, key, value)
+    value = config_keys.read_value(key, value)
+    config_file.write(config_path(scope.runtime.home), key, value)
+    return value
+
+
+def switch(scope: Scope, on: bool) -> None:
+    """The local owner's switch is the whole installation's; any other owner's is their own."""
+    whose = state.EVERYONE if scope.owner == LOCAL else scope.owner
+    if on:
+        state.erase(scope.db, whose, state.OFF)
+    else:
+        state.write(scope.db, whose, state.OFF, True)
