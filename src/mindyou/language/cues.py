@@ -17,7 +17,8 @@ _PLAIN = (
 _ZH_CUES = (
     "提醒", "叫我", "喊我", "叫醒", "通知我", "催我", "戳我", "我一下", "我一声", "说一声", "说一下", "讲一声",
     "吱一声", "闹钟", "备忘", "让我忘", "帮我记", "ping我", "ping 我", "call我", "call 我", "下我", "cue我", "@我",
-    "提我", "remind我", "remind 我",
+    "提我", "remind我", "remind 我", "提个醒", "督促我", "提示我", "知会我", "嗌我", "我发个消息", "我发条消息",
+    "个reminder", "分钟的倒计时", "分钟倒计时",
 )  # fmt: skip
 ZH_MEMORY_CUES = ("记得", "记着", "别忘", "不要忘", "不能忘", "勿忘", "告诉我")
 ZH_TIME_HINTS = (
@@ -39,9 +40,10 @@ _EN_CUES = (
     "remind", "remid", "remnd", "remined", "reminf", "ping me", "nudge", "alert me", "notify me", "wake me", "buzz me",
     "poke me", "bug me", "nag me", "warn me", "be notified", "be alerted", "me a heads", "me a shout", "me a ping",
     "an alarm", "an alert", "note to self", "me forget", "me miss", "hit me up", "holler at",  "me remember",
-    "me to remember", "sure i ", "need to remember", "have to remember",
+    "me to remember", "sure i ", "need to remember", "have to remember", "remnid", "back with me", "check in with me",
+    "get me up", "jog my memory", "set a timer", "make a note to",
 )  # fmt: skip
-_EN_TELLING = ("tell me ", "let me know ")
+_EN_TELLING = ("tell me ", "let me know ", "text me ", "message me ", "prompt me ", "me a note ")
 EN_TIME_OPENERS = ("at ", "in ", "on ", "to ", "tomorrow", "tonight", "every ", "next ", "when it's ")
 EN_DUTIES = (
     "need to", "have to", "got to", "gotta", "must", "i should", "supposed to", "remember to", "forget to", "forget",

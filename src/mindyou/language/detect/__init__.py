@@ -1,11 +1,10 @@
 """Finding requests for reminders in what people type."""
 
-from collections import deque
 from collections.abc import Iterator
 from datetime import datetime, time
-from itertools import islice
 
 from mindyou.language import cues
+from mindyou.language.detect.half_of_day import read_for
 from mindyou.language.detect.reading import Grammar, read
 from mindyou.language.detect.request import Draft, Request
 from mindyou.language.detect.time_words import spelled
@@ -19,7 +18,6 @@ from mindyou.model.text import language_of
 __all__ = ["Request", "detect", "split_time"]
 
 _MOST_REQUESTS = 2
-_SENTENCES_FROM_EACH_END = 10
 _LONGEST_CUED_TEXT = 1000
 _OWN_FRAMING = ("<mindyou", "[SCHEDULE REMINDER")
 
@@ -30,8 +28,10 @@ def detect(message: str, *, now: datetime, day_starts: time = time(5)) -> list[R
         return []
     clock = Clock(now, day_starts, "skip")
     sentences = cued_sentences(mask(message))
-    near_the_ends = [*islice(sentences, _SENTENCES_FROM_EACH_END), *deque(sentences, _SENTENCES_FROM_EACH_END)]
-    found = [pair for sentence in near_the_ends for pair in _requests(sentence, clock) if not _is_snooze(pair[1])]
+    # The clock's effort is limited, so a short request is read before any pasted page can use it up.
+    requests = {each: list(_requests(each, clock)) for each in sorted(sentences, key=lambda each: len(each.text))}
+    found = [pair for sentence in sentences for pair in requests[sentence] if not _is_snooze(pair[1])]
+    found = [pair for pair in found if pair[1].action] or found
     clearest: list[Request] = []
     for _, request in sorted(found, key=lambda pair: (not pair[0].explicit, pair[1].when is None)):
         if not any(_repeats(request, other) for other in clearest):
@@ -52,7 +52,8 @@ def split_time(text: str, *, now: datetime, day_starts: time = time(5), on_gap: 
     rest, words = clock.part(text)
     if not words:
         return Request(text, "", None, text)
-    return Request(grammar.tidy(rest) or text, spelled(words), clock.read(words), text)
+    action = grammar.tidy(rest) or text
+    return Request(action, spelled(words), read_for(action, text, words, clock), text)
 
 
 def _is_todo_command(message: str) -> bool:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+from mindyou.language.detect.half_of_day import read_for
 from mindyou.language.detect.request import Draft, Request
 from mindyou.language.detect.time_words import completes, is_lead_time, spelled
 from mindyou.language.detect.timing import Clock
@@ -25,7 +26,8 @@ class Grammar(NamedTuple):
 
 
 def read(draft: Draft, sentence: str, grammar: Grammar, clock: Clock) -> Request | None:
-    rest, words = clock.part(draft.body, clock.words_in(draft.lead), fillers=grammar.fillers)
+    given = (*clock.words_in(draft.lead), *filter(None, [draft.vouched]))
+    rest, words = clock.part(draft.body, given, fillers=grammar.fillers)
     action = grammar.clean_action(rest)
     if draft.context and (not action or draft.points_back or (words and all(map(is_lead_time, words)))):
         event, words = _with_event(draft.context, words, clock)
@@ -36,7 +38,7 @@ def read(draft: Draft, sentence: str, grammar: Grammar, clock: Clock) -> Request
         words = clock.on_day_of(clock.words_in(draft.earlier_request)[:1], words)
     if draft.condition and not words:
         words = (draft.condition,)
-    when = clock.read(words)
+    when = read_for(action or draft.fallback, sentence, words, clock)
     if draft.needs_time and not _is_to_come(when, clock) and not (draft.explicit and action and _is_open(words, when)):
         return None
     action = action or draft.fallback or (trim_end(sentence) if words else "")

@@ -32,6 +32,8 @@ class Draft(NamedTuple):
     """The one before it in the sentence, whose day a bare clock time shares."""
     condition: str = ""
     """Words that stand in for a time: "when I get home"."""
+    vouched: str = ""
+    """Words that only the cue beside them shows to be a time: 十分钟叫我, "ping me in 10"."""
     person: str = ""
     """Who is to be reminded, if not the user."""
     fallback: str = ""

@@ -8,7 +8,7 @@ from mindyou.language.cues import holds, plain
 from mindyou.language.detect.time_words import VAGUE, completes, has_day, is_bare_clock, is_lead_time, is_past, is_vague
 from mindyou.language.detect.trimming import PUNCTUATION, trim_end, trim_start
 from mindyou.language.detect.typed import view
-from mindyou.language.times import Found, When, combine, find_times
+from mindyou.language.times import Effort, Found, When, combine, find_times
 from mindyou.model.schedule import OnGap
 
 _ROUTINES = (
@@ -16,6 +16,8 @@ _ROUTINES = (
     "before bed",
 )  # fmt: skip
 _MOST_TIMES = 12
+_MOST_MATCHES = 60_000
+_LONG_UNITS = (" day", " week", " month")
 _CYCLE = r"每[天日]|每?个?工作日|每个?(?:周|星期|礼拜).|every \w*day|daily"
 _DETERMINERS = ("my", "the", "a", "an", "our", "his", "her", "their", "your", "about", "of")
 
@@ -34,6 +36,7 @@ class Clock:
         self.now = now
         self.day_starts = day_starts
         self.on_gap = on_gap
+        self._effort = Effort(_MOST_MATCHES)
         self._found: dict[str, list[Found]] = {}
         self._meanings: dict[str, When | None] = {}
 
@@ -46,7 +49,7 @@ class Clock:
         return self._found[text]
 
     def _search(self, seen: str) -> list[Found]:
-        found = find_times(seen, now=self.now, day_starts=self.day_starts, on_gap=self.on_gap)
+        found = find_times(seen, now=self.now, day_starts=self.day_starts, on_gap=self.on_gap, effort=self._effort)
         self._meanings.update((seen[span.start : span.end], span.when) for span in found)
         for words in filter(seen.__contains__, VAGUE):
             start, end = seen.find(words), seen.find(words) + len(words)
@@ -98,7 +101,17 @@ class Clock:
             for span in sorted(taken, key=lambda span: span.start)
             if not _leads_an_event(body, span)
         ]
-        return Timed(_cut(body, cuts), tuple(words))
+        return self._with_length(Timed(_cut(body, cuts), tuple(words)))
+
+    def _with_length(self, timed: Timed) -> Timed:
+        """The action may stand between a repeat and its end: "daily to take the drops for 3 days"."""
+        rest, joint, length = trim_end(timed.rest).rpartition(" for ")
+        if not (timed.words and joint and len(length.split()) <= 4 and length.removesuffix("s").endswith(_LONG_UNITS)):
+            return timed
+        words = (*timed.words[:-1], f"{timed.words[-1]} for {length}")
+        endless, ended = self.read(timed.words), self.read(words)
+        is_its_end = endless and endless.schedule.repeats and ended and len(ended.upcoming(2)) == 2
+        return Timed(rest, words) if is_its_end else timed
 
     def on_day_of(self, earlier: tuple[str, ...], own: tuple[str, ...]) -> tuple[str, ...]:
         """A bare clock time falls on the day just spoken of: 明天十点开会，九点提醒我."""

@@ -10,7 +10,7 @@ def trim_start(text: str, words: tuple[str, ...] = ()) -> str:
     text = text.lstrip(PUNCTUATION)
     seen = plain(text)
     while length := max(
-        (len(word) for word in words if seen.startswith(word) and _parts_at(seen, len(word))), default=0
+        (len(word) for word in filter(seen.startswith, words) if _parts_at(seen, len(word))), default=0
     ):
         text = text[length:].lstrip(PUNCTUATION)
         seen = seen[len(seen) - len(text) :]
@@ -22,7 +22,7 @@ def trim_end(text: str, words: tuple[str, ...] = ()) -> str:
     text = text.rstrip(PUNCTUATION)
     seen = plain(text)
     while length := max(
-        (len(word) for word in words if seen.endswith(word) and _parts_at(seen, len(seen) - len(word))), default=0
+        (len(word) for word in filter(seen.endswith, words) if _parts_at(seen, len(seen) - len(word))), default=0
     ):
         text = text[:-length].rstrip(PUNCTUATION)
         seen = seen[: len(text)]

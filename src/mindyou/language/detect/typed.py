@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 from mindyou.language.cues import holds, may_hold_request, plain
@@ -41,6 +41,7 @@ _ABBREVIATIONS = (
 _STOPS = "。！？；.!?;"
 _LONGEST_SENTENCE = 1000
 _BATCH = 50
+_FROM_EACH_END = 10
 
 
 class Sentence(NamedTuple):
@@ -59,15 +60,28 @@ def view(text: str) -> str:
     return plain(text)
 
 
-def cued_sentences(message: str) -> Iterator[Sentence]:
-    """The user's own sentences that may hold a request."""
+def cued_sentences(message: str) -> list[Sentence]:
+    """The user's own sentences that may hold a request; of very many, the first and the last."""
+    found = list(_in_cued_lines(message))
+    return found[:_FROM_EACH_END] + found[_FROM_EACH_END:][-_FROM_EACH_END:]
+
+
+def _in_cued_lines(message: str) -> Iterator[Sentence]:
     lines = [("", ""), *_own_lines(message), ("", "")]
-    for place in _cued([seen for _, seen in lines]):
+    for place in _cued_near_ends([seen for _, seen in lines]):
         own = _sentences(*lines[place])
         before, after = _sentences(*lines[place - 1])[-1:] or [""], _sentences(*lines[place + 1])[:1] or [""]
         sentences = [*before, *own, *after]
-        for index in _cued(own):
+        for index in _cued_near_ends(own):
             yield Sentence(own[index], sentences[index], sentences[index + 2])
+
+
+def _cued_near_ends(texts: list[str]) -> list[int]:
+    first = list(islice(_cued(texts), _FROM_EACH_END))
+    if len(first) < _FROM_EACH_END:
+        return first
+    last = islice(_cued(texts[: first[-1] : -1]), _FROM_EACH_END)
+    return first + sorted(len(texts) - 1 - place for place in last)
 
 
 def _cued(texts: list[str]) -> Iterator[int]:

@@ -9,7 +9,7 @@ _CHINESE = (
     "字段", "数据", "缓存", "文档", "注释", "功能", "逻辑", "重构", "部署", "上线", "发版", "编译", "合并", "回滚",
     "迁移", "兼容", "用户", "参数", "报错", "异常", "样式", "按钮", "索引", "服务", "系统", "程序", "任务", "请求",
     "版本", "文件", "目录", "环境", "类型", "格式", "前端", "后端", "需求", "优化", "实现", "返回", "校验", "列表",
-    "时区", "跑", "库", "表里",
+    "时区", "重置", "计数", "边界", "跑", "库", "表里",
 )  # fmt: skip
 _ENGLISH = (
     "api app array backend branch bug build cache changelog ci class cli code codebase column commit compile component "
@@ -26,6 +26,8 @@ def is_work(seen: str) -> bool:
     """`seen` is a `view`."""
     if holds(seen, ("_", "()", "=", "\ufffc")) or (not seen.isascii() and holds(seen, _CHINESE)):
         return True
+    if seen == seen.upper():
+        return False
     vocabulary = _ENGLISH.split()
     words = re.findall(r"[a-z][a-z./]*[a-z]", seen)
     return any(word.removesuffix("s") in vocabulary or word in vocabulary or _is_path(word) for word in words)

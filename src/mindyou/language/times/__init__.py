@@ -11,13 +11,13 @@ from typing import NamedTuple
 from mindyou.language.times.folding import fold, has_hanzi
 from mindyou.language.times.parts import NOTHING, Parts, merge
 from mindyou.language.times.resolve import resolve
-from mindyou.language.times.scan import Scanner
+from mindyou.language.times.scan import Effort, Scanner
 from mindyou.language.times.when import Setting, When
 from mindyou.model.limits import TEXT_CHARACTERS
 from mindyou.model.schedule import OnGap
 from mindyou.schedule.zones import name_of, zone_named
 
-__all__ = ["Found", "When", "combine", "find_times", "parse_time"]
+__all__ = ["Effort", "Found", "When", "combine", "find_times", "interval_in", "parse_time"]
 
 _DAY_STARTS = time(5)
 
@@ -46,10 +46,24 @@ def combine(
     return parts and resolve(parts, setting)
 
 
-def find_times(text: str, *, now: datetime, day_starts: time = _DAY_STARTS, on_gap: OnGap = "skip") -> list[Found]:
-    """Every time expression in a sentence, each as long as it can be, with its leading preposition."""
+def find_times(
+    text: str, *, now: datetime, day_starts: time = _DAY_STARTS, on_gap: OnGap = "skip", effort: Effort | None = None
+) -> list[Found]:
+    """Every time expression in a sentence, each as long as it can be, with its leading preposition.
+
+    There are none if the `effort` runs out, since some of a sentence's times could mislead.
+    """
     setting = _setting(now, day_starts, on_gap, has_hanzi(text))
-    return [Found(start, end, resolve(parts, setting)) for start, end, parts in Scanner(fold(text)).expressions()]
+    expressions = list(Scanner(fold(text)).expressions(effort))
+    if effort and effort.left <= 0:
+        return []
+    return [Found(start, end, resolve(parts, setting)) for start, end, parts in expressions]
+
+
+def interval_in(text: str) -> int | None:
+    """The seconds between repeats that a phrase asks for, even if they are too few for any schedule."""
+    parts = _read_phrase(text)
+    return parts.step if parts else None
 
 
 def _setting(now: datetime, day_starts: time, on_gap: OnGap, chinese: bool) -> Setting:

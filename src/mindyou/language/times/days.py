@@ -14,6 +14,8 @@ _DAY_FIELDS = (
 # 29 February can be eight years away.
 _YEARS_SEARCHED = 9
 _MOST_WORKDAYS = 1000
+# For a date this near, a weekday that does not fit is a slip, not a way to name the year after.
+_NEAR = timedelta(90)
 
 
 def day_fields(parts: Parts) -> set[str]:
@@ -58,7 +60,20 @@ def candidates(parts: Parts, today: date) -> list[date]:
     days = list(_unchecked(parts, today))
     if parts.nearest == "last":
         days = [day for day in days if day < today][-1:]
+    elif later := year_after(parts, today):
+        days = [later]
     return [_hopped(day, *parts.hop) if parts.hop else day for day in days if _agrees(day, parts, today)]
+
+
+def year_after(parts: Parts, today: date) -> date | None:
+    """The day meant by "Fri, Jul 18" when the next 18 July is far off, and only the one after it is a Friday."""
+    if day_fields(parts) != {"weekdays", "months", "days"}:
+        return None
+    upcoming = max(_in_months(parts, today), default=today)
+    if upcoming - today <= _NEAR:
+        return None
+    later = _in_month(parts, month_start(upcoming, 12))
+    return later if later and later.isoweekday() in parts.weekdays else None
 
 
 def _hopped(day: date, weekday: int, count: int) -> date:

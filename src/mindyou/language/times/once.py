@@ -161,6 +161,8 @@ def _day_notes(parts: Parts, setting: Setting) -> list[Phrase]:
         notes.append(phrase("times.small_hours", chosen=chosen.isoformat(), other=(chosen - timedelta(1)).isoformat()))
     if _is_bare_weekday(parts) and parts.nearest is None and parts.weekdays == (today.isoweekday(),):
         notes.append(phrase("times.same_weekday"))
+    if later := days.year_after(parts, today):
+        notes.append(phrase("times.later_year", year=later.year))
     if parts.weekend or not named & {"days", "weekdays", "nth", "festival", "days_ahead", "working"}:
         notes += [phrase("times.stretch")] if named else []
     return notes

@@ -94,6 +94,7 @@ class Parts(NamedTuple):
     lunar: bool = False
     leap: bool = False
     years_ahead: int | None = None
+    quarters_ahead: int | None = None
     months_ahead: int | None = None
     weeks_ahead: int | None = None
     days_ahead: int | None = None

@@ -11,7 +11,6 @@ of elements, with white space allowed between them in the text:
     x?  ~x  &x  !x     optional; with no space before it; must come next; must not come next
 """
 
-import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, TypeVar
 
@@ -24,10 +23,11 @@ AnyBuilder = TypeVar("AnyBuilder", bound=Builder)
 Table = Mapping[str, object]
 
 DIGITS = "0123456789"
-_LETTERS = re.compile("[a-z]*")
+_LETTERS = "abcdefghijklmnopqrstuvwxyz"
 _ANY = "any key"
 _LONGEST_LIST = 31
 _LONGEST_GAP = 4
+_LONGEST_WORD = 40
 
 
 def table(entries: Mapping[str, object] | str) -> dict[str, object]:
@@ -40,11 +40,21 @@ def key_at(text: str, at: int) -> str:
     """What forms are indexed by: an English word, "0" for any digit, or one character."""
     character = text[at : at + 1]
     if "a" <= character <= "z":
-        return text[at : _LETTERS.match(text, at).end()]  # type: ignore[union-attr]
+        window = text[at : at + _LONGEST_WORD]
+        return window[: len(window) - len(window.lstrip(_LETTERS))]
     return "0" if "0" <= character <= "9" else character
 
 
+def _key_of(word: str) -> str:
+    """`key_at` its start. The short cuts matter, as a process that reads one phrase indexes a thousand words."""
+    if word[0] > "z":
+        return word[0]
+    return word if word.isascii() and word.isalpha() else key_at(word, 0)
+
+
 def skip_gap(text: str, at: int) -> int:
+    if text[at : at + 1] != " ":
+        return at
     limit = at + _LONGEST_GAP
     while at < limit and text.startswith(" ", at):
         at += 1
@@ -127,7 +137,7 @@ class Grammar:
         if name not in self._words:
             index: dict[str, list[str]] = {}
             for word in entries:
-                index.setdefault(key_at(word, 0), []).append(word)
+                index.setdefault(_key_of(word), []).append(word)
             self._words[name] = index
         return self._words[name]
 
@@ -149,18 +159,16 @@ class Grammar:
                 return ()
             key = _ANY
         if (name, key) not in self._forms:
+            fitting = {keys for keys in set().union(*self._openings[name]) if key in keys or _ANY in keys}
             pairs = zip(self.rules[name], self._openings[name], strict=True)
-            self._forms[name, key] = [
-                form for form, opening in pairs if any(key in keys or _ANY in keys for keys in opening)
-            ]
+            self._forms[name, key] = [form for form, opening in pairs if not fitting.isdisjoint(opening)]
         return self._forms[name, key]
 
     def _opening(self, sources: list[str]) -> list[frozenset[str]]:
         opening = []
         for element in map(self.element, sources):
             if element.expects is None:
-                name, words = element.name, element.words
-                opening.append(self.keys(name) if name else frozenset(key_at(word, 0) for word in words))
+                opening.append(self.keys(element.name) if element.name else frozenset(map(_key_of, element.words)))
                 if not element.optional:
                     break
         return opening
@@ -199,7 +207,8 @@ class Matcher:
         if not self.text.startswith(word, at):
             return False
         following = self.text[at + len(word) : at + len(word) + 1]
-        return not any(low <= word[-1] <= high and low <= following <= high for low, high in ("az", "09"))
+        last = word[-1]
+        return not (("a" <= last <= "z" and "a" <= following <= "z") or (last in DIGITS and "0" <= following <= "9"))
 
     def _row(self, sources: list[str], start: int) -> list[Match]:
         paths: list[Match] = [(start, ())]
@@ -208,6 +217,8 @@ class Matcher:
             onward: list[Match] = []
             for at, values in paths:
                 matches = self._element(element, at if element.tight else skip_gap(self.text, at))
+                if not (matches or element.optional or element.expects is False):
+                    continue
                 if element.expects is not None:
                     matches = [(at, None)] if bool(matches) == element.expects else []
                 elif element.optional:

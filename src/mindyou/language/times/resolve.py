@@ -58,6 +58,8 @@ def _in_named_zone(parts: Parts, setting: Setting) -> Setting:
 
 
 def _read(parts: Parts, setting: Setting) -> Reading | None:
+    if parts.quarters_ahead is not None:
+        parts = _in_quarter(parts, parts.quarters_ahead, setting)
     if not parts.repeats and _implies_a_repeat(parts):
         parts = _as_daily(parts)
     if parts.repeats:
@@ -75,6 +77,13 @@ def _read(parts: Parts, setting: Setting) -> Reading | None:
     if any(len(getattr(parts, name)) > 1 for name in _LISTS):
         return _read_each(parts, setting)
     return read_once(parts, setting)
+
+
+def _in_quarter(parts: Parts, ahead: int, setting: Setting) -> Parts:
+    """Days are counted from the start of the quarter's first month, or from the end of its last."""
+    from_end = min(parts.days or parts.nth or (1,)) < 0
+    months_ahead = 3 * ahead - (setting.today.month - 1) % 3 + 2 * from_end
+    return parts._replace(quarters_ahead=None, months_ahead=months_ahead)
 
 
 def _implies_a_repeat(parts: Parts) -> bool:

@@ -32,6 +32,13 @@ class Expression(NamedTuple):
     parts: Parts
 
 
+class Effort:
+    """How many more matches some searches may try between them. A page of numbers and commas would take seconds."""
+
+    def __init__(self, left: int) -> None:
+        self.left = left
+
+
 def _grammars(text: str) -> Iterator[Grammar]:
     chinese = has_hanzi(text)
     if chinese:
@@ -46,12 +53,12 @@ def _grammars(text: str) -> Iterator[Grammar]:
 
 def _has_english_time_word(text: str) -> bool:
     """Chinese prompts are full of English words, and few are worth the cost of loading a second grammar."""
-    words = set(re.findall("[a-z]{2,}", text))
+    words = re.findall("[a-z]{2,}", text) if text != text.upper() else []
     if not words:
         return False
     from mindyou.language.times.en.words import TELLING
 
-    return not words.isdisjoint(TELLING)
+    return not TELLING.isdisjoint(words)
 
 
 def _is_wordlike(character: str) -> bool:
@@ -69,12 +76,12 @@ class Scanner:
         found = self._longest(start, in_sentence=False)
         return found.parts if found and not self.text[found.end :].strip(_PUNCTUATION) else None
 
-    def expressions(self) -> Iterator[Expression]:
+    def expressions(self, effort: Effort | None = None) -> Iterator[Expression]:
         text, at = self.text, 0
         openings = frozenset().union(
             *(m.grammar.keys(name) for m in self.matchers for name in ("lead", "piece", "decoy"))
         )
-        while at < len(text):
+        while at < len(text) and (effort is None or effort.left > 0):
             key = key_at(text, at)
             if key not in openings or not self._can_start(at):
                 at += len(key)
@@ -84,6 +91,8 @@ class Scanner:
                 yield found
             at = found.end if found else max(self._ends("decoy", at), default=at + len(key))
             for matcher in self.matchers:
+                if effort:
+                    effort.left -= len(matcher.known)
                 matcher.known.clear()
 
     def could_change_time(self, start: int, end: int) -> bool:

@@ -2,7 +2,7 @@
 
 from mindyou.language.cues import EN_EVENTS, holds
 from mindyou.language.detect.en.cue_forms import Form
-from mindyou.language.detect.en.words import CONDITIONS, FILLERS, QUESTION_WORDS
+from mindyou.language.detect.en.words import CLOSINGS, CONDITIONS, FILLERS, QUESTION_WORDS
 from mindyou.language.detect.request import Draft
 from mindyou.language.detect.timing import Clock
 from mindyou.language.detect.trimming import trim_end, trim_start
@@ -27,10 +27,13 @@ _THINGS = (
 _LINKS = ("", "for", "about", "that", "of", "regarding", "on", "at", "saying", "so", "as", "before", "i", "please")
 _OWNERS = ("my", "the", "our", "that", "this", "a", "an", "his", "her", "their", "something")
 _STANDING_ORDERS = ("if i forget", "whenever i", "every time i", "each time i", "if i ever")
+_TO_QUESTIONS = ("to what ", "to which ", "to whom ")
 _LONGEST_UNREAD_TIME = 4
 
 
 def judge_body(draft: Draft, form: Form, clock: Clock) -> Draft | None:
+    if form in ("remind", "set", "nudge") and (vouched := _with_terse_time(draft, clock)):
+        return vouched
     rest = trim_start(
         trim_end(" ".join(clock.without(draft.body).split())), ("again", "please", "quickly", "real quick")
     )
@@ -38,7 +41,7 @@ def judge_body(draft: Draft, form: Form, clock: Clock) -> Draft | None:
     first = seen.partition(" ")[0]
     is_timed = bool(clock.find(draft.lead)) or (bool(spans) and not trim_start(draft.body[: spans[0].start], FILLERS))
     has_time = is_timed or bool(spans)
-    if (seen.endswith("instead") and len(seen.split()) <= 2) or seen.startswith(("to what ", "to which ", "to whom ")):
+    if (seen.endswith("instead") and len(seen.split()) <= 2) or f"{seen} ".startswith(_TO_QUESTIONS):
         return None
     if form == "remind" and not (is_timed or first in ("to", "2", "not", "")):
         return _about_something(draft, rest, has_time)
@@ -46,12 +49,35 @@ def judge_body(draft: Draft, form: Form, clock: Clock) -> Draft | None:
         "remind": has_time or not holds(seen, _STANDING_ORDERS),
         "set": _is_for_the_user(first, seen, has_time),
         "nudge": first not in _QUESTIONS and (is_timed or first not in ("of", "with")),
-        "tell": (is_timed and first in ("", "to")) or (first == "to" and not is_work(seen)),
+        "tell": (is_timed and first in ("", "to", "so")) or (first == "to" and not is_work(seen)),
         "other": has_time or (first in ("to", "about", "of", "that", "regarding") and not is_work(seen)),
     }
     if has_time and seen in ("when it's", "when it is"):
         return draft._replace(body=draft.body[spans[0].start :]) if spans else None
     return draft if accepted[form] else None
+
+
+def _with_terse_time(draft: Draft, clock: Clock) -> Draft | None:
+    """After a cue, "in 10", "for 7" and "around 5" are times, though elsewhere they would not be."""
+    body = trim_end(draft.body, CLOSINGS)
+    if clock.find(draft.body) or clock.find(draft.lead):
+        return None
+    if body.startswith((" in ", " for ", " around ")):
+        end = min(
+            (body.find(link, 1) for link in (" to ", " about ", " for ", " so ") if link in body[1:]), default=None
+        )
+        words, rest = body[:end].strip(), body[end:] if end else ""
+    else:
+        rest, _, minutes = body.rpartition(" in ")
+        is_errand = (
+            rest.startswith((" to ", " about ", " abt ")) and minutes.isdecimal() and minutes.endswith(("0", "5"))
+        )
+        words = f"in {minutes}" if is_errand else ""
+    is_code = words[4:].isdecimal() and len(words[4:]) == 3
+    if not words or (words.startswith("for ") and (is_code or is_work(view(rest)))):
+        return None
+    when = clock.read((words,))
+    return draft._replace(body=rest, vouched=words) if when and when.time else None
 
 
 def _is_for_the_user(first: str, seen: str, has_time: bool) -> bool:
@@ -98,7 +124,8 @@ def _until_then(draft: Draft, rest: str) -> Draft | None:
     seen = view(condition)
     if seen.startswith(("in ", "at ")) and seen[3:].isdigit():
         return draft._replace(body=action, condition=condition)
-    if not opens_with_verb(action) or is_work(seen) or seen.endswith(("have", "need", "ed", "got", "going", "want")):
+    takes_to = seen.endswith(("have", "need", "ed", "got", "going", "want")) and seen.split()[-1] != "wed"
+    if not opens_with_verb(action) or is_work(seen) or takes_to:
         return None
     if (seen + " ").startswith(CONDITIONS):
         is_time = not seen.startswith(("when is", "when did", "when do", "when was", "if "))

@@ -49,11 +49,14 @@ def _draft(sentence: Sentence, start: int, cue: Cue, clock: Clock) -> Draft | No
     lead, body = text[start : cue.start], text[cue.end : body_end(text, seen, cue.end, clock)]
     if is_specification(seen[:start], plain(lead), view(body)):
         return None
-    if _goes_on(text, lead + body, sentence.following, clock):
+    errand_follows = not (start or sentence.previous) and _names_the_errand(sentence.following) and is_bare(body, clock)
+    if errand_follows or _goes_on(text, lead + body, sentence.following, clock):
         body = f"{trim_end(body)} {sentence.following}"
+    elif seen.endswith("me forget", 0, cue.end) and body.startswith((" my ", " our ")):
+        body = f" about{body}"
     earlier = trim_end(text[:start])
     context = earlier[lead_start(earlier, seen, len(earlier), clock) :] if earlier else sentence.previous
-    fallback = "wake up" if seen.startswith("wake", cue.start) else ""
+    fallback = "wake up" if seen.startswith(("wake", "get me up"), cue.start) else ""
     draft: Draft | None = Draft(lead, body, context, fallback=fallback, needs_time=cue.form in ("nudge", "tell"))
     draft = draft and judge_lead(draft, cue.form, clock)
     draft = draft and _with_inner(draft, text[slice(*cue.inner)], cue, clock)
@@ -66,6 +69,11 @@ def _goes_on(text: str, said: str, following: str, clock: Clock) -> bool:
         return True
     is_short = 0 < len(following) <= _LONGEST_AFTERTHOUGHT
     return is_short and not clock.find(said) and bool(clock.find(following)) and is_bare(following, clock)
+
+
+def _names_the_errand(following: str) -> bool:
+    """As in "Remind me tomorrow. I need to call the bank"."""
+    return plain(following).startswith(("i need to ", "i have to ", "i must ", "i've got to ")) and "?" not in following
 
 
 def _with_inner(draft: Draft, inner: str, cue: Cue, clock: Clock) -> Draft | None:
@@ -87,9 +95,14 @@ def _with_inner(draft: Draft, inner: str, cue: Cue, clock: Clock) -> Draft | Non
 
 def _in_two(draft: Draft, clock: Clock) -> list[Draft]:
     """Two times and two verbs ask twice: "at 3 to call the bank and at 5 to leave"."""
-    for joint in list(re.finditer(r",? and ", draft.body))[:3]:
+    for joint in list(re.finditer(r",? and ", draft.body))[:3] if " and " in draft.body else ():
         first, second = draft.body[: joint.start()], draft.body[joint.end() :]
         are_timed = clock.find(second) and (clock.find(draft.lead) or clock.find(first))
+        is_inside_a_time = any(span.start < joint.end() < span.end for span in clock.find(draft.body))
+        if are_timed and second.startswith(("again ", "then again ")) and not is_inside_a_time:
+            again = second.partition("again")[2]
+            if is_bare(again, clock):
+                return [draft._replace(body=first), Draft("", f"{trim_end(again)} {clock.without(first)}")]
         if are_timed and opens_with_verb(clean_action(clock.without(second))) and not is_bare(first, clock):
             return [draft._replace(body=first), Draft("", second)]
     return [draft]

@@ -14,7 +14,7 @@ from mindyou.language.detect.work import is_work
 _NOT_ASKING = (
     "to not don't dont t never ever no didn't won't will would should can could might must may that which who it they "
     "he she you i we always often still really like say says said type types the a an my of for with as or stop "
-    "quit do does did e.g is was me users user how why show find cancel delete remove"
+    "quit do does did e.g is was me users user how why show find cancel delete remove called titled named"
 )
 _QUOTING = ("said", "says", "say", "like", "e.g", "example", "as a user", "type")
 _BUILDING = ("write ", "build ", "implement ", "design ", "feature", "as a user", "script", " app ", " bot ", "should ")
@@ -33,7 +33,11 @@ def is_specification(earlier: str, lead: str, body: str) -> bool:
     if holds(body, _VERDICTS) and not holds(body, _SUBCLAUSES):
         return True
     is_aside = holds(lead, ("also", "btw", "oh ", "please"))
-    return holds(earlier, _BUILDING) and not is_aside and holds(lead + body, ("every", "each", "daily", "when"))
+    return (
+        holds(earlier.replace("i should ", ""), _BUILDING)
+        and not is_aside
+        and holds(lead + body, ("every", "each", "daily", "when"))
+    )
 
 
 def judge_lead(draft: Draft, form: Form, clock: Clock) -> Draft | None:
@@ -47,6 +51,8 @@ def judge_lead(draft: Draft, form: Form, clock: Clock) -> Draft | None:
     last = plain(rest).rpartition(" ")[2]
     is_condition = plain(rest).startswith(CONDITIONS)
     if last in _NOT_ASKING.split() and not (last in ("it", "that", "me") and (is_addressed or is_condition)):
+        return None
+    if plain(rest) in (*QUESTION_WORDS, "when", "what time", "what day", "how often"):
         return None
     if is_condition:
         return _on_condition(draft, rest)

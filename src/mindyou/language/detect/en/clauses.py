@@ -1,7 +1,9 @@
 """Where an English clause begins and ends."""
 
 import re
+from collections.abc import Iterable
 
+from mindyou.language.cues import holds
 from mindyou.language.detect.en.words import CONNECTIVES, FILLERS, POLITE
 from mindyou.language.detect.timing import Clock
 from mindyou.language.detect.trimming import trim_start
@@ -9,6 +11,7 @@ from mindyou.language.detect.work import is_work
 from mindyou.language.verbs import opens_with_verb
 
 _BREAK = r"[,()—]|:(?! ?\d\d)| --? | (?=and |but |so |then |because )"
+_BREAK_HINTS = (*",()—:-", " and ", " but ", " so ", " then ", " because ")
 _NEW_CLAUSE = (
     "i", "i'm", "i'll", "i've", "you", "we", "it", "it's", "then", "but", "so", "also", "now", "meanwhile", "because",
     "otherwise", "don't", "let's", "can", "could", "in", "for",
@@ -17,7 +20,7 @@ _NEW_CLAUSE = (
 
 def lead_start(text: str, seen: str, place: int, clock: Clock) -> int:
     """The start of the clause, taking in earlier ones that hold only a time: "tomorrow, at 9, remind me"."""
-    starts = [0, *(match.end() for match in re.finditer(_BREAK, seen[:place]))]
+    starts = [0, *(match.end() for match in _breaks(seen[:place], 0))]
     start = starts.pop()
     while starts and is_bare(text[starts[-1] : start], clock):
         start = starts.pop()
@@ -27,7 +30,7 @@ def lead_start(text: str, seen: str, place: int, clock: Clock) -> int:
 def body_end(text: str, seen: str, start: int, clock: Clock) -> int:
     """The end of the action: where a new clause starts. Lists and "call the bank and ask" go on."""
     depth = 0
-    for match in re.compile(_BREAK).finditer(seen, start):
+    for match in _breaks(seen, start):
         mark, rest = match[0].strip(), seen[match.end() :].lstrip()
         depth += (mark == "(") - (mark == ")")
         if depth < 0:
@@ -40,6 +43,10 @@ def body_end(text: str, seen: str, start: int, clock: Clock) -> int:
 def is_bare(text: str, clock: Clock) -> bool:
     """Nothing but time words and politeness."""
     return not trim_start(" ".join(clock.without(text).split()), (*POLITE, *CONNECTIVES, *FILLERS))
+
+
+def _breaks(seen: str, start: int) -> Iterable[re.Match[str]]:
+    return re.compile(_BREAK).finditer(seen, start) if holds(seen, _BREAK_HINTS) else ()
 
 
 def _starts_a_clause(mark: str, rest: str) -> bool:

@@ -30,14 +30,16 @@ _NOT_PEOPLE = (
 )  # fmt: skip
 
 _FORMS: tuple[tuple[Form, tuple[str, ...], str], ...] = (
-    ("remind", ("d me", "d us", "d myself", "f me"), r"\brem(?:ind|id|nd|ined|inf) (?:me|us|myself)\b"),
+    ("remind", ("d me", "d us", "d myself", "f me"), r"\brem(?:ind|id|nd|nid|ined|inf) (?:me|us|myself)\b"),
+    ("remind", ("remindme ",), r"(?<![\w/.-])remindme(?= (?:to|in|at|on|tomorrow)\b)"),
+    ("remind", ("i be reminded", "need reminding"), r"\b(?:(?:can|could) i be reminded|i need reminding)(?= to\b)"),
     ("remind", ("reminding me",), r"\b(?:start|keep|(?:do|would) you mind) reminding me\b"),
     ("remind", ("be reminded", "be notified", "be alerted"), rf"\b{_WANT} to be (?:reminded|notified|alerted)\b"),
     ("remind", ("me forget", "me miss"), r"\b(?:don ?'? ?t|do not) let me (?:forget|miss)\b"),
     ("remind", ("me remember", "me to remember"), r"\bhelp me (?:to )?remember(?= to\b)"),
     ("remind", ("sure i ",), r"\bmake sure i (?:remember|don'?t forget|do not forget)\b"),
     ("remind", ("to remember to",), r"\bi (?:need|have) to remember(?= to\b)"),
-    ("remind", ("note to self",), r"\bnote to self\b"),
+    ("remind", (" to self",), r"\b(?:note|reminder) to self\b"),
     (
         "set",
         ("reminder", "a remind "),
@@ -49,7 +51,11 @@ _FORMS: tuple[tuple[Form, tuple[str, ...], str], ...] = (
         r"those)\b)([\w:]+(?: [ap]m)?) )?remind(?:er(?:s(?= (?:to|on|for) ))?)?\b(?! me)(?: alert|"
         r" alarm)?(?: for (?:me|myself)(?= to ))?(?: that (?:tells|reminds) me)?",
     ),
-    ("set", ("reminder",), r"^(?:new |a )?reminder\b(?= ?[:,]| (?:to|for|about|at|on|tomorrow|\w+ at)\b)"),
+    ("set", ("reminder",), r"^(?:new |a )?reminder\b(?= ?[:,]| (?:to|for|about|at|on|in \d+|tomorrow|\w+ at)\b)"),
+    ("set", ("new reminder ",), r"^new reminder\b"),
+    ("nudge", ("set a timer",), r"\bset a timer(?= for [\w ]{1,20}(?:min|hour))"),
+    ("nudge", ("back with me", "in with me"), r"\bcheck (?:back|in) with me(?= (?:in|at|on|tomorrow|tonight)\b)"),
+    ("nudge", ("get me up", "jog my memory"), r"\b(?:get me up(?! to| and)|jog my memory)\b"),
     ("nudge", ("an alarm", "an alert"), r"\b(?:set|send(?: me)?|give me) an (?:alarm|alert)(?: to me)?\b"),
     (
         "nudge",
@@ -70,6 +76,9 @@ _FORMS: tuple[tuple[Form, tuple[str, ...], str], ...] = (
     ("nudge", ("me a ",), r"\b(?:give|send) me a (?:heads[ -]up|shout|nudge|ping)\b"),
     ("nudge", ("hit me up", "holler at"), r"\b(?:hit me up|holler at me)\b"),
     ("tell", ("tell me", "let me know"), r"\b(?:tell me|let me know)\b"),
+    ("tell", ("text me", "message me", "prompt me"), r"\b(?:text|message|prompt) me\b"),
+    ("tell", ("me a note",), r"\b(?:drop|send) me a note\b"),
+    ("tell", ("make a note to",), r"\bmake a note(?= to (?!remind|self))"),
     ("remind", ("remind to ", "remind about ", "remind at ", "remind of "), r"\bremind(?= (?:to|about|at|of) )"),
 )
 

@@ -11,13 +11,14 @@ from mindyou.language.detect.work import is_work
 
 _CUE = (
     r"(?:\bi(?:'ve| have|'m| am|'ll)?(?: also| still| really)? |^)(?:need to|have to|got to|gotta|must|supposed to) "
-    r"|\bi should |\b((?:i )?(?:mustn't|must not|can't) forget to|remember to|(?:don ?'? ?t|do not) forget(?: to)?) "
+    r"|\bi should |\bmake sure i "
+    r"|\b((?:i )?(?:mustn't|must not|can't) forget to|remember to|(?:don ?'? ?t|do not) forget(?: to)?) "
 )
 # Said to an assistant with "I need to", these ask it to do the thing or to find something out.
 _SERVICES = (
     "book", "cancel", "order", "see if", "see what", "see how", "see my", "see the", "see all", "get", "go over",
     "go through", "go from", "fly", "take off", "take a look", "put", "send an email", "send a message", "send a text",
-    "send money",
+    "send money", "pay attention",
 )  # fmt: skip
 _ADVICE = (
     "?", " what", " how ", " which ", " where ", " should i", " can you", " could you", " help", " find me",

@@ -1,8 +1,9 @@
 """Chinese that asks for a reminder: 提醒我, 叫我, 到时候说一声."""
 
 import re
+from itertools import pairwise
 
-from mindyou.language.cues import holds, plain
+from mindyou.language.cues import ZH_ERRAND_VERBS, holds, plain
 from mindyou.language.detect.request import Draft
 from mindyou.language.detect.timing import Clock
 from mindyou.language.detect.trimming import trim_end, trim_start
@@ -10,16 +11,18 @@ from mindyou.language.detect.typed import Sentence, view
 from mindyou.language.detect.work import is_work
 from mindyou.language.detect.zh.before_cue import is_denied, is_specification, judge_lead
 from mindyou.language.detect.zh.clauses import body_end, clause_start, is_bare, lead_start
-from mindyou.language.detect.zh.words import CHANGES, CONNECTIVES, QUESTIONS, clean_action
+from mindyou.language.detect.zh.words import CHANGES, CONNECTIVES, POLITE, QUESTIONS, REQUESTING, clean_action
 
-_CUE = r"被提醒|(?:提醒|remind ?)(?:一?下)?(?:我们?|本人)|[别不]要?让我忘[了记掉]*"
+_CUE = r"被提醒|(?:提醒|remind ?)(?:一?下)?(?:我们?|本人|俺|咱们?)|[别不]要?让我忘[了记掉]*|给我提个醒儿?"
 # These ask for a reminder only together with a time.
 _WEAK_CUE = (
-    r"(?:叫醒?|喊醒?|通知|催|戳|告诉|ping ?|call ?|cue ?|@)(?:一?下)?我|提我|(?:[跟和给]我)?[说讲吱]一[声下]|"
-    r"帮我记(?:一?下|着|住)?|提醒(?![我你他她的]|一?下我|本人)"
+    r"(?:叫醒?|喊醒?|通知|催|督促|提示|知会|嗌|吱|戳|告诉|ping ?|call ?|cue ?|@)(?:一?下)?我|"
+    r"提我|(?:[跟和给]我)?[说讲吱]一[声下]|"
+    r"帮我记(?:一?下|着|住)?|给我发[个条](?:消息|提醒)|提个醒儿?|提醒(?![我你他她的俺咱]|一?下我|本人)"
 )
 _WEAK_CUE_HINTS = (
     "叫", "喊", "通知", "催", "戳", "告诉", "一声", "说一下", "我记", "提醒", "ping", "call", "cue", "@", "提我",
+    "督促", "提示", "知会", "嗌", "给我发", "提个醒",
 )  # fmt: skip
 _MOST_CUES = 8
 
@@ -31,13 +34,32 @@ _MENTION = (
 # After the cue these make it a noun or a past event: 提醒我的事, 提醒我了.
 _NOT_ACTIONS = ("的", "了", "过", "功能", "按钮", "想起", "干嘛", "干什么", "做什么")
 _ACTIONS_ALL_THE_SAME = ("过两", "过几", "过一", "过半", "过年", "过生", "过去", "了解")
+_NOW = ("现在", "而家", "此刻", "马上", "立刻", "立即")
 _FACTS = ("这个", "那个", "当前", "目前", "刚才", "之前", "上次", "我们")
 _ENQUIRIES = ("问", "看", "查", "确认")
+# With a weak cue, these show that someone else is doing the asking: 周末还叫我加班，烦.
+_GRUMBLES = (
+    "烦死",
+    "好烦",
+    "真烦",
+    "，烦",
+    "不想",
+    "无语",
+    "气死",
+    "讨厌",
+    "还叫",
+    "又叫",
+    "还催",
+    "又催",
+    "的是",
+    "的人",
+)
 _LONGEST_AFTERTHOUGHT = 20
 
 
 def asked(sentence: Sentence, clock: Clock) -> list[Draft]:
-    text, seen = sentence.text, view(sentence.text)
+    text = _punctuated(sentence.text, clock)
+    seen = view(text)
     cues = _cues(seen)
     starts = [lead_start(text, seen, cue.start(), clock) for cue, _ in cues]
     drafts: list[Draft] = []
@@ -46,6 +68,18 @@ def asked(sentence: Sentence, clock: Clock) -> list[Draft]:
         if draft := _draft(sentence._replace(text=text[:limit]), start, cue, is_weak, clock):
             drafts += [draft, *_next_errand(text[cue.end() + len(draft.body) : limit], clock)]
     return drafts
+
+
+def _punctuated(text: str, clock: Clock) -> str:
+    """Dictation leaves out the comma of 三点提醒我开会，四点提醒我取快递."""
+    cues = list(re.finditer(_CUE, view(text)))[:_MOST_CUES]
+    for earlier, cue in reversed(list(pairwise(cues))):
+        between = text[earlier.end() : cue.start()]
+        last = clock.find(between)[-1:] if clause_start(between, len(between)) == 0 else []
+        if last and last[0].start > 0 and last[0].end == len(between):
+            place = earlier.end() + last[0].start
+            text = f"{text[:place]}，{text[place:]}"
+    return text
 
 
 def _cues(seen: str) -> list[tuple[re.Match[str], bool]]:
@@ -60,10 +94,14 @@ def _cues(seen: str) -> list[tuple[re.Match[str], bool]]:
 def _draft(sentence: Sentence, start: int, cue: re.Match[str], is_weak: bool, clock: Clock) -> Draft | None:
     text, seen = sentence.text, view(sentence.text)
     lead, body = text[start : cue.start()], text[cue.end() : body_end(text, seen, cue.end(), clock)]
-    if is_denied(plain(lead)) or _is_for_now(view(body), bool(clock.find(lead)), clock):
+    vouched = _terse_time(lead, body, clock) if not is_weak or cue[0].startswith(("叫", "喊")) else ""
+    is_timed = bool(vouched or clock.find(lead))
+    if is_denied(plain(lead)) or _is_for_now(view(body), is_timed, clock):
+        return None
+    if is_weak and _is_reported(lead, view(body), seen[cue.start() - 1 if cue.start() else 0 :]):
         return None
     if is_specification(seen[:start], lead + body, clock) or (
-        is_weak and not _fits_a_weak_cue(cue[0], lead, body, clock)
+        is_weak and not _fits_a_weak_cue(cue[0], lead, body, is_timed, clock)
     ):
         return None
     if _goes_on(text, lead + body, sentence.following, clock):
@@ -72,7 +110,25 @@ def _draft(sentence: Sentence, start: int, cue: re.Match[str], is_weak: bool, cl
     context = earlier[lead_start(earlier, seen, len(earlier), clock) :] if earlier else sentence.previous
     fallback = "起床" if is_weak and cue[0].endswith("醒我") else ""
     points_back = holds(plain(lead), ("到时", "到点", "届时", "当天", "那天"))
-    return judge_lead(Draft(lead, body, context, points_back, fallback=fallback, needs_time=is_weak), clock)
+    draft = Draft(lead, body, context, points_back, fallback=fallback, needs_time=is_weak)
+    return draft._replace(lead="", vouched=vouched) if vouched else judge_lead(draft, clock)
+
+
+def _terse_time(lead: str, body: str, clock: Clock) -> str:
+    """Before a cue, 十分钟 and 春节 are times, though elsewhere they would not be."""
+    if not lead or clock.find(lead):
+        return ""
+    words = trim_end(trim_start(lead, (*REQUESTING, *CONNECTIVES)), POLITE)
+    if not words or plain(words) in _NOW or not clock.read((words,)):
+        return ""
+    return f"{words}一次" if body.startswith("一次") else words
+
+
+def _is_reported(lead: str, body: str, remainder: str) -> bool:
+    """今天通知我去面试了 tells what happened. `body` and `remainder`, the sentence from the cue on, are views."""
+    action = trim_start(trim_end(body), ("一下", "一声"))
+    has_happened = action.endswith("了") and action.startswith(("去", "被")) and not holds(lead, ("点", "后", "明"))
+    return has_happened or lead == "今天" or holds(remainder, _GRUMBLES)
 
 
 def _goes_on(text: str, said: str, following: str, clock: Clock) -> bool:
@@ -96,14 +152,28 @@ def _is_for_now(body: str, is_timed: bool, clock: Clock) -> bool:
     return is_fact or holds(body, QUESTIONS) or trim_end(body) == "吗"
 
 
-def _fits_a_weak_cue(cue: str, lead: str, body: str, clock: Clock) -> bool:
+def _fits_a_weak_cue(cue: str, lead: str, body: str, is_timed: bool, clock: Clock) -> bool:
     """明天告诉我结果 and 叫我小林 are no reminders."""
-    seen, is_timed = view(body), bool(clock.find(lead))
+    seen = view(body)
     if cue.startswith("帮我记") or (cue == "提醒" and not lead and body.startswith(("：", ":"))):
         return not is_work(seen) and not holds(seen, ("花了", "块钱", "元"))
-    if holds(seen, QUESTIONS) or not (is_timed or "到时" in plain(lead) or is_bare(body, clock) or cue == "通知我"):
+    if (
+        cue == "提醒"
+        and not lead
+        and seen.startswith(("下", "一下"))
+        and not holds(seen, ("，", ",", "你", *QUESTIONS))
+    ):
+        return trim_start(clock.without(seen), ("下", "一下")).startswith(ZH_ERRAND_VERBS) and not is_work(seen)
+    is_later = is_timed or holds(plain(lead), ("到时", "到点"))
+    if holds(seen, ("结果", "进度")) and not holds(seen, _ENQUIRIES):
         return False
-    if cue == "提醒":
+    if cue.startswith("提示") and not holds(plain(lead), ("点", "后", ":")):
+        return False
+    if holds(seen, QUESTIONS) or not (is_later or is_bare(body, clock) or cue == "通知我"):
+        return False
+    if cue.endswith("消息"):
+        return is_timed and trim_start(seen).startswith(("让我", "叫我"))
+    if cue == "提醒" or cue.startswith("提个醒"):
         is_for_others = holds(seen, ("大家", "们", *CHANGES))
         return is_timed and is_bare(lead, clock) and not is_work(seen) and not is_for_others
     if cue.startswith("告诉") or cue.endswith("一下"):

@@ -12,10 +12,11 @@ _DENIAL_REACH = 12
 _DENIALS = (
     "不用", "不要", "不必", "不需", "无需", "别", "没", "甭", "勿", "不再", "停止", "取消", "删", "谢", "多亏", "幸好",
     "昨", "前天", "上周", "上次", "上个", "刚才", "曾", "已经", "总是", "老是", "一直", "经常", "为什么", "为啥",
-    "怎么", "如何", "会不会", "本来", "比如", "例如", "输入", "类似", "支持", "用户", "谁",
+    "怎么", "如何", "会不会", "本来", "比如", "例如", "输入", "类似", "支持", "用户", "谁", "唔使", "唔好", "唔用",
+    "几点", "什么时候", "是不是",
 )  # fmt: skip
 # Each holds a denial's word, and denies nothing.
-_NO_DENIALS = ("别忘", "不要忘", "特别", "分别")
+_NO_DENIALS = ("别忘", "不要忘", "特别", "分别", "别的", "没事", "没空")
 _PEOPLE = (
     "他", "她", "它", "们", "总", "板", "妈", "爸", "师", "事", "人", "统", "机", "器", "婆", "公", "友", "理", "导",
 )  # fmt: skip
@@ -27,6 +28,8 @@ _AGENT_EVENTS = ("完", "好了", "结束", "失败", "成功", "出错", "报�
 _DAILY_LIFE = (
     "下班", "上班", "出门", "回家", "到家", "起床", "睡", "饭", "下课", "放学", "开完会", "到公司", "路过", "去",
 )  # fmt: skip
+_TOOLS = ("日历", "微信", "飞书", "钉钉", "手机", "手表", "闹钟", "软件", "系统", "app")
+_TOPIC_ENDS = ("的事", "这事", "那事", "件事", "事儿", "事情", "的话", "之后", "以后")
 _CONDITION_ENDS = ("时候", "时", "后", "前", "了")
 _BUILDING = ("写个", "写一个", "做个", "做一个", "实现", "开发", "设计", "搞个", "功能", "需求", *_IFS)
 
@@ -52,6 +55,8 @@ def is_specification(earlier: str, words: str, clock: Clock) -> bool:
 
 def judge_lead(draft: Draft, clock: Clock) -> Draft | None:
     """Decide what the words before the cue are, if they are more than a time and politeness."""
+    if plain(draft.lead).startswith(_TOOLS) and trim_start(plain(draft.lead), _TOOLS).startswith(("能", "可以", "会")):
+        return None
     if is_bare(draft.lead, clock):
         return draft
     rest = plain(trim_end(trim_start(clock.without(draft.lead), CONNECTIVES), POLITE))
@@ -59,9 +64,10 @@ def judge_lead(draft: Draft, clock: Clock) -> Draft | None:
     ends_with_time = bool(spans) and not trim_start(draft.lead[spans[-1].end :], POLITE)
     start = spans[-1].start if ends_with_time else len(draft.lead)
     has_ended = len(rest) > 3 and ends_with_time and draft.lead[:start].endswith((" ", "了"))
+    has_ended = has_ended or (ends_with_time and not draft.needs_time and _is_topic(draft.lead, start))
     if rest in _NAMES:
         return draft
-    if has_ended or rest.endswith((*ASIDES, "吧")):
+    if has_ended or rest.endswith((*ASIDES, "吧", "不管", "再说")):
         return draft._replace(lead=draft.lead[start:], context=trim_end(draft.lead[:start], ASIDES))
     is_daily_life = holds(rest, _DAILY_LIFE) and not is_work(rest) and not rest.startswith(_PEOPLE)
     has_action = bool(clean_action(clock.without(draft.body)))
@@ -77,6 +83,16 @@ def judge_lead(draft: Draft, clock: Clock) -> Draft | None:
     if (plain(condition).endswith(_CONDITION_ENDS) and not ends_with_time) or (is_daily_life and has_action):
         return None if is_work(rest) else draft._replace(condition=condition)
     return _after_an_event(draft, rest, clock)
+
+
+def _is_topic(lead: str, time_start: int) -> bool:
+    """In 房租的事周五提醒我 and 快递到了晚上提醒我 the opening words are not who reminds."""
+    topic = plain(lead[:time_start])
+    is_thing = topic.startswith(("这个", "那个")) and not topic.endswith(
+        (*_PEOPLE, *_REPORTING, *_TOOLS, "钟", "件", "户")
+    )
+    has_arrived = len(topic) > 1 and not topic.endswith(_PEOPLE) and lead.startswith("到了", time_start)
+    return is_thing or topic.endswith(_TOPIC_ENDS) or has_arrived
 
 
 def _after_an_event(draft: Draft, rest: str, clock: Clock) -> Draft | None:

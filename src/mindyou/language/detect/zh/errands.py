@@ -13,7 +13,8 @@ from mindyou.language.detect.zh.words import CONNECTIVES, PARTICLES, QUESTIONS, 
 
 _CUE = r"(记得|记着|(?:别|不要|不能|勿)忘[了记]*)|需要|必须|[要得该]"
 _BEFORE = (
-    "我们", "我", "还", "也", "就", "一定", "千万", "可", "请", "之前", "以前", "前", "可能", "的时候", *CONNECTIVES,
+    "我们", "我得", "我要", "我", "还", "也", "就", "一定", "千万", "可", "请", "之前", "以前", "前", "可能", "的时候",
+    *CONNECTIVES,
 )  # fmt: skip
 # Each opens like an errand, and is another word.
 _OTHER_WORDS = (
@@ -24,9 +25,10 @@ _OTHER_WORDS = (
 )  # fmt: skip
 _CHAT = (
     "你", "您", "宝贝", "亲", "哈哈", "开心", "快乐", "加油", "好好", "早点", "注意", "想我", "看我", "找我", "联系我",
-    "给我", "等我", "爱",
+    "给我", "等我", "爱", "激动", "紧张", "期待", "好烦", "好累",
 )  # fmt: skip
-_ASKING_ADVICE = ("吗", "呢", "？", "?", "推荐", "建议", "帮我查", "帮我写", "帮我想", "帮我规划", *QUESTIONS)
+_RECALLING = ("小时候", "以前", "那年", "那时", "当年", "当时", "上次", "从前")
+_ASKING_ADVICE = ("吗", "呢", "？", "?", "推荐", "建议", "帮我查", "帮我写", "帮我想", "帮我规划", "该不该", *QUESTIONS)
 
 
 def stated(sentence: Sentence, clock: Clock) -> list[Draft]:
@@ -35,7 +37,7 @@ def stated(sentence: Sentence, clock: Clock) -> list[Draft]:
     for cue in list(re.finditer(_CUE, seen))[:8]:
         end = clause_end(seen, cue.end())
         body = text[cue.end() : end]
-        if cue.start() < read_to or holds(seen[cue.end() :], _ASKING_ADVICE) or is_work(view(body)):
+        if cue.start() < read_to or holds(seen[max(0, cue.start() - 2) :], _ASKING_ADVICE) or is_work(view(body)):
             continue
         start = lead_start(text, seen, cue.start(), clock)
         lead = text[start : cue.start()]
@@ -59,10 +61,14 @@ def _is_own_errand(lead: str, body: str, is_memo: bool, clock: Clock) -> bool:
     )
     if is_memo:
         # 我记得 recalls, and what is to be remembered "today" is mostly the job in hand.
-        when = clock.read(clock.part(body, clock.words_in(lead)).words)
+        rest, words = clock.part(body, clock.words_in(lead))
+        when = clock.read(words) if rest != body or clock.find(lead) else None
         is_later = when is not None and (when.time is not None or when.date > clock.now.date())
-        is_kind_wish = trim_end(body) != trim_end(body, PARTICLES) or holds(action, ("是", "好像", "过"))
-        return "我" not in subject and (is_errand or (is_later and not is_kind_wish))
+        is_kind_wish = trim_end(body) != trim_end(body, (*PARTICLES, "点", "点儿")) or holds(
+            action, ("是", "好像", "过")
+        )
+        is_recalled = subject.endswith(("我", "我还", "我也", "我们")) or body.startswith(_RECALLING)
+        return not is_recalled and (is_errand or (is_later and not is_kind_wish and "我" not in subject))
     is_exclaimed = trim_end(body).endswith(("了", "啦", "啊", "咯", "喽", "的"))
     return (
         is_errand and not is_exclaimed and not holds(lead, ("每", "都")) and bool(clock.find(lead) or subject.strip())

@@ -11,7 +11,7 @@ from mindyou.language.detect.zh.words import FILLERS, clean_action, clean_event,
 
 def _drafts(sentence: Sentence, clock: Clock) -> list[Draft]:
     seen = plain(sentence.text)
-    if holds(seen, ("提醒", "闹钟", "备忘")) and "提醒我" not in seen:
+    if holds(seen, ("提醒", "闹钟", "备忘", "个reminder", "倒计时")) and "提醒我" not in seen:
         from mindyou.language.detect.zh.setting import set_up
 
         if drafts := set_up(sentence, clock):

@@ -13,8 +13,8 @@ from mindyou.language.detect.zh.words import CHANGES, PARTICLES, QUESTIONS, REQU
 
 _SETTING = (
     r"(?:设置|设定|设立|设为|设成|我需要|我想要|创建|建立|新建|制定|添加|新增|增加|安排|"
-    r"[设定订建加来记做])(?:一?下)?(?:一?[个条项])?(?:新的?)?([^，,]{0,30}?)的?(?:提醒(?!我)(?:事项|闹钟)?|闹钟|"
-    r"备忘录?)"
+    r"[设定订建加来记做]|set|上(?=个闹钟)|^(?=备忘[：:]))(?:一?下(?![午周个星礼月班]))?(?:一?[个条项])?(?:新的?)?"
+    r"([^，,]{0,30}?)的?(?:提醒(?!我)(?:事项|闹钟)?|闹钟|备忘录?|reminder|倒计时)"
 )
 _SOFTWARE = (
     "功能", "按钮", "模块", "组件", "接口", "页面", "弹窗", "字段", "逻辑", "文案", "样式", "服务", "系统", "列表",
@@ -41,11 +41,14 @@ def set_up(sentence: Sentence, clock: Clock) -> list[Draft]:
         lead, subject = "", purpose[1:] + subject
     if not is_bare(lead, clock) or seen[:start].endswith(("：", ":")) or _is_about_reminders(setting[1], view(body)):
         return []
+    if setting[0].endswith("倒计时"):
+        is_timer = setting[0].startswith(("设", "定")) and subject.endswith("分钟") and not is_work(seen)
+        return [Draft(lead, body, vouched=subject, needs_time=True)] if is_timer else []
     if not any(map(clock.find, (lead, subject, body))):
         is_addition = setting[0].startswith(_ADDING) and (subject or start > 0 or is_bare(body, clock))
         if is_addition or is_work(seen):
             return []
-    is_alarm = "提醒" not in setting[0]
+    is_alarm = not holds(setting[0], ("提醒", "reminder"))
     if not is_bare(subject, clock):
         return [Draft(lead, subject + body, needs_time=is_alarm)]
     context = trim_end(text[:start]) or sentence.previous

@@ -6,13 +6,13 @@ from mindyou.language.detect.trimming import trim_end, trim_start
 COMMAS = "，,（(）)：—"
 REQUESTING = (
     "可不可以", "能不能", "可以", "能否", "是否可以", "麻烦", "拜托", "劳驾", "帮我", "帮忙", "记得", "记着",
-    "不要忘了", "不要忘记", "别忘了", "别忘记", "到时候", "到时", "到点", "届时", "一定", "千万", "务必", "请",
+    "不要忘了", "不要忘记", "别忘了", "别忘记", "到时候", "到时", "到点", "届时", "一定", "千万", "务必", "请", "唔该",
 )  # fmt: skip
 POLITE = (
     *REQUESTING,
     "给我", "为我", "替我", "的时候", "准时", "按时", "定时", "左右", "之前", "以前", "我想让你", "我需要你",
     "我希望你", "我想", "我要", "被", "需要", "提前", "微信", "发消息", "你", "您", "再", "也", "要", "就", "先", "都",
-    "能", "在", "于", "到", "等", "得", "来", "大概",
+    "能", "在", "于", "到", "等", "得", "来", "大概", "【",
 )  # fmt: skip
 ASIDES = ("对了", "哦对", "另外", "顺便", "然后", "还有", "同时", "并且", "而且", "以及", "不过", "但是", "所以", "btw")
 CONNECTIVES = (
@@ -23,7 +23,7 @@ PARTICLES = (
     "谢谢你", "谢谢", "多谢", "谢啦", "可以吗", "好不好", "好吗", "好么", "就行", "就好", "别忘了", "吗", "哈",
     "啊", "呀", "哦", "喔", "噢", "哟", "啦", "呗", "嘛", "咯",
 )  # fmt: skip
-FILLERS = ("一下", "一声", "记得", "大概", "在", "于", "我", "到", *PARTICLES)
+FILLERS = ("那个", "】", "一下", "一声", "记得", "大概", "在", "于", "我", "到", *PARTICLES)
 QUESTIONS = (
     "什么", "怎么", "怎样", "咋", "为啥", "干嘛", "是啥", "哪", "多少", "多久", "几点", "几号", "几个", "是谁",
     "是不是", "有没有", "要不要", "是否", "如何",
@@ -32,7 +32,7 @@ CHANGES = ("改到", "改成", "改为", "删", "取消", "关掉", "推迟", "�
 
 _OPENERS = (
     "一下", "一声", "记得", "别忘了", "不要忘了", "不要忘记", "的时候", "之前", "以前", "左右", "关于", "需要",
-    "内容是", "内容", "有一个", "有个", "有场",
+    "内容是", "内容", "有一个", "有个", "有场", "让我", "一下下", "那个，", "哈，", "】",
 )  # fmt: skip
 _EVENT_OPENERS = ("还要", "还得", "必须", "有一个", "有个", "有场", "有", "是")
 # Each starts with a word that could be dropped, and would lose its sense.
@@ -44,7 +44,8 @@ _POINTERS = ("这件事", "这事", "这个", "下", "了")
 
 
 def clean_action(text: str) -> str:
-    action = _without_subject(trim_end(trim_start(" ".join(text.split()), _OPENERS), (*PARTICLES, "的提醒")))
+    action = trim_start(" ".join(text.split()), _OPENERS if "一次性" in text else (*_OPENERS, "一次"))
+    action = _without_subject(trim_end(action, (*PARTICLES, "的提醒")))
     if (
         action.endswith("行")
         and text.rstrip("？? ").endswith("行吗")
@@ -57,7 +58,7 @@ def clean_action(text: str) -> str:
 
 
 def clean_event(text: str) -> str:
-    event = _without_subject(trim_start(text, (*ASIDES, "我们", "在")))
+    event = _without_subject(trim_end(trim_start(text, (*ASIDES, "我们", "在")), ("的事", "这事", "这事儿", "这件事")))
     return clean_action(event if event.startswith(_WHOLE_WORDS) else trim_start(event, _EVENT_OPENERS))
 
 

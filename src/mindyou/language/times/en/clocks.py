@@ -122,9 +122,7 @@ FORMS.moment(Parts(doubt=FOLLOWS), "{period}", "{period:meridiem} &[pause] !i")
 FORMS.moment(Parts(doubt=DOUBTFUL), "the? {period} &[pause]")
 FORMS.moment(Parts(period=MIDDAY), "at lunch")
 FORMS.moment(Parts(same_time=True, doubt=DOUBTFUL), "this|the_same|same time")
-FORMS.moment(
-    Parts(routine=True), "after|before [routine]", "at bedtime|breakfast|dinner|dinnertime|dawn|sunrise|sunset"
-)
+FORMS.moment(Parts(routine=True), "after|before [routine]", "at bedtime|breakfast|dinner|dawn|sunrise|sunset")
 
 FORMS.moment(Parts(doubt=FOLLOWS), "{zone:zone_letters} time?", "( {zone:zone_letters} )")
 FORMS.moment(Parts(doubt=DOUBTFUL), "{zone:place} standard|daylight|summer? time")

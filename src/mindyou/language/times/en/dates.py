@@ -45,6 +45,10 @@ def _weekdays_on(count: int, weekday: int) -> Parts:
 FORMS.moment(NOTHING, "later? {weeks_ahead:ahead} week|wk", "{weeks_ahead:ahead} week's {weekdays}")
 FORMS.moment(NOTHING, "later? {months_ahead:ahead} month", "later? {years_ahead:ahead} year")
 FORMS.moment(Parts(months_ahead=2), "the? month after next")
+FORMS.moment(Parts(days_ahead=2), "the? day after next &[pause]")
+FORMS.moment(Parts(days_ahead=2), "the {period} after next &[pause]")
+FORMS.moment(Parts(days_ahead=-2), "the {period} before last &[pause]")
+FORMS.moment(Parts(weekend=True, weeks_ahead=2), "the? weekend after next")
 FORMS.moment(Parts(weekend=True), "{weeks_ahead:this_or_next} weekend", "over|at|on the? weekend")
 FORMS.moment(Parts(weekend=True, doubt=DOUBTFUL), "the? coming? weekend", "this coming weekend")
 FORMS.rule("this_or_next", lambda ahead: ahead, "!the|coming|this_coming|upcoming {ahead}")
@@ -64,11 +68,14 @@ FORMS.moment(
     "the? end|last_day of &[a_year]",
 )
 FORMS.moment(Parts(months=(1,), days=(1,)), "the? start|beginning|first_day of &[a_year]")
-FORMS.moment(Parts(months=(3, 6, 9, 12), days=(-1,), times=1), "the? end|last_day of the|this? quarter")
-FORMS.moment(
-    Parts(months=(1, 4, 7, 10), days=(1,), times=1, guesses=("times.stretch",)),
-    "the? start_of|beginning_of? next quarter",
-)
+FORMS.rule("a_quarter", NOTHING, "{quarters_ahead:ahead} quarter")
+FORMS.rule("a_quarter", Parts(quarters_ahead=0), "the? quarter")
+FORMS.moment(Parts(days=(-1,)), "the? end|last_day of {a_quarter}")
+FORMS.moment(Parts(days=(1,)), "the? start|beginning|first_day of {a_quarter}")
+FORMS.moment(Parts(working="weekdays"), "{nth:rank} [working_day] of {a_quarter}")
+FORMS.moment(Parts(quarters_ahead=1, days=(1,), guesses=("times.stretch",)), "the? next quarter &[pause]")
+FORMS.rule("moment", lambda month: Parts(months=(month + 2,), days=(-1,)), "the? end|last_day of {quarter_start}")
+FORMS.rule("moment", lambda month: Parts(months=(month,), days=(1,)), "the? start|beginning of {quarter_start}")
 FORMS.moment(Parts(days_ahead=0, doubt=DOUBTFUL), "this|the_same|same day|date")
 FORMS.alias("a_year", "[ahead]? year", "[full_year]", "every|each|the year")
 FORMS.alias(
@@ -137,3 +144,6 @@ FORMS.moment(Parts(nearest="last"), "last {festival} &[pause]")
 FORMS.moment(NOTHING, "{festival} &[clock]")
 
 FORMS.piece(Parts(guesses=("times.deadline",)), "before|no_later_than &[anchor]")
+
+# "Sam's 30th" is a birthday.
+FORMS.alias("decoy", "[set_phrase]", "'s|happy|my|his|her|their|our [ordinal] !of ![month]")

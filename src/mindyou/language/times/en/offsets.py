@@ -1,12 +1,13 @@
 """Lengths of time, and times counted from now or from another time: "in 1h30m", "two days before"."""
 
-from mindyou.language.times.parts import ALONE, DAY, DOUBTFUL, HOUR, MINUTE, NOTHING, WEEK, Parts, Span, total
+from mindyou.language.times.parts import ALONE, DAY, DOUBTFUL, HOUR, MINUTE, MONTH, NOTHING, WEEK, Parts, Span, total
 from mindyou.language.times.patterns import Forms
 
 FORMS = Forms()
 
 FORMS.rule("length", lambda amount, unit: unit.times(amount), "{amount} -|more? {unit}", "{amount} {short_unit}")
 FORMS.rule("length", lambda amount, unit: unit.times(amount + 0.5), "{amount} {unit} and a|an half !hour|day")
+FORMS.rule("length", lambda amount: HOUR.times(amount + 0.25), "{amount} hour|hours and a quarter !hour|of")
 FORMS.rule("length", lambda hours, minutes: total(HOUR.times(hours), MINUTE.times(minutes)), "{integer} ~h ~{integer}")
 FORMS.rule(
     "span", lambda hours, minutes: Span(seconds=hours * 3600 + minutes * 60), "{number} hour|hours {number} &[stop]"
@@ -41,13 +42,14 @@ FORMS.moment(Parts(offset=Span(), doubt=ALONE), "now|right_now")
 FORMS.piece(NOTHING, "in? {shift:span} from|after &[anchor]", "the? {shift:unit} after &[anchor]")
 FORMS.rule("piece", lambda count, unit: Parts(shift=unit.times(count)), "the? {ordinal} {unit} after|from &[anchor]")
 FORMS.moment(Parts(shift=WEEK), "{days_ahead:day_word} week &[stop]")
+FORMS.moment(Parts(shift=WEEK, nearest="coming"), "{weekdays:weekday} week &[stop]")
 FORMS.alias("anchor", "the? [moment]")
 
 
 @FORMS.builds("moment", "{span} on? &[named_day]")
 def _weeks_on(span: Span) -> Parts | None:
     """As in "a week on Monday" and "a fortnight today"."""
-    return Parts(shift=span, doubt=DOUBTFUL) if span.days in (7, 14) and not span.seconds else None
+    return Parts(shift=span, doubt=DOUBTFUL) if span in (WEEK, WEEK.times(2), MONTH) else None
 
 
 @FORMS.builds("piece", "{span} before|prior_to|ahead_of &[anchor]", "the? {unit} before &[anchor]")

@@ -54,6 +54,7 @@ TABLES: dict[str, Table] = {
         "monday/mon/mon. tuesday/tue/tue./tues/tues. wednesday/wed/wed./weds/wensday/wednsday "
         "thursday/thu/thu./thur/thur./thurs/thurs. friday/fri/fri. saturday/sat/sat. sunday/sun/sun."
     ),
+    "quarter_start": _numbered("q1 q2 q3 q4", 1, 3),
     "plural_weekday": _numbered("mondays tuesdays wednesdays thursdays fridays saturdays sundays"),
     "also_a_word": table("sat sun wed mon weds may march mar august jan april june"),
     "working_day": table("weekday week_day workday work_day working_day business_day"),
@@ -83,7 +84,7 @@ TABLES: dict[str, Table] = {
             "lunchtime lunch_time": p.MIDDAY,
             "afternoon arvo mid-afternoon mid_afternoon midafternoon early_afternoon": p.AFTERNOON,
             "late_afternoon eod cob end_of_day end_of_the_day close_of_business end_of_business": p.CLOSE_OF_DAY,
-            "early_evening": p.DUSK,
+            "early_evening dinner_time dinnertime": p.DUSK,
             "evening": p.EVENING,
             "night nite": p.NIGHT,
             "late_night late_evening late_at_night": p.LATE_NIGHT,
@@ -225,7 +226,10 @@ TABLES: dict[str, Table] = {
     "joiner": table(", - @ at on of in for the by around sometime"),
     "trailer": table("sharp ish -ish or_so exactly on_the_dot local_time my_time at_the_latest"),
     "cue": table("remind_me remind_us ping_me nudge_me alert_me notify_me wake_me wake_me_up"),
-    "decoy": table("good_morning good_afternoon good_evening good_night"),
+    "set_phrase": table(
+        "good_morning good_afternoon good_evening good_night game_night movie_night date_night quiz_night trivia_night "
+        "poker_night parent_evening parents_evening parents'_evening coffee_morning"
+    ),
     "modifier": table(
         "before after until till til past next last previous every each other ago or not but between from since half "
         "quarter early earlier late later prior within am pm o'clock plus minus time through thru ides and_a_half week "

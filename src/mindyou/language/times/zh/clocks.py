@@ -71,6 +71,7 @@ FORMS.rule(
     "moment",
     lambda period, hour: Parts(clocks=(Clock(hour, period=period),)) if hour <= 24 else None,
     "{period} {number} &[pause]",
+    "{short_period} !一|两 {number} &[pause]",
 )
 
 
@@ -85,7 +86,7 @@ FORMS.rule(
 FORMS.rule(
     "window",
     lambda period, first, last: _carry_period((Clock(first, period=period), last)) if first <= 24 else None,
-    "从? {period}? {number} [to] {any_face} 之间|期间?",
+    "!一到 从? {period}? {number} [to] {any_face} 之间|期间?",
 )
 FORMS.rule(
     "window",

@@ -80,7 +80,12 @@ FORMS.moment(
     "{years_ahead:year_word} 年? 初 ![number]",
     "{year} 年? 初 ![number]",
 )
-FORMS.moment(Parts(months=(3, 6, 9, 12), days=(-1,), times=1), "本|这个? 季度 末|底|最后一天", "季末")
+FORMS.rule("a_quarter", NOTHING, "{quarters_ahead:ahead} 个? 季度 的?")
+FORMS.moment(Parts(days=(-1,)), "{a_quarter} 末|底|最后一天")
+FORMS.moment(Parts(days=(1,)), "{a_quarter} 初|第一天|首日")
+FORMS.moment(Parts(working="official"), "{a_quarter} {nth:rank} 工作日")
+FORMS.moment(Parts(quarters_ahead=0, days=(-1,)), "季度 末|底|最后一天", "季末")
+FORMS.moment(Parts(quarters_ahead=1, days=(1,), guesses=_STRETCH), "下 一? 个? 季度 !的")
 
 # The nth weekday, working day or week.
 FORMS.alias("rank", "第 {number} 个?")
@@ -91,6 +96,7 @@ FORMS.moment(Parts(doubt=FOLLOWS), "{nth:rank,comma} {weekdays}", "{week_of_mont
 FORMS.moment(Parts(working="official", doubt=FOLLOWS), "{nth:rank,comma} 工作日")
 FORMS.moment(Parts(weekdays=(6,), guesses=_STRETCH, doubt=FOLLOWS), "{nth:rank} 周末")
 FORMS.moment(NOTHING, "{months:month} 的? &[rank]")
+FORMS.moment(Parts(working="official"), "{a_month}? 月底|月末|月初|底 的? {nth:rank} 工作日")
 
 FORMS.rule("a_year", NOTHING, "{year}", "{years_ahead:year_word}")
 FORMS.moment(Parts(months=(1,)), "{a_year} 的? &第|首个 {nth:rank} {weekdays}")
@@ -122,7 +128,7 @@ FORMS.moment(
 FORMS.moment(Parts(lunar=True, doubt=DOUBTFUL), "{days:lunar_day}", "[lunar]")
 FORMS.moment(Parts(lunar=True, months=(1,)), "大? 年 {days:lunar_day}")
 FORMS.moment(Parts(lunar=True, leap=True), "[lunar]? 闰 {months:month} {days:any_lunar_day}?")
-FORMS.moment(Parts(vague=True), "初一 [comma]? 十五")
+FORMS.moment(Parts(vague=True), "初一 [comma]? 十五", "每年 的? 生日|纪念日")
 FORMS.moment(Parts(vague=True, doubt=DOUBTFUL), "每个|每逢|法定? 节假日|休息日")
 FORMS.rule("moment", lambda nth, day: Parts(hop=(day, nth), doubt=FOLLOWS), "[later] 的? 第 {number} 个 {weekday}")
 FORMS.rule("moment", lambda day: Parts(hop=(day, -1), doubt=FOLLOWS), "[earlier] 的 那个|最后一个? {weekday}")

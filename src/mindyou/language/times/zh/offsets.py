@@ -5,7 +5,7 @@ from mindyou.language.times.patterns import Forms
 
 FORMS = Forms()
 
-FORMS.alias("measure", "个? {unit}", "个 {unit_after_ge}")
+FORMS.alias("measure", "个? {unit}", "个 {unit_after_ge}", "个? 来 个? {unit}")
 FORMS.alias("any_unit", "{unit}", "{unit_after_ge}")
 
 
@@ -20,7 +20,7 @@ FORMS.rule(
     "{number} 个半 个? {any_unit}",
     "{number} {measure} 半 钟? !个|小时",
 )
-FORMS.rule("length", lambda unit: unit.times(0.5), "半 个? {any_unit}")
+FORMS.rule("length", lambda unit: unit.times(0.5), "半 个? 来? {any_unit}")
 FORMS.rule("length", lambda unit: unit.times(1.5), "个半 {any_unit}")
 FORMS.rule("length", MONTH.times, "&俩|仨|两 {number} 月")
 FORMS.rule(

@@ -3,13 +3,16 @@
 from mindyou.language.times.parts import (
     DAY,
     DOUBTFUL,
+    EARLY_MORNING,
     FOLLOWS,
     MONTH,
+    NIGHT,
     NOTHING,
     WEEK,
     WEEKEND,
     WORKDAY,
     YEAR,
+    Clock,
     Parts,
     Span,
     every,
@@ -25,6 +28,11 @@ FORMS.piece(Parts(repeats=True, working="official"), "[every] 法定? 工作日|
 FORMS.piece(Parts(repeats=True, working="official", doubt=DOUBTFUL), "法定? 工作日")
 FORMS.piece(Parts(repeats=True, weekdays=WEEKEND), "[every] 周末|双休日")
 FORMS.piece(Parts(repeats=True), "[every] {weekdays}", "[every] {period}", "每 {period:short_period} 上?")
+FORMS.rule(
+    "piece",
+    lambda first, last: Parts(repeats=True, clocks=(Clock(first, period=EARLY_MORNING), Clock(last, period=NIGHT))),
+    "每天|每日|天天 早 {number} 晚 {number} &[pause] ![repeat_next]",
+)
 FORMS.piece(Parts(repeats=True, cycle=DAY), "天天|日日 !向上|气")
 FORMS.piece(Parts(repeats=True, cycle=MONTH), "[every] 月 ![week_noun]", "月月")
 FORMS.piece(Parts(repeats=True, cycle=MONTH), "[every] 月 的? 月? {part_of_month}", "[every] 月 {days:bare_day}")
