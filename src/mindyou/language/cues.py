@@ -33,15 +33,18 @@ ZH_ERRANDS = (
     "电话", "开会", "个会", "面试", "体检", "复诊", "复查", "出差", "考试", "吃药", "报销", "报税", "报名", "看病",
     "看牙", "看医生", "理发", "上课", "值班", "房租", "快递", "疫苗",  "吃饭", "聚餐", "发邮件", "汇报",
     "答辩", "周报", "发票", "交给", "还给", "寄给", "赶飞机", "赶火车", "赶高铁", "保养", "合同", "喂药", "换药",
-    "打针", "年检", "家长会", "送去", "拜访", "提交报告", "提交材料", "提交申请",
+    "打针", "年检", "家长会", "送去", "拜访", "提交报告", "提交材料", "提交申请", "到机场", "到车站", "到医院",
 )  # fmt: skip
+ZH_DISPOSALS = ("还了", "寄了", "缴了", "交了")
+"""These end an errand that opens with 把."""
 
 _EN_CUES = (
     "remind", "remid", "remnd", "remined", "reminf", "ping me", "nudge", "alert me", "notify me", "wake me", "buzz me",
     "poke me", "bug me", "nag me", "warn me", "be notified", "be alerted", "me a heads", "me a shout", "me a ping",
     "an alarm", "an alert", "note to self", "me forget", "me miss", "hit me up", "holler at",  "me remember",
     "me to remember", "sure i ", "need to remember", "have to remember", "remnid", "back with me", "check in with me",
-    "get me up", "jog my memory", "set a timer", "make a note to",
+    "get me up", "jog my memory", "set a timer", "make a note to", "rmind me", "remimd", "mind pinging",
+    "mind nudging", "mind waking",
 )  # fmt: skip
 _EN_TELLING = ("tell me ", "let me know ", "text me ", "message me ", "prompt me ", "me a note ")
 EN_TIME_OPENERS = ("at ", "in ", "on ", "to ", "tomorrow", "tonight", "every ", "next ", "when it's ")
@@ -110,7 +113,7 @@ def may_hold_chinese_request(words: str) -> bool:
     return holds(words, ZH_TIME_HINTS) and (
         holds(words, ZH_MEMORY_CUES)
         or _holds_pair(words, ZH_DUTIES, "", ZH_ERRAND_VERBS)
-        or (holds(words, ZH_DUTIES) and holds(words, ZH_ERRANDS))
+        or (holds(words, ZH_DUTIES) and (holds(words, ZH_ERRANDS) or ("把" in words and holds(words, ZH_DISPOSALS))))
     )
 
 

@@ -28,12 +28,14 @@ _LINKS = ("", "for", "about", "that", "of", "regarding", "on", "at", "saying", "
 _OWNERS = ("my", "the", "our", "that", "this", "a", "an", "his", "her", "their", "something")
 _STANDING_ORDERS = ("if i forget", "whenever i", "every time i", "each time i", "if i ever")
 _TO_QUESTIONS = ("to what ", "to which ", "to whom ")
+_TIME_IS_UP = ("it's time ", "that it's time ", "that it is time ")
 _LONGEST_UNREAD_TIME = 4
 
 
 def judge_body(draft: Draft, form: Form, clock: Clock) -> Draft | None:
     if form in ("remind", "set", "nudge") and (vouched := _with_terse_time(draft, clock)):
         return vouched
+    draft = _from_the_hour(draft, clock)
     rest = trim_start(
         trim_end(" ".join(clock.without(draft.body).split())), ("again", "please", "quickly", "real quick")
     )
@@ -49,12 +51,19 @@ def judge_body(draft: Draft, form: Form, clock: Clock) -> Draft | None:
         "remind": has_time or not holds(seen, _STANDING_ORDERS),
         "set": _is_for_the_user(first, seen, has_time),
         "nudge": first not in _QUESTIONS and (is_timed or first not in ("of", "with")),
-        "tell": (is_timed and first in ("", "to", "so")) or (first == "to" and not is_work(seen)),
+        "tell": (is_timed and (first in ("", "to", "so") or seen.startswith(_TIME_IS_UP)))
+        or (first == "to" and not is_work(seen)),
         "other": has_time or (first in ("to", "about", "of", "that", "regarding") and not is_work(seen)),
     }
-    if has_time and seen in ("when it's", "when it is"):
-        return draft._replace(body=draft.body[spans[0].start :]) if spans else None
     return draft if accepted[form] else None
+
+
+def _from_the_hour(draft: Draft, clock: Clock) -> Draft:
+    """In "when it's 2pm" the condition is only a time."""
+    spans = clock.find(draft.body)
+    if spans and view(draft.body[: spans[0].start]).strip() in ("when it's", "when it is", "once it's", "when its"):
+        return draft._replace(body=f" {draft.body[spans[0].start :]}")
+    return draft
 
 
 def _with_terse_time(draft: Draft, clock: Clock) -> Draft | None:

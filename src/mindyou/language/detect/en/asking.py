@@ -47,7 +47,7 @@ def _without_nested(text: str, cues: list[Cue], clock: Clock) -> tuple[str, list
 def _draft(sentence: Sentence, start: int, cue: Cue, clock: Clock) -> Draft | None:
     text, seen = sentence.text, view(sentence.text)
     lead, body = text[start : cue.start], text[cue.end : body_end(text, seen, cue.end, clock)]
-    if is_specification(seen[:start], plain(lead), view(body)):
+    if is_specification(seen[:start], plain(lead), view(body)) or _is_notice(sentence, cue, body):
         return None
     errand_follows = not (start or sentence.previous) and _names_the_errand(sentence.following) and is_bare(body, clock)
     if errand_follows or _goes_on(text, lead + body, sentence.following, clock):
@@ -61,6 +61,15 @@ def _draft(sentence: Sentence, start: int, cue: Cue, clock: Clock) -> Draft | No
     draft = draft and judge_lead(draft, cue.form, clock)
     draft = draft and _with_inner(draft, text[slice(*cue.inner)], cue, clock)
     return draft and judge_body(draft, cue.form, clock)
+
+
+def _is_notice(sentence: Sentence, cue: Cue, body: str) -> bool:
+    """A fact with an order drawn from it reminds the agent: "reminder: the freeze is on Friday, so don't deploy"."""
+    if plain(sentence.text[cue.start : cue.end]) not in ("reminder", "a reminder") or not body.startswith((":", ",")):
+        return False
+    remainder = view(trim_start(sentence.text[cue.end + len(body) :]) or sentence.following)
+    is_order = remainder.startswith(("so ", "don't ", "do not ", "please ", "no ")) and is_work(remainder)
+    return is_order or remainder.startswith(("so don't ", "so do not ", "so please ", "so keep ", "so no "))
 
 
 def _goes_on(text: str, said: str, following: str, clock: Clock) -> bool:

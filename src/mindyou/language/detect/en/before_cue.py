@@ -14,7 +14,8 @@ from mindyou.language.detect.work import is_work
 _NOT_ASKING = (
     "to not don't dont t never ever no didn't won't will would should can could might must may that which who it they "
     "he she you i we always often still really like say says said type types the a an my of for with as or stop "
-    "quit do does did e.g is was me users user how why show find cancel delete remove called titled named"
+    "quit do does did e.g is was me users user how why show find cancel delete remove called titled named "
+    "rename replace grep search match parse translate"
 )
 _QUOTING = ("said", "says", "say", "like", "e.g", "example", "as a user", "type")
 _BUILDING = ("write ", "build ", "implement ", "design ", "feature", "as a user", "script", " app ", " bot ", "should ")
@@ -43,6 +44,9 @@ def is_specification(earlier: str, lead: str, body: str) -> bool:
 def judge_lead(draft: Draft, form: Form, clock: Clock) -> Draft | None:
     if is_bare(draft.lead, clock):
         earlier = trim_start(draft.context, CONNECTIVES)
+        if plain(earlier).startswith("while ") and _is_agents_work(earlier):
+            is_standing_order = is_work(view(draft.body)) and not clock.find(draft.lead + draft.body)
+            return None if is_standing_order else draft._replace(context="")
         is_condition = plain(earlier).startswith(CONDITIONS) and not earlier.endswith(".")
         return _on_condition(draft, earlier) if is_condition and not clock.find(draft.lead + draft.body) else draft
     words = trim_start(trim_end(" ".join(clock.without(draft.lead).split())), CONNECTIVES)
@@ -86,8 +90,10 @@ def _after_an_event(draft: Draft, clock: Clock) -> Draft:
 
 def _on_condition(draft: Draft, condition: str) -> Draft | None:
     """What hangs on the agent's own work is an order for this turn."""
+    return None if _is_agents_work(condition) else draft._replace(condition=condition, context="")
+
+
+def _is_agents_work(condition: str) -> bool:
     seen = f" {view(condition)} "
     is_leisure = holds(seen, ("a chance", "have time", "you can", "a moment", "a sec"))
-    if is_work(seen) or (holds(seen, (" you ", " you'", " done", " finish", " fail")) and not is_leisure):
-        return None
-    return draft._replace(condition=condition, context="")
+    return is_work(seen) or (holds(seen, (" you ", " you'", " done", " finish", " fail")) and not is_leisure)

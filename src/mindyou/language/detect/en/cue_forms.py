@@ -31,9 +31,10 @@ _NOT_PEOPLE = (
 
 _FORMS: tuple[tuple[Form, tuple[str, ...], str], ...] = (
     ("remind", ("d me", "d us", "d myself", "f me"), r"\brem(?:ind|id|nd|nid|ined|inf) (?:me|us|myself)\b"),
+    ("remind", ("rmind me", "remimd me"), r"\b(?:rmind|remimd) me\b"),
     ("remind", ("remindme ",), r"(?<![\w/.-])remindme(?= (?:to|in|at|on|tomorrow)\b)"),
     ("remind", ("i be reminded", "need reminding"), r"\b(?:(?:can|could) i be reminded|i need reminding)(?= to\b)"),
-    ("remind", ("reminding me",), r"\b(?:start|keep|(?:do|would) you mind) reminding me\b"),
+    ("remind", ("reminding me",), r"\b(?:start|keep|(?:do|would) you mind|^mind) reminding me\b"),
     ("remind", ("be reminded", "be notified", "be alerted"), rf"\b{_WANT} to be (?:reminded|notified|alerted)\b"),
     ("remind", ("me forget", "me miss"), r"\b(?:don ?'? ?t|do not) let me (?:forget|miss)\b"),
     ("remind", ("me remember", "me to remember"), r"\bhelp me (?:to )?remember(?= to\b)"),
@@ -73,6 +74,7 @@ _FORMS: tuple[tuple[Form, tuple[str, ...], str], ...] = (
         ),
         r"\b(?:ping|nudge|alert|notify|wake|buzz|poke|bug|nag|warn) me(?: up)?(?: with a reminder)?\b",
     ),
+    ("nudge", ("mind pinging", "mind nudging", "mind waking"), r"(?:\b(?:do|would) you |^)mind \w+ing me(?: up)?\b"),
     ("nudge", ("me a ",), r"\b(?:give|send) me a (?:heads[ -]up|shout|nudge|ping)\b"),
     ("nudge", ("hit me up", "holler at"), r"\b(?:hit me up|holler at me)\b"),
     ("tell", ("tell me", "let me know"), r"\b(?:tell me|let me know)\b"),

@@ -11,8 +11,10 @@ from mindyou.language.detect.work import is_work
 
 _CUE = (
     r"(?:\bi(?:'ve| have|'m| am|'ll)?(?: also| still| really)? |^)(?:need to|have to|got to|gotta|must|supposed to) "
+    r"(?!remember to )"
     r"|\bi should |\bmake sure i "
-    r"|\b((?:i )?(?:mustn't|must not|can't) forget to|remember to|(?:don ?'? ?t|do not) forget(?: to)?) "
+    r"|\b((?:i )?(?:mustn't|must not|can't) forget to|(?:(?:i )?(?:must|gotta) )?remember to|"
+    r"(?:don ?'? ?t|do not) forget(?: to)?) "
 )
 # Said to an assistant with "I need to", these ask it to do the thing or to find something out.
 _SERVICES = (

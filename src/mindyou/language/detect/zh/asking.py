@@ -9,20 +9,28 @@ from mindyou.language.detect.timing import Clock
 from mindyou.language.detect.trimming import trim_end, trim_start
 from mindyou.language.detect.typed import Sentence, view
 from mindyou.language.detect.work import is_work
-from mindyou.language.detect.zh.before_cue import is_denied, is_specification, judge_lead
+from mindyou.language.detect.zh.before_cue import is_denied, is_specification, judge_lead, with_lead_time_apart
 from mindyou.language.detect.zh.clauses import body_end, clause_start, is_bare, lead_start
-from mindyou.language.detect.zh.words import CHANGES, CONNECTIVES, POLITE, QUESTIONS, REQUESTING, clean_action
+from mindyou.language.detect.zh.words import (
+    CHANGES,
+    CONNECTIVES,
+    PARTICLES,
+    POLITE,
+    QUESTIONS,
+    REQUESTING,
+    clean_action,
+)
 
 _CUE = r"被提醒|(?:提醒|remind ?)(?:一?下)?(?:我们?|本人|俺|咱们?)|[别不]要?让我忘[了记掉]*|给我提个醒儿?"
 # These ask for a reminder only together with a time.
 _WEAK_CUE = (
     r"(?:叫醒?|喊醒?|通知|催|督促|提示|知会|嗌|吱|戳|告诉|ping ?|call ?|cue ?|@)(?:一?下)?我|"
-    r"提我|(?:[跟和给]我)?[说讲吱]一[声下]|"
+    r"提我|闹我(?=一下)|(?:[跟和给]我)?[说讲吱]一[声下]|"
     r"帮我记(?:一?下|着|住)?|给我发[个条](?:消息|提醒)|提个醒儿?|提醒(?![我你他她的俺咱]|一?下我|本人)"
 )
 _WEAK_CUE_HINTS = (
     "叫", "喊", "通知", "催", "戳", "告诉", "一声", "说一下", "我记", "提醒", "ping", "call", "cue", "@", "提我",
-    "督促", "提示", "知会", "嗌", "给我发", "提个醒",
+    "督促", "提示", "知会", "嗌", "给我发", "提个醒", "闹我",
 )  # fmt: skip
 _MOST_CUES = 8
 
@@ -58,7 +66,7 @@ _LONGEST_AFTERTHOUGHT = 20
 
 
 def asked(sentence: Sentence, clock: Clock) -> list[Draft]:
-    text = _punctuated(sentence.text, clock)
+    text = with_lead_time_apart(_punctuated(sentence.text, clock), clock)
     seen = view(text)
     cues = _cues(seen)
     starts = [lead_start(text, seen, cue.start(), clock) for cue, _ in cues]
@@ -100,9 +108,9 @@ def _draft(sentence: Sentence, start: int, cue: re.Match[str], is_weak: bool, cl
         return None
     if is_weak and _is_reported(lead, view(body), seen[cue.start() - 1 if cue.start() else 0 :]):
         return None
-    if is_specification(seen[:start], lead + body, clock) or (
-        is_weak and not _fits_a_weak_cue(cue[0], lead, body, is_timed, clock)
-    ):
+    if is_specification(seen[:start], lead + body, clock) or _is_notice(seen, cue, len(body)):
+        return None
+    if is_weak and not (_is_closing_plea(seen, cue) or _fits_a_weak_cue(cue[0], lead, body, is_timed, clock)):
         return None
     if _goes_on(text, lead + body, sentence.following, clock):
         body = f"{trim_end(body)} {sentence.following}"
@@ -112,6 +120,21 @@ def _draft(sentence: Sentence, start: int, cue: re.Match[str], is_weak: bool, cl
     points_back = holds(plain(lead), ("到时", "到点", "届时", "当天", "那天"))
     draft = Draft(lead, body, context, points_back, fallback=fallback, needs_time=is_weak)
     return draft._replace(lead="", vouched=vouched) if vouched else judge_lead(draft, clock)
+
+
+def _is_notice(seen: str, cue: re.Match[str], body_length: int) -> bool:
+    """提醒：每天十点站会，别部署 reminds the agent."""
+    return seen.startswith(("提醒：", "提醒:"), cue.start()) and is_work(seen[cue.end() + body_length :])
+
+
+def _is_closing_plea(seen: str, cue: re.Match[str]) -> bool:
+    """周五要交表，帮忙提醒一下 names nobody, and so means the user."""
+    return (
+        cue[0] == "提醒"
+        and seen.endswith(REQUESTING, 0, cue.start())
+        and trim_end(seen[cue.end() :], PARTICLES) in ("下", "一下")
+        and not (is_work(seen) or holds(seen, ("他", "她", "们", "大家")))
+    )
 
 
 def _terse_time(lead: str, body: str, clock: Clock) -> str:
@@ -175,7 +198,8 @@ def _fits_a_weak_cue(cue: str, lead: str, body: str, is_timed: bool, clock: Cloc
         return is_timed and trim_start(seen).startswith(("让我", "叫我"))
     if cue == "提醒" or cue.startswith("提个醒"):
         is_for_others = holds(seen, ("大家", "们", *CHANGES))
-        return is_timed and is_bare(lead, clock) and not is_work(seen) and not is_for_others
+        is_noun = cue == "提醒" and lead.endswith("个")
+        return is_timed and is_bare(lead, clock) and not (is_work(seen) or is_for_others or is_noun)
     if cue.startswith("告诉") or cue.endswith("一下"):
         return is_timed and seen.startswith(("去", "该", "要", "一声"))
     return not (cue.endswith("一声") and is_work(seen) and not clean_action(body).startswith(("去", "看", "把")))

@@ -1,11 +1,14 @@
 """What the Chinese words before a cue make of it: a request, a report, or a description of software."""
 
+import re
+
 from mindyou.language.cues import holds, plain
 from mindyou.language.detect.request import Draft
 from mindyou.language.detect.timing import Clock
 from mindyou.language.detect.trimming import trim_end, trim_start
+from mindyou.language.detect.typed import view
 from mindyou.language.detect.work import is_work
-from mindyou.language.detect.zh.clauses import is_bare
+from mindyou.language.detect.zh.clauses import is_bare, lead_start
 from mindyou.language.detect.zh.words import ASIDES, CONNECTIVES, POLITE, REQUESTING, clean_action
 
 _DENIAL_REACH = 12
@@ -13,14 +16,14 @@ _DENIALS = (
     "不用", "不要", "不必", "不需", "无需", "别", "没", "甭", "勿", "不再", "停止", "取消", "删", "谢", "多亏", "幸好",
     "昨", "前天", "上周", "上次", "上个", "刚才", "曾", "已经", "总是", "老是", "一直", "经常", "为什么", "为啥",
     "怎么", "如何", "会不会", "本来", "比如", "例如", "输入", "类似", "支持", "用户", "谁", "唔使", "唔好", "唔用",
-    "几点", "什么时候", "是不是",
+    "几点", "什么时候", "是不是", "题目叫", "标题叫", "名叫", "名字叫", "叫做", "名为", "题为",
 )  # fmt: skip
 # Each holds a denial's word, and denies nothing.
 _NO_DENIALS = ("别忘", "不要忘", "特别", "分别", "别的", "没事", "没空")
 _PEOPLE = (
     "他", "她", "它", "们", "总", "板", "妈", "爸", "师", "事", "人", "统", "机", "器", "婆", "公", "友", "理", "导",
 )  # fmt: skip
-_REPORTING = ("会", "刚", "又", "还", "说", "是", "不", "让")
+_REPORTING = ("会", "刚", "又", "还", "说", "是", "不", "让", "应该", "本该", "按理", "按说")
 _MEETINGS = ("开会", "个会", "例会", "周会", "的会", "站会", "晨会", "聚会", "约会", "审会", "长会")
 _NAMES = ("助手", "小助手", "小爱同学", "小度", "小艺", "siri", "claude", "codex", "gemini", "hermes")
 _IFS = ("如果", "要是", "一旦", "每次", "遇到")
@@ -31,7 +34,31 @@ _DAILY_LIFE = (
 _TOOLS = ("日历", "微信", "飞书", "钉钉", "手机", "手表", "闹钟", "软件", "系统", "app")
 _TOPIC_ENDS = ("的事", "这事", "那事", "件事", "事儿", "事情", "的话", "之后", "以后")
 _CONDITION_ENDS = ("时候", "时", "后", "前", "了")
+_AHEAD_OF_EVENT = (
+    r"(?<!提)[之以]?前的?([\d一二两三四五六七八九十半个]{1,5} ?(?:分钟|小时|钟头|刻钟))"
+    r"(?=.{0,4}(?:提醒|[叫喊]|通知))"
+)
 _BUILDING = ("写个", "写一个", "做个", "做一个", "实现", "开发", "设计", "搞个", "功能", "需求", *_IFS)
+
+
+def with_lead_time_apart(text: str, clock: Clock) -> str:
+    """三点开会前十分钟提醒我 is 三点开会，提前十分钟提醒我."""
+    seen = view(text)
+    may_be_ahead = "前" in seen.replace("提前", "") and holds(seen, ("钟", "小时"))
+    ahead = re.search(_AHEAD_OF_EVENT, seen) if may_be_ahead else None
+    if not ahead:
+        return text
+    start = lead_start(text, seen, ahead.start(), clock)
+    event, request = text[start : ahead.start()], f"提前{text[ahead.start(1) :]}"
+    spans = clock.find(event)
+    if not spans:
+        is_named_before = bool(event) and event in text[:start] and bool(clock.find(text[:start]))
+        return text[:start] + request if is_named_before else text
+    when = clock.read(clock.words_in(event))
+    is_own = is_bare(event[: spans[0].start].removeprefix("我"), clock) and not holds(event, ("他", "她", "它"))
+    if when is None or when.time is None or not is_own or is_bare(event, clock) or is_denied(plain(event)):
+        return text
+    return f"{text[: ahead.start()]}，{request}"
 
 
 def is_denied(lead: str) -> bool:
@@ -50,7 +77,8 @@ def is_specification(earlier: str, words: str, clock: Clock) -> bool:
         return False
     if trim_end(earlier).endswith(("说", "比如", "例如", "输入")) and not trim_end(earlier).endswith("再说"):
         return True
-    return holds(earlier, _BUILDING) and ("每" in words or not clock.find(words))
+    is_a_kind = trim_end(words, ("的",)).endswith(("那种", "这种", "那样", "这样", "之类"))
+    return holds(earlier, _BUILDING) and ("每" in words or is_a_kind or not clock.find(words))
 
 
 def judge_lead(draft: Draft, clock: Clock) -> Draft | None:
@@ -80,7 +108,13 @@ def judge_lead(draft: Draft, clock: Clock) -> Draft | None:
     condition = trim_end(draft.lead, (*REQUESTING, "再", "就"))
     if has_action and not spans and draft.needs_time:
         return None
-    if (plain(condition).endswith(_CONDITION_ENDS) and not ends_with_time) or (is_daily_life and has_action):
+    is_ahead = not spans and "前" in rest and rest.endswith(("分钟", "小时")) and not rest.startswith(_PEOPLE)
+    is_ahead = is_ahead and has_action and not holds(rest, (*_TOOLS, "会在"))
+    if (
+        is_ahead
+        or (plain(condition).endswith(_CONDITION_ENDS) and not ends_with_time)
+        or (is_daily_life and has_action)
+    ):
         return None if is_work(rest) else draft._replace(condition=condition)
     return _after_an_event(draft, rest, clock)
 

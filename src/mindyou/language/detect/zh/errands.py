@@ -2,7 +2,7 @@
 
 import re
 
-from mindyou.language.cues import ZH_ERRAND_VERBS, ZH_ERRANDS, holds
+from mindyou.language.cues import ZH_DISPOSALS, ZH_ERRAND_VERBS, ZH_ERRANDS, holds
 from mindyou.language.detect.request import Draft
 from mindyou.language.detect.timing import Clock
 from mindyou.language.detect.trimming import trim_end, trim_start
@@ -29,6 +29,9 @@ _CHAT = (
 )  # fmt: skip
 _RECALLING = ("小时候", "以前", "那年", "那时", "当年", "当时", "上次", "从前")
 _ASKING_ADVICE = ("吗", "呢", "？", "?", "推荐", "建议", "帮我查", "帮我写", "帮我想", "帮我规划", "该不该", *QUESTIONS)
+_HURRYING = ("快点", "快一点", "抓紧", "说重点", "长话短说", "简短")
+_PREPARING = ("给我", "帮我列", "帮我准备", "帮我模拟", "陪我练", "教我", "考考我")
+_KIN = "妈爸姐哥弟妹老儿女家朋爷奶的"
 
 
 def stated(sentence: Sentence, clock: Clock) -> list[Draft]:
@@ -43,15 +46,22 @@ def stated(sentence: Sentence, clock: Clock) -> list[Draft]:
         lead = text[start : cue.start()]
         if seen[:start].endswith(("：", ":", "说，")) or holds(seen[:start], ("如果", "要是", "假如", "假设")):
             continue
-        if _is_own_errand(lead, body, bool(cue[1]), clock):
+        if not _is_a_reason_for(seen[end:]) and _is_own_errand(lead, body, bool(cue[1]), clock):
             drafts.append(Draft(lead, body, needs_time=True, explicit=False))
             read_to = end
     return drafts
 
 
+def _is_a_reason_for(remainder: str) -> bool:
+    """In 明天要面试，给我出几道题 the errand only explains what is wanted now. `remainder` is a view."""
+    wanted = trim_start(remainder, ("所以", "你", "请", "先", "麻烦"))
+    is_for_kin = wanted.startswith("给我") and wanted[2:3] in _KIN
+    return wanted.startswith((*_HURRYING, *_PREPARING)) and not is_for_kin
+
+
 def _is_own_errand(lead: str, body: str, is_memo: bool, clock: Clock) -> bool:
     subject = clock.without(lead)
-    if trim_start(subject, _BEFORE) or holds(view(body), _CHAT):
+    if trim_start(subject, _BEFORE) or holds(view(body), _CHAT) or "秒后" in lead + body:
         return False
     action = view(clean_action(clock.without(body)))
     if len(set(action)) < 2 or action[1] == "的" or holds(action, ("帮我", "我们", "那天")):
@@ -70,6 +80,6 @@ def _is_own_errand(lead: str, body: str, is_memo: bool, clock: Clock) -> bool:
         is_recalled = subject.endswith(("我", "我还", "我也", "我们")) or body.startswith(_RECALLING)
         return not is_recalled and (is_errand or (is_later and not is_kind_wish and "我" not in subject))
     is_exclaimed = trim_end(body).endswith(("了", "啦", "啊", "咯", "喽", "的"))
-    return (
-        is_errand and not is_exclaimed and not holds(lead, ("每", "都")) and bool(clock.find(lead) or subject.strip())
-    )
+    is_disposal = action.startswith("把") and action.endswith(ZH_DISPOSALS) and not action.endswith("提交了")
+    is_duty = is_disposal or (is_errand and not is_exclaimed)
+    return is_duty and not holds(lead, ("每", "都")) and bool(clock.find(lead) or subject.strip())

@@ -13,7 +13,8 @@ from mindyou.language.detect.zh.words import CHANGES, PARTICLES, QUESTIONS, REQU
 
 _SETTING = (
     r"(?:设置|设定|设立|设为|设成|我需要|我想要|创建|建立|新建|制定|添加|新增|增加|安排|"
-    r"[设定订建加来记做]|set|上(?=个闹钟)|^(?=备忘[：:]))(?:一?下(?![午周个星礼月班]))?(?:一?[个条项])?(?:新的?)?"
+    r"[设定订建加来记做]|set|上(?=个闹钟)|[留弄](?=一?[个条])|^(?=(?:备忘录?|提醒事项)[：:]))"
+    r"(?:一?下(?![午周个星礼月班]))?(?:一?[个条项])?(?:新的?)?"
     r"([^，,]{0,30}?)的?(?:提醒(?!我)(?:事项|闹钟)?|闹钟|备忘录?|reminder|倒计时)"
 )
 _SOFTWARE = (
@@ -21,7 +22,7 @@ _SOFTWARE = (
     "菜单", "机制", "脚本", "开关", "程序", "应用", "工具", "软件", "app", "机器人", "用户",
 )  # fmt: skip
 # With no time, these more often add something to the software in hand.
-_ADDING = ("加", "添", "增", "新增", "来", "做")
+_ADDING = ("加", "添", "增", "新增", "来", "做", "留", "弄")
 
 
 def set_up(sentence: Sentence, clock: Clock) -> list[Draft]:
@@ -39,7 +40,9 @@ def set_up(sentence: Sentence, clock: Clock) -> list[Draft]:
         and not is_work(view(lead))
     ):
         lead, subject = "", purpose[1:] + subject
-    if not is_bare(lead, clock) or seen[:start].endswith(("：", ":")) or _is_about_reminders(setting[1], view(body)):
+    if not is_bare(lead, clock) or seen[:start].endswith(("：", ":")) or _asks_if_able(seen, setting):
+        return []
+    if _is_about_reminders(setting, view(body), clock):
         return []
     if setting[0].endswith("倒计时"):
         is_timer = setting[0].startswith(("设", "定")) and subject.endswith("分钟") and not is_work(seen)
@@ -55,10 +58,19 @@ def set_up(sentence: Sentence, clock: Clock) -> list[Draft]:
     return [Draft(f"{lead} {subject}", trim_start(body, ("叫我", "喊我")), context, needs_time=is_alarm)]
 
 
-def _is_about_reminders(subject: str, after: str) -> bool:
-    if holds(subject, ("过", "了", "所有", "知道", "查看", "删", "取消", "改", *_SOFTWARE)) or subject.startswith(
-        ("的", "里", "中")
-    ):
+def _asks_if_able(seen: str, setting: re.Match[str]) -> bool:
+    """你能设提醒吗 asks what can be done; 能帮我设个提醒吗 asks for it."""
+    is_general = not setting[1] and not holds(seen, ("我", "个", "条")) and trim_end(seen[setting.end() :]) == "吗"
+    return is_general and seen.endswith(("能", "可以", "会"), 0, setting.start())
+
+
+def _is_about_reminders(setting: re.Match[str], after: str, clock: Clock) -> bool:
+    subject = setting[1]
+    if holds(subject, ("过", "了", "所有", "知道", "查看", *_SOFTWARE)) or subject.startswith(("的", "里", "中")):
+        return True
+    # In 建一个周五取消会员的提醒 it is the membership that is cancelled.
+    is_new = holds(setting[0], ("个", "条")) and setting[0].endswith("的提醒") and bool(clock.find(subject))
+    if holds(subject, ("删", "取消", "改")) and not is_new:
         return True
     return trim_end(after, PARTICLES).startswith((*_SOFTWARE, *CHANGES, "的", "了", "表", "类")) or holds(
         after, ("用户", *QUESTIONS)
