@@ -24,8 +24,8 @@ def wheel_of(clone, folder):
     return next(folder.glob("*.whl"))
 
 
-def wait_for(pattern, log, process):
-    deadline = time.monotonic() + 400
+def wait_for(pattern, log, process, seconds=60):
+    deadline = time.monotonic() + seconds
     while not (found := re.search(pattern, log.read_text())):
         assert process.poll() is None and time.monotonic() < deadline, log.read_text()
         time.sleep(0.2)
@@ -72,11 +72,12 @@ def test_readme_commands_lead_from_a_clone_to_a_fired_reminder(tmp_path):
             start_new_session=True,
         )
     try:
-        address = wait_for(r"http://127\.0\.0\.1:\d+/\S+", log, first_terminal)
+        address = wait_for(r"http://127\.0\.0\.1:\d+/\S+", log, first_terminal, seconds=400)
         wait_for("mindyou add", log, first_terminal)
-        for (_, *typed), words in zip(blocks.values(), ("stretch", "喝水"), strict=True):
-            run("sh", "-ec", "\n".join(typed), cwd=clone, env=environment())
-            wait_for(rf"(?m)^(?!.*mindyou add).*{words}", log, first_terminal)
+        for (_, second_terminal, *rest), words in zip(blocks.values(), ("stretch", "喝水"), strict=True):
+            run("sh", "-ec", second_terminal, cwd=clone, env=environment())
+            wait_for(rf"#\d+ .*{words}", log, first_terminal)
+            run("sh", "-ec", "".join(rest), cwd=clone, env=environment(PATH=f"{clone}/.venv/bin:{os.defpath}"))
         with httpx.Client(follow_redirects=True, trust_env=False) as browser:
             assert "renew the passport" in browser.get(address).text
     finally:
@@ -86,5 +87,5 @@ def test_readme_commands_lead_from_a_clone_to_a_fired_reminder(tmp_path):
 
 @pytest.mark.parametrize("page", [*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md")], ids=lambda page: page.name)
 def test_links_in_the_manual_lead_somewhere(page):
-    targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text())
+    targets = re.findall(r"\]\((?!https?:)([\w./-]+)[)#]", page.read_text())
     assert [target for target in targets if not (page.parent / target).exists()] == []

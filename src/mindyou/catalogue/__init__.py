@@ -4,7 +4,8 @@ A key is `topic.name`, and names an entry of `SENTENCES` in `<language>/<topic>.
 """
 
 from collections.abc import Mapping
-from typing import Literal, NamedTuple
+
+from mindyou.typed import Literal, NamedTuple
 
 Language = Literal["en", "zh"]
 

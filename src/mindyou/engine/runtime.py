@@ -51,6 +51,12 @@ class Runtime:
     def close(self) -> None:
         self.db.close()
 
+    def __enter__(self) -> "Runtime":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
 
 class Scope:
     """Made afresh for each operation, so that it sees the present time and settings."""

@@ -5,8 +5,6 @@ from __future__ import annotations
 import json
 import os
 import sys
-from contextlib import closing
-from typing import TYPE_CHECKING
 
 from mindyou.engine.conversations import events
 from mindyou.engine.conversations.injection import nothing
@@ -14,6 +12,7 @@ from mindyou.engine.runtime import Runtime, home_folder
 from mindyou.hosts import record, registry
 from mindyou.model.errors import MindyouError
 from mindyou.model.limits import EVENT_PAYLOAD_BYTES
+from mindyou.typed import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Mapping
@@ -70,7 +69,7 @@ def handle(adapter: Payloads, payload: Payload, open_runtime: Callable[[], Runti
     if (happening := adapter.read(payload)) is None:
         return
     try:
-        with closing(open_runtime()) as runtime:
+        with open_runtime() as runtime:
             events.handle(runtime.scope(), *happening, hand_over=answer)
     finally:
         # A tool call needs its stamp even when the store has failed.

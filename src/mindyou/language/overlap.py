@@ -5,6 +5,7 @@ import re
 _REMINDER_CHARACTERS = 200
 """A long reminder is recognised by its opening."""
 _ENOUGH_WEIGHT = 4.0
+_SHORT_WEIGHT = 3.0
 
 _FUNCTION_HANZI = "的了给給把我你他她要去和跟在一个個下是就都也吧吗呢啊"
 _FUNCTION_WORDS = frozenset(
@@ -15,6 +16,7 @@ _FUNCTION_WORDS = frozenset(
 _LIGHT_VERBS = frozenset(
     ("call", "check", "send", "get", "go", "mak", "tak", "run", "look", "writ", "updat", "fix", "add")
 )
+_LIGHT_HANZI = "打做看弄办辦搞"
 
 
 def mentions(reply: str, reminder_text: str) -> bool:
@@ -22,7 +24,7 @@ def mentions(reply: str, reminder_text: str) -> bool:
     shared, total = _weigh(reply, reminder_text)
     if not total:
         return _is_spelled_out(reply, reminder_text)
-    return shared >= min(total / 2, _ENOUGH_WEIGHT)
+    return shared >= min(total / 2, _ENOUGH_WEIGHT) and (total > _SHORT_WEIGHT or _lacks_nothing(reply, reminder_text))
 
 
 def is_about(prompt: str, reminder_text: str) -> bool:
@@ -37,6 +39,13 @@ def is_about(prompt: str, reminder_text: str) -> bool:
 def same_errand(a: str, b: str) -> bool:
     """The same action, up to case, spacing and punctuation."""
     return (_letters(a) or a.strip()) == (_letters(b) or b.strip())
+
+
+def _lacks_nothing(reply: str, reminder_text: str) -> bool:
+    """In a short errand one word is the difference between 给李总打电话 and 给王总打电话."""
+    opening = reminder_text[:_REMINDER_CHARACTERS]
+    hanzi = set("".join(_hanzi_runs(opening))) - set(_LIGHT_HANZI)
+    return all(map(reply.__contains__, hanzi)) and _stems(opening) - _LIGHT_VERBS <= _stems(reply)
 
 
 def _letters(text: str) -> str:

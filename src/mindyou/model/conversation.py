@@ -1,7 +1,8 @@
 """What mindyou knows about one conversation."""
 
 from datetime import datetime, timedelta
-from typing import Literal, NamedTuple
+
+from mindyou.typed import Literal, NamedTuple
 
 # An event stands in for a lease this long, because hosts that cannot be woken hold none.
 _EVENT_LEASE = timedelta(minutes=5)

@@ -1,7 +1,8 @@
 """One occurrence on its way to one destination."""
 
 from datetime import datetime
-from typing import Literal, NamedTuple
+
+from mindyou.typed import Literal, NamedTuple
 
 State = Literal["waiting", "sent", "confirmed", "unknown", "failed", "missed"]
 Reason = Literal["due", "snooze", "nag", "manual", "recall"]

@@ -1,8 +1,7 @@
 """The one exception that mindyou raises on purpose."""
 
-from typing import Literal
-
 from mindyou.catalogue import Language, Phrase
+from mindyou.typed import Literal
 
 Code = Literal[
     # Schedules, with dsh's spelling.

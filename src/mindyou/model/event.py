@@ -1,7 +1,8 @@
 """What happens in a conversation, and what mindyou answers."""
 
 from collections.abc import Mapping
-from typing import Literal, NamedTuple
+
+from mindyou.typed import Literal, NamedTuple
 
 EventKind = Literal["start", "prompt", "before_tool", "tool_success", "tool_error", "output", "end"]
 Role = Literal["user", "assistant"]

@@ -1,7 +1,8 @@
 """What a rule has done, in one conversation and in all of them."""
 
 from datetime import datetime
-from typing import Literal, NamedTuple
+
+from mindyou.typed import Literal, NamedTuple
 
 
 class Mark(NamedTuple):

@@ -1,7 +1,8 @@
 """The schedule value. `mindyou.schedule` builds and evaluates it."""
 
 from datetime import datetime, time
-from typing import Literal, NamedTuple
+
+from mindyou.typed import Literal, NamedTuple
 
 Kind = Literal["after", "at", "every", "daily", "weekly", "cron", "rrule", "lunar"]
 OnGap = Literal["skip", "shift"]
@@ -32,7 +33,7 @@ class Schedule(NamedTuple):
     """No clock time was given: it is due from the start of its day, and wakes nothing."""
     until: datetime | None = None
     """Nothing occurs after it. A count is resolved into this when the schedule is built."""
-    count: int | None = None
+    count: int | None = None  # type: ignore[assignment]  # It hides tuple.count, which nothing needs.
     on_gap: OnGap = "skip"
 
     @property

@@ -1,7 +1,6 @@
 """Why each rule does or does not fire for an event."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
 
 from mindyou.catalogue import Phrase, phrase
 from mindyou.model.rule import Condition, Rule
@@ -11,6 +10,7 @@ from mindyou.rules.facts import Facts
 from mindyou.rules.index import Index
 from mindyou.rules.indexing import build_index
 from mindyou.rules.patterns import Budget, OutOfTime
+from mindyou.typed import NamedTuple
 
 
 class Verdict(NamedTuple):

@@ -2,7 +2,8 @@
 
 import time
 from functools import lru_cache
-from typing import TYPE_CHECKING
+
+from mindyou.typed import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from regex import Pattern

@@ -3,9 +3,9 @@
 import os
 import sqlite3
 import time
+from _thread import RLock, get_ident  # What `threading` hands out, without the millisecond that it takes to load.
 from collections.abc import Iterable, Sequence
 from datetime import datetime
-from threading import RLock, get_ident
 
 from mindyou.store import migrations
 from mindyou.store.database import Columns, Row, places, plain

@@ -15,7 +15,20 @@ from tests.support.commands import MINDYOU, environment, mindyou, start
 from tests.support.requirements import reference_data
 
 ATTENDED = {"CLAUDE_CODE_SESSION_ATTENDED": "1"}
-TOO_DEAR = {"click", "pydantic", "dataclasses", "pathlib", "logging", "hashlib", "zoneinfo", "yaml", "regex", "socket"}
+TOO_DEAR = {
+    "typing",
+    "threading",
+    "click",
+    "pydantic",
+    "dataclasses",
+    "pathlib",
+    "logging",
+    "hashlib",
+    "zoneinfo",
+    "yaml",
+    "regex",
+    "socket",
+}
 
 
 @pytest.fixture

@@ -90,12 +90,13 @@ def test_idle_hook_loads_nothing_dear(host):
         before = set(sys.modules)
         from mindyou.__main__ import main
         sys.argv = ["mindyou", "hook", "{host}"]
-        main()
-        print(*set(sys.modules) - before)"""
+        import os
+        os._exit = lambda status: print(*set(sys.modules) - before)
+        main()"""
     send(host, "UserPromptSubmit", prompt="Hello")
     idle = json.dumps(payload(host, "UserPromptSubmit", prompt="Refactor the parser"))
     loaded = subprocess.check_output([sys.executable, "-c", probe], input=idle, text=True, env=environment()).split()
-    dear = {"click", "dataclasses", "hashlib", "logging", "pathlib", "regex", "tomllib", "yaml", "zoneinfo"}
+    dear = {"click", "dataclasses", "hashlib", "logging", "pathlib", "regex", "tomllib", "typing", "yaml", "zoneinfo"}
     assert "mindyou.engine.conversations.events" in loaded
     assert not dear & set(loaded)
     assert not [name for name in loaded if name.endswith((".installer", ".server", ".toolbox"))]

@@ -95,7 +95,8 @@ def test_a_worker_outlives_a_restart_of_postgres(clock):
 def test_a_worker_with_nothing_to_push_loads_no_http_code():
     program = (
         "import sys; from mindyou.engine.runtime import Runtime; from mindyou.engine.clock.worker import Worker;"
-        "from mindyou.engine import heartbeat; runtime = Runtime(); worker = Worker(runtime, 'local', heartbeat=False);"
+        "from mindyou.engine.clock import heartbeat;"
+        "runtime = Runtime(); worker = Worker(runtime, 'local', heartbeat=False);"
         "worker.once(); worker.start(); assert not heartbeat.worker_is_running(runtime.scope()); worker.stop();"
         "print(sorted({'httpx', 'apprise', 'ssl', 'http.client'} & set(sys.modules)))"
     )

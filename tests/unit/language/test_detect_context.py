@@ -22,6 +22,12 @@ def moment(when):
     ("message", "action", "when"),
     [
         ("明天有个会，提醒我带电脑", "带电脑", "01-07"),
+        ("remind me tomorrow to move the meeting to 4pm", "move the meeting to 4pm", "01-07"),
+        ("remind me to reschedule the dentist to Friday", "reschedule the dentist to Friday", None),
+        ("remind me tomorrow to book a table for 7pm", "book a table for 7pm", "01-07"),
+        ("明天提醒我告诉老王会议是下午三点", "告诉老王会议是下午三点", "01-07"),
+        ("明天3点，不对，4点提醒我开会", "开会", "01-07 16:00"),
+        ("remind me tomorrow at 3pm, no wait, at 4pm to call mom", "call mom", "01-07 16:00"),
         ("明天三点开会，提醒我带电脑", "带电脑", "01-07"),
         ("I have a meeting tomorrow, remind me to bring my laptop", "bring my laptop", "01-07"),
         ("下周五要参加婚礼，提醒我买礼物", "买礼物", None),

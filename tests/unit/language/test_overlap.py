@@ -15,9 +15,14 @@ from mindyou.language.overlap import is_about, mentions, same_errand
         ("The call to parse() fails.", "call the dentist", False),
         ("别忘了 review 那个 PR", "review PR", True),
         ("🎂 today", "🎂", True),
+        ("别忘了今天给李总去个电话", "给李总打电话", True),
+        ("报告今天要交", "交报告", True),
+        ("记得给李总打电话", "给王总打电话", False),
+        ("测试报告显示全部通过", "交报告", False),
+        ("Don't forget to email Bob the invoice.", "email Sam the invoice", False),
     ],
 )
-def test_a_reply_mentions_a_reminder_when_it_holds_half_of_it(reply, reminder, expected):
+def test_a_reply_mentions_a_reminder_when_it_holds_enough_to_tell_it_from_another(reply, reminder, expected):
     assert mentions(reply, reminder) is expected
 
 

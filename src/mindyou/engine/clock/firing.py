@@ -6,7 +6,6 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
 from functools import lru_cache
-from typing import NamedTuple, TypeVar
 
 from mindyou.engine import faults
 from mindyou.engine.reminders import closing
@@ -17,6 +16,7 @@ from mindyou.model.errors import MindyouError
 from mindyou.model.reminder import Reminder
 from mindyou.schedule import occurrences
 from mindyou.store import channels, deliveries, reminders
+from mindyou.typed import NamedTuple, TypeVar
 
 _FAULTY_REST = timedelta(hours=1)
 # A batch of unusually hard schedules ends early: a shared store undoes a transaction that stays silent for long.

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from datetime import timedelta
-from typing import TYPE_CHECKING
 
 from mindyou.catalogue import Language, phrase, say
 from mindyou.engine.conversations import records
@@ -18,6 +17,7 @@ from mindyou.model.errors import MindyouError
 from mindyou.model.reminder import Reminder
 from mindyou.model.text import language_of, shorten
 from mindyou.store import reminders
+from mindyou.typed import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from mindyou.language.detect import Request

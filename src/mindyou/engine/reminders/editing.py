@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from datetime import timedelta
-from typing import NamedTuple
 
 from mindyou.catalogue import phrase
 from mindyou.engine.reminders import closing, fields, lifecycle, lookup, receipts, timing
@@ -15,6 +14,7 @@ from mindyou.model.limits import SHORTEST_INTERVAL_SECONDS
 from mindyou.model.reminder import Author, Reminder, title_from
 from mindyou.model.schedule import Schedule
 from mindyou.model.text import language_of
+from mindyou.typed import NamedTuple
 
 
 class Edit(NamedTuple):

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from datetime import UTC, datetime
-from typing import Literal
 
 from mindyou.engine.clock import firing
 from mindyou.engine.reminders import closing, lookup, receipts, timing
@@ -16,6 +15,7 @@ from mindyou.model.reminder import Reminder
 from mindyou.schedule import occurrences
 from mindyou.schedule.shown import shown
 from mindyou.store import reminders
+from mindyou.typed import Literal
 
 Actor = Literal["user", "agent"]
 

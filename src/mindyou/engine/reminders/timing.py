@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from datetime import datetime
-from typing import NamedTuple
 
 from mindyou.catalogue import Phrase
 from mindyou.engine.runtime import Scope
@@ -13,6 +12,7 @@ from mindyou.model.schedule import OnGap, Schedule
 from mindyou.model.text import clean, shorten
 from mindyou.schedule import build, occurrences
 from mindyou.schedule.zones import canonical_name, zone_named
+from mindyou.typed import NamedTuple
 
 _SELECTORS = ("when", "at", "after", "every", "daily", "cron", "rrule", "schedule")
 
@@ -94,7 +94,7 @@ def unreadable(words: object, field: str) -> MindyouError:
 
 
 def _from_words(scope: Scope, words: str, zone: str, on_gap: OnGap) -> Reading:
-    from mindyou.language.times import parse_time
+    from mindyou.language.times import interval_in, parse_time
 
     if not isinstance(words, str) or len(words) > NAME_CHARACTERS:
         raise unreadable(words, "when")
@@ -103,6 +103,8 @@ def _from_words(scope: Scope, words: str, zone: str, on_gap: OnGap) -> Reading:
     if when is None:
         if on_gap == "skip" and parse_time(words, now=now, day_starts=day_starts(scope), on_gap="shift"):
             raise MindyouError("invalid_rule", "timing.in_gap", words=repr(words), zone=zone)
+        if (seconds := interval_in(words)) is not None:
+            build.every(seconds, scope.now, zone)  # Refuses an interval that is too short.
         raise unreadable(words, "when")
     return reading_of(scope, when.schedule._replace(on_gap=on_gap), words, when.notes)
 

@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Mapping
-from typing import Any
 
 from mindyou.catalogue import Language, say
 from mindyou.engine import faults
@@ -13,6 +12,7 @@ from mindyou.engine.tools.tool import Arguments, Caller, Tool
 from mindyou.model.errors import MindyouError
 from mindyou.model.text import clean
 from mindyou.schedule.shown import shown
+from mindyou.typed import Any
 
 TOOLS: tuple[Tool, ...] = (
     *schedules.TOOLS,

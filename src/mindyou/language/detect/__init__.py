@@ -81,14 +81,24 @@ def _loses_words(draft: Draft, text: str, clock: Clock) -> bool:
 
 
 def _requests(sentence: Sentence, clock: Clock) -> Iterator[tuple[Draft, Request]]:
-    for grammar in _grammars(cues.plain(sentence.text)):
-        drafts = grammar.drafts(sentence, clock)
+    seen = cues.plain(sentence.text)
+    meant = sentence._replace(text=_as_meant(sentence.text, seen, clock))
+    for grammar in _grammars(seen):
+        drafts = grammar.drafts(meant, clock)
         for earlier, draft in zip([None, *drafts], drafts, strict=False):
             in_turn = draft._replace(earlier_request=f"{earlier.lead} {earlier.body}") if earlier else draft
             if request := read(in_turn, sentence.text, grammar, clock):
                 yield draft, request
         if drafts:
             return
+
+
+def _as_meant(text: str, seen: str, clock: Clock) -> str:
+    if not cues.holds(seen, ("不", "错了", " no", "sorry", "i mean", "actually", "make that")):
+        return text
+    from mindyou.language.detect.corrections import corrected
+
+    return corrected(text, clock)
 
 
 def _grammars(seen: str) -> Iterator[Grammar]:

@@ -2,7 +2,6 @@
 
 import re
 from datetime import datetime, time
-from typing import NamedTuple
 
 from mindyou.language.cues import holds, plain
 from mindyou.language.detect.time_words import VAGUE, completes, has_day, is_bare_clock, is_lead_time, is_past, is_vague
@@ -10,6 +9,7 @@ from mindyou.language.detect.trimming import PUNCTUATION, trim_end, trim_start
 from mindyou.language.detect.typed import view
 from mindyou.language.times import Effort, Found, When, combine, find_times
 from mindyou.model.schedule import OnGap
+from mindyou.typed import NamedTuple
 
 _ROUTINES = (
     "after work", "after school", "after class", "after lunch", "after dinner", "before work", "before school",
@@ -19,6 +19,9 @@ _MOST_TIMES = 12
 _MOST_MATCHES = 60_000
 _LONG_UNITS = (" day", " week", " month")
 _CYCLE = r"每[天日]|每?个?工作日|每个?(?:周|星期|礼拜).|every \w*day|daily"
+_SETTING_HANZI = ("是", "改到", "改成", "改为", "推到", "挪到", "推迟到", "延到", "提前到", "定在", "改在", "安排在")
+_MOVING_VERBS = ("move", "reschedule", "change", "push", "postpone", "shift", "switch", "extend", "bump", "set")
+_BOOKING_VERBS = ("book", "reserve", "order")
 _DETERMINERS = ("my", "the", "a", "an", "our", "his", "her", "their", "your", "about", "of")
 
 
@@ -86,6 +89,7 @@ class Clock:
         # "An hour before my workout at 6" comes up at 5, so the action must still say 6.
         is_ahead = settled and all(map(is_lead_time, words))
         later = [span for span in spans[len(opening) :] if not is_past(body[span.start : span.end])]
+        later = [span for span in later if not _is_what_the_action_sets(body, span)]
         for span in reversed([span for span in later if not _describes_a_thing(body, span)]):
             part, is_last = body[span.start : span.end], not trim_end(body[span.end :], fillers)
             if settled and not (is_last and _is_plain_action(body[: span.start], len(taken) and taken[-1].end)):
@@ -146,6 +150,17 @@ def _leads_an_event(body: str, span: Found) -> bool:
         and body[span.end :].lstrip()[:1].isalpha()
         and len(body[: span.start].split()) > 1
     )
+
+
+def _is_what_the_action_sets(body: str, span: Found) -> bool:
+    """In "move the meeting to 4pm" and 告诉他会议是三点, the time is the content of the errand."""
+    before = plain(body[: span.start]).rstrip()
+    *earlier, joint = before.split() or [""]
+    opening = plain(body[span.start : span.end]).split()[0]
+    if before.endswith(_SETTING_HANZI) or (joint == "to" and any(word in _MOVING_VERBS for word in earlier)):
+        return True
+    verbs = [word for previous, word in zip(["to", *earlier], earlier, strict=False) if previous == "to"]
+    return "for" in (joint, opening) and any(verb in _BOOKING_VERBS for verb in verbs)
 
 
 def _describes_a_thing(body: str, span: Found) -> bool:

@@ -1,0 +1,23 @@
+"""A time that is taken back in the same breath: 明天3点，不对，4点."""
+
+from itertools import pairwise
+
+from mindyou.language.cues import plain
+from mindyou.language.detect.time_words import spelled
+from mindyou.language.detect.timing import Clock
+
+_RETRACTIONS = (
+    "不对", "不對", "哦不", "啊不", "不是", "不", "说错了", "错了", "no", "no wait", "wait no", "sorry", "i mean",
+    "sorry i mean", "actually", "make that", "no make that", "actually make that",
+)  # fmt: skip
+_SEPARATORS = str.maketrans(dict.fromkeys(",，、…-—", " "))
+
+
+def corrected(text: str, clock: Clock) -> str:
+    """The text with only the later time. If that is a bare clock time, it keeps the day of the earlier."""
+    for earlier, later in pairwise(clock.find(text)):
+        between = " ".join(plain(text[earlier.end : later.start]).translate(_SEPARATORS).split())
+        if between.removesuffix("是").strip() in _RETRACTIONS:
+            words = clock.on_day_of((text[earlier.start : earlier.end],), (text[later.start : later.end],))
+            return text[: earlier.start] + spelled(words) + text[later.end :]
+    return text
