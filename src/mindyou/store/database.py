@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import UTC, datetime, timedelta
 
 from mindyou.typed import TYPE_CHECKING, Any, Protocol
@@ -58,12 +58,6 @@ class Database(Protocol):
 
     def transaction(self, owner: str | None = None) -> AbstractContextManager[None]:
         """Commit on leaving, or undo on an exception. It nests. Transactions that name one owner run in turn."""
-
-    def redoable(self, work: Callable[[], int]) -> int:
-        """Run `work` in a transaction across owners that would simply be done again if a power cut lost it.
-
-        It may reach the disk a moment after its commit, but always before any later transaction does.
-        """
 
     def take_free(self, owners: Sequence[str]) -> Sequence[str]:
         """Those of the owners whom no other transaction holds. This one then holds them, as if it had named them."""

@@ -2,7 +2,7 @@
 
 import contextlib
 import threading
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
 
 import psycopg
@@ -94,10 +94,6 @@ class PostgreSQL:
                 self._open.depth -= 1
                 if not savepoint:
                     self._open.connection, self._open.announces = None, False
-
-    def redoable(self, work: Callable[[], int]) -> int:
-        with self.transaction():
-            return work()
 
     def take_free(self, owners: Sequence[str]) -> Sequence[str]:
         keys = [lock_key(owner) for owner in owners]

@@ -11,7 +11,7 @@ from mindyou.model.reminder import Reminder
 from mindyou.model.schedule import Schedule
 from mindyou.store import schedules
 from mindyou.store.database import Database, instant, places
-from mindyou.store.state import SWITCHED_ON
+from mindyou.store.state import EVERYONE, SWITCHED_ON, is_on
 from mindyou.store.table import UNREADABLE, Table
 
 _schedule = lru_cache(maxsize=1024)(schedules.decode)
@@ -129,6 +129,9 @@ def unnoticed(db: Database, owner: str, limit: int) -> list[Reminder]:
 
 
 def earliest_next_at(db: Database, owner: str | None) -> datetime | None:
+    # While it is off, no row passes the condition, and the search would go through them all.
+    if not is_on(db, owner or EVERYONE):
+        return None
     whose, parameters = ("", ()) if owner is None else ("AND owner = ?", (owner,))
     rows = db.rows(f"SELECT next_at FROM reminders WHERE {_FIRABLE} {whose} ORDER BY next_at LIMIT 1", parameters)
     return instant(rows[0][0]) if rows else None

@@ -4,15 +4,11 @@ import os
 import sqlite3
 import time
 from _thread import RLock, get_ident  # What `threading` hands out, without the millisecond that it takes to load.
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from datetime import datetime
 
 from mindyou.store import migrations
 from mindyou.store.database import Columns, Row, places, plain
-from mindyou.typed import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    from mindyou.store.sqlite_flusher import Flusher
 
 _PATIENCE_SECONDS = 20
 # SQLite's own busy handler backs off to 100 ms and would sleep through the gaps between a burst's batches.
@@ -33,7 +29,6 @@ class SQLite:
         self._lock = RLock()
         self._depth = 0
         self._yielding = (0, 0.0)
-        self._flusher: Flusher | None = None
         self._connection = self._open()
         try:
             if self.version() != migrations.latest():
@@ -45,8 +40,6 @@ class SQLite:
             # A burst touches pages all over the file: keep a batch in memory, and write many back together.
             self.run("PRAGMA temp_store = MEMORY")
             self.run("PRAGMA cache_size = -16000")
-            # Seldom enough that a hook which commits during a burst is rarely the one to copy the log.
-            self.run("PRAGMA wal_autocheckpoint = 16000")
             self.run("PRAGMA wal_autocheckpoint = 6000")
         except BaseException:
             self.close()
@@ -85,7 +78,9 @@ class SQLite:
         return self
 
     def __enter__(self) -> None:
-        self._leave_gap()
+        thread, until = self._yielding
+        if thread == get_ident() and (rest := until - time.monotonic()) > 0:
+            time.sleep(rest)
         self._lock.acquire()
         try:
             self.run("SAVEPOINT nested" if self._depth else "BEGIN IMMEDIATE")
@@ -108,21 +103,6 @@ class SQLite:
                     self.run("ROLLBACK")
             finally:
                 self._lock.release()
-
-    def redoable(self, work: Callable[[], int]) -> int:
-        from mindyou.store.sqlite_flusher import Flusher
-
-        self._leave_gap()
-        with self._lock:
-            self.run("PRAGMA synchronous = NORMAL")
-            try:
-                with self.transaction():
-                    result = work()
-            finally:
-                self.run("PRAGMA synchronous = FULL")
-            self._flusher = self._flusher or Flusher(self.location)
-            self._flusher.request()
-        return result
 
     def take_free(self, owners: Sequence[str]) -> Sequence[str]:
         return owners
@@ -158,14 +138,7 @@ class SQLite:
 
     def close(self) -> None:
         with self._lock:
-            if self._flusher:
-                self._flusher.close()
             self._connection.close()
-
-    def _leave_gap(self) -> None:
-        thread, until = self._yielding
-        if thread == get_ident() and (rest := until - time.monotonic()) > 0:
-            time.sleep(rest)
 
     def _open(self) -> sqlite3.Connection:
         try:

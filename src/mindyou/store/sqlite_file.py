@@ -24,8 +24,6 @@ def create(path: str) -> None:
     _create_private(draft)
     try:
         with contextlib.closing(sqlite3.connect(draft, isolation_level=None)) as connection:
-            # Firing changes a few bytes on each of many pages, and every one is logged whole.
-            connection.execute("PRAGMA page_size = 1024")
             connection.execute("BEGIN")
             for statement in migrations.statements(0, _SERIAL):
                 connection.execute(statement)

@@ -69,12 +69,10 @@ def fire_by_hand(scope: Scope, reminder: Reminder) -> Reminder:
 
 
 def _fire_free(scope: Scope, owners: Sequence[str], limit: int) -> int:
-    def work() -> int:
+    _work_ahead(scope, owners, limit)
+    with scope.db.transaction():
         free = scope.db.take_free(owners)
         return _fire(scope, free, limit) if free else 0
-
-    _work_ahead(scope, owners, limit)
-    return scope.db.redoable(work)
 
 
 def _work_ahead(scope: Scope, owners: Sequence[str], limit: int) -> None:
