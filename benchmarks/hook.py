@@ -62,6 +62,7 @@ def idle(count):
 def captures():
     cases = {
         "Chinese": lambda run: prompt(f"明天下午3点提醒我给客户{run}回电话"),
+        "Chinese working days": lambda run: prompt(f"每个工作日9点提醒我给客户{run}回电话"),
         "English": lambda run: prompt(f"remind me in half an hour to check build number {run}"),
     }
     with scratch_home():

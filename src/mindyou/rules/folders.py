@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import time
 from collections.abc import Iterable
 from operator import attrgetter
 
@@ -17,6 +18,9 @@ FORMAT = 3
 _ENDINGS = (".md", ".MD", ".Md", ".mD")
 # The change time also catches a copy that keeps its modification time, and a change of permissions.
 _VERSION = attrgetter("st_mtime_ns", "st_ctime_ns", "st_size")
+_COARSEST_TICK_NANOSECONDS = 2 * 10**9
+
+_listings: dict[str, tuple[tuple[int, ...], tuple[list[bytes], int]]] = {}
 
 
 class Folder:
@@ -67,13 +71,26 @@ def stamp(folders: Iterable[Folder]) -> str:
     parts = [str(FORMAT)]
     for folder in folders:
         try:
-            if names := _names(folder):
-                # Unlike that of a text, the hash of an integer is the same in every process.
-                listing = hash(int.from_bytes(os.fsencode("/".join([folder.path, *names]))))
+            names, listing = _listing(folder)
+            if names:
                 parts.append(f"{folder.origin}:{listing:x}:{hash(_versions(folder.path, names)):x}")
         except OSError:
             parts.append(f"{folder.origin}:unreadable")
     return " ".join(parts)
+
+
+def _listing(folder: Folder) -> tuple[list[bytes], int]:
+    """The names and their hash, which a process that lives on remembers while the folder itself stands still."""
+    version = _version(os.fsencode(folder.path))
+    if (known := _listings.get(folder.path)) and known[0] == version:
+        return known[1]
+    joined = os.fsencode("/".join(_names(folder)))
+    # Unlike that of a text, the hash of an integer is the same in every process.
+    listing = (joined.split(b"/") if joined else [], hash(int.from_bytes(os.fsencode(folder.path) + joined)))
+    # A second change within one tick of the file system's clock would leave the folder's times as they are.
+    if version and time.time_ns() - max(version[:2]) > _COARSEST_TICK_NANOSECONDS:
+        _listings[folder.path] = (version, listing)
+    return listing
 
 
 def _names(folder: Folder) -> list[str]:
@@ -84,7 +101,7 @@ def _names(folder: Folder) -> list[str]:
     return [name for name in names if name.endswith(_ENDINGS) and name[0] != "." and name != "README.md"]
 
 
-def _versions(path: str, names: list[str]) -> tuple[object, ...]:
+def _versions(path: str, names: list[bytes]) -> tuple[object, ...]:
     if os.stat in os.supports_dir_fd:
         # With the folder open, the system need not walk its path again for every file.
         handle = os.open(path, os.O_RDONLY)
@@ -94,11 +111,11 @@ def _versions(path: str, names: list[str]) -> tuple[object, ...]:
             pass  # One file is gone or is a broken link, so take them singly.
         finally:
             os.close(handle)
-    return tuple(_version(os.path.join(path, name)) for name in names)
+    return tuple(_version(os.path.join(os.fsencode(path), name)) for name in names)
 
 
-def _version(path: str) -> object:
+def _version(path: bytes) -> tuple[int, ...]:
     try:
         return _VERSION(os.stat(path))
     except OSError:
-        return 0
+        return ()

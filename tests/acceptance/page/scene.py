@@ -1,7 +1,6 @@
 """A made-up week of reminders, conversations, rules and channels, so that every view has something in it."""
 
 from mindyou.engine import channels
-from mindyou.engine.clock import firing
 from mindyou.engine.conversations import events
 from mindyou.engine.digest import scheduling
 from mindyou.engine.reminders import creating, lifecycle
@@ -9,6 +8,7 @@ from mindyou.engine.reminders.creating import NewReminder
 from mindyou.engine.reminders.timing import Timing
 from mindyou.engine.rules import drafts, library
 from mindyou.model.event import Event, Host
+from tests.support.firing import fire_all_due
 
 SHOP = "7c1e9a52-3f04-4b7d-9d66-0a8e5b21c4f3"
 NOTES = "b40d77e1-92ac-4e15-8c3b-6f2d1e90a7b8"
@@ -43,7 +43,7 @@ def fill(runtime, clock, channel_url, language="en"):
     add(build_text, "every day at 9:00", title=build, conversation=SHOP, bound=True, author="agent")
     for day in ("2026-12-30", "2026-12-31", "2027-01-01", "2027-01-03", "2027-01-04"):
         clock.set(f"{day} 09:00")
-        firing.fire_all_due(runtime)
+        fire_all_due(runtime)
         if day != "2027-01-01":
             happen(runtime, SHOP, Event("prompt", "go on"))
     happen(runtime, NOTES, Event("start"), "codex", "field-notes")
@@ -64,4 +64,4 @@ def fill(runtime, clock, channel_url, language="en"):
     failure = "django.db.utils.OperationalError: database is locked"
     drafts.create(runtime.scope(), Event("tool_error", failure, ("bash",)))
     clock.set("10:00")
-    firing.fire_all_due(runtime)
+    fire_all_due(runtime)

@@ -2,10 +2,10 @@ import re
 
 from playwright.sync_api import expect
 
-from mindyou.engine.clock import firing
 from tests.acceptance.page import scene
 from tests.support.browser import PHONE, tab
 from tests.support.clock import shanghai
+from tests.support.firing import fire_all_due
 from tests.support.server import serving
 
 
@@ -49,7 +49,7 @@ def test_live_updates_leave_focus_typing_and_open_menus_alone(page, engine, runt
     page.goto("/")
     page.locator("#new").press_sequentially("half a thou")
     clock.set("10:30")
-    firing.fire_all_due(runtime)
+    fire_all_due(runtime)
     expect(titles(page, "overdue")).to_have_text(["tea"])
     page.keyboard.type("ght")
     expect(page.locator("#new")).to_have_value("half a thought")

@@ -1,10 +1,10 @@
 from playwright.sync_api import expect
 
-from mindyou.engine.clock import firing
 from mindyou.engine.reminders import lookup
 from mindyou.engine.settings import configuring
 from tests.support.browser import tab
 from tests.support.clock import shanghai
+from tests.support.firing import fire_all_due
 
 
 def save(page):
@@ -85,7 +85,7 @@ def test_saving_never_alters_a_schedule_that_was_not_touched(browser, server, en
     ):
         engine.add("something", **timing)
     clock.advance(hours=30, milliseconds=250)
-    firing.fire_all_due(runtime)
+    fire_all_due(runtime)
     with tab(browser, server, timezone_id="America/Denver") as page:
         for before in lookup.everything(runtime.scope()):
             page.goto(f"/reminders/{before.id}")
@@ -133,7 +133,7 @@ def test_history_is_paged_and_says_where_it_was_pruned(page, engine, runtime, cl
     engine.add("look at the build", every=60)
     for _ in range(40):
         clock.advance(minutes=1)
-        firing.fire_all_due(runtime)
+        fire_all_due(runtime)
     page.goto("/reminders/1?tab=history")
     rows = page.locator(".history li")
     expect(rows).to_have_count(20)

@@ -15,6 +15,7 @@ from mindyou.store import postgres_address, postgres_watch, state
 from mindyou.store.database import connect_shared
 from mindyou.store.postgres_sql import lock_key
 from tests.support import postgres
+from tests.support.firing import fire_all_due
 
 PATIENCE = 30
 
@@ -53,9 +54,9 @@ def test_firing_passes_over_an_owner_who_is_held_and_comes_back(runtime, other, 
             engine.add("tea", after=60)
     clock.advance(minutes=1)
     with other.transaction("ann"):
-        assert firing.fire_all_due(runtime) == 1
+        assert fire_all_due(runtime) == 1
         assert other.rows("SELECT owner FROM deliveries") == [("bob",)]
-    assert firing.fire_all_due(runtime) == 1
+    assert fire_all_due(runtime) == 1
 
 
 def test_a_swallowed_failure_is_not_reported_as_a_commit(db):

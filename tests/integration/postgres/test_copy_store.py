@@ -4,10 +4,10 @@ import sqlite3
 import pytest
 
 from mindyou import Engine
-from mindyou.engine.clock import firing
 from mindyou.engine.runtime import Runtime
 from mindyou.store import migrations, state
 from tests.support.commands import mindyou, mindyou_json
+from tests.support.firing import fire_all_due
 
 RULE = "---\ntrigger_event: user_intent\ncondition:\n  keyword: deploy\n---\nRun the tests first.\n"
 CHANNEL = ("channel", "add", "phone", "https://push.example/hook", "--kind", "webhook")
@@ -32,7 +32,7 @@ def fill(clock, owner, **place):
         engine.conversation("a").on_start()
     clock.advance(minutes=1)
     with contextlib.closing(Runtime(clock=clock, **place)) as runtime:
-        assert firing.fire_all_due(runtime, owner) == 1
+        assert fire_all_due(runtime, owner) == 1
 
 
 def everything(db, table):
@@ -57,7 +57,7 @@ def test_numbering_goes_on_after_the_copy(clock, postgres_url, shared):
     fill(clock, "local")
     assert "Reminders: 2, deliveries: 1" in mindyou("copy-store", postgres_url).stdout
     clock.advance(minutes=1)
-    assert firing.fire_all_due(shared) == 1
+    assert fire_all_due(shared) == 1
     with Engine(database_url=postgres_url, clock=clock) as engine:
         assert engine.add("new", after=60).id == 4
     assert shared.db.rows("SELECT id FROM deliveries ORDER BY id") == [(1,), (2,)]

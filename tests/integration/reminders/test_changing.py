@@ -1,15 +1,15 @@
 import pytest
 
 from mindyou import MindyouError
-from mindyou.engine.clock import firing
 from tests.support.chats import ids, records, turn, wake
 from tests.support.clock import shanghai
+from tests.support.firing import fire_all_due
 
 
 def test_edit_keeps_id_and_history(engine, runtime, clock):
     reminder = engine.add("hourly", every=3600)
     clock.set("11:10")
-    firing.fire_all_due(runtime)
+    fire_all_due(runtime)
     edited = engine.edit(reminder.id, text="daily", daily="09:00")
     assert (edited.id, edited.title, edited.next_at) == (reminder.id, "daily", shanghai("2027-01-05 09:00"))
     assert len(engine.deliveries(reminder.id)) == 1
@@ -25,7 +25,7 @@ def test_same_interval_keeps_its_grid_and_a_new_one_starts_another(engine, clock
 def test_conflicting_edit_is_refused(engine, runtime, clock):
     reminder = engine.add("poll", every=600)
     clock.set("10:10")
-    firing.fire_all_due(runtime)
+    fire_all_due(runtime)
     engine.edit(reminder.id, title="first", revision=reminder.revision)
     with pytest.raises(MindyouError) as caught:
         engine.edit(reminder.id, title="second", revision=reminder.revision)
@@ -47,7 +47,7 @@ def test_new_zone_keeps_the_wall_time(engine):
 def test_moving_a_due_one_shot_withdraws_its_delivery(engine, runtime, clock):
     reminder = engine.add("call", after=60, conversation="a")
     clock.set("10:05")
-    firing.fire_all_due(runtime)
+    fire_all_due(runtime)
     engine.edit(reminder.id, when="11:00")
     chat = engine.conversation("a")
     assert wake(chat) is None
@@ -58,7 +58,7 @@ def test_moving_a_due_one_shot_withdraws_its_delivery(engine, runtime, clock):
 def test_edited_text_is_what_gets_delivered(engine, runtime, clock):
     reminder = engine.add("old words", after=60, conversation="a")
     clock.set("10:05")
-    firing.fire_all_due(runtime)
+    fire_all_due(runtime)
     engine.edit(reminder.id, text="new words")
     assert records(wake(engine.conversation("a")))[0]["text"] == "new words"
 
@@ -67,14 +67,14 @@ def test_paused_series_resumes_from_now_on_its_grid(engine, runtime, clock):
     reminder = engine.add("hourly", every=3600)
     assert engine.pause(reminder.id).next_at is None
     clock.set("15:30")
-    assert firing.fire_all_due(runtime) == 0
+    assert fire_all_due(runtime) == 0
     assert engine.resume(reminder.id).next_at == shanghai("16:00")
 
 
 def test_pause_holds_a_delivery_that_is_already_waiting(engine, runtime, clock):
     reminder, chat = engine.add("call", after=60, conversation="a"), engine.conversation("a")
     clock.set("10:05")
-    firing.fire_all_due(runtime)
+    fire_all_due(runtime)
     engine.pause(reminder.id)
     assert wake(chat) is None
     engine.resume(reminder.id)
@@ -115,7 +115,7 @@ def test_snooze_silences_a_frequent_series_until_then(engine, runtime, clock):
     clock.set("10:10")
     engine.snooze(reminder.id, "55 minutes")
     clock.set("11:04")
-    assert firing.fire_all_due(runtime) == 0
+    assert fire_all_due(runtime) == 0
 
 
 def test_done_on_a_series_closes_only_the_occurrence(engine, clock):
@@ -159,7 +159,7 @@ def test_snoozing_a_series_before_its_time_moves_the_coming_occurrence(engine, r
     clock.set("2027-01-05 10:30")
     engine.snooze(reminder.id, "12:00")
     clock.set("2027-01-05 12:00")
-    firing.fire_all_due(runtime)
+    fire_all_due(runtime)
     assert [each.occurrence_at for each in engine.deliveries(reminder.id)] == [shanghai("2027-01-05 11:00")]
 
 

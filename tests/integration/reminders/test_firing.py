@@ -3,18 +3,19 @@ from datetime import UTC, datetime
 import pytest
 
 from mindyou.engine import doctor
-from mindyou.engine.clock import firing, pruning
+from mindyou.engine.clock import pruning
 from mindyou.engine.reminders import lookup
 from mindyou.engine.settings import configuring
 from tests.support.chats import ids, records, turn, wake
 from tests.support.clock import shanghai
+from tests.support.firing import fire_all_due
 
 
 @pytest.fixture
 def fire(runtime, clock):
     def fire(at):
         clock.set(at)
-        return firing.fire_all_due(runtime)
+        return fire_all_due(runtime)
 
     return fire
 

@@ -7,6 +7,7 @@ from mindyou.engine.clock import firing
 from mindyou.model.reminder import Reminder
 from mindyou.model.schedule import Schedule
 from mindyou.store import reminders, state
+from tests.support.firing import fire_all_due
 from tests.support.population import Population
 
 BATCH = 10
@@ -49,7 +50,7 @@ def test_an_owner_who_switches_off_during_a_burst_gets_no_more(runtime):
     store_due(runtime, "burst", 100, seconds_ago=60)
     fire(runtime, 1)
     state.write(runtime.db, "burst", state.OFF, True)
-    assert firing.fire_all_due(runtime) == 0
+    assert fire_all_due(runtime) == 0
 
 
 @pytest.mark.parametrize("cpu_seconds", [1.0, 0.0], ids=["whole batches", "batches cut short"])
@@ -58,7 +59,7 @@ def test_a_mixed_burst_fires_each_reminder_once(runtime, monkeypatch, cpu_second
     population = Population(7, runtime.now())
     population.store(runtime.db, range(700))
     population.make_due(runtime.db, range(600), runtime.now())
-    assert firing.fire_all_due(runtime) == 600
+    assert fire_all_due(runtime) == 600
     fired = runtime.db.rows("SELECT owner, reminder_id FROM deliveries WHERE created_at = ?", (runtime.now(),))
     assert sorted(fired) == sorted(population.reminder(number)[:2] for number in range(600))
     assert runtime.db.rows("SELECT COUNT(*) FROM deliveries WHERE state = 'waiting'") == [(600,)]
@@ -68,5 +69,5 @@ def test_more_owners_than_one_batch_holds_are_all_fired(runtime):
     runtime.db.batch = BATCH
     for number in range(40):
         store_due(runtime, f"owner {number}", number % 13, seconds_ago=number)
-    assert firing.fire_all_due(runtime) == sum(number % 13 for number in range(40))
+    assert fire_all_due(runtime) == sum(number % 13 for number in range(40))
     assert fire(runtime, 0) == Counter({f"owner {number}": number % 13 for number in range(40)})

@@ -5,7 +5,6 @@ import json
 import pytest
 
 from mindyou.engine import channels
-from mindyou.engine.clock import firing
 from mindyou.engine.digest import scheduling
 from mindyou.engine.rules import library
 from mindyou.engine.runtime import Runtime
@@ -15,6 +14,7 @@ from mindyou.model.errors import MindyouError
 from mindyou.model.reminder import Reminder
 from mindyou.store import transfer
 from tests.support.chats import turn
+from tests.support.firing import fire_all_due
 
 
 @pytest.fixture
@@ -38,7 +38,7 @@ def lived_in(runtime, engine, clock, phone, bring, samples):
     turn(engine.conversation("c1"), "明天提醒我给李总打电话")
     engine.delete(engine.add("gone too", after=60).id)
     clock.advance(minutes=5)
-    firing.fire_all_due(runtime)
+    fire_all_due(runtime)
     engine.conversation("c1").on_prompt("hello")
     library.set_enabled(runtime.scope(), "network_error", False)
     configuring.set_own(runtime.scope(), "quiet_hours", "22:00-08:00")
@@ -91,7 +91,7 @@ def test_an_old_backup_pushes_nothing_that_fell_due_meanwhile(lived_in, runtime,
     channels.add(empty.scope(), "phone", "http://127.0.0.1:9/new", kind="webhook", default=True)
     clock.advance(days=40)
     assert bring(document, into=empty).refused == []
-    firing.fire_all_due(empty)
+    fire_all_due(empty)
     assert not [each for each in transfer.all_deliveries(empty.db, "local") if each.send_at or each.escalate_at]
     assert stored(empty)[0].raise_at == clock.now
 

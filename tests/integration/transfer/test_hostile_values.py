@@ -8,11 +8,11 @@ from contextlib import closing, suppress
 import pytest
 
 from mindyou.engine import faults
-from mindyou.engine.clock import firing
 from mindyou.engine.reminders import views
 from mindyou.engine.runtime import Runtime
 from mindyou.engine.transfer import exporting
 from mindyou.model.errors import MindyouError
+from tests.support.firing import fire_all_due
 
 TRIES = 25
 ODD_VALUES = [
@@ -44,7 +44,7 @@ def survives(bring, clock, tmp_path, stored):
             with suppress(MindyouError):
                 report = bring(text, into=runtime)
                 assert all(each.say("zh") for each in report.notes + report.refused)
-            firing.fire_all_due(runtime, runtime.owner)
+            fire_all_due(runtime, runtime.owner)
             assert all(views.reminder_view(each).id for each in stored(runtime))
             assert all(exporting.export(runtime.scope(), form).text for form in ("json", "ics", "smart-reminder"))
             assert faults.since(runtime.home, clock.now.replace(year=2000)) == []

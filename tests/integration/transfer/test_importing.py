@@ -6,12 +6,12 @@ import shutil
 
 import pytest
 
-from mindyou.engine.clock import firing
 from mindyou.engine.rules import library
 from mindyou.engine.settings import configuring
 from mindyou.model.errors import MindyouError
 from mindyou.store import transfer
 from tests.support.chats import ids
+from tests.support.firing import fire_all_due
 
 SAMPLES = ["pending.json", "history.json", "reminders.json", "schedule.json", "calendar.ics", "careful_push.md"]
 SAVED_AS = {
@@ -66,7 +66,7 @@ def test_everything_is_marked_as_imported(bring, samples, stored):
 
 def test_what_is_overdue_comes_up_in_conversation_and_is_not_pushed(bring, samples, runtime, engine, phone):
     bring(samples)
-    firing.fire_all_due(runtime)
+    fire_all_due(runtime)
     written = transfer.all_deliveries(runtime.db, runtime.owner)
     assert not [each for each in written if each.channel or each.escalate_at or each.send_at]
     assert "File taxes" in engine.conversation("new").on_start().text

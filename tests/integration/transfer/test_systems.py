@@ -7,11 +7,11 @@ from datetime import datetime
 
 import pytest
 
-from mindyou.engine.clock import firing
 from mindyou.engine.reminders import lookup
 from mindyou.engine.rules import library
 from mindyou.model.errors import MindyouError
 from tests.support.clock import shanghai
+from tests.support.firing import fire_all_due
 
 
 def test_smart_reminders_keep_their_ids_dates_and_words(bring, samples, stored):
@@ -109,7 +109,7 @@ def test_dsh_tasks_keep_their_time_zone_state_and_conversation(bring, samples, s
 def test_a_dsh_interval_stays_on_its_grid(bring, samples, runtime, clock, engine):
     bring(samples / "schedule.json")
     clock.set("10:30")
-    firing.fire_all_due(runtime)
+    fire_all_due(runtime)
     assert engine.get(1).next_at == shanghai("10:37:13.500")
 
 

@@ -1,8 +1,8 @@
 import pytest
 
-from mindyou.engine.clock import firing
 from mindyou.engine.reminders import browsing
 from mindyou.engine.reminders.browsing import Query
+from tests.support.firing import fire_all_due
 
 
 def titles(runtime, **query):
@@ -26,7 +26,7 @@ def one_of_each(engine, runtime, clock):
     engine.add("late and repeating", daily="09:00")
     engine.add("late", after=60)
     clock.set("2027-01-05 10:00")
-    firing.fire_all_due(runtime)
+    fire_all_due(runtime)
 
 
 def test_each_reminder_is_in_one_group_soonest_first(runtime, one_of_each):
@@ -98,7 +98,7 @@ def test_conversations_come_newest_first_with_their_open_reminders(runtime, engi
 def test_the_stamp_moves_with_the_owners_changes_and_no_one_elses(runtime, engine, clock):
     def fire():
         clock.advance(minutes=2)
-        firing.fire_all_due(runtime)
+        fire_all_due(runtime)
 
     changes = [
         lambda: engine.add("tea", after=60),

@@ -2,12 +2,12 @@ from contextlib import ExitStack
 
 import pytest
 
-from mindyou.engine.clock import firing
 from mindyou.engine.conversations.streaming import AT_ONCE, Stream
 from mindyou.engine.server import tokens
 from mindyou.engine.settings import configuring
 from mindyou.store import deliveries
 from mindyou.web import holding
+from tests.support.firing import fire_all_due
 from tests.support.server import refusal, streamed
 
 
@@ -15,7 +15,7 @@ from tests.support.server import refusal, streamed
 def later(runtime, clock):
     def advance(**length):
         clock.advance(**length)
-        firing.fire_all_due(runtime)
+        fire_all_due(runtime)
 
     return advance
 

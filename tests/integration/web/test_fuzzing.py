@@ -6,9 +6,9 @@ from pathlib import Path
 
 import pytest
 
-from mindyou.engine.clock import firing
 from mindyou.engine.settings import configuring
 from tests.support import commands
+from tests.support.firing import fire_all_due
 
 SCHEMATHESIS = str(Path(sys.executable).with_name("schemathesis"))
 # The first two would look up or send to whatever address was made up, and the others hold the request open.
@@ -27,7 +27,7 @@ def test_no_generated_request_gets_a_server_error_or_an_undocumented_answer(serv
     for options in ({"after": 60, "conversation": "c"}, {"every": 60}, {"cron": "0 9 * * *"}, {}):
         engine.add("something to find", **options)
     clock.advance(minutes=1)
-    firing.fire_all_due(runtime)
+    fire_all_due(runtime)
     command = [
         *(SCHEMATHESIS, "run", f"{server.url}/api/v1/openapi.json", "--checks", CHECKS, "--no-color"),
         *("--header", f"Authorization: Bearer {server.token('local')}", "--phases", "examples,fuzzing"),

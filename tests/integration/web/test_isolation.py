@@ -10,9 +10,9 @@ from typing import NamedTuple
 import pytest
 from fastapi.routing import iter_route_contexts
 
-from mindyou.engine.clock import firing
 from mindyou.engine.settings import configuring
 from mindyou.engine.tools.toolbox import TOOLS
+from tests.support.firing import fire_all_due
 from tests.support.server import call_tool, streamed
 from tests.support.vendors import Webhook
 
@@ -155,7 +155,7 @@ def victim(server, runtime, clock, phone):
         draft = {"advice": PRIVATE, "event": "tool_error", "example": example}
         assert call_tool(api, "rule_draft", draft, "chat").get("id") == str(number)
     clock.advance(seconds=60)
-    firing.fire_all_due(runtime)
+    fire_all_due(runtime)
     return api
 
 
@@ -253,7 +253,7 @@ def test_the_stream_carries_only_the_owners_deliveries(server, runtime, clock, v
     api = server.api(intruder)
     api.post("/reminders", json={"text": "mine", "conversation": "chat", "after": 1})
     clock.advance(seconds=1)
-    firing.fire_all_due(runtime)
+    fire_all_due(runtime)
     with streamed(api) as mine, streamed(victim) as theirs:
         # The victim's is the older, so it would have come first.
         assert (next(mine)["text"], next(theirs)["text"]) == ("mine", PRIVATE)

@@ -4,10 +4,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 from prometheus_client.parser import text_string_to_metric_families
 
-from mindyou.engine.clock import firing
 from mindyou.engine.runtime import Runtime
 from mindyou.engine.server import page_address
 from tests.support.commands import mindyou
+from tests.support.firing import fire_all_due
 from tests.support.server import refusal, serving, serving_here, streamed
 
 
@@ -23,7 +23,7 @@ def test_metrics_show_backlog_lateness_and_failures_for_everyone_and_name_no_one
     clock.advance(seconds=90)
     before = measured(server)
     assert (before["backlog_reminders",], before["lateness_seconds",], before["worker_running",]) == (2, 30, 0)
-    firing.fire_all_due(runtime)
+    fire_all_due(runtime)
     runtime.db.run("UPDATE deliveries SET state = 'failed' WHERE owner = 'bob'")
     after = measured(server)
     assert (after["backlog_reminders",], after["lateness_seconds",], after["recent_lateness_seconds", "1.0"]) == (

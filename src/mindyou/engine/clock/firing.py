@@ -37,14 +37,6 @@ class _Round(NamedTuple):
     follows_another: bool = True
 
 
-def fire_all_due(runtime: Runtime, owner: str | None = None) -> int:
-    total = 0
-    while claimed := fire_batch(runtime, owner):
-        total += claimed
-        runtime.db.yield_to_writers()
-    return total
-
-
 def fire_batch(runtime: Runtime, owner: str | None = None, limit: int | None = None) -> int:
     """For one owner or for all. Returns how many it claimed: none, if other processes hold all that are due."""
     scope = runtime.scope(owner)
