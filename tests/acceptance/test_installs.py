@@ -76,7 +76,7 @@ def test_readme_commands_lead_from_a_clone_to_a_fired_reminder(tmp_path):
         wait_for("mindyou add", log, first_terminal)
         for (_, second_terminal, *rest), words in zip(blocks.values(), ("stretch", "喝水"), strict=True):
             run("sh", "-ec", second_terminal, cwd=clone, env=environment())
-            wait_for(rf"#\d+ .*{words}", log, first_terminal)
+            wait_for(rf"#\d+\W+{words}", log, first_terminal)
             run("sh", "-ec", "".join(rest), cwd=clone, env=environment(PATH=f"{clone}/.venv/bin:{os.defpath}"))
         with httpx.Client(follow_redirects=True, trust_env=False) as browser:
             assert "renew the passport" in browser.get(address).text
