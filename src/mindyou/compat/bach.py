@@ -15,14 +15,15 @@ from mindyou.catalogue import phrase, say
 from mindyou.model.errors import MindyouError
 from mindyou.model.event import Event
 from mindyou.model.limits import IMPORT_BYTES
-from mindyou.model.rule import Condition, Rule
+from mindyou.model.rule import Rule, Trigger
 from mindyou.model.text import clean
+from mindyou.rules.bach import with_condition
 from mindyou.rules.facts import Facts
 from mindyou.rules.matching import match
-from mindyou.rules.values import split_keywords, time_window
 
 Row = dict[str, Any]
 
+_CONDITIONAL: dict[str, Trigger] = {"time_based": "time_based", "keyword_match": "user_intent"}
 _TRIGGERS = ("always", "on_task", "time_based", "keyword_match")
 _UPDATABLE = ("message", "trigger_condition", "trigger_value", "active", "priority")
 _DEFAULTS: Row = {"trigger_condition": "always", "trigger_value": None, "active": 1, "priority": 5}
@@ -116,19 +117,8 @@ class ReminderInjector:
 
 
 def _rule(row: Row) -> Rule:
-    trigger, value = row["trigger_condition"], str(row["trigger_value"] or "")
-    rule = Rule("bach", "always", str(row["message"]))
-    if trigger == "time_based":
-        window = time_window(value)
-        return rule._replace(
-            trigger="time_based", all_of=(Condition("local_time", "within", (window,)),) if window else ()
-        )
-    if trigger == "keyword_match":
-        words = split_keywords(value)
-        return rule._replace(
-            trigger="user_intent", any_of=(Condition("user_prompt", "has_keyword", words),) if words else ()
-        )
-    return rule
+    rule = Rule("bach", _CONDITIONAL.get(row["trigger_condition"], "always"), str(row["message"]))
+    return with_condition(rule, str(row["trigger_value"] or ""))
 
 
 def _checked(values: Row) -> Row:

@@ -1,7 +1,6 @@
 """The Hermes digest's `tasks.py`: its four calls, on mindyou's to-dos."""
 
 from collections.abc import Callable
-from contextlib import closing
 from datetime import date, datetime
 from typing import TypedDict
 
@@ -39,7 +38,7 @@ def add_task(content: str, task_date: date | str | None = None, priority: int = 
     """
     if not isinstance(priority, int):
         raise MindyouError("invalid_argument", "digest.bad_priority", field="priority")
-    with closing(Runtime()) as runtime:
+    with Runtime() as runtime:
         scope = runtime.scope()
         scope.require_sound_config()
         reading = Reading(None) if recurring and task_date is None else _dated(scope, task_date)
@@ -61,7 +60,7 @@ def list_tasks(status: str | None = "pending") -> list[Task]:
     """Those with this status, or with None all. Important ones come first, then by id."""
     if status not in (None, *_STATUSES.values()):
         raise MindyouError("invalid_argument", "digest.bad_status", field="status")
-    with closing(Runtime()) as runtime:
+    with Runtime() as runtime:
         scope = runtime.scope()
         todos = [each for each in lookup.everything(scope, closed_too=status != "pending") if each.until_done]
         tasks = [_task(scope, todo) for todo in sorted(todos, key=lambda todo: (not todo.important, todo.id))]
@@ -81,7 +80,7 @@ def _dated(scope: Scope, day: date | str | None) -> Reading:
 
 
 def _close(task_id: int, how: Callable[[Scope, int], Reminder]) -> bool:
-    with closing(Runtime()) as runtime:
+    with Runtime() as runtime:
         scope = runtime.scope()
         was_pending = lookup.get(scope, task_id).is_open
         if was_pending:

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from datetime import timedelta
-
 from mindyou.catalogue import Language, phrase, say
 from mindyou.engine.conversations import records
 from mindyou.engine.conversations.injection import Item
@@ -25,7 +23,6 @@ if TYPE_CHECKING:
 
 _PRIORITY = 100
 _COMPARED = 100
-_SAME_MOMENT = timedelta(minutes=2)
 _SOURCE_CHARACTERS = 500
 
 
@@ -91,7 +88,7 @@ def _same_time(one: Reminder, other: Reminder) -> bool:
         return False
     if one.schedule and other.schedule and one.repeats:
         return one.schedule._replace(start=None) == other.schedule._replace(start=None)
-    return abs(one.scheduled_at - other.scheduled_at) <= _SAME_MOMENT
+    return creating.same_moment(one, other)
 
 
 def _add_todo(scope: Scope, conversation: Conversation, command: TodoCommand) -> Reminder:

@@ -154,12 +154,12 @@ def _captured_twin(scope: Scope, planned: Reminder) -> Reminder | None:
     # One occurrence never stands in for a series, or for a to-do.
     captured = [each for each in captured if each.repeats <= planned.repeats and each.until_done <= planned.until_done]
     restated = [reminder for reminder in captured if mentions(f"{planned.title} {planned.text}", reminder.text)]
-    twins = [reminder for reminder in restated or captured if _same_moment(reminder, planned)]
+    twins = [reminder for reminder in restated or captured if same_moment(reminder, planned)]
     twins += [reminder for reminder in restated if _only_adds_a_time(scope, reminder, planned)]
     return next(iter(twins), None)
 
 
-def _same_moment(one: Reminder, other: Reminder) -> bool:
+def same_moment(one: Reminder, other: Reminder) -> bool:
     if one.scheduled_at is None or other.scheduled_at is None:
         return False
     return abs(one.scheduled_at - other.scheduled_at) <= _SAME_MOMENT

@@ -9,8 +9,8 @@ from mindyou.engine.reminders import fields
 from mindyou.engine.transfer.record import Record, peek
 from mindyou.engine.transfer.rows import Row, RuleArrival, Source, digest, label
 from mindyou.model.errors import MindyouError
-from mindyou.model.rule import Condition, Rule, Trigger
-from mindyou.rules.values import split_keywords, time_window
+from mindyou.model.rule import Rule, Trigger
+from mindyou.rules.bach import with_condition
 from mindyou.rules.writing import to_markdown
 from mindyou.schedule.shown import shown
 
@@ -62,7 +62,7 @@ def _arrival(row: object, priorities: Mapping[float, int]) -> RuleArrival:
     if not record.text("message"):
         raise MindyouError("invalid_file", "transfer.missing", name="message")
     trigger, advice = record.choice("trigger_condition", _TRIGGERS, "always"), fields.text(record.text("message"))
-    rule = _with_condition(Rule("", trigger, advice), record.text("trigger_value"))
+    rule = with_condition(Rule("", trigger, advice), record.text("trigger_value"))
     if rule.lacks_condition:
         raise MindyouError("invalid_file", "transfer.bach_never_fires", value=shown(record.get("trigger_value")))
     # Rules of one priority go by name, as BACH's go by id. The digest keeps two installations apart.
@@ -70,11 +70,3 @@ def _arrival(row: object, priorities: Mapping[float, int]) -> RuleArrival:
     rule = rule._replace(name=name, priority=priorities[_priority(record)], enabled=record.flag("active", True))
     crowded = len(priorities) > _HIGHEST + 1 and _priority(record) == min(priorities)
     return RuleArrival(to_markdown(rule), f"{name}.md", [phrase("transfer.bach_crowded")] if crowded else [])
-
-
-def _with_condition(rule: Rule, value: str) -> Rule:
-    if rule.trigger == "time_based" and (window := time_window(value)):
-        return rule._replace(all_of=(Condition("local_time", "within", (window,)),))
-    if rule.trigger == "user_intent" and (words := split_keywords(value)):
-        return rule._replace(any_of=(Condition("user_prompt", "has_keyword", words),))
-    return rule
