@@ -5,13 +5,18 @@ import logging
 import signal
 import sys
 import time
+from collections.abc import Callable
 
 import click
 
+from mindyou.catalogue import say
 from mindyou.cli.session import Session
 from mindyou.cli.watching import Watcher
 from mindyou.engine.clock.fault_log import log
-from mindyou.engine.clock.worker import Worker
+from mindyou.engine.clock.worker import Worker, is_outage
+from mindyou.model.errors import MindyouError
+
+_RETRY_SECONDS = 1.0
 
 
 @click.command()
@@ -25,6 +30,12 @@ def worker(session: Session, once: bool) -> None:
     \b
     mindyou worker
     """
+    signals: list[int] = []
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda received, _: signals.append(received))
+    watcher = Watcher(session.runtime) if once else _once_reachable(session, until=lambda: bool(signals))
+    if watcher is None:
+        return
     runtime = session.runtime
     # What a shared store's worker writes to a file or a pipe is a server's log, where no reminder's text belongs.
     is_server = runtime.db.shared and not once and not sys.stdout.isatty()
@@ -35,10 +46,7 @@ def worker(session: Session, once: bool) -> None:
     else:
         # Pushes are printed, so of the log only faults are wanted.
         log.setLevel(logging.ERROR)
-    signals: list[int] = []
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda received, _: signals.append(received))
-    running, watcher = Worker(runtime), Watcher(runtime)
+    running = Worker(runtime)
     if once:
         try:
             running.once(until=lambda: bool(signals))
@@ -53,3 +61,19 @@ def worker(session: Session, once: bool) -> None:
         running.stop()
     if not is_server:
         session.say("worker.stopped")
+
+
+def _once_reachable(session: Session, until: Callable[[], bool]) -> Watcher | None:
+    """A worker that starts while its database is down waits for it, as one that was already running does."""
+    has_said = False
+    while not until():
+        try:
+            return Watcher(session.runtime)
+        except MindyouError as error:
+            if not is_outage(error):
+                raise
+            if not has_said:
+                click.echo(say(session.language, "worker.waiting", cause=error.explain(session.language)), err=True)
+            has_said = True
+        time.sleep(_RETRY_SECONDS)
+    return None

@@ -15,11 +15,12 @@ POLL_SECONDS = 1.0
 # A burst's notifications wake the waiters once in this time, however many there are.
 _GATHER_SECONDS = 0.02
 
-# The server's timeout covers a process that stops between statements, but not one that stops halfway through one.
+# The server's timeout covers a process that stops between statements, but not one that stops halfway through
+# sending one, or through reading its answer.
 _END_STALLED = f"""
     SELECT pg_terminate_backend(pid) FROM pg_stat_activity
     WHERE datname = current_database() AND usename = current_user AND starts_with(application_name, '{APPLICATION}')
-    AND state = 'active' AND wait_event IN ('ClientRead', 'ClientWrite')
+    AND (wait_event = 'ClientWrite' OR (state = 'active' AND wait_event = 'ClientRead'))
     AND state_change < now() - make_interval(secs => $1)
     AND pid IN (SELECT pid FROM pg_locks WHERE locktype IN ('advisory', 'transactionid'))
 """

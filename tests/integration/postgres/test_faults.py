@@ -10,10 +10,12 @@ from datetime import timedelta
 
 import pytest
 
+from mindyou import Engine
 from mindyou.engine.runtime import Runtime
+from mindyou.schedule.wall import LAST_INSTANT
 from mindyou.store import deliveries, reminders, state
 from tests.support import postgres, requirements
-from tests.support.commands import start
+from tests.support.commands import mindyou, start
 from tests.support.population import Population
 
 DUE = 20_000
@@ -26,17 +28,32 @@ _HOLDS_OWNERS = """SELECT 1 FROM pg_locks JOIN pg_stat_activity USING (pid)
 class Workers:
     """Each has a name of its own in the database, which shows when it is in the middle of a batch."""
 
-    def __init__(self, url, db):
-        self._url, self._db = url, db
+    def __init__(self, url, db, log):
+        self._url, self._db, self._log = url, db, log
         self.running = {}
 
     def launch(self, name):
         environment = {"MINDYOU_DATABASE_URL": f"{self._url}&application_name=mindyou-{name}"}
-        self.running[name] = start("worker", env=environment, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+        with self._log.open("a") as log:
+            self.running[name] = start("worker", env=environment, stdout=subprocess.DEVNULL, stderr=log)
+
+    def attempts(self):
+        deadline = time.monotonic() + 120
+        while time.monotonic() < deadline:
+            assert all(each.poll() is None for each in self.running.values()), self._log.read_text()
+            yield
+            time.sleep(0.005)
+        pytest.fail(f"the workers made no progress\n{self._log.read_text()}")
+
+    def wait_until_fired(self, due_at):
+        for _ in self.attempts():
+            if (reminders.earliest_next_at(self._db, None) or LAST_INSTANT) > due_at:
+                return
+            time.sleep(0.1)
 
     def pause_in_a_batch(self, names):
         """Stop one of them while it holds owners, and return its name."""
-        for _ in attempts():
+        for _ in self.attempts():
             for name in names:
                 if self._db.rows(_HOLDS_OWNERS, (name,)):
                     self.running[name].send_signal(signal.SIGSTOP)
@@ -48,21 +65,6 @@ class Workers:
     def kill(self, name):
         self.running[name].kill()
         self.running.pop(name).wait()
-
-
-def attempts():
-    deadline = time.monotonic() + 120
-    while time.monotonic() < deadline:
-        yield
-        time.sleep(0.005)
-    pytest.fail("the workers made no progress")
-
-
-def wait_until_fired(db, due_at):
-    for _ in attempts():
-        if reminders.earliest_next_at(db, None) > due_at:
-            return
-        time.sleep(0.1)
 
 
 def shares(db, population, count):
@@ -86,7 +88,7 @@ def own_cluster():
         yield cluster
 
 
-def test_kills_a_pause_and_a_restart_leave_exactly_one_delivery_for_each_occurrence(own_cluster):
+def test_kills_a_pause_and_a_restart_leave_exactly_one_delivery_for_each_occurrence(own_cluster, tmp_path):
     url = own_cluster.url("postgres")
     with contextlib.closing(Runtime(database_url=url)) as runtime:
         db, due_at = runtime.db, runtime.now()
@@ -98,7 +100,7 @@ def test_kills_a_pause_and_a_restart_leave_exactly_one_delivery_for_each_occurre
         db.run("UPDATE reminders SET channels = ? WHERE id = 7", ('["gone"]',))
         population.make_due(db, numbers, due_at)
         history = deliveries.newest_id(db)
-        workers, choices = Workers(url, db), random.Random(1)
+        workers, choices = Workers(url, db, tmp_path / "log"), random.Random(1)
         gate = shares(db, population, KILLS + 2)
         next(gate)
         try:
@@ -119,7 +121,7 @@ def test_kills_a_pause_and_a_restart_leave_exactly_one_delivery_for_each_occurre
                 workers.launch(victim)
             next(gate)
             paused = workers.pause_in_a_batch("abc")
-            wait_until_fired(db, due_at)
+            workers.wait_until_fired(due_at)
             # It wakes with a batch in hand that the others have since fired.
             workers.running[paused].send_signal(signal.SIGCONT)
             workers.running[paused].terminate()
@@ -132,3 +134,26 @@ def test_kills_a_pause_and_a_restart_leave_exactly_one_delivery_for_each_occurre
     assert len(keys) == DUE
     expected = [(*key, "conversation", 0) for key in keys] + [(*key, "channel:gone", 0) for key in keys if key[1] == 7]
     assert sorted(written) == sorted(expected)
+
+
+def test_a_worker_that_starts_while_the_database_is_down_waits_for_it(own_cluster, tmp_path):
+    url, log = own_cluster.url("postgres"), tmp_path / "log"
+    with Engine(database_url=url) as engine, contextlib.closing(Runtime(database_url=url)) as runtime:
+        reminder = engine.add("tea", after=1)
+        own_cluster.crash()
+        assert "cannot connect" in mindyou("worker", "--once", env={"MINDYOU_DATABASE_URL": url}, expect=1).stderr
+        workers = Workers(url, runtime.db, log)
+        try:
+            for name in "ab":
+                workers.launch(name)
+            for _ in workers.attempts():
+                if log.read_text().count("cannot connect") == 2:
+                    break
+            workers.running["b"].terminate()
+            assert workers.running.pop("b").wait(60) == 0
+            own_cluster.start()
+            workers.wait_until_fired(reminder.next_at)
+        finally:
+            for name in list(workers.running):
+                workers.kill(name)
+        assert len(deliveries.history(runtime.db, "local", reminder.id, 10)) == 1
