@@ -12,6 +12,7 @@ from mindyou.store import deliveries, reminders
 _ZONES = ("Asia/Shanghai", "America/New_York", "Europe/Berlin")
 _TEXTS = ("send the weekly report to the team before the review", "给李总打电话，确认下周的合同和出差安排")
 _CHUNK = 5000
+_TIMING = ("next_at", "scheduled_at", "occurrence_at", "due_since", "first_delivery_at")
 
 
 class Population:
@@ -56,7 +57,7 @@ class Population:
                 if each.repeats
             ]
             with db.transaction():
-                reminders.save_fired(db, due)
+                reminders.TABLE.update(db, due, _TIMING)
                 deliveries.insert(db, history)
 
     def _schedule(self, number, ahead):

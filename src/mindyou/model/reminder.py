@@ -81,9 +81,7 @@ class Reminder(NamedTuple):
 
     @property
     def next_at(self) -> datetime | None:
-        if self.status != "active":
-            return None
-        return min(filter(None, (self.scheduled_at, self.again_at)), default=None)
+        return sooner(self.scheduled_at, self.again_at) if self.status == "active" else None
 
     @property
     def is_open(self) -> bool:
@@ -106,6 +104,10 @@ class Reminder(NamedTuple):
     def title_elsewhere(self) -> str | None:
         """A bound reminder's instruction is for its own conversation, and a title made from it would give it away."""
         return self.title if self.has_own_title or not self.bound else None
+
+
+def sooner(one: datetime | None, other: datetime | None) -> datetime | None:
+    return min(one, other) if one and other else one or other
 
 
 def title_from(text: str) -> str:

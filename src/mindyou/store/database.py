@@ -107,7 +107,7 @@ def connect_shared(url: str) -> Database:
     return PostgreSQL(url)
 
 
-def plain(parameters: Sequence[object]) -> list[object]:
+def plain(parameters: Iterable[object]) -> list[object]:
     """Parameters as they are stored: instants as milliseconds, flags as 0 or 1."""
     return [
         milliseconds(value) if isinstance(value, datetime) else int(value) if isinstance(value, bool) else value
@@ -118,9 +118,10 @@ def plain(parameters: Sequence[object]) -> list[object]:
 def plain_column(values: Sequence[object]) -> Sequence[object]:
     if _STORED_AS_THEY_ARE.issuperset(map(type, values)):
         return values
-    if values[0] is values[-1] and len(set(map(id, values))) == 1:
-        return plain(values[:1]) * len(values)
-    return plain(values)
+    # By identity, because the two readings of a repeated wall time are equal.
+    distinct = dict(zip(map(id, values), values, strict=True))
+    stored = dict(zip(distinct, plain(distinct.values()), strict=True))
+    return list(map(stored.__getitem__, map(id, values)))
 
 
 def milliseconds(value: datetime) -> int:

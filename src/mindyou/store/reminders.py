@@ -1,6 +1,5 @@
 """Queries on reminders."""
 
-import contextlib
 import json
 from collections.abc import Sequence
 from datetime import datetime
@@ -8,24 +7,20 @@ from functools import lru_cache
 
 from mindyou.model.errors import MindyouError
 from mindyou.model.reminder import Reminder
-from mindyou.model.schedule import Schedule
 from mindyou.store import schedules
 from mindyou.store.database import Database, instant, places
 from mindyou.store.state import EVERYONE, SWITCHED_ON, is_on
-from mindyou.store.table import UNREADABLE, Table
+from mindyou.store.table import UNREADABLE, Codec, Table
 
 _schedule = lru_cache(maxsize=1024)(schedules.decode)
 _channels = lru_cache(maxsize=128)(lambda text: tuple(json.loads(text)))
 
-TABLE = Table("reminders", Reminder, {"schedule": (schedules.encode, _schedule), "channels": (json.dumps, _channels)})
+CODECS: dict[str, Codec] = {"schedule": (schedules.encode, _schedule), "channels": (json.dumps, _channels)}
+TABLE = Table("reminders", Reminder, CODECS)
 OPEN = "status IN ('active', 'paused')"
 
 _WRITTEN = (*TABLE.fields, "next_at")
-_FIRING = (
-    *("status", "next_at", "scheduled_at", "occurrence_at", "due_since", "again_at", "again_reason"),
-    *("first_delivery_at", "raise_at", "attention", "closed_at", "closed_by"),
-)
-_FIRABLE = f"next_at IS NOT NULL AND {SWITCHED_ON.format(table='reminders')}"
+FIRABLE = f"next_at IS NOT NULL AND {SWITCHED_ON.format(table='reminders')}"
 _LARGEST_ID = 2**63 - 1
 
 
@@ -43,15 +38,10 @@ def insert(db: Database, reminders: Sequence[Reminder]) -> None:
     db.announce_change()
 
 
-def save(db: Database, reminder: Reminder) -> None:
-    TABLE.update(db, [reminder], _WRITTEN[2:])
-    if reminder.status == "active":
+def save(db: Database, *reminders: Reminder) -> None:
+    TABLE.update(db, reminders, _WRITTEN[2:])
+    if any(reminder.status == "active" for reminder in reminders):
         db.announce_change()
-
-
-def save_fired(db: Database, reminders: Sequence[Reminder]) -> None:
-    """Write only what firing changes, which spares the indexes on the rest."""
-    TABLE.update(db, reminders, _FIRING)
 
 
 def delete(db: Database, owner: str, reminder_id: int) -> bool:
@@ -103,13 +93,8 @@ def count_open(db: Database, owner: str) -> int:
 
 
 def unreadable_ids(db: Database, owner: str) -> list[int]:
-    ids = []
-    for row in db.rows(f"SELECT {TABLE.columns} FROM reminders WHERE owner = ? ORDER BY id", (owner,)):
-        try:
-            TABLE.decode(row)
-        except UNREADABLE:
-            ids.append(row[1])
-    return ids
+    rows = db.rows(f"SELECT {TABLE.columns} FROM reminders WHERE owner = ? ORDER BY id", (owner,))
+    return [row[1] for row in TABLE.decode_all(rows)[1]]
 
 
 def raised_in(db: Database, owner: str, conversation: str) -> list[Reminder]:
@@ -133,44 +118,5 @@ def earliest_next_at(db: Database, owner: str | None) -> datetime | None:
     if not is_on(db, owner or EVERYONE):
         return None
     whose, parameters = ("", ()) if owner is None else ("AND owner = ?", (owner,))
-    rows = db.rows(f"SELECT next_at FROM reminders WHERE {_FIRABLE} {whose} ORDER BY next_at LIMIT 1", parameters)
+    rows = db.rows(f"SELECT next_at FROM reminders WHERE {FIRABLE} {whose} ORDER BY next_at LIMIT 1", parameters)
     return instant(rows[0][0]) if rows else None
-
-
-def due_by_owner(db: Database, now: datetime, limit: int) -> list[tuple[str, int]]:
-    """How many each owner has among the `limit` longest due. Whoever has waited longest comes first."""
-    due = f"SELECT owner, next_at FROM reminders WHERE {_FIRABLE} AND next_at <= ? ORDER BY next_at LIMIT ?"
-    return db.rows(
-        f"SELECT owner, COUNT(*) FROM ({due}) AS due GROUP BY owner ORDER BY MIN(next_at), owner", (now, limit)
-    )
-
-
-def claim_due(
-    db: Database, owners: Sequence[str], now: datetime, limit: int
-) -> tuple[list[Reminder], list[tuple[str, int]]]:
-    """Due reminders, held until the transaction ends, and the keys of due rows that cannot be read."""
-    due, unreadable = [], []
-    for row in db.rows(f"SELECT {TABLE.columns} {_due_of(owners)} {db.skip_locked}", (*owners, now, limit)):
-        try:
-            due.append(TABLE.decode(row))
-        except UNREADABLE:
-            unreadable.append((row[0], row[1]))
-    return due, unreadable
-
-
-def due_schedules(db: Database, owners: Sequence[str], now: datetime, limit: int) -> list[tuple[Schedule, datetime]]:
-    """The schedules of what `claim_due` would give, each with its next occurrence. Nothing is held."""
-    found = []
-    for schedule, scheduled_at in db.rows(f"SELECT schedule, scheduled_at {_due_of(owners)}", (*owners, now, limit)):
-        with contextlib.suppress(*UNREADABLE):
-            found.append((_schedule(schedule), instant(scheduled_at)))
-    return found
-
-
-def put_off(db: Database, keys: Sequence[tuple[str, int]], until: datetime) -> None:
-    db.run_many("UPDATE reminders SET next_at = ? WHERE owner = ? AND id = ?", [(until, *key) for key in keys])
-
-
-def _due_of(owners: Sequence[str]) -> str:
-    due = f"{_FIRABLE} AND owner IN ({places(owners)}) AND next_at <= ?"
-    return f"FROM reminders WHERE {due} ORDER BY owner, next_at, id LIMIT ?"

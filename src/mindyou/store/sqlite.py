@@ -1,5 +1,7 @@
 """The default store: one private file."""
 
+from __future__ import annotations
+
 import os
 import sqlite3
 import time
@@ -9,6 +11,10 @@ from datetime import datetime
 
 from mindyou.store import migrations
 from mindyou.store.database import Columns, Row, places, plain
+from mindyou.typed import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from mindyou.store.sqlite_log import Checkpointer
 
 _PATIENCE_SECONDS = 20
 # SQLite's own busy handler backs off to 100 ms and would sleep through the gaps between a burst's batches.
@@ -16,6 +22,7 @@ _RETRY_SECONDS = 0.001
 _GAP_SECONDS = 0.003
 _ERASE_PATIENCE_SECONDS = 1
 _POLL_SECONDS = 0.2
+_LOG_PAGES = 8000
 
 
 class SQLite:
@@ -29,6 +36,7 @@ class SQLite:
         self._lock = RLock()
         self._depth = 0
         self._yielding = (0, 0.0)
+        self._checkpointer: Checkpointer | None = None
         self._connection = self._open()
         try:
             if self.version() != migrations.latest():
@@ -40,7 +48,7 @@ class SQLite:
             # A burst touches pages all over the file: keep a batch in memory, and write many back together.
             self.run("PRAGMA temp_store = MEMORY")
             self.run("PRAGMA cache_size = -16000")
-            self.run("PRAGMA wal_autocheckpoint = 6000")
+            self.run(f"PRAGMA wal_autocheckpoint = {_LOG_PAGES}")
         except BaseException:
             self.close()
             raise
@@ -74,7 +82,7 @@ class SQLite:
         sql = f"UPDATE {table} SET {assignments} WHERE {' = ? AND '.join(keys)} = ?"
         self._execute_many(sql, zip(*bound, *keys.values(), strict=True))
 
-    def transaction(self, owner: str | None = None) -> "SQLite":
+    def transaction(self, owner: str | None = None) -> SQLite:
         return self
 
     def __enter__(self) -> None:
@@ -113,6 +121,12 @@ class SQLite:
     def yield_to_writers(self) -> None:
         """The gap ends at this thread's next transaction, so what it reads and works out until then costs nothing."""
         self._yielding = (get_ident(), time.monotonic() + _GAP_SECONDS)
+        with self._lock:
+            if self._checkpointer is None:
+                from mindyou.store.sqlite_log import Checkpointer
+
+                self._checkpointer = Checkpointer(self.location, _LOG_PAGES // 2)
+        self._checkpointer.catch_up()
 
     def announce_change(self) -> None:
         """A file has no way to tell other processes, so they poll."""
@@ -138,6 +152,8 @@ class SQLite:
 
     def close(self) -> None:
         with self._lock:
+            if self._checkpointer:
+                self._checkpointer.close()
             self._connection.close()
 
     def _open(self) -> sqlite3.Connection:

@@ -1,9 +1,9 @@
 """Maps a NamedTuple to the table whose columns have its fields' names."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import datetime
 
-from mindyou.store.database import Columns, Database, Row, instant, places, plain_column
+from mindyou.store.database import Database, Row, instant, places, plain_column
 from mindyou.typed import Any, Generic, TypeVar
 
 Value = TypeVar("Value", bound=tuple[Any, ...])
@@ -31,6 +31,19 @@ class Table(Generic[Value]):
                 values[index] = decoder(values[index])
         return self._kind(*values)
 
+    def decode_all(self, rows: Sequence[Row]) -> tuple[list[Value], list[Row]]:
+        """The values, and the rows that cannot be read."""
+        try:
+            return self._decode_by_column(rows) if rows else [], []
+        except UNREADABLE:
+            values, unreadable = [], []
+        for row in rows:
+            try:
+                values.append(self.decode(row))
+            except UNREADABLE:
+                unreadable.append(row)
+        return values, unreadable
+
     def encode(self, value: Value, fields: Sequence[str]) -> list[object]:
         values = [getattr(value, field) for field in fields]
         for field, (encoder, _) in self._codecs.items():
@@ -40,13 +53,7 @@ class Table(Generic[Value]):
 
     def select(self, db: Database, clauses: str, parameters: Sequence[object] = ()) -> list[Value]:
         """Leaves out rows that cannot be read, so that one never stops the rest. `doctor` names them."""
-        values = []
-        for row in db.rows(f"SELECT {self.columns} FROM {self.name} {clauses}", parameters):
-            try:
-                values.append(self.decode(row))
-            except UNREADABLE:
-                continue
-        return values
+        return self.decode_all(db.rows(f"SELECT {self.columns} FROM {self.name} {clauses}", parameters))[0]
 
     def insert_sql(self, fields: Sequence[str]) -> str:
         return f"INSERT INTO {self.name} ({', '.join(fields)}) VALUES ({places(fields)})"
@@ -58,9 +65,19 @@ class Table(Generic[Value]):
     def update(self, db: Database, values: Sequence[Value], fields: Sequence[str]) -> None:
         """Write these fields of rows that are keyed by `owner` and `id`."""
         if values:
-            db.update_columns(self.name, self._columns(values, ("owner", "id")), self._columns(values, fields))
+            columns = self._columns(values, ("owner", "id", *fields))
+            keys = {name: columns.pop(name) for name in ("owner", "id")}
+            db.update_columns(self.name, keys, columns)
 
-    def _columns(self, values: Sequence[Value], fields: Sequence[str]) -> Columns:
+    def _decode_by_column(self, rows: Sequence[Row]) -> list[Value]:
+        """Rows that are read together share most of their values, so each distinct one is decoded once."""
+        columns: list[Iterable[object]] = list(zip(*rows, strict=True))
+        for index, decoder in self._decoders:
+            decoded = {stored: None if stored is None else decoder(stored) for stored in set(columns[index])}
+            columns[index] = map(decoded.__getitem__, columns[index])
+        return list(map(self._kind, *columns))
+
+    def _columns(self, values: Sequence[Value], fields: Sequence[str]) -> dict[str, Sequence[object]]:
         """Most columns need no encoding, and taking them whole spares a look at each value."""
         stored = dict(zip(self.fields, zip(*values, strict=True), strict=True))
         columns = {}

@@ -8,7 +8,7 @@ from weakref import WeakKeyDictionary
 
 from mindyou.engine.runtime import Runtime, Scope
 from mindyou.model.limits import ACTIVE_REMINDERS
-from mindyou.store import reminders
+from mindyou.store import due
 
 Turn = list[str]
 """Owners whose due reminders fit one batch, or one owner who fills it."""
@@ -44,7 +44,7 @@ def _upcoming(scope: Scope, batch: int, together: int) -> Iterator[list[Turn]]:
     queue = _queues.setdefault(scope.runtime, deque())
     while turns := _taken(queue, together):
         yield turns
-    queue.extend(_planned(reminders.due_by_owner(scope.db, scope.now, _COUNTED), batch))
+    queue.extend(_planned(due.by_owner(scope.db, scope.now, _COUNTED), batch))
     while turns := _taken(queue, together):
         yield turns
 
@@ -60,15 +60,15 @@ def _taken(queue: deque[Turn], most: int) -> list[Turn]:
     return turns
 
 
-def _planned(due: Sequence[tuple[str, int]], batch: int) -> list[Turn]:
+def _planned(waiting: Sequence[tuple[str, int]], batch: int) -> list[Turn]:
     turns: list[Turn] = []
-    while due and len(turns) < _TURNS:
+    while waiting and len(turns) < _TURNS:
         room = 0
-        for owner, count in due:
+        for owner, count in waiting:
             if count > room:
                 turns.append([])
                 room = batch
             turns[-1].append(owner)
             room -= count
-        due = [(owner, count - batch) for owner, count in due if count > batch]
+        waiting = [(owner, count - batch) for owner, count in waiting if count > batch]
     return turns

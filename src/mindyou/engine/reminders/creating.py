@@ -8,7 +8,7 @@ from mindyou.engine.reminders import fields, receipts, timing
 from mindyou.engine.reminders.receipts import Receipt
 from mindyou.engine.reminders.timing import Reading, Timing
 from mindyou.engine.runtime import Scope
-from mindyou.engine.settings.day_clock import day_starts, next_day_start, outside_quiet_hours
+from mindyou.engine.settings.day_clock import day_starts, next_day_start, next_nag
 from mindyou.model.errors import MindyouError
 from mindyou.model.limits import SHORTEST_INTERVAL_SECONDS
 from mindyou.model.reminder import Author, Reminder, title_from
@@ -132,8 +132,7 @@ def _undated(scope: Scope, reminder: Reminder) -> Reminder:
     raise_at = next_day_start(scope) if reminder.conversation else scope.now
     reminder = reminder._replace(occurrence_at=scope.now, due_since=scope.now, raise_at=raise_at)
     if reminder.nag:
-        again_at = outside_quiet_hours(scope, scope.now + timedelta(seconds=reminder.nag))
-        return reminder._replace(again_at=again_at, again_reason="nag")
+        return reminder._replace(again_at=next_nag(scope, scope.now, reminder.nag), again_reason="nag")
     return reminder
 
 

@@ -1,14 +1,13 @@
 """Changing a reminder's words, time or options. Its id and history stay."""
 
 from collections.abc import Sequence
-from datetime import timedelta
 
 from mindyou.catalogue import phrase
 from mindyou.engine.reminders import closing, fields, lifecycle, lookup, receipts, timing
 from mindyou.engine.reminders.receipts import Receipt
 from mindyou.engine.reminders.timing import Reading, Timing
 from mindyou.engine.runtime import Scope
-from mindyou.engine.settings.day_clock import outside_quiet_hours
+from mindyou.engine.settings.day_clock import next_nag
 from mindyou.model.errors import MindyouError
 from mindyou.model.limits import SHORTEST_INTERVAL_SECONDS
 from mindyou.model.reminder import Author, Reminder, title_from
@@ -96,6 +95,4 @@ def _with_nag(scope: Scope, reminder: Reminder, nag: int | None) -> Reminder:
         return reminder
     if nag is None or (reminder.schedule and reminder.due_since is None):
         return reminder._replace(again_at=None, again_reason=None)
-    return reminder._replace(
-        again_at=outside_quiet_hours(scope, scope.now + timedelta(seconds=nag)), again_reason="nag"
-    )
+    return reminder._replace(again_at=next_nag(scope, scope.now, nag), again_reason="nag")

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from datetime import UTC, datetime
 
-from mindyou.engine.clock import firing
+from mindyou.engine.clock import rounds
 from mindyou.engine.reminders import closing, lookup, receipts, timing
 from mindyou.engine.reminders.creating import require_room
 from mindyou.engine.reminders.receipts import Receipt
@@ -98,7 +98,7 @@ def run(scope: Scope, reminder_id: int) -> Reminder:
             raise MindyouError("not_allowed", "lifecycle.paused", id=reminder_id)
         if not scope.is_on:
             raise MindyouError("not_allowed", "lifecycle.switched_off")
-        return firing.fire_by_hand(scope, reminder)
+        return rounds.by_hand(scope, reminder)
 
     return change(scope, reminder_id, how)
 

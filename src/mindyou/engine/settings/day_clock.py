@@ -23,6 +23,10 @@ def outside_quiet_hours(scope: Scope, instant: datetime) -> datetime:
     return max(instant, _next(local, end)) if quiet else instant
 
 
+def next_nag(scope: Scope, after: datetime, seconds: int) -> datetime:
+    return outside_quiet_hours(scope, after + timedelta(seconds=seconds))
+
+
 def _next(local: datetime, clock: time) -> datetime:
     day = local.date() + timedelta(days=local.time() >= clock)
     return datetime.combine(day, clock, local.tzinfo).astimezone(UTC)
