@@ -62,6 +62,9 @@ class Database(Protocol):
     def take_free(self, owners: Sequence[str]) -> Sequence[str]:
         """Those of the owners whom no other transaction holds. This one then holds them, as if it had named them."""
 
+    def change_stamp(self) -> object:
+        """Equal to an earlier one only if nothing has been written since."""
+
     def lease_clock(self, now: datetime) -> datetime:
         """The time by which leases are taken and judged: one clock for all machines that share the store."""
 
@@ -116,6 +119,8 @@ def plain(parameters: Iterable[object]) -> list[object]:
 
 
 def plain_column(values: Sequence[object]) -> Sequence[object]:
+    if values[0] is values[-1] and not isinstance(values[0], datetime) and values.count(values[0]) == len(values):
+        return plain(values[:1]) * len(values)
     if _STORED_AS_THEY_ARE.issuperset(map(type, values)):
         return values
     # By identity, because the two readings of a repeated wall time are equal.

@@ -101,6 +101,10 @@ class PostgreSQL:
         taken = {key for (key,) in self.rows(sql, [array(keys, "bigint")])}
         return [owner for owner, key in zip(owners, keys, strict=True) if key in taken]
 
+    def change_stamp(self) -> object:
+        """Something is always changing."""
+        return object()
+
     def lease_clock(self, now: datetime) -> datetime:
         return instant(self.rows("SELECT (extract(epoch FROM clock_timestamp()) * 1000)::bigint")[0][0])
 

@@ -23,18 +23,20 @@ _GAP_SECONDS = 0.003
 _ERASE_PATIENCE_SECONDS = 1
 _POLL_SECONDS = 0.2
 _LOG_PAGES = 8000
+_CONSTANTS: dict[object, str] = {None: "NULL", 0: "0"}
 
 
 class SQLite:
     shared = False
     for_update = skip_locked = ""
     # Small enough that a hook's write waits only milliseconds for one.
-    batch = 100
+    batch = 150
 
     def __init__(self, path: str) -> None:
         self.location = path
         self._lock = RLock()
         self._depth = 0
+        self._closed = False
         self._yielding = (0, 0.0)
         self._checkpointer: Checkpointer | None = None
         self._connection = self._open()
@@ -45,7 +47,7 @@ class SQLite:
                 upgrade(self)
             self.run("PRAGMA synchronous = FULL")
             self.run("PRAGMA secure_delete = ON")
-            # A burst touches pages all over the file: keep a batch in memory, and write many back together.
+            # A burst touches pages all over the file: keep a batch of them in memory.
             self.run("PRAGMA temp_store = MEMORY")
             self.run("PRAGMA cache_size = -16000")
             self.run(f"PRAGMA wal_autocheckpoint = {_LOG_PAGES}")
@@ -115,29 +117,31 @@ class SQLite:
     def take_free(self, owners: Sequence[str]) -> Sequence[str]:
         return owners
 
+    def change_stamp(self) -> object:
+        with self._lock:
+            return (self.rows("PRAGMA data_version"), self._connection.total_changes)
+
     def lease_clock(self, now: datetime) -> datetime:
         return now
 
     def yield_to_writers(self) -> None:
         """The gap ends at this thread's next transaction, so what it reads and works out until then costs nothing."""
         self._yielding = (get_ident(), time.monotonic() + _GAP_SECONDS)
-        with self._lock:
-            if self._checkpointer is None:
-                from mindyou.store.sqlite_log import Checkpointer
-
-                self._checkpointer = Checkpointer(self.location, _LOG_PAGES // 2)
-        self._checkpointer.catch_up()
+        self._copy_log_back()
 
     def announce_change(self) -> None:
         """A file has no way to tell other processes, so they poll."""
 
     def wait_for_change(self, seconds: float) -> None:
+        self._copy_log_back()
         time.sleep(min(seconds, _POLL_SECONDS))
 
     def erase_traces(self) -> None:
         """The log keeps old pages while any other process has the store open. The last to close it empties it too."""
         deadline = time.monotonic() + _ERASE_PATIENCE_SECONDS
         with self._lock:
+            # If it did not wait for writers, it would run beside them, into the race that `sqlite_log` avoids.
+            self._connection.execute("PRAGMA busy_timeout = 100")
             try:
                 while not self._depth and time.monotonic() < deadline:
                     if not self._connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()[0][0]:
@@ -146,15 +150,28 @@ class SQLite:
             except sqlite3.OperationalError:
                 # The deletion is stored, so a full disk here must not be reported as a change that was not made.
                 return
+            finally:
+                self._connection.execute("PRAGMA busy_timeout = 0")
 
     def damage(self) -> list[str]:
         return [finding for (finding,) in self.rows("PRAGMA quick_check(5)") if finding != "ok"]
 
     def close(self) -> None:
         with self._lock:
+            self._closed = True
             if self._checkpointer:
                 self._checkpointer.close()
             self._connection.close()
+
+    def _copy_log_back(self) -> None:
+        """A process that lasts does this as it goes, so that no commit is left with all of it."""
+        with self._lock:
+            if self._checkpointer is None and not self._closed:
+                from mindyou.store.sqlite_log import Checkpointer
+
+                self._checkpointer = Checkpointer(self.location, _LOG_PAGES * 3 // 4)
+        if self._checkpointer:
+            self._checkpointer.catch_up()
 
     def _open(self) -> sqlite3.Connection:
         try:
@@ -203,6 +220,11 @@ class SQLite:
 
 
 def _terms(columns: Columns) -> tuple[dict[str, str], list[Sequence[object]]]:
-    """How to write each column, and those to bind. The driver binds None far more slowly than any value."""
-    filled = {name: values for name, values in columns.items() if values.count(None) < len(values)}
-    return {name: "?" if name in filled else "NULL" for name in columns}, list(filled.values())
+    """How to write each column, and those to bind. Binding is slow, and many columns are None or 0 throughout."""
+    terms = {name: _constant(values) or "?" for name, values in columns.items()}
+    return terms, [columns[name] for name, term in terms.items() if term == "?"]
+
+
+def _constant(values: Sequence[object]) -> str | None:
+    term = _CONSTANTS.get(values[0])
+    return term if term and values.count(values[0]) == len(values) else None

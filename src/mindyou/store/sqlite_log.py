@@ -1,4 +1,4 @@
-"""Copying SQLite's log back into its file while a burst goes on.
+"""Copying SQLite's log back into its file, beside the writers.
 
 A burst changes pages all over the file. Left to the commit that finds the log full, syncing them takes as long as
 the batches themselves, and stalls every other process's commit meanwhile. So a thread does it, a batch at a time.
@@ -17,7 +17,7 @@ class Checkpointer:
         self._address = f"{pathlib.Path(path).as_uri()}?mode=rw"
         self._most_pages = most_pages
         self._pages = 0
-        self._connection: sqlite3.Connection | None = None
+        self._connections: list[sqlite3.Connection] = []
         self._lock = threading.Lock()
         self._wanted = threading.Event()
         self._closed = False
@@ -36,8 +36,8 @@ class Checkpointer:
     def close(self) -> None:
         with self._lock:
             self._closed = True
-            if self._connection:
-                self._connection.close()
+            for connection in self._connections:
+                connection.close()
         self._wanted.set()
 
     def _follow(self) -> None:
@@ -50,7 +50,15 @@ class Checkpointer:
         with self._lock, contextlib.suppress(sqlite3.Error):
             if self._closed:
                 return
-            if self._connection is None:
-                self._connection = sqlite3.connect(self._address, uri=True, check_same_thread=False)
-            self._connection.execute("PRAGMA synchronous = FULL")
-            ((_, self._pages, _),) = self._connection.execute("PRAGMA wal_checkpoint(PASSIVE)").fetchall()
+            while len(self._connections) < 2:
+                self._connections.append(sqlite3.connect(self._address, uri=True, check_same_thread=False))
+            reader, copier = self._connections
+            copier.execute("PRAGMA synchronous = FULL")
+            # Before SQLite 3.51.3, a checkpoint loses pages if a commit restarts the log just as it begins
+            # (sqlite.org/wal.html#walresetbug). An open reader either prevents the restart or holds off the copying.
+            reader.execute("BEGIN")
+            try:
+                reader.execute("PRAGMA user_version").fetchall()
+                ((_, self._pages, _),) = copier.execute("PRAGMA wal_checkpoint(PASSIVE)").fetchall()
+            finally:
+                reader.rollback()

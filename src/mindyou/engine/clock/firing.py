@@ -22,6 +22,8 @@ class _Plan(NamedTuple):
     """It holds for as long as the claim gives these."""
     rounds: list[rounds.Round]
     faults: dict[tuple[str, int], Exception]
+    stamp: object = None
+    """The store's, from before the rows were read."""
 
 
 def fire_batch(runtime: Runtime, owner: str | None = None, limit: int | None = None) -> int:
@@ -50,7 +52,17 @@ def _fire_free(scope: Scope, owners: Sequence[str], limit: int) -> int:
 
 def _plan_ahead(scope: Scope, owners: Sequence[str], limit: int) -> _Plan | None:
     """A local store has one lock for all, so do the arithmetic and load any calendar before taking it."""
-    return None if scope.db.shared else _plan(scope, due.claim(scope.db, owners, scope.now, limit))
+    if scope.db.shared:
+        return None
+    stamp = scope.db.change_stamp()
+    return _plan(scope, due.claim(scope.db, owners, scope.now, limit))._replace(stamp=stamp)
+
+
+def _claimed_plan(scope: Scope, owners: Sequence[str], limit: int, ahead: _Plan | None) -> _Plan:
+    if ahead and ahead.stamp == scope.db.change_stamp():
+        return ahead
+    rows = due.claim(scope.db, owners, scope.now, limit)
+    return ahead if ahead and ahead.rows == rows else _plan(scope, rows)
 
 
 def _plan(scope: Scope, rows: list[Row]) -> _Plan:
@@ -73,8 +85,7 @@ def _plan(scope: Scope, rows: list[Row]) -> _Plan:
 
 def _fire(scope: Scope, owners: Sequence[str], limit: int, ahead: _Plan | None) -> int:
     """The caller's transaction holds the owners."""
-    rows = due.claim(scope.db, owners, scope.now, limit)
-    plan = ahead if ahead and ahead.rows == rows else _plan(scope, rows)
+    plan = _claimed_plan(scope, owners, limit, ahead)
     rounds.deliver(scope, plan.rounds)
     due.advance(scope.db, [each.advance for each in plan.rounds])
     expiry.lapse(scope, [each.due[:2] for each in plan.rounds if each.has_expired(scope.now)])

@@ -11,6 +11,9 @@ from mindyou.engine.transfer.rows import Arrival
 from mindyou.model.reminder import Reminder
 from mindyou.store import deliveries, reminders, transfer
 
+# Small enough that a hook's write does not wait long for one.
+_BATCH = 100
+
 
 class Intake:
     def __init__(self, scope: Scope, report: Report, dry_run: bool) -> None:
@@ -28,7 +31,7 @@ class Intake:
     def add(self, place: Place, arrival: Arrival) -> None:
         self._queued.append((place, arrival))
         self._weight += 1 + len(arrival.deliveries)
-        if self._weight >= self._scope.db.batch:
+        if self._weight >= _BATCH:
             self.flush()
 
     def finish(self, last_id: int) -> None:
@@ -62,7 +65,7 @@ class Intake:
         earlier, self._numbering = self._numbering, Numbering(self._scope)
         self._open += self._numbering.last - earlier.last
         self._holders.clear()
-        if self._open + self._scope.db.batch > self._scope.settings.max_reminders:
+        if self._open + _BATCH > self._scope.settings.max_reminders:
             self._open = reminders.count_open(self._scope.db, self._scope.owner)
 
     def _look_up(self, batch: list[Arrival]) -> list[bool]:
