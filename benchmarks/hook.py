@@ -9,7 +9,7 @@ from mindyou.engine.reminders import creating
 from mindyou.engine.reminders.creating import NewReminder
 from mindyou.engine.reminders.timing import Timing
 from mindyou.engine.runtime import Runtime
-from mindyou.store import reminders
+from mindyou.store import reminders, state
 
 HOOK = [MINDYOU, "hook", "claude-code"]
 ORDINARY = "Refactor the parser so that errors carry a line number, and add tests for the empty case. "
@@ -63,12 +63,23 @@ def captures():
     cases = {
         "Chinese": lambda run: prompt(f"明天下午3点提醒我给客户{run}回电话"),
         "Chinese working days": lambda run: prompt(f"每个工作日9点提醒我给客户{run}回电话"),
+        "Chinese festival": lambda run: prompt(f"中秋节提醒我给客户{run}回电话"),
+        "Chinese monthly": lambda run: prompt(f"每月15号提醒我给客户{run}回电话"),
         "English": lambda run: prompt(f"remind me in half an hour to check build number {run}"),
     }
+
+    def with_no_calendar_kept(run):
+        with Runtime() as runtime:
+            state.erase(runtime.db, state.EVERYONE, "almanac")
+        return cases["Chinese working days"](run + 100)
+
+    def measured(name, stdin, at_most):
+        return against_bare_python(name, HOOK, stdin, lambda out: "written_by" in out, at_most)
+
     with scratch_home():
         return [
-            against_bare_python(f"Capture, {name}", HOOK, stdin, lambda out: "written_by" in out, 6)
-            for name, stdin in cases.items()
+            *(measured(f"Capture, {name}", stdin, 6) for name, stdin in cases.items()),
+            measured("A store's first capture of working days", with_no_calendar_kept, None),
         ]
 
 

@@ -3,7 +3,6 @@
 import contextlib
 import json
 import os
-import traceback
 from datetime import UTC, datetime
 
 from mindyou.language.secrets import mask
@@ -39,6 +38,8 @@ def record(home: str, during: str, error: BaseException) -> None:
 def cause_of(error: BaseException) -> str:
     cause = str(error)
     if not isinstance(error, MindyouError):
+        import traceback  # A hook that fires something loads this module, and seldom needs that one.
+
         frames = traceback.extract_tb(error.__traceback__)[-1:]
         place = "".join(f" ({os.path.basename(frame.filename)}:{frame.lineno})" for frame in frames)
         cause = f"{type(error).__name__}: {cause}{place}"

@@ -67,17 +67,19 @@ EN_EVENTS = (
 )  # fmt: skip
 
 _ZH_REPLY = (
-    "搞定", "完成", "完毕", "完事", "已处理", "已办", "已交", "已发", "已付", "取消", "提醒", "不用", "不必", "不需要",
+    "搞定", "完成", "完毕", "完事", "已处理", "已办", "已交", "已发", "已付", "取消", "不用", "不必", "不需要",
     "别催", "别再", "别叫", "别提", "改到", "改期", "推迟", "推遲", "延后", "延期", "推到", "挪到", "换到", "延到",
     "再说", "再叫", "再弄", "再做", "再办", "再打",
 )  # fmt: skip
+_ZH_ABOUT_REMINDING = ("删除", "删掉", "关掉", "停止", "不要", "别", "再")
 _ZH_BEFORE_LE = "完好过掉妥去交复系理决打做弄办搞买发吃喝取拿寄还付缴订约回接送开"
 _ZH_NEW_TIME = ("点", "明天", "后天", "今天", "周", "号", "分钟", "小时", ":")
 _EN_REPLY = (
     "done", "did it", "did th", "did my", "already did", "i did", "finished", "completed", "handled", "sorted",
     "care of", "all set", "sent", "paid", "called", "bought", "submitted", "booked", "took", "picked up", "emailed",
-    "cancel", "never mind", "nevermind", "nvm", "forget it", "forget th", "forget about", "remind", "no longer",
-    "anymore", "any more", "snooze", "postpone", "reschedule", "later", "not now", "me again",
+    "cancel", "never mind", "nevermind", "nvm", "forget it", "forget th", "forget about", "no longer",
+    "anymore", "any more", "snooze", "postpone", "reschedule", "later", "not now", "me again", "reminding",
+    "reminder", "t remind", "to remind",
 )  # fmt: skip
 _EN_DROPPING = ("stop", "drop", "scrap", "skip")
 _EN_MOVING = ("move ", "push ", "change ", "make it", "make that")
@@ -131,6 +133,7 @@ def may_hold_reply(text: str) -> bool:
 def _may_hold_chinese_reply(opening: str) -> bool:
     return (
         holds(opening, _ZH_REPLY)
+        or ("提醒" in opening and holds(opening, _ZH_ABOUT_REMINDING))
         or _holds_pair(opening, tuple(_ZH_BEFORE_LE), "", ("了", "啦", "咯", "喽"))
         or (holds(opening, ("完", "过")) and "了" in opening)
         or (holds(opening, ("改成", "改为", "换成")) and holds(opening, _ZH_NEW_TIME))

@@ -5,6 +5,7 @@ from datetime import date, timedelta
 from functools import lru_cache
 
 from mindyou.model.errors import MindyouError
+from mindyou.schedule.almanac import remembered
 from mindyou.schedule.arguments import out_of_range
 from mindyou.schedule.shown import shown
 from mindyou.typed import NamedTuple
@@ -54,10 +55,7 @@ def solar_term(year: int, name: str) -> date:
         raise MindyouError("invalid_rule", "schedule.bad_solar_term", value=shown(name))
     if year not in _YEARS:
         raise out_of_range()
-    from lunar_python import LunarYear
-
-    # The library's list opens with the last two terms of the year before.
-    return _date_of(LunarYear.fromYear(year).getJieQiJulianDays()[SOLAR_TERMS.index(name) + 2])
+    return date.fromordinal(_term_days(year)[SOLAR_TERMS.index(name)])
 
 
 def lunar_days(month: int | None, day: int, first: date, last: date) -> Iterator[date]:
@@ -74,14 +72,32 @@ def lunar_days(month: int | None, day: int, first: date, last: date) -> Iterator
 def _months(year: int) -> tuple[_Month, ...]:
     if year not in _YEARS:
         return ()
-    from lunar_python import LunarYear
-
+    facts = _month_facts(year)
     return tuple(
-        _Month(abs(month.getMonth()), month.isLeap(), _date_of(month.getFirstJulianDay()), month.getDayCount())
-        for month in LunarYear.fromYear(year).getMonthsInYear()
+        _Month(abs(number), number < 0, date.fromordinal(first), length)
+        for number, first, length in zip(facts[::3], facts[1::3], facts[2::3], strict=True)
     )
 
 
-def _date_of(julian_day: float) -> date:
+@remembered
+def _month_facts(year: int) -> list[int]:
+    """For each month in turn: its number, negative for a leap month; its first day's ordinal; its length."""
+    from lunar_python import LunarYear
+
+    months = LunarYear.fromYear(year).getMonthsInYear()
+    return [
+        fact for each in months for fact in (each.getMonth(), _ordinal(each.getFirstJulianDay()), each.getDayCount())
+    ]
+
+
+@remembered
+def _term_days(year: int) -> list[int]:
+    from lunar_python import LunarYear
+
+    # The library's list opens with the last two terms of the year before.
+    return list(map(_ordinal, LunarYear.fromYear(year).getJieQiJulianDays()[2:]))
+
+
+def _ordinal(julian_day: float) -> int:
     """Julian days begin at noon."""
-    return date.fromordinal(int(julian_day + 0.5) - _JULIAN_DAY_OF_ORDINAL_ZERO)
+    return int(julian_day + 0.5) - _JULIAN_DAY_OF_ORDINAL_ZERO

@@ -1,32 +1,34 @@
 """China's official working days: public holidays are out, and the weekend days that make up for them are in."""
 
 from datetime import date
-from functools import cache
+
+from mindyou.schedule.almanac import remembered
 
 
 def is_workday(day: date) -> bool:
     """Monday to Friday in a year whose arrangements are not published yet."""
-    if has_workday_table(day.year):
-        return day.toordinal() in _workdays(day.year)
-    return day.isoweekday() <= 5
+    return _is_weekday(day) != (day.toordinal() in _exceptions(day.year))
 
 
 def has_workday_table(year: int) -> bool:
-    return year in _published_years()
+    """Every published year has a holiday on some weekday."""
+    return bool(_exceptions(year))
 
 
-@cache
-def _published_years() -> frozenset[int]:
+def _is_weekday(day: date) -> bool:
+    return day.isoweekday() <= 5
+
+
+@remembered
+def _exceptions(year: int) -> list[int]:
+    """The ordinals of the weekdays that are off, and of the weekend days that are worked."""
+    from holidays import country_holidays
     from holidays.countries.china import ChinaStaticHolidays
 
-    return frozenset(ChinaStaticHolidays.special_public_holidays)
-
-
-@cache
-def _workdays(year: int) -> frozenset[int]:
-    from holidays import country_holidays
-
+    published = ChinaStaticHolidays.special_public_holidays
+    if year not in published:
+        return []
     # The arrangements for New Year's Day can reach back into December.
-    table = country_holidays("CN", years=[known for known in (year, year + 1) if has_workday_table(known)])
-    ordinals = range(date(year, 1, 1).toordinal(), date(year + 1, 1, 1).toordinal())
-    return frozenset(ordinal for ordinal in ordinals if table.is_working_day(date.fromordinal(ordinal)))
+    table = country_holidays("CN", years=[known for known in (year, year + 1) if known in published])
+    days = map(date.fromordinal, range(date(year, 1, 1).toordinal(), date(year + 1, 1, 1).toordinal()))
+    return [day.toordinal() for day in days if table.is_working_day(day) != _is_weekday(day)]

@@ -10,7 +10,9 @@ import time
 import pytest
 
 from mindyou import Engine
+from mindyou.engine.runtime import Runtime
 from mindyou.hosts.claude_code import payloads
+from mindyou.store import state
 from tests.support.commands import MINDYOU, environment, mindyou, start
 from tests.support.requirements import reference_data
 
@@ -142,8 +144,7 @@ def test_tool_output_reaches_rules_as_plain_lines():
     assert payloads.text_of([{"type": "text", "text": "four"}]) == "four"
 
 
-def test_idle_hook_imports_nothing_dear(engine):
-    engine.add("Later", after=3600)
+def modules_loaded_for(event):
     probe = """if True:
         import sys
         before = set(sys.modules)
@@ -152,6 +153,26 @@ def test_idle_hook_imports_nothing_dear(engine):
         import os
         os._exit = lambda status: print(*set(sys.modules) - before)
         main()"""
+    command = [sys.executable, "-c", probe]
+    output = subprocess.check_output(command, input=json.dumps(event), text=True, env=environment(**ATTENDED))
+    return set(output.splitlines()[-1].split())
+
+
+@pytest.mark.parametrize(("words", "library"), [("每个工作日9点", "holidays"), ("中秋节", "lunar_python")])
+def test_a_calendar_is_loaded_once_until_its_library_changes(engine, words, library):
+    def loads_it(number):
+        return library in modules_loaded_for(payload("UserPromptSubmit", prompt=f"{words}提醒我给客户{number}回电话"))
+
+    assert (loads_it(1), loads_it(2)) == (True, False)
+    with Runtime() as runtime:
+        kept = state.read(runtime.db, state.EVERYONE, "almanac")
+        state.write(runtime.db, state.EVERYONE, "almanac", {**kept, "stamp": "an older library"})
+    assert loads_it(3)
+    assert len({engine.get(number).next_at for number in (1, 2, 3)}) == 1
+
+
+def test_idle_hook_imports_nothing_dear(engine):
+    engine.add("Later", after=3600)
     send("UserPromptSubmit", prompt="hello")
     for idle in (
         payload("UserPromptSubmit", prompt="refactor the parser"),
@@ -159,12 +180,9 @@ def test_idle_hook_imports_nothing_dear(engine):
         payload("PostToolUse", tool_name="Bash", tool_input={"command": "ls"}, tool_response={"stdout": "fine"}),
         payload("Stop", last_assistant_message="Done."),
     ):
-        command = [sys.executable, "-c", probe]
-        loaded = subprocess.check_output(
-            command, input=json.dumps(idle), text=True, env=environment(**ATTENDED)
-        ).split()
+        loaded = modules_loaded_for(idle)
         assert "mindyou.engine.conversations.events" in loaded
-        assert not TOO_DEAR & set(loaded)
+        assert not TOO_DEAR & loaded
         assert not [
             name for name in loaded if name.startswith(("mindyou.schedule", "mindyou.cli", "mindyou.language.t"))
         ]

@@ -12,6 +12,7 @@ from mindyou.model.conversation import Conversation
 from mindyou.typed import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
+    from mindyou.engine.settings.almanac_cache import Almanac
     from mindyou.language.detect import Request
     from mindyou.language.replies import Reply
     from mindyou.language.todos import TodoCommand
@@ -21,6 +22,7 @@ class Heard(NamedTuple):
     commands: Sequence[TodoCommand] = ()
     requests: Sequence[Request] = ()
     reply: Reply | None = None
+    almanac: Almanac | None = None
 
 
 def hear(scope: Scope, prompt: str) -> Heard | None:
@@ -32,16 +34,18 @@ def hear(scope: Scope, prompt: str) -> Heard | None:
             return Heard(commands)
     heard = Heard()
     if scope.settings.capture != "off" and cues.may_hold_request(prompt):
+        from mindyou.engine.settings.almanac_cache import Almanac
         from mindyou.language.detect import detect
 
+        almanac = Almanac(scope.db)
         requests = detect(prompt, now=scope.local(scope.now), day_starts=day_starts(scope))
         # A bare "set a reminder" leaves the model to ask what for.
-        heard = Heard(requests=[request for request in requests if request.action or request.when])
+        heard = Heard(requests=[request for request in requests if request.action or request.when], almanac=almanac)
     if cues.may_hold_reply(prompt):
         from mindyou.language.replies import read_reply
 
         heard = heard._replace(reply=read_reply(prompt))
-    return heard if any(heard) else None
+    return heard if heard.requests or heard.reply else None
 
 
 def act(scope: Scope, conversation: Conversation, heard: Heard) -> list[Item]:
@@ -55,4 +59,6 @@ def act(scope: Scope, conversation: Conversation, heard: Heard) -> list[Item]:
 
         items += [capturing.obey(scope, conversation, command) for command in heard.commands]
         items += [capturing.capture(scope, conversation, request) for request in heard.requests]
+    if heard.almanac:
+        heard.almanac.keep()
     return items

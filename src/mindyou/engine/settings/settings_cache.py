@@ -29,7 +29,7 @@ def load(db: Database, home: str, owner: str) -> Settings:
 
 
 def _from_file(db: Database, path: str) -> dict[str, Any]:
-    files = [_file_stamp(name) for name in (path, "/etc/localtime", __file__)]
+    files = [file_stamp(name) for name in (path, "/etc/localtime", __file__)]
     stamp = repr([files, [os.environ.get(name) for name in _ENVIRONMENT], len(Settings._fields), _system_offset()])
     if _remembered.get(path, ("",))[0] != stamp:
         _remembered[path] = (stamp, _from_store(db, path, stamp))
@@ -52,7 +52,7 @@ def _from_store(db: Database, path: str, stamp: str) -> dict[str, Any]:
     return values
 
 
-def _file_stamp(path: str) -> tuple[int, ...] | None:
+def file_stamp(path: str) -> tuple[int, ...] | None:
     try:
         found = os.stat(path)
     except OSError:
