@@ -17,7 +17,7 @@ from benchmarks.measure import MINDYOU, Result, report, scratch_home
 from mindyou.engine.clock import heartbeat
 from mindyou.engine.runtime import Runtime
 from mindyou.store import deliveries, reminders, state
-from mindyou.store.database import instant
+from mindyou.store.database import Database, instant
 from tests.support import postgres
 from tests.support.population import Population
 
@@ -41,7 +41,7 @@ def burst(runtime: Runtime, population: Population, numbers: list[int]) -> Burst
     due_at = runtime.now()
     population.make_due(db, numbers, due_at)
     before = deliveries.newest_id(db)
-    os.sync()
+    settle(db)
     state.erase(db, state.EVERYONE, state.OFF)
     while deliveries.newest_id(db) == before:
         time.sleep(0.01)
@@ -51,6 +51,13 @@ def burst(runtime: Runtime, population: Population, numbers: list[int]) -> Burst
         time.sleep(_HOOK_INTERVAL_SECONDS)
     ended = runtime.now()
     return Burst(DUE / (ended - first_of_burst(runtime, before)).total_seconds(), waits)
+
+
+def settle(db: Database) -> None:
+    """Finish writing what the set-up wrote, which is no part of the burst."""
+    while not db.shared and db.rows("PRAGMA wal_checkpoint(FULL)")[0][0]:
+        time.sleep(0.05)
+    os.sync()
 
 
 def hook_wait_ms(runtime: Runtime, owner: str) -> float:

@@ -30,7 +30,7 @@ class SQLite:
     shared = False
     for_update = skip_locked = ""
     # Small enough that a hook's write waits only milliseconds for one.
-    batch = 150
+    batch = 200
 
     def __init__(self, path: str) -> None:
         self.location = path
@@ -89,8 +89,9 @@ class SQLite:
 
     def __enter__(self) -> None:
         thread, until = self._yielding
-        if thread == get_ident() and (rest := until - time.monotonic()) > 0:
-            time.sleep(rest)
+        if ends_gap := thread == get_ident():
+            self._yielding = (0, 0.0)
+            time.sleep(max(0.0, until - time.monotonic()))
         self._lock.acquire()
         try:
             self.run("SAVEPOINT nested" if self._depth else "BEGIN IMMEDIATE")
@@ -98,6 +99,9 @@ class SQLite:
             self._lock.release()
             raise
         self._depth += 1
+        if ends_gap and self._checkpointer:
+            # Only now, so that the writers in the gap had the disk to themselves.
+            self._checkpointer.catch_up()
 
     def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
         try:
@@ -127,13 +131,15 @@ class SQLite:
     def yield_to_writers(self) -> None:
         """The gap ends at this thread's next transaction, so what it reads and works out until then costs nothing."""
         self._yielding = (get_ident(), time.monotonic() + _GAP_SECONDS)
-        self._copy_log_back()
+        if checkpointer := self._started_checkpointer():
+            checkpointer.keep_short()
 
     def announce_change(self) -> None:
         """A file has no way to tell other processes, so they poll."""
 
     def wait_for_change(self, seconds: float) -> None:
-        self._copy_log_back()
+        if checkpointer := self._started_checkpointer():
+            checkpointer.catch_up()
         time.sleep(min(seconds, _POLL_SECONDS))
 
     def erase_traces(self) -> None:
@@ -163,15 +169,14 @@ class SQLite:
                 self._checkpointer.close()
             self._connection.close()
 
-    def _copy_log_back(self) -> None:
-        """A process that lasts does this as it goes, so that no commit is left with all of it."""
+    def _started_checkpointer(self) -> Checkpointer | None:
+        """A process that lasts copies the log back as it goes, so that no commit is left with all of it."""
         with self._lock:
             if self._checkpointer is None and not self._closed:
                 from mindyou.store.sqlite_log import Checkpointer
 
                 self._checkpointer = Checkpointer(self.location, _LOG_PAGES * 3 // 4)
-        if self._checkpointer:
-            self._checkpointer.catch_up()
+            return self._checkpointer
 
     def _open(self) -> sqlite3.Connection:
         try:

@@ -24,14 +24,15 @@ class Checkpointer:
         threading.Thread(target=self._follow, name="mindyou-checkpoint", daemon=True).start()
 
     def catch_up(self) -> None:
+        self._wanted.set()
+
+    def keep_short(self) -> None:
         """The log starts over only once all of it is copied, so a writer that has made it long waits for that."""
         if self._pages > self._most_pages:
             self._copy()
             # A writer that waited for the batch has had its turn meanwhile.
             self._copy()
             self._pages = 0
-        else:
-            self._wanted.set()
 
     def close(self) -> None:
         with self._lock:

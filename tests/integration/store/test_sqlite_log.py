@@ -22,7 +22,8 @@ def db(tmp_path, monkeypatch):
 
 def test_the_log_stays_short_however_long_a_burst_is(db):
     for number in range(300):
-        state.write(db, "ann", str(number), "x" * 20_000)
+        with db.transaction():
+            state.write(db, "ann", str(number), "x" * 20_000)
         db.yield_to_writers()
     assert os.path.getsize(f"{db.location}-wal") < os.path.getsize(db.location) / 2
     assert db.damage() == []

@@ -1,5 +1,6 @@
 """The loop that fires, escalates and sends when no event does it."""
 
+import gc
 import math
 import threading
 import time
@@ -90,7 +91,7 @@ class Worker:
         if self._beats:
             chores.insert(0, _Chore("heartbeat", lambda: heartbeat.keep(self._runtime), 1.0))
         if self._owner is None:
-            chores.append(_Chore("starting", self._dispatcher.warm_up, math.inf))
+            chores.append(_Chore("starting", self._warm_up, math.inf))
         waiting = _Chore("waiting", self._wait)
         while not self._stopping.is_set():
             unfinished = [chore for chore in chores if self._try(chore)]
@@ -98,6 +99,11 @@ class Worker:
                 self._runtime.db.yield_to_writers()
             elif not self._try(waiting):
                 self._stopping.wait(_LONGEST_WAIT_SECONDS)
+
+    def _warm_up(self) -> None:
+        self._dispatcher.warm_up()
+        # A full collection would go through all that is now loaded, and hold the store's lock for tens of milliseconds.
+        gc.freeze()
 
     def _try(self, chore: _Chore) -> bool:
         """A chore that faults rests, and the others go on."""
