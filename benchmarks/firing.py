@@ -7,7 +7,6 @@ import random
 import statistics
 import subprocess
 import time
-from collections.abc import Iterable
 from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
@@ -23,9 +22,7 @@ from tests.support.population import Population
 
 OWNERS = 5_000
 DUE = 10_000
-ROUNDS = 3
-# A burst is over in a tenth of the time that APScheduler needs, so it takes more of them to even out a noisy machine.
-BURSTS = 3 * ROUNDS
+BURSTS = 3
 _HOOK_INTERVAL_SECONDS = 0.03
 
 
@@ -102,26 +99,21 @@ def grow(runtime: Runtime, population: Population, numbers: range) -> list[list[
     return [chosen[each::BURSTS] for each in range(BURSTS)]
 
 
-def overall(rates: Iterable[float]) -> float:
-    """Of equal bursts: all that was fired, over all the time that it took."""
-    return statistics.harmonic_mean(list(rates))
-
-
 def measured(name: str, peer_url: str, stored: int, lead: int) -> list[Result]:
     with contextlib.closing(Runtime()) as runtime:
         population = Population(OWNERS, runtime.now())
         choices = grow(runtime, population, range(stored // 10))
         with worker(runtime):
-            small_rate = overall(burst(runtime, population, numbers).per_second for numbers in choices)
+            small_rate = statistics.median(burst(runtime, population, numbers).per_second for numbers in choices)
         choices = grow(runtime, population, range(stored // 10, stored))
         with worker(runtime) as process:
-            ours, theirs = [], []
-            for each in range(ROUNDS):
-                ours += [burst(runtime, population, numbers) for numbers in choices[each::ROUNDS]]
-                theirs.append(firing_peer.fires_per_second(peer_url, DUE))
+            pairs = [
+                (burst(runtime, population, each), firing_peer.fires_per_second(peer_url, DUE)) for each in choices
+            ]
             megabytes = peak_megabytes(process)
-    rate, peer = overall(each.per_second for each in ours), overall(theirs)
-    waits = [wait for each in ours for wait in each.hook_waits_ms]
+    rate = statistics.median(ours.per_second for ours, _ in pairs)
+    peer = statistics.median(theirs for _, theirs in pairs)
+    waits = [wait for ours, _ in pairs for wait in ours.hook_waits_ms]
     return [
         Result(
             f"{name}: {DUE:,} due of {stored:,}, against APScheduler",

@@ -9,6 +9,7 @@ from mindyou.engine.runtime import Runtime
 from mindyou.engine.tools import toolbox
 from mindyou.engine.tools.tool import Caller
 from mindyou.model.event import Event, EventKind, Host, Injection, tool_names
+from mindyou.model.text import given_text
 from mindyou.typed import Any
 
 _CARRIES: frozenset[EventKind] = frozenset({"start", "prompt", "before_tool", "tool_success", "tool_error", "output"})
@@ -28,19 +29,20 @@ class Chat:
 
     def on_prompt(self, text: str) -> Injection:
         """Marks the conversation busy."""
-        return self._handle(Event("prompt", text))
+        return self._handle(Event("prompt", given_text(text, "text")))
 
     def on_before_tool(self, name: str, arguments: Mapping[str, object] | None = None) -> Injection:
-        return self._handle(Event("before_tool", "", tool_names(name), arguments))
+        return self._handle(Event("before_tool", "", tool_names(given_text(name, "name")), arguments))
 
     def on_tool(
         self, name: str, output: str, arguments: Mapping[str, object] | None = None, failed: bool = False
     ) -> Injection:
-        return self._handle(Event("tool_error" if failed else "tool_success", str(output), tool_names(name), arguments))
+        names = tool_names(given_text(name, "name"))
+        return self._handle(Event("tool_error" if failed else "tool_success", str(output), names, arguments))
 
     def on_output(self, text: str) -> Injection:
         """Marks the conversation idle. An injection here asks for the turn to go on."""
-        return self._handle(Event("output", text or ""))
+        return self._handle(Event("output", given_text(text or "", "text")))
 
     def on_end(self) -> Injection:
         return self._handle(Event("end"))

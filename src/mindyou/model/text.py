@@ -1,6 +1,7 @@
 """Making text from outside safe to store, match and show."""
 
 from mindyou.catalogue import Language
+from mindyou.model.errors import MindyouError
 
 
 def clean(text: str) -> str:
@@ -8,6 +9,13 @@ def clean(text: str) -> str:
     if not text.isascii():
         text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
     return text.replace("\0", "\ufffd")
+
+
+def given_text(value: object, name: str) -> str:
+    """For the Python interface, whose callers may pass a message's list of parts, or None."""
+    if not isinstance(value, str):
+        raise MindyouError("invalid_argument", "fields.not_text", field=name, name=name, kind=type(value).__name__)
+    return value
 
 
 def language_of(text: str) -> Language:

@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 
+from mindyou import MindyouError, detect, parse_time
 from mindyou.engine.settings import configuring
 from tests.support.chats import ids, records, turn, wake
 from tests.support.clock import shanghai
@@ -146,3 +147,11 @@ def test_closing_by_number_does_not_show_another_conversations_instruction(engin
     reminder = engine.add("deploy with the private plan", after=600, conversation="other")
     assert "private plan" not in turn(chat, f"完成：{reminder.id}").text
     assert engine.get(reminder.id).status == "done"
+
+
+def test_a_message_that_is_not_a_string_is_refused_by_name(chat, clock):
+    parts = [{"type": "text", "text": "明天提醒我交报告"}]
+    readers = [lambda text, read=read: read(text, now=clock()) for read in (detect, parse_time)]
+    for call in (chat.on_prompt, chat.on_output, chat.on_before_tool, *readers):
+        with pytest.raises(MindyouError, match="must be a string, not list"):
+            call(parts)

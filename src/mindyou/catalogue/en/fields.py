@@ -8,5 +8,6 @@ SENTENCES = {
     "long_title": "the title is longer than the limit of {limit} characters",
     "naive_clock": "the clock must return an aware datetime, such as datetime.now(UTC)",
     "no_channel": "there is no channel named {name}; `mindyou channel list` shows those there are",
+    "not_text": "{name} must be a string, not {kind}",
     "too_many_reminders": "the limit of {limit} open reminders is reached; close or delete some first",
 }

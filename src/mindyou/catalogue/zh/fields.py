@@ -8,5 +8,6 @@ SENTENCES = {
     "long_title": "标题超过了 {limit} 个字符的上限",
     "naive_clock": "clock 必须返回带时区的时间，例如 datetime.now(UTC)",
     "no_channel": "没有名为 {name} 的渠道；可用 `mindyou channel list` 查看",
+    "not_text": "{name} 须为字符串，而不是 {kind}",
     "too_many_reminders": "未完成的提醒已达 {limit} 条的上限，请先完成或删除一些",
 }

@@ -13,7 +13,7 @@ from mindyou.language.detect.trimming import trim_end, trim_start
 from mindyou.language.detect.typed import Sentence, cued_sentences
 from mindyou.language.secrets import mask
 from mindyou.model.schedule import OnGap
-from mindyou.model.text import language_of
+from mindyou.model.text import given_text, language_of
 
 __all__ = ["Request", "detect", "split_time"]
 
@@ -24,6 +24,7 @@ _OWN_FRAMING = ("<mindyou", "[SCHEDULE REMINDER")
 
 def detect(message: str, *, now: datetime, day_starts: time = time(5)) -> list[Request]:
     """The two clearest requests for a new reminder, in the order typed. `now` is aware and gives the zone."""
+    message = given_text(message, "message")
     if not cues.may_hold_request(message) or cues.holds(message, _OWN_FRAMING) or _is_todo_command(message):
         return []
     clock = Clock(now, day_starts, "skip")

@@ -14,6 +14,7 @@ from mindyou.language.times.scan import Effort, Scanner
 from mindyou.language.times.when import Setting, When
 from mindyou.model.limits import TEXT_CHARACTERS
 from mindyou.model.schedule import OnGap
+from mindyou.model.text import given_text
 from mindyou.schedule.zones import name_of, zone_named
 from mindyou.typed import NamedTuple
 
@@ -34,7 +35,7 @@ def parse_time(text: str, *, now: datetime, day_starts: time = _DAY_STARTS, on_g
 
     `now` is aware and gives the zone. A time in the past is read as what it says.
     """
-    return combine([text], now=now, day_starts=day_starts, on_gap=on_gap)
+    return combine([given_text(text, "text")], now=now, day_starts=day_starts, on_gap=on_gap)
 
 
 def combine(
