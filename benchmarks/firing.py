@@ -24,6 +24,8 @@ OWNERS = 5_000
 DUE = 10_000
 BURSTS = 3
 _HOOK_INTERVAL_SECONDS = 0.03
+_POSTGRES_SETTINGS = ("shared_buffers=512MB", "min_wal_size=2GB", "max_wal_size=4GB")
+_LOG_FILES = 120
 
 
 class Burst(NamedTuple):
@@ -148,8 +150,11 @@ def on_sqlite(stored: int) -> list[Result]:
 def on_postgres(stored: int) -> list[Result]:
     if not postgres.programs():
         raise SystemExit(postgres.HINT)
-    with scratch_home(), postgres.Cluster(["shared_buffers=512MB"]) as cluster, cluster.database() as url:
+    with scratch_home(), postgres.Cluster(_POSTGRES_SETTINGS) as cluster, cluster.database() as url:
         os.environ["MINDYOU_DATABASE_URL"] = url
+        # A server that has been running has its log's files to reuse. Making one stalls every commit.
+        for _ in range(_LOG_FILES):
+            cluster.run("SELECT pg_logical_emit_message(false, '', ''), pg_switch_wal()")
         return measured("PostgreSQL", url.replace("postgresql:", "postgresql+psycopg:"), stored, lead=8)
 
 

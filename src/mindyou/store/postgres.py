@@ -27,7 +27,7 @@ class PostgreSQL:
     shared = True
     skip_locked = "FOR UPDATE SKIP LOCKED"
     # An owner's own transaction waits for the batch that holds them.
-    batch = 200
+    batch = 150
 
     def __init__(self, url: str) -> None:
         self._address = Address(url)
