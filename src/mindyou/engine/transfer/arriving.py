@@ -7,7 +7,7 @@ from mindyou.engine.reminders import closing, creating
 from mindyou.engine.reminders.creating import NewReminder
 from mindyou.engine.reminders.timing import Reading
 from mindyou.engine.runtime import Scope
-from mindyou.engine.settings.day_clock import day_starts, outside_quiet_hours
+from mindyou.engine.settings.day_clock import day_starts, next_nag
 from mindyou.engine.transfer.rows import Arrival
 from mindyou.model.delivery import Delivery, to_conversation
 from mindyou.model.reminder import Reminder
@@ -52,8 +52,7 @@ def caught_up(scope: Scope, arrival: Arrival) -> Arrival:
         occurrence_at=occurrence, due_since=occurrence, closed_at=None, closed_by=None
     )
     if reminder.nag:
-        again_at = outside_quiet_hours(scope, now + timedelta(seconds=reminder.nag))
-        reminder = reminder._replace(again_at=again_at, again_reason="nag")
+        reminder = reminder._replace(again_at=next_nag(scope, now, reminder.nag), again_reason="nag")
     history = [_superseded(delivery, now) for delivery in arrival.deliveries]
     if not reminder.bound:
         return arrival._replace(reminder=reminder._replace(raise_at=now, raise_elsewhere=False), deliveries=history)
