@@ -15,6 +15,7 @@ import re
 import subprocess
 import sys
 import tempfile
+from itertools import zip_longest
 from pathlib import Path
 
 from mindyou import Engine, MindyouError
@@ -116,7 +117,7 @@ def main(revision, count=60):
             for seed, pairs in enumerate(map(zip, before, after)):
                 for step, (old, new) in enumerate(pairs):
                     if old != new:
-                        at = max(0, len(os.path.commonprefix([old, new])) - 150)
+                        at = max(0, next(n for n, (a, b) in enumerate(zip_longest(old, new)) if a != b) - 150)
                         print(f"{name}, seed {seed}, step {step}: {json.loads(old)[0]}")
                         print(f"  - {old[at : at + 300]}\n  + {new[at : at + 300]}")
                         differing += 1
