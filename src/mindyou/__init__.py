@@ -4,7 +4,8 @@ The names in `__all__`, and those of `mindyou.compat`, are the public interface.
 the hook starts a new process for every event and cannot afford them.
 """
 
-TYPE_CHECKING = False
+from typing import TYPE_CHECKING
+
 if TYPE_CHECKING:
     from mindyou.engine.api import Engine
     from mindyou.language.detect import detect

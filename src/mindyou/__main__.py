@@ -15,14 +15,11 @@ def main() -> None:
 
 
 def _hook(host_name: str) -> None:
-    """It runs on every prompt and tool call, so it skips the command line, `typing`, collection and teardown.
+    """It runs on every prompt and tool call, so it skips the command line, garbage collection and teardown.
 
     Nothing is left to flush: its output is unbuffered, and its transactions are committed.
     """
     gc.disable()
-    from mindyou import typed
-
-    typed.use_stand_ins()
     from mindyou.hosts import hook
 
     hook.main(host_name)

@@ -4,8 +4,7 @@ A key is `topic.name`, and names an entry of `SENTENCES` in `<language>/<topic>.
 """
 
 from collections.abc import Mapping
-
-from mindyou.typed import Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 Language = Literal["en", "zh"]
 

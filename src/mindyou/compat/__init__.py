@@ -1,6 +1,7 @@
 """Drop-ins for the systems that mindyou replaces. They load on first use."""
 
-TYPE_CHECKING = False
+from typing import TYPE_CHECKING
+
 if TYPE_CHECKING:
     from mindyou.compat.bach import ReminderInjector
     from mindyou.compat.hermes_tasks import add_task, cancel_task, complete_task, list_tasks

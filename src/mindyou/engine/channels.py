@@ -1,6 +1,7 @@
 """Adding, listing, testing and removing an owner's channels. No secret ever comes back out."""
 
 import os
+from typing import NamedTuple
 
 from mindyou.catalogue import Phrase, phrase
 from mindyou.channels.address import make_channel
@@ -15,7 +16,6 @@ from mindyou.model.delivery import to_channel
 from mindyou.model.errors import MindyouError
 from mindyou.store import channels, outbox, paces
 from mindyou.store.outbox import Lane
-from mindyou.typed import NamedTuple
 
 MOST_CHANNELS = 20
 _IDS_SHOWN = 10

@@ -3,6 +3,7 @@
 import asyncio
 import os
 from collections.abc import Mapping
+from typing import Any
 
 from mindyou.engine.conversations import events, waking
 from mindyou.engine.runtime import Runtime
@@ -10,7 +11,6 @@ from mindyou.engine.tools import toolbox
 from mindyou.engine.tools.tool import Caller
 from mindyou.model.event import Event, EventKind, Host, Injection, tool_names
 from mindyou.model.text import given_text
-from mindyou.typed import Any
 
 _CARRIES: frozenset[EventKind] = frozenset({"start", "prompt", "before_tool", "tool_success", "tool_error", "output"})
 

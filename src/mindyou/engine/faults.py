@@ -4,11 +4,11 @@ import contextlib
 import json
 import os
 from datetime import UTC, datetime
+from typing import NamedTuple
 
 from mindyou.language.secrets import mask
 from mindyou.model.errors import MindyouError
 from mindyou.model.text import clean, shorten
-from mindyou.typed import NamedTuple
 
 _LARGEST_BYTES = 256 * 1024
 

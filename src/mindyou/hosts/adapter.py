@@ -4,13 +4,13 @@
 """
 
 from collections.abc import Collection, Mapping
+from typing import Any, Protocol
 
 from mindyou.catalogue import Phrase
 from mindyou.engine.runtime import Scope
 from mindyou.hosts.changes import Changes
 from mindyou.model.event import Event, Host, Injection
 from mindyou.model.finding import Finding
-from mindyou.typed import Any, Protocol
 
 Payload = Mapping[str, Any]
 

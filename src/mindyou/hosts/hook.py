@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import os
 import sys
+from typing import TYPE_CHECKING
 
 from mindyou.engine.conversations import events
 from mindyou.engine.conversations.injection import nothing
@@ -12,7 +13,6 @@ from mindyou.engine.runtime import Runtime, home_folder
 from mindyou.hosts import record, registry
 from mindyou.model.errors import MindyouError
 from mindyou.model.limits import EVENT_PAYLOAD_BYTES
-from mindyou.typed import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Mapping

@@ -1,6 +1,7 @@
 """Installing mindyou in a host, taking it out, and checking on it."""
 
 import os
+from typing import NamedTuple
 
 from mindyou.catalogue import Phrase, phrase
 from mindyou.engine.runtime import Scope, home_folder
@@ -8,7 +9,6 @@ from mindyou.hosts import command, record, registry
 from mindyou.hosts.changes import Changes
 from mindyou.model.errors import MindyouError
 from mindyou.model.finding import Finding
-from mindyou.typed import NamedTuple
 
 
 class Outcome(NamedTuple):

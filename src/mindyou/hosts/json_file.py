@@ -3,9 +3,9 @@
 import json
 import re
 from collections.abc import Iterator
+from typing import Any, NamedTuple
 
 from mindyou.model.errors import MindyouError
-from mindyou.typed import Any, NamedTuple
 
 Path = tuple[str | int, ...]
 

@@ -15,12 +15,12 @@ from __future__ import annotations
 
 import json
 from functools import partial
+from typing import TYPE_CHECKING
 
 from mindyou.engine.runtime import LOCAL, Runtime, checked_owner
 from mindyou.hosts import hook
 from mindyou.model.errors import MindyouError
 from mindyou.model.event import EventKind, Host, Injection
-from mindyou.typed import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from mindyou.hosts.adapter import Payload, Payloads

@@ -2,9 +2,9 @@
 
 import json
 import os
+from typing import Any
 
 from mindyou.model.errors import MindyouError
-from mindyou.typed import Any
 
 PLACES = ("MINDYOU_HOME", "MINDYOU_OWNER", "MINDYOU_DATABASE_URL")
 

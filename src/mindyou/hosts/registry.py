@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from typing import TYPE_CHECKING, Any, cast
+
 from mindyou.model.errors import MindyouError
-from mindyou.typed import TYPE_CHECKING, Any, cast
 
 if TYPE_CHECKING:
     from mindyou.hosts.adapter import Installer, Payloads, Server

@@ -5,12 +5,12 @@ A list is named by the keys that lead to it. An item is given as YAML on one lin
 
 import re
 from collections.abc import Callable
+from typing import Any
 
 import yaml
 from yaml.nodes import CollectionNode, MappingNode, Node, ScalarNode, SequenceNode
 
 from mindyou.model.errors import MindyouError
-from mindyou.typed import Any
 
 Keys = tuple[str, ...]
 _NULL = "tag:yaml.org,2002:null"

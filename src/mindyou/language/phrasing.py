@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 from datetime import date, datetime, timedelta
+from typing import NamedTuple
 
 from mindyou.catalogue import Language, say
 from mindyou.language.verbs import opens_with_verb
 from mindyou.model.text import language_of, one_line, shorten
-from mindyou.typed import NamedTuple
 
 _MOST_SPOKEN = 3
 _SPOKEN_CHARACTERS = 120

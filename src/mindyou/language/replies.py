@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Callable
+from typing import Literal, NamedTuple
 
 from mindyou.language.cues import REPLY_CHARACTERS, may_hold_reply
 from mindyou.model.text import language_of
-from mindyou.typed import Literal, NamedTuple
 
 Kind = Literal["done", "cancel", "change"]
 

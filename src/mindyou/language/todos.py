@@ -1,9 +1,9 @@
 """The short commands that keep a to-do list from chat: 今天要做：X, 完成：N, 取消：N and their English forms."""
 
 import re
+from typing import Literal, NamedTuple
 
 from mindyou.language.cues import may_hold_todo
-from mindyou.typed import Literal, NamedTuple
 
 
 class TodoCommand(NamedTuple):

@@ -1,9 +1,9 @@
 """A push destination, what is sent to it, and what came of that."""
 
 from datetime import datetime
+from typing import Literal, NamedTuple
 
 from mindyou.catalogue import Phrase
-from mindyou.typed import Literal, NamedTuple
 
 Kind = Literal["wecom", "dingtalk", "feishu", "webhook", "apprise"]
 KINDS: tuple[Kind, ...] = ("wecom", "dingtalk", "feishu", "webhook", "apprise")

@@ -1,8 +1,7 @@
 """What mindyou knows about one conversation."""
 
 from datetime import datetime, timedelta
-
-from mindyou.typed import Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 # An event stands in for a lease this long, because hosts that cannot be woken hold none.
 _EVENT_LEASE = timedelta(minutes=5)

@@ -1,8 +1,7 @@
 """One occurrence on its way to one destination."""
 
 from datetime import datetime
-
-from mindyou.typed import Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 State = Literal["waiting", "sent", "confirmed", "unknown", "failed", "missed"]
 Reason = Literal["due", "snooze", "nag", "manual", "recall"]

@@ -1,7 +1,8 @@
 """The one exception that mindyou raises on purpose."""
 
+from typing import Literal
+
 from mindyou.catalogue import Language, Phrase
-from mindyou.typed import Literal
 
 Code = Literal[
     # Schedules, with dsh's spelling.

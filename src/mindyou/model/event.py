@@ -1,8 +1,7 @@
 """What happens in a conversation, and what mindyou answers."""
 
 from collections.abc import Mapping
-
-from mindyou.typed import Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 EventKind = Literal["start", "prompt", "before_tool", "tool_success", "tool_error", "output", "end"]
 Role = Literal["user", "assistant"]

@@ -1,7 +1,8 @@
 """One line of `doctor`'s report."""
 
+from typing import Literal, NamedTuple
+
 from mindyou.catalogue import Phrase
-from mindyou.typed import Literal, NamedTuple
 
 
 class Finding(NamedTuple):

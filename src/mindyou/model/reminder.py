@@ -1,11 +1,11 @@
 """A reminder as it is stored."""
 
 from datetime import datetime
+from typing import Literal, NamedTuple
 
 from mindyou.catalogue import Language
 from mindyou.model.schedule import Schedule
 from mindyou.model.text import one_line, shorten
-from mindyou.typed import Literal, NamedTuple
 
 Status = Literal["active", "paused", "done", "cancelled", "ended"]
 ClosedBy = Literal["user", "agent", "settled", "delivery"]

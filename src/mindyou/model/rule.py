@@ -1,9 +1,9 @@
 """Advice, and the condition on an event under which it is injected."""
 
 import json
+from typing import Literal, NamedTuple
 
 from mindyou.model.event import EventKind, Role
-from mindyou.typed import Literal, NamedTuple
 
 Trigger = Literal[
     "tool_error",

@@ -1,10 +1,10 @@
 """A rule that waits for its advice and for the user's choice."""
 
 from datetime import datetime
+from typing import Literal, NamedTuple
 
 from mindyou.model.event import Event
 from mindyou.model.rule import Rule
-from mindyou.typed import Literal, NamedTuple
 
 
 class Draft(NamedTuple):

@@ -1,8 +1,7 @@
 """What a rule has done, in one conversation and in all of them."""
 
 from datetime import datetime
-
-from mindyou.typed import Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 
 class Mark(NamedTuple):

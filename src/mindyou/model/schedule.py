@@ -1,8 +1,7 @@
 """The schedule value. `mindyou.schedule` builds and evaluates it."""
 
 from datetime import datetime, time
-
-from mindyou.typed import Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 Kind = Literal["after", "at", "every", "daily", "weekly", "cron", "rrule", "lunar"]
 OnGap = Literal["skip", "shift"]

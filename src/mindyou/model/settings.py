@@ -1,9 +1,9 @@
 """The settings in force for one owner. Values are plain JSON, so that the hook can load them from a cache."""
 
 from collections.abc import Mapping, Sequence
+from typing import Literal, NamedTuple
 
 from mindyou.catalogue import Language
-from mindyou.typed import Literal, NamedTuple
 
 
 class Settings(NamedTuple):

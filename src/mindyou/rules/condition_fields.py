@@ -1,13 +1,13 @@
 """Reading `condition`, the mapping of mini_agent's format, and `conditions`, the list of hookify's."""
 
 import re
+from typing import NamedTuple, cast, get_args
 
 from mindyou.model.rule import Condition, Operator, Trigger
 from mindyou.rules.facts import ERROR_CATEGORIES
 from mindyou.rules.patterns import from_glob
 from mindyou.rules.source import Entry, Source, nearest, spelling
 from mindyou.rules.values import check_pattern, looks_like_pattern, split_keywords, time_window
-from mindyou.typed import NamedTuple, cast, get_args
 
 
 class Meaning(NamedTuple):

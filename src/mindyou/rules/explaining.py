@@ -1,6 +1,7 @@
 """Why each rule does or does not fire for an event."""
 
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from mindyou.catalogue import Phrase, phrase
 from mindyou.model.rule import Condition, Rule
@@ -10,7 +11,6 @@ from mindyou.rules.facts import Facts
 from mindyou.rules.index import Index
 from mindyou.rules.indexing import build_index
 from mindyou.rules.patterns import Budget, OutOfTime
-from mindyou.typed import NamedTuple
 
 
 class Verdict(NamedTuple):

@@ -1,11 +1,11 @@
 """The fields of an event that a condition can ask about, each worked out once and only when asked for."""
 
 from collections.abc import Callable, Iterator, Mapping
+from typing import TYPE_CHECKING
 
 from mindyou.model.event import Event
 from mindyou.model.limits import MATCHED_END_CHARACTERS, NESTING_DEPTH
 from mindyou.model.text import clean
-from mindyou.typed import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from datetime import datetime

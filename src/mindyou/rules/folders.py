@@ -6,9 +6,9 @@ import os
 import time
 from collections.abc import Iterable
 from operator import attrgetter
+from typing import TYPE_CHECKING
 
 from mindyou.catalogue import Language
-from mindyou.typed import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from mindyou.model.rule import Origin

@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import yaml
 
 from mindyou.model.limits import NESTING_DEPTH
 from mindyou.rules.source import Entry, Source, spelling
-from mindyou.typed import NamedTuple
 
 _MOST_VALUES = 10_000
 _FENCE = re.compile(r"-{3,}\s*")

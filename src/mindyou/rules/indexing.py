@@ -3,6 +3,7 @@
 import json
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from typing import get_args
 
 from mindyou.model.event import EventKind
 from mindyou.model.rule import Condition, Rule
@@ -10,7 +11,6 @@ from mindyou.rules.facts import fold
 from mindyou.rules.index import GRAM_BYTES
 from mindyou.rules.literals import required, weight
 from mindyou.rules.patterns import from_glob
-from mindyou.typed import get_args
 
 Need = frozenset[tuple[str, str]]
 """Pairs of field and literal, of which the event must hold one."""

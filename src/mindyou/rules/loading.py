@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
+from typing import NamedTuple, get_args
 
 from mindyou.catalogue import Phrase, phrase
 from mindyou.model.errors import MindyouError
@@ -10,7 +11,6 @@ from mindyou.model.limits import RULES
 from mindyou.model.rule import Origin, Rule
 from mindyou.rules.folders import Folder, rule_files
 from mindyou.rules.reading import Reading, read_rule, read_rule_file
-from mindyou.typed import NamedTuple, get_args
 
 _WEAKEST_FIRST = get_args(Origin)
 _Reader = tuple[Origin, str, Callable[[], Reading]]

@@ -1,12 +1,12 @@
 """Which rules fire for an event."""
 
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from mindyou.model.rule import Rule
 from mindyou.rules.conditions import unmet
 from mindyou.rules.facts import Facts
 from mindyou.rules.patterns import Budget, OutOfTime
-from mindyou.typed import NamedTuple
 
 
 class Matches(NamedTuple):

@@ -2,8 +2,7 @@
 
 import time
 from functools import lru_cache
-
-from mindyou.typed import TYPE_CHECKING
+from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from regex import Pattern

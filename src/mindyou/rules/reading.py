@@ -3,6 +3,7 @@
 import os
 import re
 import unicodedata
+from typing import NamedTuple, cast, get_args
 
 from mindyou import files
 from mindyou.catalogue import Phrase
@@ -14,7 +15,6 @@ from mindyou.model.text import clean, one_line
 from mindyou.rules import front_matter, hookify
 from mindyou.rules.condition_fields import FIELDS, LIKE_A_TYPO, is_alternative, read_fields, read_list
 from mindyou.rules.source import Entry, Source, nearest, spelling
-from mindyou.typed import NamedTuple, cast, get_args
 
 _SETTINGS = ("name", "enabled", "inject_as", "priority", "repeat", "cooldown", "continue_turn")
 _DECIDING = ("trigger_event", "trigger_condition", "trigger_value", "condition", "conditions", "triggers", *FIELDS)

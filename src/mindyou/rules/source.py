@@ -2,11 +2,11 @@
 
 import difflib
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from mindyou.catalogue import Phrase, phrase
 from mindyou.model.errors import Code, MindyouError
 from mindyou.model.text import one_line, shorten
-from mindyou.typed import NamedTuple
 
 _MOST_KEYS = 100
 

@@ -2,6 +2,7 @@
 
 from datetime import UTC, date, datetime, time
 from itertools import islice
+from typing import TYPE_CHECKING
 
 from mindyou.model.errors import MindyouError
 from mindyou.model.limits import SHORTEST_INTERVAL_SECONDS
@@ -11,7 +12,6 @@ from mindyou.schedule.arguments import read_clock, read_instant
 from mindyou.schedule.cron import checked_cron
 from mindyou.schedule.shown import shown
 from mindyou.schedule.zones import canonical_name, zone_named
-from mindyou.typed import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from mindyou.schedule.rrule_text import Recurrence, Stamp

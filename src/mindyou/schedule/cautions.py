@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta
+from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
 from mindyou.catalogue import Phrase, phrase
@@ -12,7 +13,6 @@ from mindyou.schedule.occurrences import next_after
 from mindyou.schedule.wall import LAST_INSTANT, clock_text, local, moment_of_change
 from mindyou.schedule.workdays import has_workday_table
 from mindyou.schedule.zones import zone_named
-from mindyou.typed import NamedTuple
 
 _DAY = timedelta(days=1)
 _WEEK = timedelta(weeks=1)

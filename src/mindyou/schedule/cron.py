@@ -4,12 +4,12 @@ import re
 from collections.abc import Callable, Iterator
 from datetime import date, datetime, time
 from functools import lru_cache
+from typing import NamedTuple
 
 from mindyou.catalogue import phrase
 from mindyou.model.errors import MindyouError
 from mindyou.schedule.shown import shown
 from mindyou.schedule.wall import clocks_of
-from mindyou.typed import NamedTuple
 
 _LONGEST = 1000
 _ITEM = r"([0-9]+)|(?:\*|([0-9]+)-([0-9]+))(?:/0*[1-9][0-9]*)?"

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from datetime import datetime, time
 from itertools import pairwise
+from typing import NamedTuple
 
 from mindyou.catalogue import Language
 from mindyou.model.schedule import Schedule
@@ -13,7 +14,6 @@ from mindyou.schedule.moments import local_time
 from mindyou.schedule.rrule_text import Recurrence, Weekday, parse_rrule
 from mindyou.schedule.wall import clock_text, clocks_of
 from mindyou.schedule.words import Words
-from mindyou.typed import NamedTuple
 
 _MOST_CLOCKS_LISTED = 4
 _BETWEEN_HAN_AND_DIGIT = r"(?<=[\u4e00-\u9fff])(?=[0-9])|(?<=[0-9])(?=[\u4e00-\u9fff])"

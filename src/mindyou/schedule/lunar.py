@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from datetime import date, timedelta
 from functools import lru_cache
+from typing import NamedTuple
 
 from mindyou.model.errors import MindyouError
 from mindyou.schedule.almanac import remembered
 from mindyou.schedule.arguments import out_of_range
 from mindyou.schedule.shown import shown
-from mindyou.typed import NamedTuple
 
 SOLAR_TERMS = (
     *("小寒", "大寒", "立春", "雨水", "惊蛰", "春分", "清明", "谷雨", "立夏", "小满", "芒种", "夏至"),

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta
 from itertools import islice
+from typing import NamedTuple
 
 from mindyou.model.errors import MindyouError
 from mindyou.model.schedule import Schedule
 from mindyou.schedule import grid_series, wall_series
 from mindyou.schedule.wall import LAST_INSTANT, local, start_of_day, wall_text
 from mindyou.schedule.zones import zone_named
-from mindyou.typed import NamedTuple
 
 # The rarest cron that occurs at all, 29 February on a given weekday, can take 40 years.
 SEARCH_YEARS = 100

@@ -7,13 +7,13 @@ import re
 from contextlib import suppress
 from datetime import UTC, datetime
 from functools import lru_cache
+from typing import NamedTuple
 
 from mindyou.model.errors import MindyouError
 from mindyou.model.limits import SHORTEST_INTERVAL_SECONDS
 from mindyou.schedule.arguments import as_count
 from mindyou.schedule.shown import shown
 from mindyou.schedule.zones import canonical_name
-from mindyou.typed import NamedTuple
 
 LONGEST_RRULE = 4000
 _FREQUENCIES = ("YEARLY", "MONTHLY", "WEEKLY", "DAILY", "HOURLY", "MINUTELY")

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Sequence
 from itertools import groupby
+from typing import NamedTuple
 
 from mindyou.catalogue import Language, say
-from mindyou.typed import NamedTuple
 
 _PERIODS = {
     "MINUTELY": ("schedule.every_minute", "schedule.every_n_minutes"),

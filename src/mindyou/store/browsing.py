@@ -1,6 +1,7 @@
 """Queries that read one page of many rows. Each follows an index from where the last page ended."""
 
 from collections.abc import Sequence
+from typing import Literal, NamedTuple
 
 from mindyou.model.conversation import Conversation
 from mindyou.model.delivery import Delivery, State
@@ -9,7 +10,6 @@ from mindyou.store import conversations, deliveries
 from mindyou.store.database import Database, Row
 from mindyou.store.reminders import OPEN, TABLE
 from mindyou.store.table import UNREADABLE
-from mindyou.typed import Literal, NamedTuple
 
 Show = Literal["all", "enabled", "inactive"]
 LARGEST = 2**63 - 1

@@ -1,13 +1,13 @@
 """Queries on digests: when each owner's is due, and the reminders that it lists."""
 
 from datetime import datetime
+from typing import NamedTuple
 
 from mindyou.model.reminder import Reminder
 from mindyou.store import reminders
 from mindyou.store.database import Database
 from mindyou.store.state import SWITCHED_ON
 from mindyou.store.table import Table
-from mindyou.typed import NamedTuple
 
 
 class DigestPlan(NamedTuple):

@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 from datetime import datetime
+from typing import Literal, NamedTuple
 
 from mindyou.model.reminder import sooner
 from mindyou.model.schedule import Schedule
 from mindyou.store.database import Database, Row, places
 from mindyou.store.reminders import CODECS, FIRABLE
 from mindyou.store.table import Table
-from mindyou.typed import Literal, NamedTuple
 
 
 class Due(NamedTuple):

@@ -1,10 +1,10 @@
 """Queries on the state of the whole installation. Each reads only a partial index or the newest rows."""
 
 from datetime import datetime
+from typing import NamedTuple
 
 from mindyou.store.database import Database, instant
 from mindyou.store.state import SWITCHED_ON
-from mindyou.typed import NamedTuple
 
 
 class Backlog(NamedTuple):

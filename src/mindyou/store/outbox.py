@@ -3,12 +3,12 @@
 import os
 from collections.abc import Sequence
 from datetime import datetime, timedelta
+from typing import NamedTuple
 
 from mindyou.model.delivery import CHANNEL_PREFIX, Delivery
 from mindyou.store.database import Database, instant
 from mindyou.store.deliveries import TABLE
 from mindyou.store.state import SWITCHED_ON
-from mindyou.typed import NamedTuple
 
 DIGEST = 0
 """The `reminder_id` of a digest's delivery."""

@@ -2,10 +2,10 @@
 
 import json
 from datetime import datetime
+from typing import NamedTuple
 
 from mindyou.store.database import Database, instant, milliseconds
 from mindyou.store.table import Table
-from mindyou.typed import NamedTuple
 
 
 class Pace(NamedTuple):

@@ -98,19 +98,19 @@ def unreadable_ids(db: Database, owner: str) -> list[int]:
 
 
 def raised_in(db: Database, owner: str, conversation: str) -> list[Reminder]:
-    clauses = f"WHERE owner = ? AND raised_in = ? AND attention IS NOT NULL AND status = 'active' {db.for_update}"
-    return TABLE.select(db, clauses, (owner, conversation))
+    clauses = "WHERE owner = ? AND raised_in = ? AND attention IS NOT NULL AND status = 'active' ORDER BY id"
+    return TABLE.select(db, f"{clauses} {db.for_update}", (owner, conversation))
 
 
 def to_raise(db: Database, owner: str, now: datetime, limit: int) -> list[Reminder]:
-    clauses = f"WHERE owner = ? AND raise_at <= ? AND status = 'active' ORDER BY raise_at LIMIT ? {db.for_update}"
+    clauses = f"WHERE owner = ? AND raise_at <= ? AND status = 'active' ORDER BY raise_at, id LIMIT ? {db.for_update}"
     return TABLE.select(db, clauses, (owner, now, limit))
 
 
 def unnoticed(db: Database, owner: str, limit: int) -> list[Reminder]:
     """Bound reminders that are due, and that the owner has not been told are stranded."""
     clauses = "WHERE owner = ? AND bound = 1 AND noticed = 0 AND due_since IS NOT NULL AND status = 'active'"
-    return TABLE.select(db, f"{clauses} ORDER BY due_since LIMIT ? {db.for_update}", (owner, limit))
+    return TABLE.select(db, f"{clauses} ORDER BY due_since, id LIMIT ? {db.for_update}", (owner, limit))
 
 
 def earliest_next_at(db: Database, owner: str | None) -> datetime | None:

@@ -2,11 +2,11 @@
 
 import json
 from datetime import time
+from typing import get_args
 
 from mindyou.model.schedule import Kind, Schedule
 from mindyou.store.database import instant, milliseconds
 from mindyou.store.table import Codec
-from mindyou.typed import get_args
 
 _KINDS = get_args(Kind)
 _CODECS: dict[str, Codec] = {

@@ -8,10 +8,10 @@ import time
 from _thread import RLock, get_ident  # What `threading` hands out, without the millisecond that it takes to load.
 from collections.abc import Iterable, Sequence
 from datetime import datetime
+from typing import TYPE_CHECKING
 
 from mindyou.store import migrations
 from mindyou.store.database import Columns, Row, places, plain
-from mindyou.typed import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from mindyou.store.sqlite_log import Checkpointer

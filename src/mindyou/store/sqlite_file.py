@@ -4,11 +4,11 @@ import contextlib
 import os
 import pathlib
 import sqlite3
+from typing import Protocol
 
 from mindyou.model.errors import MindyouError
 from mindyou.store import migrations
 from mindyou.store.database import Database
-from mindyou.typed import Protocol
 
 _SERIAL = "INTEGER PRIMARY KEY AUTOINCREMENT"
 

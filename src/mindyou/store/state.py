@@ -1,9 +1,9 @@
 """Small named JSON values, per owner or for the whole installation."""
 
 import json
+from typing import Any
 
 from mindyou.store.database import Database
-from mindyou.typed import Any
 
 EVERYONE = "*"
 OFF = "off"

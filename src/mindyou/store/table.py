@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import datetime
+from typing import Any, Generic, TypeVar
 
 from mindyou.store.database import Database, Row, instant, places, plain_column
-from mindyou.typed import Any, Generic, TypeVar
 
 Value = TypeVar("Value", bound=tuple[Any, ...])
 Codec = tuple[Callable[[Any], object], Callable[[Any], object]]

@@ -1,10 +1,10 @@
 """Queries on tokens and signed-in browsers."""
 
 from datetime import datetime
+from typing import NamedTuple
 
 from mindyou.store.database import Database
 from mindyou.store.table import Table
-from mindyou.typed import NamedTuple
 
 
 class Token(NamedTuple):

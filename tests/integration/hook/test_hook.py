@@ -18,7 +18,6 @@ from tests.support.requirements import reference_data
 
 ATTENDED = {"CLAUDE_CODE_SESSION_ATTENDED": "1"}
 TOO_DEAR = {
-    "typing",
     "threading",
     "click",
     "pydantic",

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Sequence
 from datetime import timedelta
+from typing import NamedTuple
 
 from mindyou.engine import faults
 from mindyou.engine.clock import expiry, rounds
@@ -10,7 +11,6 @@ from mindyou.engine.runtime import Runtime, Scope
 from mindyou.model.errors import MindyouError
 from mindyou.store import due, reminders
 from mindyou.store.database import Row
-from mindyou.typed import NamedTuple
 
 _FAULTY_REST = timedelta(hours=1)
 # A batch of unusually hard schedules ends early: a shared store undoes a transaction that stays silent for long.

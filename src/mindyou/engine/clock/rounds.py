@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from datetime import datetime, timedelta
+from typing import NamedTuple
 
 from mindyou.engine.reminders import closing
 from mindyou.engine.runtime import Scope
@@ -13,7 +14,6 @@ from mindyou.model.reminder import Reminder
 from mindyou.schedule.occurrences import catch_up
 from mindyou.store import channels, deliveries
 from mindyou.store.due import Advance, Due
-from mindyou.typed import NamedTuple
 
 
 class Round(NamedTuple):

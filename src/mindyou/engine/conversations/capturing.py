@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import TYPE_CHECKING
+
 from mindyou.catalogue import Language, phrase, say
 from mindyou.engine.conversations import records
 from mindyou.engine.conversations.injection import Item
@@ -15,7 +17,6 @@ from mindyou.model.errors import MindyouError
 from mindyou.model.reminder import Reminder
 from mindyou.model.text import language_of, shorten
 from mindyou.store import reminders
-from mindyou.typed import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from mindyou.language.detect import Request

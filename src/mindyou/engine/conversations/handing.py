@@ -1,6 +1,7 @@
 """Handing a delivery to a conversation, and learning what became of it."""
 
 from datetime import timedelta
+from typing import NamedTuple
 
 from mindyou.engine.conversations import attention
 from mindyou.engine.reminders import closing
@@ -10,7 +11,6 @@ from mindyou.model.delivery import Delivery, Route
 from mindyou.model.event import Event, Host
 from mindyou.model.reminder import Attention, Reminder
 from mindyou.store import deliveries, reminders
-from mindyou.typed import NamedTuple
 
 _CONSIDERED = 50
 _UNCONFIRMED_HOLD = timedelta(minutes=10)

@@ -2,11 +2,11 @@
 
 import json
 from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
 
 from mindyou.catalogue import Language, say
 from mindyou.model.event import Injection, Role
 from mindyou.model.limits import INJECTION_BYTES
-from mindyou.typed import NamedTuple
 
 OPENING = "<mindyou>"
 CLOSING = "</mindyou>"

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING, NamedTuple
 
 from mindyou.engine.conversations.injection import Item
 from mindyou.engine.runtime import Scope
 from mindyou.engine.settings.day_clock import day_starts
 from mindyou.language import cues
 from mindyou.model.conversation import Conversation
-from mindyou.typed import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
     from mindyou.engine.settings.almanac_cache import Almanac

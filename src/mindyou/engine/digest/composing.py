@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from datetime import UTC, datetime, time, timedelta
 from functools import cache, partial
+from typing import Literal, NamedTuple
 
 from mindyou.catalogue import Language, say
 from mindyou.engine.conversations.recall import STALE_TODO
@@ -12,7 +13,6 @@ from mindyou.model.reminder import Reminder
 from mindyou.model.text import one_line
 from mindyou.schedule.moments import local_time
 from mindyou.store import conversations, digests
-from mindyou.typed import Literal, NamedTuple
 
 _MOST_TODOS = 200
 _MOST_DONE = 50

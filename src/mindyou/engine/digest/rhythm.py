@@ -1,13 +1,13 @@
 """Where a moment stands among the day's digests. The clock alone decides, so a preview changes nothing."""
 
 from datetime import UTC, datetime, timedelta
+from typing import NamedTuple
 
 from mindyou.engine.runtime import Scope
 from mindyou.engine.settings.day_clock import day_starts
 from mindyou.model.schedule import Schedule
 from mindyou.schedule import build, occurrences
 from mindyou.store import digests
-from mindyou.typed import NamedTuple
 
 DEFAULT_CRON = "0 8,10,12,14,16,18,20,22 * * *"
 

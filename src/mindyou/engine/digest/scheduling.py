@@ -3,6 +3,7 @@
 import time
 from collections.abc import Sequence
 from datetime import datetime, timedelta
+from typing import NamedTuple
 
 from mindyou.catalogue import Phrase, phrase
 from mindyou.engine import faults
@@ -21,7 +22,6 @@ from mindyou.schedule.describe import describe
 from mindyou.store import channels, deliveries, digests, outbox
 from mindyou.store.digests import DigestPlan
 from mindyou.store.outbox import DIGEST
-from mindyou.typed import NamedTuple
 
 _BATCH = 20
 _FAULTY_REST = timedelta(hours=1)

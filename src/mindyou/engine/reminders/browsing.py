@@ -6,6 +6,7 @@ A page costs the same however many rows there are. Its `next` is opaque: pass it
 import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Generic, Literal, NamedTuple, TypeVar, get_args
 
 from mindyou.engine.reminders import fields
 from mindyou.engine.runtime import Scope
@@ -19,7 +20,6 @@ from mindyou.store.browsing import BY_ID, ENABLED, INACTIVE, LARGEST, Section
 from mindyou.store.browsing import Query as Query
 from mindyou.store.browsing import Show as Show
 from mindyou.store.database import milliseconds
-from mindyou.typed import Generic, Literal, NamedTuple, TypeVar, get_args
 
 Item = TypeVar("Item")
 Group = Literal["overdue", "today", "upcoming", "undated", "paused", "closed"]

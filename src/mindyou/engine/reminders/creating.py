@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import timedelta
+from typing import NamedTuple
 
 from mindyou.catalogue import phrase
 from mindyou.engine.reminders import fields, receipts, timing
@@ -14,7 +15,6 @@ from mindyou.model.limits import SHORTEST_INTERVAL_SECONDS
 from mindyou.model.reminder import Author, Reminder, title_from
 from mindyou.model.text import language_of
 from mindyou.store import conversations, reminders
-from mindyou.typed import NamedTuple
 
 _UNDATED_REST = timedelta(hours=1)
 _SAME_MOMENT = timedelta(minutes=2)

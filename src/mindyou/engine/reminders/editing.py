@@ -1,6 +1,7 @@
 """Changing a reminder's words, time or options. Its id and history stay."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from mindyou.catalogue import phrase
 from mindyou.engine.reminders import closing, fields, lifecycle, lookup, receipts, timing
@@ -13,7 +14,6 @@ from mindyou.model.limits import SHORTEST_INTERVAL_SECONDS
 from mindyou.model.reminder import Author, Reminder, title_from
 from mindyou.model.schedule import Schedule
 from mindyou.model.text import language_of
-from mindyou.typed import NamedTuple
 
 
 class Edit(NamedTuple):

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from datetime import UTC, datetime
+from typing import Literal
 
 from mindyou.engine.clock import rounds
 from mindyou.engine.reminders import closing, lookup, receipts, timing
@@ -15,7 +16,6 @@ from mindyou.model.reminder import Reminder
 from mindyou.schedule import occurrences
 from mindyou.schedule.shown import shown
 from mindyou.store import reminders
-from mindyou.typed import Literal
 
 Actor = Literal["user", "agent"]
 

@@ -1,11 +1,12 @@
 """Looking reminders up."""
 
+from typing import NamedTuple
+
 from mindyou.engine.runtime import Scope
 from mindyou.model.delivery import Delivery
 from mindyou.model.errors import MindyouError
 from mindyou.model.reminder import Reminder
 from mindyou.store import deliveries, reminders
-from mindyou.typed import NamedTuple
 
 
 class History(NamedTuple):

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import datetime, timedelta
+from typing import NamedTuple
 
 from mindyou.catalogue import Phrase, phrase
 from mindyou.engine.clock import heartbeat
@@ -10,7 +11,6 @@ from mindyou.model.reminder import Reminder
 from mindyou.schedule import occurrences
 from mindyou.schedule.cautions import cautions
 from mindyou.store import channels, conversations
-from mindyou.typed import NamedTuple
 
 
 class Receipt(NamedTuple):

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import datetime
+from typing import NamedTuple
 
 from mindyou.catalogue import Phrase
 from mindyou.engine.runtime import Scope
@@ -12,7 +13,6 @@ from mindyou.model.schedule import OnGap, Schedule
 from mindyou.model.text import clean, shorten
 from mindyou.schedule import build, occurrences
 from mindyou.schedule.zones import canonical_name, zone_named
-from mindyou.typed import NamedTuple
 
 _SELECTORS = ("when", "at", "after", "every", "daily", "cron", "rrule", "schedule")
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, fields
 from datetime import datetime
+from typing import Any
 
 from mindyou.catalogue import Language, sentences
 from mindyou.engine.reminders.receipts import Receipt
@@ -10,7 +11,6 @@ from mindyou.model.reminder import Author, ClosedBy, Reminder, Status
 from mindyou.model.schedule import Kind
 from mindyou.schedule.describe import describe
 from mindyou.schedule.moments import local_time
-from mindyou.typed import Any
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
+from typing import TYPE_CHECKING
 
 from mindyou.engine.conversations.injection import CLOSING, OPENING, Item
 from mindyou.engine.rules.sources import RuleSet
@@ -15,7 +16,6 @@ from mindyou.engine.runtime import Scope
 from mindyou.model.conversation import Conversation
 from mindyou.model.event import Event, Host
 from mindyou.store import rule_agenda
-from mindyou.typed import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from mindyou.model.rule import Rule

@@ -3,13 +3,13 @@
 from collections.abc import Callable
 from datetime import timedelta
 from functools import partial
+from typing import TYPE_CHECKING
 
 from mindyou.engine.conversations.injection import Item
 from mindyou.engine.runtime import Scope
 from mindyou.model.conversation import Conversation
 from mindyou.model.event import Event
 from mindyou.store import tool_failures
-from mindyou.typed import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from mindyou.model.rule import Rule

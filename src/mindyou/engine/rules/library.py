@@ -5,6 +5,7 @@ a request.
 """
 
 from collections.abc import Iterable
+from typing import Literal, NamedTuple
 
 from mindyou.catalogue import Phrase, phrase
 from mindyou.engine.rules import rebuilding, shelves
@@ -20,7 +21,6 @@ from mindyou.rules.loading import Loaded
 from mindyou.rules.reading import Reading, read_rule
 from mindyou.rules.writing import off_switch, with_enabled
 from mindyou.store import rule_marks
-from mindyou.typed import Literal, NamedTuple
 
 Place = Literal["personal", "project"]
 _UNNAMED = "rule.md"

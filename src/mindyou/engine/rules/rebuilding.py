@@ -3,6 +3,7 @@
 import json
 import platform
 from datetime import timedelta
+from typing import get_args
 
 from mindyou.engine.rules.sources import RuleSet, folders_of, has_personal_folder
 from mindyou.engine.runtime import Scope
@@ -13,7 +14,6 @@ from mindyou.rules import folders
 from mindyou.rules.indexing import build_indexes, gate_of
 from mindyou.rules.loading import Loaded, load_rules
 from mindyou.store import personal_rules, rule_cache
-from mindyou.typed import get_args
 
 _KEPT = timedelta(days=7)
 

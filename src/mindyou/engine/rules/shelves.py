@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+from typing import Protocol
 
 from mindyou import files
 from mindyou.engine.rules.sources import folders_of, has_personal_folder
@@ -13,7 +14,6 @@ from mindyou.rules.folders import Folder, rule_files
 from mindyou.rules.reading import read_rule
 from mindyou.rules.writing import file_name, with_name
 from mindyou.store import personal_rules
-from mindyou.typed import Protocol
 
 
 class Shelf(Protocol):

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import json
 import os
+from typing import TYPE_CHECKING
 
 from mindyou.engine.runtime import LOCAL, Scope
 from mindyou.model.limits import MATCHED_END_CHARACTERS
 from mindyou.rules import folders
 from mindyou.store import rule_agenda, state
-from mindyou.typed import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from mindyou.model.event import Event, EventKind

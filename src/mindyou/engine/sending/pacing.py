@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 from datetime import UTC, datetime, time, timedelta
+from typing import Literal, NamedTuple
 
 from mindyou.engine.runtime import Scope
 from mindyou.model.channel import Channel, Outcome, Rate
 from mindyou.store import paces
 from mindyou.store.paces import Pace
-from mindyou.typed import Literal, NamedTuple
 
 KEPT_FOR_REMINDERS = 2
 """Of a daily quota, the sends that digests leave."""

@@ -3,6 +3,7 @@
 import os
 import tempfile
 from contextlib import closing
+from typing import NamedTuple
 
 from mindyou import files
 from mindyou.catalogue import Phrase
@@ -13,7 +14,6 @@ from mindyou.rules.folders import rule_folders
 from mindyou.rules.loading import load_rules
 from mindyou.store import copying, personal_rules, sqlite_file
 from mindyou.store.database import Database, connect, connect_shared, local_path
-from mindyou.typed import NamedTuple
 
 
 class Copied(NamedTuple):

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from datetime import timedelta
+from typing import NamedTuple, get_args
 
 from mindyou.engine.clock import heartbeat
 from mindyou.engine.runtime import LOCAL, Scope
@@ -9,7 +10,6 @@ from mindyou.model.delivery import State
 from mindyou.model.errors import MindyouError
 from mindyou.store import metrics
 from mindyou.store.metrics import Backlog
-from mindyou.typed import NamedTuple, get_args
 
 _RECENT = timedelta(hours=1)
 _MOST_RECENT = 10_000

@@ -4,13 +4,13 @@ import locale
 import os
 import re
 import tomllib
+from typing import Any
 
 from mindyou import files
 from mindyou.catalogue import Language
 from mindyou.engine.settings import config_keys
 from mindyou.model.errors import MindyouError
 from mindyou.model.limits import CONFIG_FILE_BYTES, NESTING_DEPTH
-from mindyou.typed import Any
 
 
 def read(path: str) -> dict[str, Any]:

@@ -5,12 +5,12 @@ for as long as the files behind it stand still.
 """
 
 import os
+from typing import Any
 
 from mindyou.model.errors import MindyouError
 from mindyou.model.settings import Settings
 from mindyou.store import state
 from mindyou.store.database import Database
-from mindyou.typed import Any
 
 OWN_SETTINGS = "settings"
 _CACHE = "config_cache"

@@ -1,5 +1,7 @@
 """The tools for the owner's reminders and to-dos, wherever they were made."""
 
+from typing import TypeVar
+
 from mindyou.engine.reminders import creating, editing, fields, lifecycle, lookup
 from mindyou.engine.reminders.creating import NewReminder
 from mindyou.engine.reminders.editing import Edit
@@ -14,7 +16,6 @@ from mindyou.model.limits import SHORTEST_INTERVAL_SECONDS
 from mindyou.model.reminder import Reminder
 from mindyou.schedule.arguments import whole
 from mindyou.schedule.moments import local_time
-from mindyou.typed import TypeVar
 
 Value = TypeVar("Value")
 

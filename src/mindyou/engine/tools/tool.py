@@ -1,11 +1,11 @@
 """What a tool is, and who calls it."""
 
 from collections.abc import Callable, Mapping
+from typing import NamedTuple
 
 from mindyou.engine.conversations import presence
 from mindyou.engine.runtime import Scope
 from mindyou.model.event import Host
-from mindyou.typed import NamedTuple
 
 Arguments = Mapping[str, object]
 Schema = Mapping[str, object]

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping
+from typing import Any
 
 from mindyou.catalogue import Language, say
 from mindyou.engine import faults
@@ -12,7 +13,6 @@ from mindyou.engine.tools.tool import Arguments, Caller, Tool
 from mindyou.model.errors import MindyouError
 from mindyou.model.text import clean
 from mindyou.schedule.shown import shown
-from mindyou.typed import Any
 
 TOOLS: tuple[Tool, ...] = (
     *schedules.TOOLS,

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+from typing import TYPE_CHECKING
+
 from mindyou.catalogue import say
 from mindyou.hosts import stamps
 from mindyou.hosts.claude_code.environment import declared, folder
 from mindyou.model.errors import MindyouError
 from mindyou.model.event import Event, EventKind, Host, Injection, tool_names
-from mindyou.typed import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from mindyou.hosts.adapter import Payload

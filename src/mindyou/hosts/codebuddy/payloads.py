@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import os
+from typing import TYPE_CHECKING
 
 from mindyou.hosts.claude_code.payloads import event_of
 from mindyou.model.event import Event, EventKind, Host, Injection
-from mindyou.typed import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from mindyou.hosts.adapter import Payload

@@ -4,13 +4,13 @@ import contextlib
 import re
 import tomllib
 from collections.abc import Mapping
+from typing import Any
 
 import tomlkit
 from tomlkit.exceptions import TOMLKitError
 
 from mindyou.hosts.codex.environment import config_path
 from mindyou.model.errors import MindyouError
-from mindyou.typed import Any
 
 _SERVERS = "mcp_servers"
 _HEADER = f"[{_SERVERS}.mindyou]"

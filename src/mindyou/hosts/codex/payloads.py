@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+from typing import TYPE_CHECKING
+
 from mindyou.catalogue import say
 from mindyou.hosts.claude_code.payloads import event_of
 from mindyou.hosts.codex import environment, transcript
 from mindyou.hosts.codex.environment import folder
 from mindyou.model.event import Event, Host, Injection
-from mindyou.typed import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from mindyou.hosts.adapter import Payload

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import os
+from typing import TYPE_CHECKING
 
 from mindyou.hosts.claude_code.payloads import event_of
 from mindyou.hosts.plugin_requests import answer, host_of
 from mindyou.model.event import Event, EventKind, Host
-from mindyou.typed import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from mindyou.hosts.adapter import Payload

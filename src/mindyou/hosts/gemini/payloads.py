@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import os
+from typing import TYPE_CHECKING
 
 from mindyou.engine.conversations.injection import OPENING
 from mindyou.hosts import parent, stamps
 from mindyou.hosts.claude_code.payloads import event_of, text_of
 from mindyou.model.event import Event, EventKind, Host, Injection
-from mindyou.typed import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from mindyou.hosts.adapter import Payload

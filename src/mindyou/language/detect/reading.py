@@ -1,6 +1,7 @@
 """Making a request of a draft: its time read, its action clean."""
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 from mindyou.language.cues import EN_EVENTS, ZH_ERRANDS, holds, plain
 from mindyou.language.detect.half_of_day import read_for
@@ -11,7 +12,6 @@ from mindyou.language.detect.trimming import trim_end
 from mindyou.language.detect.typed import Sentence, view
 from mindyou.language.detect.work import is_work
 from mindyou.language.times import When
-from mindyou.typed import NamedTuple
 
 _PLANS = ("有", "要", "得", "去", "约", "i have ", "i've got ", "we have ", "going to ", *ZH_ERRANDS, *EN_EVENTS)
 # The day of a deadline, or of the event that is being prepared for, would be too late.

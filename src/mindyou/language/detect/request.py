@@ -1,7 +1,8 @@
 """What detection gives, and the draft from which each language's reader has it made."""
 
+from typing import NamedTuple
+
 from mindyou.language.times import When
-from mindyou.typed import NamedTuple
 
 
 class Request(NamedTuple):

@@ -2,6 +2,7 @@
 
 import re
 from datetime import datetime, time
+from typing import NamedTuple
 
 from mindyou.language.cues import holds, plain
 from mindyou.language.detect.time_words import VAGUE, completes, has_day, is_bare_clock, is_lead_time, is_past, is_vague
@@ -9,7 +10,6 @@ from mindyou.language.detect.trimming import PUNCTUATION, trim_end, trim_start
 from mindyou.language.detect.typed import view
 from mindyou.language.times import Effort, Found, When, combine, find_times
 from mindyou.model.schedule import OnGap
-from mindyou.typed import NamedTuple
 
 _ROUTINES = (
     "after work", "after school", "after class", "after lunch", "after dinner", "before work", "before school",

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 from itertools import islice, pairwise
+from typing import NamedTuple
 
 from mindyou.language.cues import holds, may_hold_request, plain
-from mindyou.typed import NamedTuple
 
 HIDDEN = "\ufffc"
 """Stands for each quoted character in a `view`."""

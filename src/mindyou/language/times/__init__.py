@@ -6,6 +6,7 @@ joins neighbouring parts into expressions, and `resolve` sets one against the cl
 
 from collections.abc import Iterable, Sequence
 from datetime import datetime, time
+from typing import NamedTuple
 
 from mindyou.language.times.folding import fold, has_hanzi
 from mindyou.language.times.parts import NOTHING, Parts, merge
@@ -16,7 +17,6 @@ from mindyou.model.limits import TEXT_CHARACTERS
 from mindyou.model.schedule import OnGap
 from mindyou.model.text import given_text
 from mindyou.schedule.zones import name_of, zone_named
-from mindyou.typed import NamedTuple
 
 __all__ = ["Effort", "Found", "When", "combine", "find_times", "interval_in", "parse_time"]
 

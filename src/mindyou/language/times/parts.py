@@ -1,8 +1,7 @@
 """What time words say, before any of it is set against the clock."""
 
 from itertools import pairwise
-
-from mindyou.typed import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias
 
 if TYPE_CHECKING:
     _Bound: TypeAlias = "Parts | None"

@@ -12,9 +12,9 @@ of elements, with white space allowed between them in the text:
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, TypeVar
 
 from mindyou.language.times.parts import NOTHING, Parts, merge
-from mindyou.typed import Any, TypeVar
 
 Match = tuple[int, Any]
 """Where it ends, and its value."""

@@ -1,6 +1,7 @@
 """Where a repeat starts and ends."""
 
 from datetime import date, datetime, timedelta
+from typing import NamedTuple
 
 from mindyou.language.times import days
 from mindyou.language.times.once import read_once
@@ -8,7 +9,6 @@ from mindyou.language.times.parts import DAY, Parts, Span
 from mindyou.language.times.when import Setting
 from mindyou.schedule import wall
 from mindyou.schedule.zones import zone_named
-from mindyou.typed import NamedTuple
 
 _STRETCH_FIELDS = {"year", "months", "days", "years_ahead", "months_ahead", "weeks_ahead", "days_ahead"}
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from datetime import datetime, timedelta, timezone
 from itertools import product
 from math import prod
+from typing import Any
 
 from mindyou.catalogue import Phrase, phrase
 from mindyou.language.times import days
@@ -13,7 +14,6 @@ from mindyou.language.times.when import Reading, Setting, When
 from mindyou.model.errors import MindyouError
 from mindyou.schedule import build, occurrences
 from mindyou.schedule.zones import name_of, zone_named
-from mindyou.typed import Any
 
 _LISTS = ("months", "days", "weekdays", "nth", "clocks")
 _MOST_LISTED = 62

@@ -12,11 +12,11 @@ Besides `piece`, each grammar has these names:
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from mindyou.language.times.folding import has_hanzi
 from mindyou.language.times.parts import ALONE, DOUBTFUL, FOLLOWS, SURE, Parts, merge
 from mindyou.language.times.patterns import DIGITS, Grammar, Matcher, key_at, skip_gap
-from mindyou.typed import NamedTuple
 
 _MOST_PIECES = 10
 _MOST_READINGS = 12

@@ -1,11 +1,11 @@
 """What time words come to, and the circumstances in which they are read."""
 
 import datetime as dt
+from typing import NamedTuple
 
 from mindyou.catalogue import Phrase
 from mindyou.model.schedule import OnGap, Schedule
 from mindyou.schedule import occurrences
-from mindyou.typed import NamedTuple
 
 
 class Setting(NamedTuple):

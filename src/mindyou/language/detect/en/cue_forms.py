@@ -1,10 +1,10 @@
 """The English forms of asking. Each pattern is compiled only when one of its words is present."""
 
 import re
+from typing import Literal, NamedTuple
 
 from mindyou.language.cues import holds
 from mindyou.language.verbs import opens_with_verb
-from mindyou.typed import Literal, NamedTuple
 
 Form = Literal["remind", "set", "nudge", "tell", "other"]
 """remind: plainly for the user. set: names a reminder. nudge, tell: only with a time. other: for someone else."""
