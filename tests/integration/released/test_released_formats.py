@@ -13,7 +13,7 @@ from mindyou.engine.digest import scheduling
 from mindyou.engine.reminders.views import as_json
 from mindyou.engine.runtime import Runtime
 from mindyou.engine.server import tokens
-from mindyou.engine.transfer import importing, recognising
+from mindyou.engine.transfer import exporting, importing, recognising
 from mindyou.store import migrations
 from tests.support.chats import ids
 from tests.support.clock import Clock
@@ -81,6 +81,11 @@ def test_export_is_imported_whole(release, contents):
     expected = [{field: each[field] for field in fields} for each in contents["reminders"]]
     with Engine(owner=OWNER) as engine:
         assert narrowed(list(map(as_json, engine.list(all=True))), expected) == expected
+
+
+def test_store_is_exported_as_its_release_wrote_it(release, opened):
+    with Runtime(**opened) as runtime:
+        assert exporting.export(runtime.scope(), "json").text == (release / "export.json").read_text(encoding="utf-8")
 
 
 def test_released_migrations_are_never_edited(contents):

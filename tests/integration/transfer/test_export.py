@@ -11,7 +11,6 @@ from mindyou.engine.runtime import Runtime
 from mindyou.engine.settings import configuring
 from mindyou.engine.transfer import exporting
 from mindyou.model.errors import MindyouError
-from mindyou.model.reminder import Reminder
 from mindyou.store import transfer
 from tests.support.chats import turn
 from tests.support.firing import fire_all_due
@@ -64,9 +63,8 @@ def test_an_export_restores_exactly_once_its_channel_is_back(lived_in, runtime, 
     assert again == document and document["digest"] and document["rules"]
 
 
-def test_every_field_is_exported_and_no_secret(lived_in, runtime):
+def test_no_secret_is_exported(lived_in, runtime):
     document = exported(runtime)
-    assert document["reminders"][0].keys() == {*Reminder._fields, "deliveries"} - {"owner"}
     assert not any(secret in json.dumps(document) for secret in ("tok3n", "s1gn"))
 
 

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from mindyou import files
 from mindyou.catalogue import Phrase, phrase
 from mindyou.engine.runtime import Scope
-from mindyou.engine.transfer.formats import smart_reminder, whole_writing
+from mindyou.engine.transfer.formats import smart_reminder
 from mindyou.model.errors import MindyouError
 from mindyou.model.limits import IMPORT_BYTES
 from mindyou.model.reminder import Reminder
@@ -39,6 +39,8 @@ def export(scope: Scope, form: Format) -> Export:
 
         text, notes = ics_writing.write(scope, everything)
     else:
+        from mindyou.engine.transfer.formats import whole_writing
+
         text, broken_rules = whole_writing.write(scope, everything)
         notes, faults = [], faults + broken_rules
     if len(text.encode()) > IMPORT_BYTES:

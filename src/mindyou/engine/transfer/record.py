@@ -31,24 +31,20 @@ class Record:
     def __init__(self, value: object) -> None:
         if not isinstance(value, dict):
             raise MindyouError("invalid_file", "transfer.not_a_record", value=shown(value))
-        self._values = {_folded(key): each for key, each in value.items()}
+        self._values = {folded(key): each for key, each in value.items()}
         self.notes: list[Phrase] = []
 
     def get(self, name: str) -> object:
-        value = self._values.get(_folded(name))
+        value = self._values.get(folded(name))
         return files.decode(value, name) if isinstance(value, bytes) else value
 
     def has(self, name: str) -> bool:
-        return _folded(name) in self._values
+        return folded(name) in self._values
 
     def require(self, *names: str) -> None:
         """For keys whose absence would change the meaning, so that a misspelt one is not taken for an empty one."""
         if not any(map(self.has, names)):
             raise MindyouError("invalid_file", "transfer.missing", field=names[0], name=names[0])
-
-    def allow_only(self, *names: str) -> None:
-        for key in self._values.keys() - set(map(_folded, names)):
-            raise unknown_key(key, names)
 
     def items(self, name: str) -> list[object]:
         value = self.get(name)
@@ -108,7 +104,11 @@ class Record:
             return None
 
     def bad(self, name: str) -> MindyouError:
-        return MindyouError("invalid_file", "transfer.bad_value", field=name, name=name, value=shown(self.get(name)))
+        return bad_value(name, self.get(name))
+
+
+def bad_value(name: str, value: object) -> MindyouError:
+    return MindyouError("invalid_file", "transfer.bad_value", field=name, name=name, value=shown(value))
 
 
 def unknown_key(key: str, known: Iterable[str]) -> MindyouError:
@@ -120,9 +120,9 @@ def peek(value: object, name: str) -> object:
     """A field of something that may not be a record at all."""
     if not isinstance(value, dict):
         return None
-    return next((each for key, each in value.items() if _folded(key) == _folded(name)), None)
+    return next((each for key, each in value.items() if folded(key) == folded(name)), None)
 
 
 @lru_cache(maxsize=1024)
-def _folded(key: str) -> str:
+def folded(key: str) -> str:
     return re.sub(r"[\s_-]", "", key[:200]).lower()

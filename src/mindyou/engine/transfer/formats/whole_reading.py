@@ -11,15 +11,21 @@ from mindyou.engine.reminders import closing, fields
 from mindyou.engine.runtime import Scope
 from mindyou.engine.settings import config_keys, configuring
 from mindyou.engine.transfer import arriving, holdings
+from mindyou.engine.transfer.formats.native_models import (
+    FORMAT,
+    ChannelV1,
+    DeliveryV1,
+    DigestV1,
+    Document,
+    ReminderV1,
+    RuleV1,
+)
 from mindyou.engine.transfer.formats.whole_checks import checked_delivery, checked_reminder
-from mindyou.engine.transfer.formats.whole_writing import FORMAT, VERSION, DigestEntry, RuleEntry
+from mindyou.engine.transfer.formats.whole_writing import VERSION
 from mindyou.engine.transfer.record import Record, peek
 from mindyou.engine.transfer.rows import Arrival, Change, Origin, Remark, Row, RuleArrival, Source, label
-from mindyou.engine.transfer.typed_json import decode
-from mindyou.model.channel import Channel
 from mindyou.model.delivery import Delivery
 from mindyou.model.errors import MindyouError
-from mindyou.model.reminder import Reminder
 from mindyou.schedule import arguments, build
 from mindyou.schedule.shown import shown
 from mindyou.store import channels, deliveries, digests
@@ -27,8 +33,6 @@ from mindyou.store.outbox import DIGEST
 
 # A younger export is a move, and is copied exactly. An older one is a backup, whose pushes are out of date.
 _FRESH = timedelta(hours=1)
-_PARTS = ("settings", "channels", "digest", "rules", "reminders", "digest_deliveries")
-_HEADER = ("format", "version", "exported_at", "last_reminder_id")
 _AT_ONCE = 200
 
 
@@ -41,23 +45,21 @@ def read(scope: Scope, path: str, document: object) -> Source:
     if top.word("version").removesuffix(".0") != str(VERSION):
         raise MindyouError("invalid_file", "transfer.unknown_version", path=path, version=shown(top.get("version")))
     try:
-        top.allow_only(*_HEADER, *_PARTS)
-        return Source(path, _rows(scope, top), int(top.number("last_reminder_id") or 0))
+        parsed = Document.parse(document)
+        return Source(path, _rows(scope, parsed), parsed.last_reminder_id or 0)
     except MindyouError as error:
         raise MindyouError("invalid_file", "transfer.in_file", path=path, cause=error.phrase) from error
 
 
-def _rows(scope: Scope, top: Record) -> list[Row]:
-    is_old = scope.now - top.instant("exported_at") > _FRESH
-    settings, sent = top.get("settings") or {}, top.items("digest_deliveries")
-    if not isinstance(settings, dict):
-        raise top.bad("settings")
-    in_order = sorted(top.items("reminders"), key=lambda each: arguments.whole(peek(each, "id")) or 0)
+def _rows(scope: Scope, top: Document) -> list[Row]:
+    is_old = scope.now - top.exported_at > _FRESH
+    settings, sent = top.settings or {}, top.digest_deliveries
+    in_order = sorted(top.reminders, key=lambda each: arguments.whole(peek(each, "id")) or 0)
     return [
         *(Row(label("settings", key), partial(_setting, scope, key, value)) for key, value in settings.items()),
-        *_each("channels", "name", top.items("channels"), partial(_channel, scope)),
-        *([Row("digest", partial(_digest, scope, top.get("digest")))] if top.get("digest") else []),
-        *_each("rules", "name", top.items("rules"), _rule),
+        *_each("channels", "name", top.channels, partial(_channel, scope)),
+        *([Row("digest", partial(_digest, scope, top.digest))] if top.digest else []),
+        *_each("rules", "name", top.rules, _rule),
         *_each("reminders", "id", in_order, partial(_reminder, scope, is_old)),
         *(
             Row("digest_deliveries", partial(_past_digests, scope, sent[start : start + _AT_ONCE]))
@@ -73,19 +75,13 @@ def _each(
 
 
 def _reminder(scope: Scope, is_old: bool, written: object) -> Arrival:
-    history = Record(written).items("deliveries")
-    assert isinstance(written, dict)
-    own = {key: value for key, value in written.items() if key.strip().lower() != "deliveries"}
-    reminder = checked_reminder(decode(Reminder, own, owner=scope.owner))
-    sent = [_delivery(scope, reminder.id, each) for each in history]
+    entry = ReminderV1.parse(written)
+    reminder = checked_reminder(entry.restore(scope.owner))
+    sent = [checked_delivery(each.restore(scope.owner, reminder.id)) for each in entry.deliveries]
     arrival = Arrival(reminder, sent, origin=Origin(reminder.id, reminder.created_at))
     if not is_old:
         return arrival
     return arriving.caught_up(scope, arrival._replace(deliveries=[_unpushed(scope, each) for each in sent]))
-
-
-def _delivery(scope: Scope, reminder_id: int, written: object) -> Delivery:
-    return checked_delivery(decode(Delivery, written, owner=scope.owner, reminder_id=reminder_id))
 
 
 def _unpushed(scope: Scope, delivery: Delivery) -> Delivery:
@@ -95,7 +91,8 @@ def _unpushed(scope: Scope, delivery: Delivery) -> Delivery:
 
 
 def _past_digests(scope: Scope, written: list[object]) -> Change:
-    history = [_unpushed(scope, _delivery(scope, DIGEST, each)) for each in written]
+    restored = [DeliveryV1.parse(each).restore(scope.owner, DIGEST) for each in written]
+    history = [_unpushed(scope, checked_delivery(each)) for each in restored]
 
     def insert() -> None:
         with scope.db.transaction(scope.owner):
@@ -105,7 +102,7 @@ def _past_digests(scope: Scope, written: list[object]) -> Change:
 
 
 def _rule(written: object) -> RuleArrival:
-    entry = decode(RuleEntry, written)
+    entry = RuleV1.parse(written)
     return RuleArrival(entry.text, f"{fields.name(entry.name, 'name')}.md")
 
 
@@ -123,7 +120,7 @@ def _setting(scope: Scope, key: str, written: object) -> Change | Remark:
 
 
 def _channel(scope: Scope, written: object) -> Remark:
-    channel = decode(Channel, written, url="", secret=None)
+    channel = ChannelV1.parse(written)
     if fields.name(channel.name, "name") in channels.names(scope.db, scope.owner):
         return Remark()
     options = {"--kind": channel.kind, "--fallback": channel.fallback, "--daily-quota": channel.daily_quota}
@@ -132,7 +129,7 @@ def _channel(scope: Scope, written: object) -> Remark:
 
 
 def _digest(scope: Scope, written: object) -> Change | Remark:
-    entry = decode(DigestEntry, written)
+    entry = DigestV1.parse(written)
     build.cron(entry.cron, scope.settings.time_zone)
     if digests.get(scope.db, scope.owner):
         return Remark()
