@@ -8,11 +8,11 @@ import click
 
 from mindyou.catalogue import say
 from mindyou.cli.session import Session, json_option, print_json
-from mindyou.engine.transfer import exporting
-from mindyou.engine.transfer.exporting import Format
-from mindyou.engine.transfer.report import Comment, Report
 from mindyou.model.errors import MindyouError
 from mindyou.model.text import clean, one_line
+from mindyou.transfer import exporting
+from mindyou.transfer.exporting import Format
+from mindyou.transfer.rows import Comment, Report
 
 
 @click.command("import")
@@ -31,10 +31,10 @@ def import_(session: Session, path: str, dry_run: bool) -> None:
     mindyou import ~/.workbuddy/smart-reminder
     mindyou import life_log.db --dry-run
     """
-    from mindyou.engine.transfer import importing, recognising
+    from mindyou.transfer import importing
 
     scope = session.scope()
-    sources = recognising.recognise(scope, path)
+    sources = importing.recognise(scope, path)
     rows = sum(len(source.rows) for source in sources)
     with click.progressbar(
         length=rows,

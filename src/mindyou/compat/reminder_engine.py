@@ -11,12 +11,12 @@ from mindyou.engine import faults
 from mindyou.engine.runtime import Runtime, Scope
 from mindyou.engine.settings.config_file import machine_language
 from mindyou.engine.settings.day_clock import day_starts
-from mindyou.engine.transfer import adoption, smart_commands
-from mindyou.engine.transfer.formats.smart_reminder import id_of, record_of
 from mindyou.model.errors import MindyouError
 from mindyou.model.reminder import Reminder
 from mindyou.model.text import clean
 from mindyou.schedule.shown import shown
+from mindyou.transfer import smart_commands
+from mindyou.transfer.formats.smart_reminder import id_of, record_of
 
 Answer = dict[str, object]
 
@@ -49,7 +49,7 @@ def _command(arguments: Sequence[str]) -> Callable[[Scope], Answer]:
 
     def command(scope: Scope) -> Answer:
         if not scope.settings.faults:
-            for complaint in adoption.adopt(scope):
+            for complaint in smart_commands.adopt(scope):
                 print(f"reminder-engine: {complaint}", file=sys.stderr)
         return run(scope, values)
 

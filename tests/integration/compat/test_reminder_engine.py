@@ -11,9 +11,9 @@ import pytest
 
 from mindyou.engine.reminders import lookup
 from mindyou.engine.settings import configuring
-from mindyou.engine.transfer import smart_commands
-from mindyou.engine.transfer.formats.smart_reminder import id_of, record_of
 from mindyou.model.errors import MindyouError
+from mindyou.transfer import smart_commands
+from mindyou.transfer.formats.smart_reminder import id_of, record_of
 from tests.support.clock import SHANGHAI
 from tests.support.commands import environment, mindyou
 

@@ -13,8 +13,8 @@ from mindyou.engine.digest import scheduling
 from mindyou.engine.reminders.views import as_json
 from mindyou.engine.runtime import Runtime
 from mindyou.engine.server import tokens
-from mindyou.engine.transfer import exporting, importing, recognising
 from mindyou.store import migrations
+from mindyou.transfer import exporting, importing
 from tests.support.chats import ids
 from tests.support.clock import Clock
 
@@ -76,7 +76,7 @@ def test_store_keeps_settings_channels_digest_and_tokens(opened, contents):
 
 def test_export_is_imported_whole(release, contents):
     with Runtime(owner=OWNER, clock=Clock("12:30")) as runtime:
-        importing.take(runtime.scope(), recognising.recognise(runtime.scope(), str(release / "export.json")))
+        importing.take(runtime.scope(), importing.recognise(runtime.scope(), str(release / "export.json")))
     fields = ("id", "text", "status", "next_at", "due_since", "kind", "time_zone", "bound")
     expected = [{field: each[field] for field in fields} for each in contents["reminders"]]
     with Engine(owner=OWNER) as engine:

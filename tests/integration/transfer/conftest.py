@@ -8,7 +8,7 @@ import pytest
 from mindyou.engine import channels
 from mindyou.engine.reminders import lookup
 from mindyou.engine.settings import configuring
-from mindyou.engine.transfer import importing, recognising
+from mindyou.transfer import importing
 
 
 @pytest.fixture
@@ -26,7 +26,7 @@ def bring(runtime, tmp_path):
             source = tmp_path / name
             source.write_bytes(content if isinstance(content, bytes) else content.encode())
         scope = into.scope()
-        return importing.take(scope, recognising.recognise(scope, str(source)), **options)
+        return importing.take(scope, importing.recognise(scope, str(source)), **options)
 
     return bring
 

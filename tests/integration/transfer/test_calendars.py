@@ -8,8 +8,8 @@ from mindyou.engine.reminders import creating
 from mindyou.engine.reminders.creating import NewReminder
 from mindyou.engine.reminders.timing import Timing
 from mindyou.engine.runtime import Runtime
-from mindyou.engine.transfer import exporting
 from mindyou.schedule import build, occurrences
+from mindyou.transfer import exporting
 from tests.support.clock import shanghai
 
 NEW_YORK = "America/New_York"

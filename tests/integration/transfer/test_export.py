@@ -9,9 +9,9 @@ from mindyou.engine.digest import scheduling
 from mindyou.engine.rules import library
 from mindyou.engine.runtime import Runtime
 from mindyou.engine.settings import configuring
-from mindyou.engine.transfer import exporting
 from mindyou.model.errors import MindyouError
 from mindyou.store import transfer
+from mindyou.transfer import exporting
 from tests.support.chats import turn
 from tests.support.firing import fire_all_due
 

@@ -8,12 +8,12 @@ from typing import Annotated, Literal, Union, get_args, get_origin, get_type_hin
 
 import pytest
 
-from mindyou.engine.transfer.formats.native_models import ChannelV1, DeliveryV1, ReminderV1, ScheduleV1
 from mindyou.model.channel import Channel
 from mindyou.model.delivery import Delivery
 from mindyou.model.errors import MindyouError
 from mindyou.model.reminder import Reminder
 from mindyou.model.schedule import Schedule
+from mindyou.transfer.formats.native_models import ChannelV1, DeliveryV1, ReminderV1, ScheduleV1
 
 MODELS = {Reminder: ReminderV1, Schedule: ScheduleV1, Delivery: DeliveryV1, Channel: ChannelV1}
 LEFT_OUT = {

@@ -10,8 +10,8 @@ import pytest
 from mindyou.engine import faults
 from mindyou.engine.reminders import views
 from mindyou.engine.runtime import Runtime
-from mindyou.engine.transfer import exporting
 from mindyou.model.errors import MindyouError
+from mindyou.transfer import exporting
 from tests.support.firing import fire_all_due
 
 TRIES = 25

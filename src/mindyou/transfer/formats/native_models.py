@@ -23,7 +23,6 @@ from pydantic import (
     model_validator,
 )
 
-from mindyou.engine.transfer.record import Record, bad_value, folded, unknown_key
 from mindyou.model.channel import Channel
 from mindyou.model.delivery import Delivery
 from mindyou.model.errors import MindyouError
@@ -32,6 +31,7 @@ from mindyou.model.schedule import Schedule
 from mindyou.model.text import clean
 from mindyou.schedule import arguments
 from mindyou.schedule.shown import shown
+from mindyou.transfer.records import Record, bad_value, folded, unknown_key
 
 FORMAT = "mindyou"
 

@@ -1,28 +1,36 @@
 """What Smart Reminder's commands mean on mindyou's store. None of them sees a reminder bound to a conversation."""
 
+import os
 from datetime import timedelta
 
+from mindyou import files
+from mindyou.engine import faults
 from mindyou.engine.reminders import creating, lifecycle, lookup, timing
 from mindyou.engine.reminders.creating import NewReminder
 from mindyou.engine.reminders.timing import Reading, Timing
 from mindyou.engine.runtime import Scope
 from mindyou.engine.settings.day_clock import day_starts
-from mindyou.engine.transfer import arriving, origins
-from mindyou.engine.transfer.formats import smart_reminder
-from mindyou.engine.transfer.rows import Arrival
 from mindyou.model.errors import MindyouError
-from mindyou.model.limits import NAME_CHARACTERS
+from mindyou.model.limits import IMPORT_BYTES, NAME_CHARACTERS
 from mindyou.model.reminder import Reminder
 from mindyou.schedule import occurrences
 from mindyou.schedule.shown import shown
-from mindyou.store import reminders
+from mindyou.store import reminders, state
+from mindyou.transfer import import_reminders
+from mindyou.transfer.formats import smart_reminder
+from mindyou.transfer.rows import Arrival, identifier, origin_of, stamp
+
+_FOLDER = os.path.join("~", ".workbuddy", "smart-reminder")
+_STATE = "adopted:{name}"
+_DURING = "adopting Smart Reminder's files"
+_MOST_NAMED = 5
 
 
 def add(scope: Scope, time_raw: str, action: str) -> Reminder:
     """Words that give no time cost the time, never the reminder. A time that has passed makes it due."""
     words = smart_reminder.time_words(time_raw)
     planned = creating.plan(scope, NewReminder(action.strip() or time_raw, author="agent"), _reading(scope, words))
-    planned = arriving.caught_up(scope, Arrival(planned)).reminder if _has_passed(scope, planned) else planned
+    planned = import_reminders.caught_up(scope, Arrival(planned)).reminder if _has_passed(scope, planned) else planned
     with scope.db.transaction(scope.owner):
         return creating.keep(scope, planned._replace(alias=_free_id(scope)))
 
@@ -67,7 +75,7 @@ def _has_passed(scope: Scope, reminder: Reminder) -> bool:
 
 def _free_id(scope: Scope) -> str:
     moment = scope.local(scope.now)
-    while reminders.by_alias(scope.db, scope.owner, alias := smart_reminder.PREFIX + origins.stamp(moment)):
+    while reminders.by_alias(scope.db, scope.owner, alias := smart_reminder.PREFIX + stamp(moment)):
         moment += timedelta(milliseconds=1)
     return alias
 
@@ -77,7 +85,7 @@ def _if_due(scope: Scope, reminder: Reminder) -> Reminder | None:
     if reminder.status != "active":
         return None
     if reminder.next_at and reminder.next_at <= scope.now:
-        fired = arriving.caught_up(scope, Arrival(reminder)).reminder
+        fired = import_reminders.caught_up(scope, Arrival(reminder)).reminder
         has_expired = fired == reminder
         return None if has_expired and not reminder.until_done else fired
     is_due = reminder.due_since or (reminder.raise_at and reminder.raise_at <= scope.now)
@@ -89,8 +97,64 @@ def _find(scope: Scope, given_id: str) -> Reminder | None:
         return None
     if given_id.isdecimal():
         return reminders.get(scope.db, scope.owner, int(given_id))
-    origin = origins.origin_of(given_id)
+    origin = origin_of(given_id)
     numbered = origin and reminders.get(scope.db, scope.owner, origin.id)
-    if numbered and origins.identifier(numbered) == given_id:
+    if numbered and identifier(numbered) == given_id:
         return numbered
     return reminders.by_alias(scope.db, scope.owner, given_id)
+
+
+def adopt(scope: Scope) -> list[str]:
+    """Returns what is wrong with the files. That is said, and tried again, until they are mended or removed.
+
+    Processes that start together may all import. Aliases see to it that each record is still stored once.
+    """
+    return [complaint for name in smart_reminder.FILES.values() for complaint in _adopt(scope, name)]
+
+
+def _adopt(scope: Scope, name: str) -> list[str]:
+    path, key = os.path.join(os.path.expanduser(_FOLDER), name), _STATE.format(name=name)
+    # The files are one person's, and must not be handed to every owner of this machine's store in turn.
+    whose = scope.owner if scope.db.shared else state.EVERYONE
+    earlier = state.read(scope.db, whose, key)
+    if (earlier and not earlier["complaints"]) or (stamp := _stamp(path)) is None:
+        return []
+    # Reading the same file again would bring back whatever has been deleted since.
+    if earlier and earlier["stamp"] == stamp:
+        return list(earlier["complaints"])
+    try:
+        complaints = _take(scope, path)
+    except MindyouError as error:
+        if error.code.startswith("store_"):
+            raise
+        faults.record(scope.runtime.home, _DURING, error)
+        return [scope.say("reminder_engine.not_adopted", cause=error.phrase)]
+    state.write(scope.db, whose, key, {"stamp": stamp, "complaints": complaints})
+    return complaints
+
+
+def _take(scope: Scope, path: str) -> list[str]:
+    from mindyou.transfer import importing
+    from mindyou.transfer.records import parse_json
+
+    document = parse_json(files.read_text(path, IMPORT_BYTES), path)
+    if not smart_reminder.recognises(document):
+        raise MindyouError("invalid_file", "reminder_engine.not_records", path=path)
+    refused = importing.take(scope, [smart_reminder.read(scope, path, document)]).refused
+    complaints = [each.say(scope.settings.language) for each in refused[:_MOST_NAMED]]
+    if refused:
+        summary = MindyouError("invalid_file", "reminder_engine.rows_left", count=len(refused), path=path)
+        faults.record(scope.runtime.home, _DURING, summary)
+        complaints.append(summary.explain(scope.settings.language))
+    return complaints
+
+
+def _stamp(path: str) -> list[int] | None:
+    try:
+        status = os.stat(path)
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+    except OSError:
+        # Reading it will fail too, and say why.
+        return []
+    return [status.st_size, status.st_mtime_ns]

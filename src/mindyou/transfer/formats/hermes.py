@@ -6,9 +6,9 @@ from typing import Literal
 
 from mindyou.engine.reminders.creating import NewReminder
 from mindyou.engine.runtime import Scope
-from mindyou.engine.transfer import arriving
-from mindyou.engine.transfer.record import Record
-from mindyou.engine.transfer.rows import Arrival, Row, Source, digest, label
+from mindyou.transfer import import_reminders
+from mindyou.transfer.records import Record
+from mindyou.transfer.rows import Arrival, Row, Source, digest, label
 
 _STATUSES: dict[str, Literal["active", "done", "cancelled"]] = {
     "pending": "active",
@@ -34,9 +34,11 @@ def _arrival(scope: Scope, task: dict[str, object]) -> Arrival:
     record, zone = Record(task), scope.settings.time_zone
     status, day = record.choice("status", _STATUSES, "active"), record.day("task_date", zone)
     new = NewReminder(record.text("content"), until_done=True, important=(record.number("priority") or 0) > 0)
-    reminder = arriving.planned(scope, new, arriving.on_day(scope, day), record.incidental_instant("created_at", zone))
+    reminder = import_reminders.planned(
+        scope, new, import_reminders.on_day(scope, day), record.incidental_instant("created_at", zone)
+    )
     # Every database numbers from 1, and its path changes when it is moved, so only the content tells tasks apart.
     reminder = reminder._replace(id=_number(task), alias=f"hermes:{_number(task)}:{digest(reminder.text, day)}")
     if status != "active":
-        reminder = arriving.finished(scope, reminder, status, record.incidental_instant("completed_at", zone))
-    return arriving.caught_up(scope, Arrival(reminder, notes=record.notes))
+        reminder = import_reminders.finished(scope, reminder, status, record.incidental_instant("completed_at", zone))
+    return import_reminders.caught_up(scope, Arrival(reminder, notes=record.notes))

@@ -8,14 +8,14 @@ import icalendar
 
 from mindyou.catalogue import Phrase, phrase
 from mindyou.engine.runtime import Scope
-from mindyou.engine.transfer import origins
-from mindyou.engine.transfer.formats.ics_reading import PAUSED, UID_SUFFIX
 from mindyou.model.reminder import Reminder
 from mindyou.model.schedule import Schedule
 from mindyou.schedule import occurrences
 from mindyou.schedule.cron import parse_cron
 from mindyou.schedule.wall import local
 from mindyou.schedule.zones import zone_named
+from mindyou.transfer.formats.ics_reading import PAUSED, UID_SUFFIX
+from mindyou.transfer.rows import identifier
 
 _LISTED = 100
 _YEAR = timedelta(days=366)
@@ -63,7 +63,7 @@ def _item(scope: Scope, reminder: Reminder, notes: list[Phrase]) -> icalendar.Co
         and (reminder.repeats or ahead > scope.now)
     )
     item = icalendar.Event() if is_event else icalendar.Todo()
-    item.add("UID", origins.identifier(reminder) + UID_SUFFIX)
+    item.add("UID", identifier(reminder) + UID_SUFFIX)
     item.add("DTSTAMP", reminder.updated_at)
     item.add("CREATED", reminder.created_at)
     item["SUMMARY"] = _Text(reminder.title)

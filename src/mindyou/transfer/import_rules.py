@@ -1,16 +1,18 @@
 """Keeping imported rules as personal ones. A rule that is there already is never replaced."""
 
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, partial
 
-from mindyou.engine.rules import library
+from mindyou.catalogue import phrase
+from mindyou.engine.rules import library, rebuilding
 from mindyou.engine.runtime import Scope
-from mindyou.engine.transfer import holdings
-from mindyou.engine.transfer.report import Comment, Place, Report
-from mindyou.engine.transfer.rows import RuleArrival
+from mindyou.language.secrets import mask
 from mindyou.model.errors import MindyouError
 from mindyou.model.limits import RULES
 from mindyou.model.rule import Rule
+from mindyou.model.text import clean
+from mindyou.rules.loading import Problem
+from mindyou.transfer.rows import Comment, Place, Report, Row, RuleArrival, Source
 
 
 class RuleIntake:
@@ -20,7 +22,7 @@ class RuleIntake:
 
     @cached_property
     def _kept(self) -> dict[str, Rule]:
-        rules, _ = holdings.personal_rules(self._scope)
+        rules, _ = personal_rules(self._scope)
         return {rule.name.casefold(): rule._replace(path=None) for rule in rules}
 
     def add(self, place: Place, arrival: RuleArrival) -> None:
@@ -53,3 +55,23 @@ class RuleIntake:
 
     def _texts(self) -> Iterator[library.RuleText]:
         return (library.RuleText(arrival.text, arrival.file_name) for _, arrival in self._queued)
+
+
+def personal_rules(scope: Scope) -> tuple[list[Rule], list[Problem]]:
+    """One for each name, and the files that could not be read."""
+    loaded = rebuilding.load(scope, None)
+    own = {rule.name.casefold(): rule for rule in loaded.overridden + loaded.rules if rule.origin == "personal"}
+    return list(own.values()), [problem for problem in loaded.problems if problem.broken]
+
+
+def read_file(path: str, text: str) -> Source:
+    return Source(path, [Row("", partial(_arrival, path, text))])
+
+
+def _arrival(path: str, text: str) -> RuleArrival:
+    """Only the advice is masked. A pattern may well describe a secret in order to warn of it."""
+    advice = library.check(text, path).rule.advice
+    if mask(advice) == advice:
+        return RuleArrival(text, path)
+    before, _, after = clean(text).rpartition(advice)
+    return RuleArrival(before + mask(advice) + after, path, [phrase("transfer.rule_masked", path=path)])

@@ -12,15 +12,15 @@ from mindyou.engine.reminders import fields
 from mindyou.engine.reminders.creating import NewReminder
 from mindyou.engine.reminders.timing import Reading
 from mindyou.engine.runtime import Scope
-from mindyou.engine.transfer import arriving, documents
-from mindyou.engine.transfer.record import Record, peek
-from mindyou.engine.transfer.rows import Arrival, Row, Source, digest, label
 from mindyou.model.delivery import ANY_CONVERSATION, Delivery, to_conversation
 from mindyou.model.errors import MindyouError
 from mindyou.model.reminder import Reminder
 from mindyou.model.schedule import Schedule
 from mindyou.schedule import arguments, build
 from mindyou.schedule.shown import shown
+from mindyou.transfer import import_reminders
+from mindyou.transfer.records import Record, parse_json, peek
+from mindyou.transfer.rows import Arrival, Row, Source, digest, label
 
 _VERSIONS = ("1", "2")
 _KINDS = {kind: kind for kind in ("after", "at", "every", "daily", "weekly", "cron", "rrule")}
@@ -54,7 +54,7 @@ def read_table(scope: Scope, path: str, rows: Sequence[dict[str, object]]) -> So
 
 def _from_table(scope: Scope, row: dict[str, object]) -> Arrival:
     record = Record(row)
-    return _arrival(scope, record.text("key"), documents.parse(record.text("value"), "value"))
+    return _arrival(scope, record.text("key"), parse_json(record.text("value"), "value"))
 
 
 def _arrival(scope: Scope, key: str, value: object) -> Arrival:
@@ -66,18 +66,18 @@ def _arrival(scope: Scope, key: str, value: object) -> Arrival:
         record.text("prompt"), title=record.text("title") or None, conversation=conversation, bound=bool(conversation)
     )
     reading = Reading(_schedule(record, due, scope.settings.time_zone), due)
-    reminder = arriving.planned(scope, new, reading, task.incidental_instant("createdAt", "UTC"))
+    reminder = import_reminders.planned(scope, new, reading, task.incidental_instant("createdAt", "UTC"))
     old_id = (record.text("id") or key).lower()
     alias = old_id if _UNIQUE_ID.fullmatch(old_id) else f"dsh:{digest(old_id, conversation, reminder.text)}"
     reminder, history = _with_history(scope, task, reminder._replace(alias=alias))
     if status == "ended":
-        reminder = arriving.finished(scope, reminder, "ended", history[-1].created_at if history else None)
+        reminder = import_reminders.finished(scope, reminder, "ended", history[-1].created_at if history else None)
         reminder = reminder._replace(scheduled_at=None, closed_by="delivery" if history else None)
     elif status == "paused":
         reminder = reminder._replace(status="paused")
     if task.get("pendingDelivery") and due > scope.now:
         task.notes.append(phrase("transfer.dsh_pending"))
-    return arriving.caught_up(scope, Arrival(reminder, history, task.notes))
+    return import_reminders.caught_up(scope, Arrival(reminder, history, task.notes))
 
 
 def _home(task: Record) -> str | None:

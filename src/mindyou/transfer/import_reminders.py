@@ -1,18 +1,84 @@
-"""Storing imported reminders: each once, under its own number where that is free, and within the owner's limit."""
+"""The state in which an imported reminder starts. Whatever is overdue comes up in conversation, and is never pushed."""
 
+from bisect import bisect_right
 from contextlib import nullcontext
+from datetime import date, datetime, timedelta
+from typing import Literal
 
 from mindyou.catalogue import phrase
+from mindyou.engine.reminders import closing, creating
+from mindyou.engine.reminders.creating import NewReminder
+from mindyou.engine.reminders.timing import Reading
 from mindyou.engine.runtime import Scope
-from mindyou.engine.transfer import origins
-from mindyou.engine.transfer.numbering import HIGHEST_KEPT, Numbering
-from mindyou.engine.transfer.report import Comment, Place, Renumbered, Report
-from mindyou.engine.transfer.rows import Arrival
+from mindyou.engine.settings.day_clock import day_starts, next_nag
+from mindyou.model.delivery import Delivery, to_conversation
 from mindyou.model.reminder import Reminder
-from mindyou.store import deliveries, reminders, transfer
+from mindyou.schedule import build, occurrences
+from mindyou.store import deliveries, reminders, state, transfer
+from mindyou.transfer.rows import Arrival, Comment, Place, Renumbered, Report, identifier, is_from
 
 # Small enough that a hook's write does not wait long for one.
 _BATCH = 100
+
+HIGHEST_KEPT = 10**12
+_SKIPPED = "skipped_ids"
+_MOST_RANGES = 1_000
+
+
+def planned(scope: Scope, new: NewReminder, reading: Reading, created_at: datetime | None = None) -> Reminder:
+    """Checked and masked like any new reminder. Its time may be past."""
+    reminder = creating.plan(scope, new._replace(author="import"), reading)
+    return reminder._replace(created_at=created_at or scope.now)
+
+
+def on_day(scope: Scope, day: date | None) -> Reading:
+    schedule = build.on_day(day, scope.settings.time_zone, day_starts(scope)) if day else None
+    return Reading(schedule, schedule.start if schedule else None)
+
+
+def finished(
+    scope: Scope, reminder: Reminder, status: Literal["done", "cancelled", "ended"], at: datetime | None = None
+) -> Reminder:
+    reminder = closing.at_rest(reminder)._replace(status=status, closed_at=at or scope.now)
+    if reminder.scheduled_at and reminder.scheduled_at <= scope.now and not reminder.repeats:
+        # Reopened, it is then due at once.
+        reminder = reminder._replace(scheduled_at=None, occurrence_at=reminder.scheduled_at)
+    return reminder._replace(closed_by=None if status == "ended" else "user")
+
+
+def caught_up(scope: Scope, arrival: Arrival) -> Arrival:
+    """Do now what firing would do with whatever is overdue, but without the pushes."""
+    reminder, now = arrival.reminder, scope.now
+    if reminder.next_at is None or reminder.next_at > now:
+        return arrival
+    occurrence, missed, due_at = reminder.occurrence_at or reminder.next_at, 0, reminder.next_at
+    if reminder.schedule and reminder.scheduled_at and reminder.scheduled_at <= now:
+        occurrence, missed, following = occurrences.catch_up(reminder.schedule, reminder.scheduled_at, now)
+        reminder, due_at = reminder._replace(scheduled_at=following), occurrence
+    expires_at = due_at + timedelta(seconds=reminder.expires_after) if reminder.expires_after else None
+    if expires_at and expires_at < now:
+        # Firing records it as missed, and pushes nothing either.
+        return arrival
+    reminder = closing.at_rest(reminder)._replace(
+        occurrence_at=occurrence, due_since=occurrence, closed_at=None, closed_by=None
+    )
+    if reminder.nag:
+        reminder = reminder._replace(again_at=next_nag(scope, now, reminder.nag), again_reason="nag")
+    history = [_superseded(delivery, now) for delivery in arrival.deliveries]
+    if not reminder.bound:
+        return arrival._replace(reminder=reminder._replace(raise_at=now, raise_elsewhere=False), deliveries=history)
+    number = max((each.round + 1 for each in history if each.occurrence_at == occurrence), default=0)
+    home = to_conversation(reminder.conversation or "")
+    waiting = Delivery(scope.owner, reminder.id, occurrence, home, number, "due", reminder.text, now, now)
+    return arrival._replace(
+        reminder=reminder._replace(first_delivery_at=reminder.first_delivery_at or now),
+        deliveries=[*history, waiting._replace(missed=missed, expires_at=expires_at)],
+    )
+
+
+def _superseded(delivery: Delivery, now: datetime) -> Delivery:
+    outstanding = delivery.state == "waiting" or (delivery.state == "sent" and delivery.route)
+    return closing.withdrawn(delivery, "superseded", now) if outstanding else delivery
 
 
 class Intake:
@@ -74,7 +140,7 @@ class Intake:
         aliases = [alias for arrival in batch for alias in _aliases(arrival)]
         self._holders |= {holder.alias or "": holder for holder in transfer.with_aliases(db, owner, aliases)}
         own = reminders.by_id(db, owner, [arrival.origin.id for arrival in batch if arrival.origin])
-        return [not (each.origin and origins.is_from(each, own.get(each.origin.id))) for each in batch]
+        return [not (each.origin and is_from(each, own.get(each.origin.id))) for each in batch]
 
     def _admit(self, place: Place, arrival: Arrival) -> Arrival | None:
         reminder, report, limit = self._unless_present(arrival), self._report, self._scope.settings.max_reminders
@@ -120,5 +186,45 @@ class Intake:
 
 def _aliases(arrival: Arrival) -> list[str]:
     """A reminder of mindyou's own may have none. It needs one only if it loses its number."""
-    first = arrival.reminder.alias or origins.identifier(arrival.reminder)
+    first = arrival.reminder.alias or identifier(arrival.reminder)
     return [first, arrival.twin.alias] if arrival.twin else [first]
+
+
+class Numbering:
+    """Load, use and save it within one transaction.
+
+    A number at or below the counter may be a deleted reminder's, so only those that an import jumped over are free.
+    """
+
+    def __init__(self, scope: Scope) -> None:
+        self._scope = scope
+        self.last = transfer.last_reminder_id(scope.db, scope.owner)
+        self._skipped: list[list[int]] = state.read(scope.db, scope.owner, _SKIPPED) or []
+
+    def claim(self, wanted: int) -> bool:
+        if self.last < wanted <= HIGHEST_KEPT:
+            self._skipped += _ranges((self.last + 1, wanted - 1))
+            self.last = wanted
+            return True
+        index = bisect_right(self._skipped, wanted, key=lambda skipped: skipped[0]) - 1
+        if index < 0 or self._skipped[index][1] < wanted:
+            return False
+        low, high = self._skipped[index]
+        self._skipped[index : index + 1] = _ranges((low, wanted - 1), (wanted + 1, high))
+        return True
+
+    def fresh(self) -> int:
+        self.last += 1
+        return self.last
+
+    def save(self) -> None:
+        db, owner = self._scope.db, self._scope.owner
+        transfer.set_last_reminder_id(db, owner, self.last)
+        if self._skipped:
+            state.write(db, owner, _SKIPPED, self._skipped[-_MOST_RANGES:])
+        else:
+            state.erase(db, owner, _SKIPPED)
+
+
+def _ranges(*bounds: tuple[int, int]) -> list[list[int]]:
+    return [[low, high] for low, high in bounds if low <= high]

@@ -9,15 +9,15 @@ from mindyou.engine.reminders import fields
 from mindyou.engine.reminders.creating import NewReminder
 from mindyou.engine.reminders.timing import Reading
 from mindyou.engine.runtime import Scope
-from mindyou.engine.transfer import arriving, origins
-from mindyou.engine.transfer.record import Record, peek
-from mindyou.engine.transfer.rows import Arrival, Row, Source, Twin, digest, label
 from mindyou.model.errors import MindyouError
 from mindyou.model.limits import NAME_CHARACTERS
 from mindyou.model.reminder import Reminder
 from mindyou.model.text import one_line, shorten
 from mindyou.schedule import wall
 from mindyou.schedule.zones import zone_named
+from mindyou.transfer import import_reminders
+from mindyou.transfer.records import Record, peek
+from mindyou.transfer.rows import Arrival, Row, Source, Twin, digest, identifier, label, origin_of
 
 FILES = {"pending": "pending.json", "history": "history.json"}
 PREFIX = "rem_"
@@ -44,7 +44,7 @@ def read(scope: Scope, path: str, document: object) -> Source:
 
 
 def id_of(reminder: Reminder) -> str:
-    return reminder.alias if reminder.alias and reminder.alias.startswith(PREFIX) else origins.identifier(reminder)
+    return reminder.alias if reminder.alias and reminder.alias.startswith(PREFIX) else identifier(reminder)
 
 
 def record_of(scope: Scope, reminder: Reminder) -> dict[str, object]:
@@ -85,22 +85,22 @@ def _arrival(scope: Scope, value: object, in_history: bool) -> Arrival:
     words = time_words(record.text("time_raw") or record.text("time"))
     new = NewReminder(record.text("action") or words or "")
     reading = _reading(scope, record)._replace(time_text=words)
-    reminder = arriving.planned(scope, new, reading, record.incidental_instant("created_at", zone))
+    reminder = import_reminders.planned(scope, new, reading, record.incidental_instant("created_at", zone))
     source = f"{words or ''} {reminder.text}".strip()
     alias = _alias(record.text("id"), source, record.text("created_at"))
     reminder = reminder._replace(source=source, alias=alias)
     if record.choice("status", _IS_DONE, in_history or record.has("triggered_at")):
-        reminder = arriving.finished(scope, reminder, "done", record.incidental_instant("triggered_at", zone))
+        reminder = import_reminders.finished(scope, reminder, "done", record.incidental_instant("triggered_at", zone))
     elif reminder.schedule is None:
         reminder = reminder._replace(raise_at=scope.now, raise_elsewhere=False)
     twin = Twin(partial(_came_from, scope, reminder), f"{alias}-{digest(source)[:8]}")
-    return arriving.caught_up(scope, Arrival(reminder, (), record.notes, origins.origin_of(alias), twin))
+    return import_reminders.caught_up(scope, Arrival(reminder, (), record.notes, origin_of(alias), twin))
 
 
 def _reading(scope: Scope, record: Record) -> Reading:
     record.require("time_parsed")
     try:
-        return arriving.on_day(scope, record.day("time_parsed", scope.settings.time_zone))
+        return import_reminders.on_day(scope, record.day("time_parsed", scope.settings.time_zone))
     except MindyouError as error:
         # The original stores 2026-13-45 as it was typed. That is unreadable words, not a damaged file.
         if error.phrase.key != "transfer.bad_date" or record.text("time_parsed") != record.text("time_raw"):

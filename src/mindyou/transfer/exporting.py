@@ -8,11 +8,11 @@ from typing import Literal, NamedTuple
 from mindyou import files
 from mindyou.catalogue import Phrase, phrase
 from mindyou.engine.runtime import Scope
-from mindyou.engine.transfer.formats import smart_reminder
 from mindyou.model.errors import MindyouError
 from mindyou.model.limits import IMPORT_BYTES
 from mindyou.model.reminder import Reminder
 from mindyou.store import reminders
+from mindyou.transfer.formats import smart_reminder
 
 Format = Literal["json", "ics", "smart-reminder"]
 
@@ -35,13 +35,13 @@ def export(scope: Scope, form: Format) -> Export:
     if form == "smart-reminder":
         return _for_smart_reminder(scope, everything, faults)
     if form == "ics":
-        from mindyou.engine.transfer.formats import ics_writing
+        from mindyou.transfer.formats import ics_writing
 
         text, notes = ics_writing.write(scope, everything)
     else:
-        from mindyou.engine.transfer.formats import whole_writing
+        from mindyou.transfer.formats import native
 
-        text, broken_rules = whole_writing.write(scope, everything)
+        text, broken_rules = native.write(scope, everything)
         notes, faults = [], faults + broken_rules
     if len(text.encode()) > IMPORT_BYTES:
         notes.append(phrase("transfer.too_large_to_return", limit=IMPORT_BYTES // 2**20))

@@ -6,13 +6,13 @@ from functools import partial
 
 from mindyou.catalogue import phrase
 from mindyou.engine.reminders import fields
-from mindyou.engine.transfer.record import Record, peek
-from mindyou.engine.transfer.rows import Row, RuleArrival, Source, digest, label
 from mindyou.model.errors import MindyouError
 from mindyou.model.rule import Rule, Trigger
 from mindyou.rules.bach import with_condition
 from mindyou.rules.writing import to_markdown
 from mindyou.schedule.shown import shown
+from mindyou.transfer.records import Record, peek
+from mindyou.transfer.rows import Row, RuleArrival, Source, digest, label
 
 _TRIGGERS: dict[str, Trigger] = {
     "always": "always",

@@ -1,20 +1,25 @@
-"""Telling from its content what a file is, and which files of a folder are worth a look."""
+"""Taking the rows of recognised sources. One that is refused never stops the rest."""
 
 import glob
 import os
 import re
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NoReturn
 
 from mindyou import files
 from mindyou.catalogue import phrase
 from mindyou.engine.runtime import Scope
-from mindyou.engine.transfer import documents
-from mindyou.engine.transfer.formats import bach, dsh, hermes, rule_files, smart_reminder, whole_reading
-from mindyou.engine.transfer.rows import Remark, Row, Source
 from mindyou.model.errors import MindyouError
 from mindyou.model.limits import IMPORT_BYTES
+from mindyou.schedule.arguments import out_of_range
 from mindyou.store import foreign
+from mindyou.transfer import import_rules
+from mindyou.transfer.formats import bach, dsh, hermes, native, smart_reminder
+from mindyou.transfer.import_reminders import Intake
+from mindyou.transfer.import_rules import RuleIntake
+from mindyou.transfer.records import parse_json
+from mindyou.transfer.rows import Arrival, Change, Comment, Place, Remark, Report, Row, RuleArrival, Source
 
 # Where the other systems keep their files, seen from the folder that a person would name.
 _PLACES = ("*", "data/*", "storages/schedule.*", "smart-reminder/*.json", "*/SKILL.md")
@@ -23,6 +28,53 @@ _CALENDAR = re.compile(r"\s*BEGIN\s*[:：]\s*(?:VCALENDAR|VEVENT|VTODO)", re.IGN
 _FOLD_IN_CHARACTER = re.compile(rb"\r?\n[ \t](?=[\x80-\xbf])")
 _FRONT_MATTER = re.compile(r"\s*---")
 _JSON = re.compile(r"\s*(?:[\[{]|//)")
+
+
+def take(
+    scope: Scope, sources: Sequence[Source], *, dry_run: bool = False, on_row: Callable[[], object] = lambda: None
+) -> Report:
+    """A failure of the store ends it. What was stored by then stays, and is not stored again by the next run."""
+    scope.require_sound_config()
+    run = _Run(scope, dry_run)
+    for source in sources:
+        for row in source.rows:
+            run.take(Place(source.path, row.label), row)
+            on_row()
+        run.reminders.finish(source.last_id)
+    run.rules.finish()
+    return run.report
+
+
+class _Run:
+    def __init__(self, scope: Scope, dry_run: bool) -> None:
+        self._dry_run = dry_run
+        self.report = Report()
+        self.reminders = Intake(scope, self.report, dry_run)
+        self.rules = RuleIntake(scope, self.report, dry_run)
+
+    def take(self, place: Place, row: Row) -> None:
+        try:
+            found = row.read()
+            if isinstance(found, Arrival):
+                self.reminders.add(place, found)
+            elif isinstance(found, RuleArrival):
+                self.rules.add(place, found)
+            elif isinstance(found, Change):
+                self._change(found)
+            else:
+                self.report.notes += [Comment(place, note) for note in found.notes]
+        except OverflowError:
+            self.report.refused.append(Comment(place, out_of_range().phrase))
+        except MindyouError as error:
+            if error.code.startswith("store_"):
+                raise
+            self.report.refused.append(Comment(place, error.phrase))
+
+    def _change(self, change: Change) -> None:
+        self.reminders.flush()
+        if not self._dry_run:
+            change.make()
+        self.report.settings += change.is_setting
 
 
 def recognise(scope: Scope, path: str) -> list[Source]:
@@ -67,13 +119,13 @@ def _file(scope: Scope, path: str) -> Source | None:
             return _database(scope, path)
         text = _text(path)
         if _CALENDAR.match(text):
-            from mindyou.engine.transfer.formats import ics_reading
+            from mindyou.transfer.formats import ics_reading
 
             return ics_reading.read(scope, path, text)
         if _FRONT_MATTER.match(text):
-            return rule_files.read(path, text)
+            return import_rules.read_file(path, text)
         if path.lower().endswith(".json") or (_JSON.match(text) and not path.lower().endswith(".md")):
-            return _document(scope, path, documents.parse(text, path))
+            return _document(scope, path, parse_json(text, path))
     except MemoryError:
         raise MindyouError("limit_exceeded", "transfer.out_of_memory", path=path) from None
     return None
@@ -99,8 +151,8 @@ def _database(scope: Scope, path: str) -> Source | None:
 
 
 def _document(scope: Scope, path: str, document: object) -> Source | None:
-    if whole_reading.recognises(document):
-        return whole_reading.read(scope, path, document)
+    if native.recognises(document):
+        return native.read(scope, path, document)
     if dsh.recognises(document):
         return dsh.read(scope, path, document)
     if smart_reminder.recognises(document):

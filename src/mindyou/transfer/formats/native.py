@@ -1,0 +1,270 @@
+"""Writing mindyou's own export: all that an owner has, except secrets."""
+
+import json
+import os
+import shlex
+import tomllib
+from collections import defaultdict
+from collections.abc import Callable, Mapping
+from datetime import datetime, timedelta
+from functools import partial
+
+from mindyou import files
+from mindyou.catalogue import Phrase, phrase
+from mindyou.engine.digest import scheduling
+from mindyou.engine.reminders import closing, fields
+from mindyou.engine.rules import shelves
+from mindyou.engine.runtime import LOCAL, Scope
+from mindyou.engine.settings import config_keys, configuring
+from mindyou.engine.settings.settings_cache import OWN_SETTINGS, config_path
+from mindyou.language.secrets import mask
+from mindyou.model.delivery import ANY_CONVERSATION, CHANNEL_PREFIX, Delivery
+from mindyou.model.errors import MindyouError
+from mindyou.model.limits import CONFIG_FILE_BYTES, SHORTEST_INTERVAL_SECONDS, TEXT_CHARACTERS
+from mindyou.model.reminder import Reminder
+from mindyou.model.schedule import Schedule
+from mindyou.model.text import clean
+from mindyou.schedule import arguments, build
+from mindyou.schedule.shown import shown
+from mindyou.store import channels, deliveries, digests, state, transfer
+from mindyou.store.outbox import DIGEST
+from mindyou.transfer import import_reminders, import_rules
+from mindyou.transfer.formats.native_models import FORMAT, ChannelV1, DeliveryV1, DigestV1, Document, ReminderV1, RuleV1
+from mindyou.transfer.records import Record, peek
+from mindyou.transfer.rows import Arrival, Change, Origin, Remark, Row, RuleArrival, Source, label
+
+VERSION = 1
+
+# A younger export is a move, and is copied exactly. An older one is a backup, whose pushes are out of date.
+_FRESH = timedelta(hours=1)
+_AT_ONCE = 200
+
+_LONGEST_DIGEST = 1_000_000
+_MOST_CHANNELS = 100
+
+
+def write(scope: Scope, reminders: list[Reminder]) -> tuple[str, list[Phrase]]:
+    """Returns the text, and why any rule is missing from it.
+
+    Deliveries are read after the reminders, so one that fires meanwhile is at worst still due, and never lost.
+    """
+    db, owner = scope.db, scope.owner
+    histories = defaultdict(list)
+    for delivery in transfer.all_deliveries(db, owner):
+        histories[delivery.reminder_id].append(delivery)
+    plan = digests.get(db, owner)
+    rules, broken = import_rules.personal_rules(scope)
+    document = Document.model_construct(
+        format=FORMAT,
+        version=VERSION,
+        exported_at=scope.now,
+        last_reminder_id=transfer.last_reminder_id(db, owner),
+        # The zone may be only this machine's, but every date was meant in it.
+        settings={key: getattr(scope.settings, key) for key in ("time_zone", *chosen_settings(scope))},
+        channels=[ChannelV1.of(channel).dump() for channel in channels.of_owner(db, owner)],
+        digest=plan and DigestV1(cron=plan.cron, channel=plan.channel).dump(),
+        rules=[RuleV1(name=rule.name, text=shelves.text_of(scope, rule)).dump() for rule in rules],
+        reminders=[ReminderV1.of(each, histories[each.id]).dump() for each in reminders],
+        digest_deliveries=[DeliveryV1.of(each).dump() for each in histories[DIGEST]],
+    )
+    members = ",\n".join(f'  "{key}": {_laid_out(value)}' for key, value in document.dump().items())
+    return clean(f"{{\n{members}\n}}\n"), [problem.message for problem in broken]
+
+
+def _laid_out(value: object) -> str:
+    """An item to a line, which suits grep and diff and keeps a large export small."""
+    if isinstance(value, list) and value:
+        return "[\n" + ",\n".join(f"    {json.dumps(item, ensure_ascii=False)}" for item in value) + "\n  ]"
+    return json.dumps(value, ensure_ascii=False)
+
+
+def recognises(document: object) -> bool:
+    return str(peek(document, "format")).strip().lower() == FORMAT
+
+
+def read(scope: Scope, path: str, document: object) -> Source:
+    top = Record(document)
+    if top.word("version").removesuffix(".0") != str(VERSION):
+        raise MindyouError("invalid_file", "transfer.unknown_version", path=path, version=shown(top.get("version")))
+    try:
+        parsed = Document.parse(document)
+        return Source(path, _rows(scope, parsed), parsed.last_reminder_id or 0)
+    except MindyouError as error:
+        raise MindyouError("invalid_file", "transfer.in_file", path=path, cause=error.phrase) from error
+
+
+def _rows(scope: Scope, top: Document) -> list[Row]:
+    is_old = scope.now - top.exported_at > _FRESH
+    settings, sent = top.settings or {}, top.digest_deliveries
+    in_order = sorted(top.reminders, key=lambda each: arguments.whole(peek(each, "id")) or 0)
+    return [
+        *(Row(label("settings", key), partial(_setting, scope, key, value)) for key, value in settings.items()),
+        *_each("channels", "name", top.channels, partial(_channel, scope)),
+        *([Row("digest", partial(_digest, scope, top.digest))] if top.digest else []),
+        *_each("rules", "name", top.rules, _rule),
+        *_each("reminders", "id", in_order, partial(_reminder, scope, is_old)),
+        *(
+            Row("digest_deliveries", partial(_past_digests, scope, sent[start : start + _AT_ONCE]))
+            for start in range(0, len(sent), _AT_ONCE)
+        ),
+    ]
+
+
+def _each(
+    part: str, key: str, items: list[object], how: Callable[[object], Arrival | RuleArrival | Remark]
+) -> list[Row]:
+    return [Row(label(part, peek(item, key)), partial(how, item)) for item in items]
+
+
+def _reminder(scope: Scope, is_old: bool, written: object) -> Arrival:
+    entry = ReminderV1.parse(written)
+    reminder = checked_reminder(entry.restore(scope.owner))
+    sent = [checked_delivery(each.restore(scope.owner, reminder.id)) for each in entry.deliveries]
+    arrival = Arrival(reminder, sent, origin=Origin(reminder.id, reminder.created_at))
+    if not is_old:
+        return arrival
+    return import_reminders.caught_up(scope, arrival._replace(deliveries=[_unpushed(scope, each) for each in sent]))
+
+
+def _unpushed(scope: Scope, delivery: Delivery) -> Delivery:
+    if delivery.channel is not None and delivery.state == "waiting":
+        return closing.withdrawn(delivery, "expired", scope.now)
+    return delivery._replace(escalate_at=None)
+
+
+def _past_digests(scope: Scope, written: list[object]) -> Change:
+    restored = [DeliveryV1.parse(each).restore(scope.owner, DIGEST) for each in written]
+    history = [_unpushed(scope, checked_delivery(each)) for each in restored]
+
+    def insert() -> None:
+        with scope.db.transaction(scope.owner):
+            deliveries.insert(scope.db, history)
+
+    return Change(insert, is_setting=False)
+
+
+def _rule(written: object) -> RuleArrival:
+    entry = RuleV1.parse(written)
+    return RuleArrival(entry.text, f"{fields.name(entry.name, 'name')}.md")
+
+
+def _setting(scope: Scope, key: str, written: object) -> Change | Remark:
+    key = config_keys.known(key)
+    if key not in config_keys.OWNERS_KEYS:
+        raise MindyouError("not_allowed", "config.operators_key", field=key, key=key)
+    value, present = config_keys.read_value(key, written), getattr(scope.settings, key)
+    if key in chosen_settings(scope):
+        kept = phrase("transfer.setting_kept", present=shown(present), value=shown(value))
+        return Remark([] if value == present else [kept])
+    return (
+        Remark() if key == "time_zone" and value == present else Change(partial(configuring.set_own, scope, key, value))
+    )
+
+
+def _channel(scope: Scope, written: object) -> Remark:
+    channel = ChannelV1.parse(written)
+    if fields.name(channel.name, "name") in channels.names(scope.db, scope.owner):
+        return Remark()
+    options = {"--kind": channel.kind, "--fallback": channel.fallback, "--daily-quota": channel.daily_quota}
+    command = _command(["channel", "add", channel.name, "URL", *(["--default"] * channel.is_default)], options)
+    return Remark([phrase("transfer.channel_needs_address", command=command)])
+
+
+def _digest(scope: Scope, written: object) -> Change | Remark:
+    entry = DigestV1.parse(written)
+    build.cron(entry.cron, scope.settings.time_zone)
+    if digests.get(scope.db, scope.owner):
+        return Remark()
+    destination = entry.channel or channels.defaults(scope.db, [scope.owner]).get(scope.owner)
+    if destination in channels.names(scope.db, scope.owner):
+        # A fresh scope sees the zone that this import may just have set.
+        return Change(lambda: scheduling.enable(scope.runtime.scope(scope.owner), entry.cron, entry.channel))
+    return Remark([phrase("transfer.digest_needs_channel")])
+
+
+def _command(words: list[str], options: Mapping[str, object]) -> str:
+    given = [part for name, value in options.items() if value is not None for part in (name, str(value))]
+    return shlex.join(["mindyou", *words, *given])
+
+
+def checked_reminder(reminder: Reminder) -> Reminder:
+    for name in ("alias", "conversation", "raised_in"):
+        if getattr(reminder, name) is not None:
+            fields.name(getattr(reminder, name), name)
+    _require(reminder, "id", reminder.id > 0)
+    _require(reminder, "revision", reminder.revision > 0)
+    _require(reminder, "bound", reminder.conversation is not None or not reminder.bound)
+    _require(reminder, "scheduled_at", reminder.schedule is not None or reminder.scheduled_at is None)
+    _require(reminder, "channels", len(set(reminder.channels)) == len(reminder.channels) <= _MOST_CHANNELS)
+    return reminder._replace(
+        title=fields.title(reminder.title),
+        text=fields.text(reminder.text),
+        time_text=_masked(reminder, "time_text"),
+        source=_masked(reminder, "source"),
+        channels=tuple(fields.name(name, "channels") for name in reminder.channels),
+        expires_after=fields.seconds(reminder.expires_after, "expires_after", 1),
+        nag=fields.seconds(reminder.nag, "nag", SHORTEST_INTERVAL_SECONDS),
+        schedule=reminder.schedule and _checked_schedule(reminder.schedule, reminder.created_at),
+    )
+
+
+def checked_delivery(delivery: Delivery) -> Delivery:
+    kind, colon, name = delivery.destination.partition(":")
+    _require(delivery, "destination", kind == ANY_CONVERSATION or kind + colon == CHANNEL_PREFIX)
+    named = {"destination": name if colon else None, "conversation": delivery.conversation, "marker": delivery.marker}
+    for field, value in named.items():
+        if value is not None:
+            fields.name(value, field)
+    for count in ("id", "round", "missed", "attempts", "parts_sent"):
+        _require(delivery, count, getattr(delivery, count) >= 0)
+    is_waiting_push = delivery.channel is not None and delivery.state == "waiting"
+    _require(delivery, "send_at", delivery.send_at is None or is_waiting_push)
+    longest = _LONGEST_DIGEST if delivery.reminder_id == DIGEST else 2 * TEXT_CHARACTERS
+    return delivery._replace(text=_masked(delivery, "text", longest) or "", cause=_masked(delivery, "cause"))
+
+
+def _checked_schedule(schedule: Schedule, made_at: datetime) -> Schedule:
+    """Its rule is built again, as it would be from a person's arguments."""
+    kind, zone, start = schedule.kind, schedule.zone, schedule.start
+    _require(schedule, "start", start is not None or kind in ("daily", "weekly", "cron", "lunar"))
+    if kind == "at":
+        built = build.at(start, zone)
+    elif kind in ("after", "every"):
+        built = (build.after if kind == "after" else build.every)(schedule.seconds, made_at, zone)
+    elif kind == "cron":
+        built = build.cron(schedule.expression, zone)
+    elif kind == "rrule":
+        built = build.rrule(schedule.expression, start or made_at, zone, "shift")
+    elif kind == "lunar":
+        built = build.lunar(schedule.lunar_month, schedule.lunar_day, schedule.clock, zone)
+    elif kind == "weekly":
+        built = build.weekly(schedule.clock, schedule.weekdays, zone)
+    else:
+        built = build.daily(schedule.clock, zone)
+    for name in ("seconds", "clock", "weekdays", "expression", "lunar_month", "lunar_day"):
+        _require(schedule, name, getattr(schedule, name) == getattr(built, name))
+    if schedule.count is not None:
+        arguments.as_count(schedule.count)
+    return schedule._replace(zone=built.zone)
+
+
+def _masked(value: Reminder | Delivery, name: str, longest: int = 2 * TEXT_CHARACTERS) -> str | None:
+    text: str | None = getattr(value, name)
+    _require(value, name, len(text or "") <= longest)
+    return text and mask(text)
+
+
+def _require(value: Reminder | Delivery | Schedule, name: str, holds: bool) -> None:
+    if not holds:
+        raise MindyouError(
+            "invalid_file", "transfer.bad_value", field=name, name=name, value=shown(getattr(value, name))
+        )
+
+
+def chosen_settings(scope: Scope) -> list[str]:
+    """The config file must be sound."""
+    keys = set(state.read(scope.db, scope.owner, OWN_SETTINGS) or ())
+    path = config_path(scope.runtime.home)
+    if scope.owner == LOCAL and os.path.exists(path):
+        keys |= set(map(config_keys.spelled, tomllib.loads(files.read_text(path, CONFIG_FILE_BYTES))))
+    return [key for key in config_keys.OWNERS_KEYS if key in keys]
