@@ -14,7 +14,7 @@ from urllib.parse import quote
 
 import psycopg
 
-from mindyou.store.database import connect
+from mindyou.store.opening import connect
 
 HINT = "install PostgreSQL's server (Debian: apt-get install postgresql)"
 QUICK = ("fsync=off", "full_page_writes=off", "shared_buffers=32MB")

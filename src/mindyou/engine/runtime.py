@@ -10,7 +10,7 @@ from mindyou.model.errors import MindyouError
 from mindyou.model.limits import NAME_CHARACTERS
 from mindyou.model.settings import Settings
 from mindyou.store import state
-from mindyou.store.database import connect
+from mindyou.store.opening import connect
 
 Clock = Callable[[], datetime]
 LOCAL = "local"

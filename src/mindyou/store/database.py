@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import UTC, datetime, timedelta
 from typing import TYPE_CHECKING, Any, Protocol
@@ -83,30 +82,6 @@ class Database(Protocol):
         """What the database's own integrity check finds."""
 
     def close(self) -> None: ...
-
-
-def connect(home: str, url: str | None) -> Database:
-    if url:
-        return connect_shared(url)
-    from mindyou.store.sqlite import SQLite
-
-    return SQLite(local_path(home))
-
-
-def local_path(home: str) -> str:
-    return os.path.join(home, "mindyou.db")
-
-
-def connect_shared(url: str) -> Database:
-    from mindyou.model.errors import MindyouError
-
-    if not url.startswith(("postgresql://", "postgres://")):
-        raise MindyouError("invalid_config", "postgres.other_url", field="database_url")
-    try:
-        from mindyou.store.postgres import PostgreSQL
-    except ImportError as error:
-        raise MindyouError("store_unavailable", "postgres.no_driver") from error
-    return PostgreSQL(url)
 
 
 def plain(parameters: Iterable[object]) -> list[object]:

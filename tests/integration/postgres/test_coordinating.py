@@ -11,9 +11,10 @@ import pytest
 
 from mindyou import Engine, MindyouError
 from mindyou.engine.clock import firing, pruning
-from mindyou.store import postgres_address, postgres_watch, state
-from mindyou.store.database import connect_shared
-from mindyou.store.postgres_sql import lock_key
+from mindyou.store import state
+from mindyou.store.opening import connect_shared
+from mindyou.store.postgres import connections, listener
+from mindyou.store.postgres.database import lock_key
 from tests.support import postgres
 from tests.support.firing import fire_all_due
 
@@ -39,7 +40,7 @@ def threads():
 
 @pytest.fixture
 def no_polling(monkeypatch):
-    monkeypatch.setattr(postgres_watch, "POLL_SECONDS", 2 * PATIENCE)
+    monkeypatch.setattr(listener, "POLL_SECONDS", 2 * PATIENCE)
 
 
 def test_each_thread_has_its_own_transaction(db, threads):
@@ -100,13 +101,13 @@ def test_a_change_elsewhere_wakes_every_waiting_thread(other, engine, threads, c
 
 
 def test_a_wait_ends_by_itself_when_nothing_is_heard(db, threads, monkeypatch):
-    monkeypatch.setattr(postgres_watch, "POLL_SECONDS", 0.05)
+    monkeypatch.setattr(listener, "POLL_SECONDS", 0.05)
     waited = threads.submit(lambda: [db.wait_for_change(2 * PATIENCE) for _ in range(3)])
     assert len(waited.result(PATIENCE)) == 3
 
 
 def test_the_listener_connects_again_after_it_is_cut_off(db, monkeypatch):
-    monkeypatch.setattr(postgres_watch, "POLL_SECONDS", 0.05)
+    monkeypatch.setattr(listener, "POLL_SECONDS", 0.05)
     listeners = "FROM pg_stat_activity WHERE datname = current_database() AND query LIKE 'LISTEN%'"
     ended = set()
     for _ in range(PATIENCE * 20):
@@ -136,9 +137,9 @@ def test_a_restart_costs_only_the_open_transaction():
 
 
 def test_a_process_that_stops_halfway_through_an_answer_loses_its_hold(db, postgres_url, monkeypatch):
-    monkeypatch.setattr(postgres_watch, "STALL_SECONDS", 0.2)
+    monkeypatch.setattr(listener, "STALL_SECONDS", 0.2)
     db.wait_for_change(0)
-    with contextlib.closing(psycopg.connect(postgres_url, application_name=postgres_address.APPLICATION)) as stalled:
+    with contextlib.closing(psycopg.connect(postgres_url, application_name=connections.APPLICATION)) as stalled:
         stalled.execute("SELECT pg_advisory_xact_lock(%s)", [lock_key("ann")])
         stalled.pgconn.send_query(b"SELECT repeat('x', 20000000)")
         with db.transaction("ann"):

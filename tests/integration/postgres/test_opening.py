@@ -13,7 +13,7 @@ import pytest
 
 from mindyou import Engine, MindyouError
 from mindyou.store import migrations
-from mindyou.store.database import connect_shared
+from mindyou.store.opening import connect_shared
 from tests.support.commands import environment, mindyou
 
 

@@ -193,7 +193,7 @@ def test_a_read_only_home_refuses_and_loses_nothing(stored, existing):
             (home / stored.name).write_bytes(stored.read_bytes())
             (home / stored.name).chmod(0o444)
         home.chmod(0o555)
-        import mindyou.store.sqlite_file  # noqa: F401
+        import mindyou.store.sqlite.file  # noqa: F401
 
         with pytest.raises(MindyouError) as refusal, without_roots_powers(), Engine(home) as engine:
             engine.add("more", after=600)

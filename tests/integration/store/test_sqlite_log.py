@@ -7,7 +7,9 @@ import threading
 
 import pytest
 
-from mindyou.store import sqlite, sqlite_log, state
+from mindyou.store import state
+from mindyou.store.sqlite import database as sqlite
+from mindyou.store.sqlite import log as sqlite_log
 
 LOG_PAGES = 200
 

@@ -12,8 +12,10 @@ from mindyou.model.errors import MindyouError
 from mindyou.model.limits import RULE_FILE_BYTES
 from mindyou.rules.folders import rule_folders
 from mindyou.rules.loading import load_rules
-from mindyou.store import copying, personal_rules, sqlite_file
-from mindyou.store.database import Database, connect, connect_shared, local_path
+from mindyou.store import copying, personal_rules
+from mindyou.store.database import Database
+from mindyou.store.opening import connect, connect_shared, local_path
+from mindyou.store.sqlite.file import snapshot
 
 
 class Copied(NamedTuple):
@@ -30,7 +32,7 @@ def copy_store(home: str, url: str) -> Copied:
         raise MindyouError("not_found", "postgres.nothing_to_copy", path=local_path(home))
     texts, warnings = _rule_files(home)
     with tempfile.TemporaryDirectory(prefix="mindyou-") as scratch:
-        sqlite_file.snapshot(local_path(home), local_path(scratch))
+        snapshot(local_path(home), local_path(scratch))
         with closing(connect(scratch, None)) as source, closing(connect_shared(url)) as target, target.transaction():
             rows = copying.copy_tables(source, target)
             _keep_rules(target, texts)

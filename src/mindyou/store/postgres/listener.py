@@ -7,7 +7,7 @@ import time
 import psycopg
 
 from mindyou.model.errors import MindyouError
-from mindyou.store.postgres_address import APPLICATION, STALL_SECONDS, Address, Connection
+from mindyou.store.postgres.connections import APPLICATION, STALL_SECONDS, Address, Connection
 
 CHANNEL = "mindyou"
 POLL_SECONDS = 1.0

@@ -14,7 +14,7 @@ from mindyou.store import migrations
 from mindyou.store.database import Columns, Row, places, plain
 
 if TYPE_CHECKING:
-    from mindyou.store.sqlite_log import Checkpointer
+    from mindyou.store.sqlite.log import Checkpointer
 
 _PATIENCE_SECONDS = 20
 # SQLite's own busy handler backs off to 100 ms and would sleep through the gaps between a burst's batches.
@@ -42,7 +42,7 @@ class SQLite:
         self._connection = self._open()
         try:
             if self.version() != migrations.latest():
-                from mindyou.store.sqlite_file import upgrade
+                from mindyou.store.sqlite.file import upgrade
 
                 upgrade(self)
             self.run("PRAGMA synchronous = FULL")
@@ -173,7 +173,7 @@ class SQLite:
         """A process that lasts copies the log back as it goes, so that no commit is left with all of it."""
         with self._lock:
             if self._checkpointer is None and not self._closed:
-                from mindyou.store.sqlite_log import Checkpointer
+                from mindyou.store.sqlite.log import Checkpointer
 
                 self._checkpointer = Checkpointer(self.location, _LOG_PAGES * 3 // 4)
             return self._checkpointer
@@ -181,7 +181,7 @@ class SQLite:
     def _open(self) -> sqlite3.Connection:
         try:
             if not os.path.exists(self.location):
-                from mindyou.store.sqlite_file import create
+                from mindyou.store.sqlite.file import create
 
                 create(self.location)
             # A store is complete from the moment it has its name, and SQLite would take an empty file for a new one.
@@ -219,7 +219,7 @@ class SQLite:
                 raise self._refusal(error) from error
 
     def _refusal(self, error: Exception) -> Exception:
-        from mindyou.store.sqlite_file import refusal
+        from mindyou.store.sqlite.file import refusal
 
         return refusal(self.location, error)
 

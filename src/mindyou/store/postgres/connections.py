@@ -1,10 +1,15 @@
 """Where a PostgreSQL store is, how to reach it, and how to speak of its failures without its password."""
 
+import contextlib
+from collections.abc import Iterator
+from threading import Lock, Semaphore
+
 import psycopg
 from psycopg import errors
 from psycopg.abc import Buffer
 from psycopg.adapt import Loader
 from psycopg.conninfo import conninfo_to_dict, make_conninfo
+from psycopg.pq import TransactionStatus
 
 from mindyou.model.errors import MindyouError
 from mindyou.model.text import one_line
@@ -91,3 +96,63 @@ class Address:
         """The first line only: the details quote rows, which hold people's text."""
         cause = one_line(str(error).partition("\n")[0])
         return cause.replace(self._password, "***") if self._password else cause
+
+
+MOST_CONNECTIONS = 10
+_PATIENCE_SECONDS = 30
+
+
+class Pool:
+    def __init__(self, address: Address) -> None:
+        self._address = address
+        self._room = Semaphore(MOST_CONNECTIONS)
+        self._lock = Lock()
+        self._idle: list[Connection] = []
+        self._closed = False
+
+    @contextlib.contextmanager
+    def borrowed(self) -> Iterator[Connection]:
+        if not self._room.acquire(timeout=_PATIENCE_SECONDS):
+            raise MindyouError("store_unavailable", "postgres.locked", location=self._address.location)
+        try:
+            connection = self._reused() or self._address.connect()
+            try:
+                yield connection
+            finally:
+                self._give_back(connection)
+        finally:
+            self._room.release()
+
+    def close(self) -> None:
+        with self._lock:
+            self._closed = True
+            while self._idle:
+                self._idle.pop().close()
+
+    def _reused(self) -> Connection | None:
+        with self._lock:
+            if self._closed:
+                raise MindyouError("store_unavailable", "postgres.closed", location=self._address.location)
+            while self._idle:
+                connection = self._idle.pop()
+                if _is_alive(connection):
+                    return connection
+                connection.close()
+        return None
+
+    def _give_back(self, connection: Connection) -> None:
+        with self._lock:
+            if self._closed or connection.pgconn.transaction_status != TransactionStatus.IDLE:
+                connection.close()
+            else:
+                self._idle.append(connection)
+
+
+def _is_alive(connection: Connection) -> bool:
+    """Costs no round trip. A server that has stopped left a farewell to read, and then the end of the stream."""
+    try:
+        connection.pgconn.consume_input()
+        connection.pgconn.consume_input()
+    except psycopg.OperationalError:
+        return False
+    return not connection.closed

@@ -1,20 +1,23 @@
 """The shared store. PostgreSQL does the coordinating: any number of processes may use it at once."""
 
 import contextlib
+import functools
+import hashlib
+import itertools
+import json
+import re
 import threading
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import datetime
 
 import psycopg
 from psycopg.pq import TransactionStatus
 
 from mindyou.model.errors import MindyouError
-from mindyou.store import postgres_schema
 from mindyou.store.database import Columns, Row, instant, plain
-from mindyou.store.postgres_address import Address, Connection
-from mindyou.store.postgres_pool import Pool
-from mindyou.store.postgres_sql import array, lock_key, numbered, unnested
-from mindyou.store.postgres_watch import CHANNEL, Watch
+from mindyou.store.postgres import schema
+from mindyou.store.postgres.connections import Address, Connection, Pool
+from mindyou.store.postgres.listener import CHANNEL, Watch
 
 
 class _Transaction(threading.local):
@@ -37,7 +40,7 @@ class PostgreSQL:
         self._open = _Transaction()
         self._kinds: dict[str, dict[str, str]] = {}
         try:
-            postgres_schema.upgrade(self)
+            schema.upgrade(self)
         except BaseException:
             self.close()
             raise
@@ -156,3 +159,42 @@ def _undo(connection: Connection, savepoint: str | None) -> None:
     except psycopg.Error:
         # The server undoes everything for a connection that ends.
         connection.close()
+
+
+_LITERAL_OR_PLACE = re.compile(r"'[^']*'|\?")
+
+
+@functools.lru_cache(maxsize=256)
+def numbered(sql: str) -> str:
+    """With `$1`, `$2` and so on for the `?` placeholders."""
+    numbers = itertools.count(1)
+    return _LITERAL_OR_PLACE.sub(lambda found: f"${next(numbers)}" if found[0] == "?" else found[0], sql)
+
+
+def unnested(columns: Columns, kinds: Mapping[str, str]) -> tuple[str, list[object]]:
+    """A subquery with these rows, and its parameters. A column that has one value throughout is sent as that value."""
+    terms: list[str] = []
+    parameters: list[object] = []
+    for name, values in columns.items():
+        # The first is always sent whole, which fixes the number of rows.
+        is_constant = bool(terms) and values[0] == values[-1] and values.count(values[0]) == len(values)
+        terms.append(f"?::{kinds[name]} AS {name}" if is_constant else f"unnest(?::{kinds[name]}[]) AS {name}")
+        parameters.append(values[0] if is_constant else array(values, kinds[name]))
+    return f"(SELECT {', '.join(terms)})", parameters
+
+
+def array(values: Sequence[object], kind: str) -> str:
+    """One parameter that holds a column. This is several times faster than the driver's general way with lists."""
+    if kind != "text":
+        return "{" + json.dumps(values, separators=(",", ":"))[1:-1] + "}"
+    quoted = {value: _quoted(value) for value in set(values)}
+    return "{" + ",".join(map(quoted.__getitem__, values)) + "}"
+
+
+def _quoted(value: object) -> str:
+    return "NULL" if value is None else '"' + str(value).replace("\\", "\\\\").replace('"', '\\"') + '"'
+
+
+def lock_key(owner: str) -> int:
+    """Every version must agree on it, or their processes would not exclude one another."""
+    return int.from_bytes(hashlib.blake2b(owner.encode(), digest_size=8, person=b"mindyou").digest()) >> 1
