@@ -13,8 +13,8 @@ from mindyou.catalogue import say
 from mindyou.cli.session import Session
 from mindyou.cli.watching import Watcher
 from mindyou.engine.clock.fault_log import log
-from mindyou.engine.clock.worker import Worker, is_outage
-from mindyou.model.errors import MindyouError
+from mindyou.engine.clock.worker import Worker
+from mindyou.model.errors import StoreUnreachableError
 
 _RETRY_SECONDS = 1.0
 
@@ -69,9 +69,7 @@ def _once_reachable(session: Session, until: Callable[[], bool]) -> Watcher | No
     while not until():
         try:
             return Watcher(session.runtime)
-        except MindyouError as error:
-            if not is_outage(error):
-                raise
+        except StoreUnreachableError as error:
             if not has_said:
                 click.echo(say(session.language, "worker.waiting", cause=error.explain(session.language)), err=True)
             has_said = True

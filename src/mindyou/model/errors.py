@@ -1,4 +1,4 @@
-"""The one exception that mindyou raises on purpose."""
+"""The exceptions that mindyou raises on purpose. Each is a `MindyouError` with a stable code."""
 
 from typing import Literal
 
@@ -50,3 +50,25 @@ class MindyouError(Exception):
 
     def __str__(self) -> str:
         return self.explain("en")
+
+
+class StoreUnavailableError(MindyouError):
+    """The store cannot be used now, but is not damaged. Subclasses name the common causes, under the same code."""
+
+    def __init__(self, key: str, /, **values: object) -> None:
+        super().__init__("store_unavailable", key, field=None, **values)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return type(self), (self.phrase.key,), self.__dict__
+
+
+class StoreBusyError(StoreUnavailableError):
+    """A lock or a pooled connection was not free in time. The call changed nothing, and may be repeated."""
+
+
+class StoreUnreachableError(StoreUnavailableError):
+    """The store refused the connection, fell silent or went away. A commit that was under way may have been stored."""
+
+
+class StoreUnwritableError(StoreUnavailableError):
+    """The store's disk is full, or the store is read-only. The call changed nothing, and reads may still work."""

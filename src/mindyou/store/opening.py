@@ -2,7 +2,7 @@
 
 import os
 
-from mindyou.model.errors import MindyouError
+from mindyou.model.errors import MindyouError, StoreUnavailableError
 from mindyou.store.database import Database
 
 
@@ -24,5 +24,5 @@ def connect_shared(url: str) -> Database:
     try:
         from mindyou.store.postgres.database import PostgreSQL
     except ImportError as error:
-        raise MindyouError("store_unavailable", "postgres.no_driver") from error
+        raise StoreUnavailableError("postgres.no_driver") from error
     return PostgreSQL(url)

@@ -13,7 +13,6 @@ from mindyou.engine.digest import scheduling
 from mindyou.engine.runtime import Runtime
 from mindyou.engine.sending import escalation
 from mindyou.engine.sending.dispatcher import Dispatcher
-from mindyou.model.errors import MindyouError
 from mindyou.store import reminders
 
 # No wait is longer, so a laptop's sleep, a clock step or the switch is seen within this.
@@ -22,11 +21,6 @@ _SHORTEST_WAIT_SECONDS = 0.05
 _OWNERS_SHORTEST_WAIT_SECONDS = 0.2
 _REST_AFTER_FAULT_SECONDS = 1.0
 _PRUNE_SECONDS = 60.0
-
-
-def is_outage(error: MindyouError) -> bool:
-    """The database cannot be reached, which time alone may mend."""
-    return error.phrase.key in ("postgres.unreachable", "postgres.lost")
 
 
 @dataclass

@@ -11,7 +11,7 @@ from psycopg.adapt import Loader
 from psycopg.conninfo import conninfo_to_dict, make_conninfo
 from psycopg.pq import TransactionStatus
 
-from mindyou.model.errors import MindyouError
+from mindyou.model.errors import MindyouError, StoreBusyError, StoreUnavailableError, StoreUnreachableError
 from mindyou.model.text import one_line
 from mindyou.store.database import Row
 
@@ -76,21 +76,21 @@ class Address:
         except (psycopg.Error, UnicodeError) as error:
             if connection:
                 connection.close()
-            raise self._error("postgres.unreachable", error) from None
+            raise StoreUnreachableError(
+                "postgres.unreachable", location=self.location, cause=self._cause(error)
+            ) from None
         return connection
 
     def refusal(self, error: psycopg.Error) -> MindyouError:
         if isinstance(error, errors.LockNotAvailable):
-            return MindyouError("store_unavailable", "postgres.locked", location=self.location)
+            return StoreBusyError("postgres.locked", location=self.location)
         if isinstance(error, (errors.UndefinedTable, errors.UndefinedColumn, errors.DataCorrupted)):
             return MindyouError("store_damaged", "postgres.damaged", location=self.location, cause=self._cause(error))
         if isinstance(error, psycopg.DataError):
             return MindyouError("invalid_argument", "postgres.bad_value", cause=self._cause(error))
-        lost = isinstance(error, psycopg.OperationalError) and (error.sqlstate or "08").startswith(("08", "57P"))
-        return self._error("postgres.lost" if lost else "postgres.refused", error)
-
-    def _error(self, key: str, error: Exception) -> MindyouError:
-        return MindyouError("store_unavailable", key, location=self.location, cause=self._cause(error))
+        if isinstance(error, psycopg.OperationalError) and (error.sqlstate or "08").startswith(("08", "57P")):
+            return StoreUnreachableError("postgres.lost", location=self.location, cause=self._cause(error))
+        return StoreUnavailableError("postgres.refused", location=self.location, cause=self._cause(error))
 
     def _cause(self, error: Exception) -> str:
         """The first line only: the details quote rows, which hold people's text."""
@@ -113,7 +113,7 @@ class Pool:
     @contextlib.contextmanager
     def borrowed(self) -> Iterator[Connection]:
         if not self._room.acquire(timeout=_PATIENCE_SECONDS):
-            raise MindyouError("store_unavailable", "postgres.locked", location=self._address.location)
+            raise StoreBusyError("postgres.locked", location=self._address.location)
         try:
             connection = self._reused() or self._address.connect()
             try:
@@ -132,7 +132,7 @@ class Pool:
     def _reused(self) -> Connection | None:
         with self._lock:
             if self._closed:
-                raise MindyouError("store_unavailable", "postgres.closed", location=self._address.location)
+                raise StoreUnavailableError("postgres.closed", location=self._address.location)
             while self._idle:
                 connection = self._idle.pop()
                 if _is_alive(connection):

@@ -13,7 +13,7 @@ from datetime import datetime
 import psycopg
 from psycopg.pq import TransactionStatus
 
-from mindyou.model.errors import MindyouError
+from mindyou.model.errors import StoreUnavailableError
 from mindyou.store.database import Columns, Row, instant, plain
 from mindyou.store.postgres import schema
 from mindyou.store.postgres.connections import Address, Connection, Pool
@@ -148,7 +148,7 @@ class PostgreSQL:
     def _finish(self, connection: Connection, savepoint: str | None) -> None:
         if connection.pgconn.transaction_status == TransactionStatus.INERROR:
             # The caller went on after a failure, and PostgreSQL would answer COMMIT by quietly rolling back.
-            raise MindyouError("store_unavailable", "postgres.undone", location=self.location)
+            raise StoreUnavailableError("postgres.undone", location=self.location)
         commit = f"NOTIFY {CHANNEL}; COMMIT" if self._open.announces else "COMMIT"
         connection.execute(f"RELEASE {savepoint}" if savepoint else commit, prepare=False)
 

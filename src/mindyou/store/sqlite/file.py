@@ -6,7 +6,7 @@ import pathlib
 import sqlite3
 from typing import Protocol
 
-from mindyou.model.errors import MindyouError
+from mindyou.model.errors import MindyouError, StoreBusyError, StoreUnavailableError
 from mindyou.store import migrations
 from mindyou.store.database import Database
 
@@ -74,8 +74,8 @@ def refusal(path: str, error: Exception) -> MindyouError:
     if type(error) is sqlite3.DatabaseError or cause.startswith(("no such table", "no such column")):
         return MindyouError("store_damaged", "store.damaged", path=path, cause=cause)
     if name.startswith("SQLITE_BUSY"):
-        return MindyouError("store_unavailable", "store.locked", path=path)
-    return MindyouError("store_unavailable", "store.unavailable", path=path, cause=cause)
+        return StoreBusyError("store.locked", path=path)
+    return StoreUnavailableError("store.unavailable", path=path, cause=cause)
 
 
 def _checked(path: str, version: int) -> int:
