@@ -8,13 +8,9 @@ import time
 from _thread import RLock, get_ident  # What `threading` hands out, without the millisecond that it takes to load.
 from collections.abc import Iterable, Sequence
 from datetime import datetime
-from typing import TYPE_CHECKING
 
 from mindyou.store import migrations
 from mindyou.store.database import Columns, Row, places, plain
-
-if TYPE_CHECKING:
-    from mindyou.store.sqlite.log import Checkpointer
 
 _PATIENCE_SECONDS = 20
 # SQLite's own busy handler backs off to 100 ms and would sleep through the gaps between a burst's batches.
@@ -36,9 +32,7 @@ class SQLite:
         self.location = path
         self._lock = RLock()
         self._depth = 0
-        self._closed = False
         self._yielding = (0, 0.0)
-        self._checkpointer: Checkpointer | None = None
         self._connection = self._open()
         try:
             if self.version() != migrations.latest():
@@ -89,7 +83,7 @@ class SQLite:
 
     def __enter__(self) -> None:
         thread, until = self._yielding
-        if ends_gap := thread == get_ident():
+        if thread == get_ident():
             self._yielding = (0, 0.0)
             time.sleep(max(0.0, until - time.monotonic()))
         self._lock.acquire()
@@ -99,9 +93,6 @@ class SQLite:
             self._lock.release()
             raise
         self._depth += 1
-        if ends_gap and self._checkpointer:
-            # Only now, so that the writers in the gap had the disk to themselves.
-            self._checkpointer.catch_up()
 
     def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
         try:
@@ -131,22 +122,19 @@ class SQLite:
     def yield_to_writers(self) -> None:
         """The gap ends at this thread's next transaction, so what it reads and works out until then costs nothing."""
         self._yielding = (get_ident(), time.monotonic() + _GAP_SECONDS)
-        if checkpointer := self._started_checkpointer():
-            checkpointer.keep_short()
 
     def announce_change(self) -> None:
         """A file has no way to tell other processes, so they poll."""
 
     def wait_for_change(self, seconds: float) -> None:
-        if checkpointer := self._started_checkpointer():
-            checkpointer.catch_up()
         time.sleep(min(seconds, _POLL_SECONDS))
 
     def erase_traces(self) -> None:
         """The log keeps old pages while any other process has the store open. The last to close it empties it too."""
         deadline = time.monotonic() + _ERASE_PATIENCE_SECONDS
         with self._lock:
-            # If it did not wait for writers, it would run beside them, into the race that `sqlite_log` avoids.
+            # With no busy timeout the checkpoint would run beside writers. Before SQLite 3.51.3 that can lose pages
+            # (sqlite.org/wal.html#walresetbug).
             self._connection.execute("PRAGMA busy_timeout = 100")
             try:
                 while not self._depth and time.monotonic() < deadline:
@@ -164,19 +152,7 @@ class SQLite:
 
     def close(self) -> None:
         with self._lock:
-            self._closed = True
-            if self._checkpointer:
-                self._checkpointer.close()
             self._connection.close()
-
-    def _started_checkpointer(self) -> Checkpointer | None:
-        """A process that lasts copies the log back as it goes, so that no commit is left with all of it."""
-        with self._lock:
-            if self._checkpointer is None and not self._closed:
-                from mindyou.store.sqlite.log import Checkpointer
-
-                self._checkpointer = Checkpointer(self.location, _LOG_PAGES * 3 // 4)
-            return self._checkpointer
 
     def _open(self) -> sqlite3.Connection:
         try:
