@@ -4,13 +4,16 @@ import contextlib
 import glob
 import itertools
 import os
+import select
 import shutil
 import signal
+import socket
 import subprocess
 import tempfile
+import threading
 import time
 from pathlib import Path
-from urllib.parse import quote
+from urllib.parse import quote, urlsplit
 
 import psycopg
 
@@ -110,3 +113,52 @@ class Cluster:
                 env={"PATH": os.defpath, "LC_ALL": "C"},
                 **self._account,
             )
+
+
+class Proxy:
+    """A loopback port that passes traffic on to a cluster, and drops it while `silent` is true."""
+
+    def __init__(self, cluster):
+        self.silent = False
+        self._path = str(cluster.folder / ".s.PGSQL.5432")
+        self._listener = socket.create_server(("127.0.0.1", 0))
+        self._closed = threading.Event()
+        self._thread = threading.Thread(target=self._relay, daemon=True)
+
+    def __enter__(self):
+        self._thread.start()
+        return self
+
+    def __exit__(self, *_):
+        self._closed.set()
+        self._thread.join()
+        self._listener.close()
+
+    def url(self, direct_url):
+        """The address of the same database through the proxy."""
+        return f"postgresql://mindyou@127.0.0.1:{self._listener.getsockname()[1]}{urlsplit(direct_url).path}"
+
+    def _relay(self):
+        peers = {}
+        while not self._closed.is_set():
+            for ready in select.select([self._listener, *peers], [], [], 0.05)[0]:
+                if ready is self._listener:
+                    client, server = ready.accept()[0], socket.socket(socket.AF_UNIX)
+                    server.connect(self._path)
+                    peers |= {client: server, server: client}
+                elif ready in peers and not self._pass_on(ready, peers[ready]):
+                    other = peers.pop(ready)
+                    peers.pop(other).close()
+                    other.close()
+        for each in peers:
+            each.close()
+
+    def _pass_on(self, source, target):
+        """Returns whether the connection is still open."""
+        try:
+            data = source.recv(65536)
+            if not self.silent:
+                target.sendall(data)
+        except OSError:
+            return False
+        return bool(data)

@@ -1,17 +1,22 @@
-"""What the queries need from a database. They are written once, with `?` placeholders, for both kinds."""
+"""The interface that SQLite and PostgreSQL both implement, and the limit on how long its calls may wait.
+
+Queries are written once against `Database`, with `?` placeholders.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+import time
+from _thread import _local  # `threading.local`, without the millisecond that `threading` takes to import.
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager
 from datetime import UTC, datetime, timedelta
-from typing import TYPE_CHECKING, Any, Protocol
-
-if TYPE_CHECKING:
-    from contextlib import AbstractContextManager
+from typing import Any, Protocol
 
 Row = tuple[Any, ...]
 Columns = Mapping[str, Sequence[object]]
 """Many rows, as each column's stored values by its name."""
+
+UNLIMITED = float("inf")
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _MILLISECOND = timedelta(milliseconds=1)
@@ -82,6 +87,61 @@ class Database(Protocol):
         """What the database's own integrity check finds."""
 
     def close(self) -> None: ...
+
+
+class _ThreadLimit(_local):
+    waited = 0.0
+    """Seconds that this thread has waited for a store, in all."""
+    most_waited = UNLIMITED
+    """The value of `waited` at which the limit is reached."""
+    lock_seconds = UNLIMITED
+
+
+_limit = _ThreadLimit()
+
+
+@contextmanager
+def time_limit(seconds: float, lock_seconds: float | None = None) -> Iterator[None]:
+    """Let this thread's store calls inside the block wait for `seconds` in all, including opening the store.
+
+    `lock_seconds` also bounds each wait for a write lock or a row lock; 0 means not to wait. Limits nest, and the
+    tighter one holds. A call that would wait longer raises `StoreBusyError` or `StoreUnreachableError`.
+
+    Only waiting counts: for a lock, a connection or PostgreSQL's answer. So the caller's own slow work is never taken
+    for an outage, and a SQLite call that need not wait still succeeds after the time is used up.
+    """
+    outer = _limit.most_waited, _limit.lock_seconds
+    _limit.most_waited = min(_limit.most_waited, _limit.waited + seconds)
+    if lock_seconds is not None:
+        _limit.lock_seconds = min(_limit.lock_seconds, lock_seconds)
+    try:
+        yield
+    finally:
+        _limit.most_waited, _limit.lock_seconds = outer
+
+
+def seconds_left(*, for_lock: bool = False) -> float:
+    """How long a wait that starts now may last under `time_limit`. `UNLIMITED` if none is set."""
+    left = max(0.0, _limit.most_waited - _limit.waited)
+    return min(left, _limit.lock_seconds) if for_lock else left
+
+
+class Wait:
+    """One wait for the store. As a context manager, it counts its length against `time_limit`."""
+
+    def __init__(self, *, for_lock: bool = False) -> None:
+        self._allowed = seconds_left(for_lock=for_lock)
+        self._started = time.monotonic()
+
+    def left(self, longest: float = UNLIMITED) -> float:
+        """Seconds until the thread's limit is reached, or until this wait has lasted `longest`."""
+        return max(0.0, self._started + min(self._allowed, longest) - time.monotonic())
+
+    def __enter__(self) -> Wait:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        _limit.waited += time.monotonic() - self._started
 
 
 def plain(parameters: Iterable[object]) -> list[object]:

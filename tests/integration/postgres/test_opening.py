@@ -131,7 +131,7 @@ def test_the_local_store_loads_no_driver():
     assert python("import sys, mindyou; mindyou.Engine().list(); print('psycopg' in sys.modules)") == "False\n"
 
 
-def test_a_process_that_never_waits_has_one_connection_and_no_thread(runtime):
+def test_a_process_that_never_waits_has_one_connection_and_no_listener(runtime):
     before = set(threading.enumerate())
     runtime.scope().settings  # noqa: B018
     with runtime.db.transaction("ann"):
@@ -140,3 +140,8 @@ def test_a_process_that_never_waits_has_one_connection_and_no_thread(runtime):
         )
         assert runtime.db.rows(sql) == [(1,)]
     assert set(threading.enumerate()) <= before
+
+
+def test_a_program_that_never_closes_its_engine_exits_quietly(postgres_url):
+    script = "import mindyou; engine = mindyou.Engine(); print(engine.list())"
+    assert python(script, MINDYOU_DATABASE_URL=postgres_url) == "[]\n"

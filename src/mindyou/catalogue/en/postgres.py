@@ -4,9 +4,11 @@ SENTENCES = {
     "bad_url": "the database URL cannot be read; write postgresql://USER:PASSWORD@HOST:PORT/DATABASE, "
     "and in the password write @ as %40, / as %2F and % as %25",
     "no_driver": "a database URL is set, but the PostgreSQL driver is missing; "
-    "install mindyou again with its `postgres` extra, or run: pip install 'psycopg[binary]'",
+    "install mindyou again with its `postgres` extra, or run: pip install 'psycopg[binary,pool]'",
     "unreachable": "cannot connect to the store {location}: {cause}. "
     "Check that the database is running and that its URL is right",
+    "silent": "the store {location} did not answer before the timeout. Check that the database is running and can be "
+    "reached",
     "lost": "the connection to the store {location} was lost ({cause}); "
     "look whether your last change was stored before you repeat it",
     "refused": "the store {location} refused: {cause}; nothing was changed. The database's log says more",

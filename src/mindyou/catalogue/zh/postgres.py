@@ -4,8 +4,9 @@ SENTENCES = {
     "bad_url": "无法识别数据库地址；请写成 postgresql://用户:密码@主机:端口/数据库，"
     "密码中的 @ 写作 %40，/ 写作 %2F，% 写作 %25",
     "no_driver": "已设置数据库地址，但缺少 PostgreSQL 驱动；"
-    "请带上 `postgres` 可选依赖重新安装 mindyou，或运行：pip install 'psycopg[binary]'",
+    "请带上 `postgres` 可选依赖重新安装 mindyou，或运行：pip install 'psycopg[binary,pool]'",
     "unreachable": "连不上数据库 {location}：{cause}。请确认数据库正在运行、地址无误",
+    "silent": "数据库 {location} 超时未响应。请确认数据库正在运行、网络通畅",
     "lost": "与数据库 {location} 的连接已断开（{cause}）；重试之前，请先查看刚才的改动是否已保存",
     "refused": "数据库 {location} 拒绝了操作：{cause}；数据未改动。详情见数据库日志",
     "undone": "数据库 {location} 中有一步失败，整个改动已撤销；请重试",

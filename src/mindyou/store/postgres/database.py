@@ -91,7 +91,7 @@ class PostgreSQL:
                 yield
                 self._finish(connection, savepoint)
             except BaseException:
-                _undo(connection, savepoint)
+                connection.undo(savepoint)
                 raise
             finally:
                 self._open.depth -= 1
@@ -137,13 +137,12 @@ class PostgreSQL:
     @contextlib.contextmanager
     def _connection(self) -> Iterator[Connection]:
         try:
-            if self._open.connection:
-                yield self._open.connection
-            else:
-                with self._pool.borrowed() as connection:
-                    yield connection
+            held = self._open.connection
+            with contextlib.nullcontext(held) if held else self._pool.borrowed() as connection:
+                connection.limit_lock_waits()
+                yield connection
         except psycopg.Error as error:
-            raise self._address.refusal(error) from error
+            raise self._address.translate(error) from error
 
     def _finish(self, connection: Connection, savepoint: str | None) -> None:
         if connection.pgconn.transaction_status == TransactionStatus.INERROR:
@@ -151,14 +150,6 @@ class PostgreSQL:
             raise StoreUnavailableError("postgres.undone", location=self.location)
         commit = f"NOTIFY {CHANNEL}; COMMIT" if self._open.announces else "COMMIT"
         connection.execute(f"RELEASE {savepoint}" if savepoint else commit, prepare=False)
-
-
-def _undo(connection: Connection, savepoint: str | None) -> None:
-    try:
-        connection.execute(f"ROLLBACK TO {savepoint}; RELEASE {savepoint}" if savepoint else "ROLLBACK", prepare=False)
-    except psycopg.Error:
-        # The server undoes everything for a connection that ends.
-        connection.close()
 
 
 _LITERAL_OR_PLACE = re.compile(r"'[^']*'|\?")

@@ -6,20 +6,30 @@ import os
 import sqlite3
 import time
 from _thread import RLock, get_ident  # What `threading` hands out, without the millisecond that it takes to load.
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import nullcontext, suppress
 from datetime import datetime
+from typing import TypeVar
 
+from mindyou.model.errors import StoreBusyError, StoreUnavailableError
 from mindyou.store import migrations
-from mindyou.store.database import Columns, Row, places, plain
+from mindyou.store.database import UNLIMITED, Columns, Row, Wait, places, plain, time_limit
 
-_PATIENCE_SECONDS = 20
+Result = TypeVar("Result")
+
+_LOCK_TIMEOUT_SECONDS = 20
 # SQLite's own busy handler backs off to 100 ms and would sleep through the gaps between a burst's batches.
 _RETRY_SECONDS = 0.001
 _GAP_SECONDS = 0.003
-_ERASE_PATIENCE_SECONDS = 1
+_ERASE_TIMEOUT_SECONDS = 1
 _POLL_SECONDS = 0.2
 _LOG_PAGES = 8000
+_READS = ("SELECT", "WITH", "PRAGMA")
 _CONSTANTS: dict[object, str] = {None: "NULL", 0: "0"}
+
+
+class _Busy(Exception):
+    """Another thread or process has a lock that the attempt needed."""
 
 
 class SQLite:
@@ -32,6 +42,8 @@ class SQLite:
         self.location = path
         self._lock = RLock()
         self._depth = 0
+        self._writer: int | None = None
+        """The thread whose transaction is open."""
         self._yielding = (0, 0.0)
         self._connection = self._open()
         try:
@@ -86,13 +98,7 @@ class SQLite:
         if thread == get_ident():
             self._yielding = (0, 0.0)
             time.sleep(max(0.0, until - time.monotonic()))
-        self._lock.acquire()
-        try:
-            self.run("SAVEPOINT nested" if self._depth else "BEGIN IMMEDIATE")
-        except BaseException:
-            self._lock.release()
-            raise
-        self._depth += 1
+        self._when_free(self._begin, writes=True)
 
     def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
         try:
@@ -103,6 +109,8 @@ class SQLite:
                 self.run("RELEASE nested")
         finally:
             self._depth -= 1
+            if not self._depth:
+                self._writer = None
             try:
                 if not self._depth and self._connection.in_transaction:
                     self.run("ROLLBACK")
@@ -113,8 +121,7 @@ class SQLite:
         return owners
 
     def change_stamp(self) -> object:
-        with self._lock:
-            return (self.rows("PRAGMA data_version"), self._connection.total_changes)
+        return self._when_free(lambda: (self.rows("PRAGMA data_version"), self._connection.total_changes), writes=False)
 
     def lease_clock(self, now: datetime) -> datetime:
         return now
@@ -131,21 +138,9 @@ class SQLite:
 
     def erase_traces(self) -> None:
         """The log keeps old pages while any other process has the store open. The last to close it empties it too."""
-        deadline = time.monotonic() + _ERASE_PATIENCE_SECONDS
-        with self._lock:
-            # With no busy timeout the checkpoint would run beside writers. Before SQLite 3.51.3 that can lose pages
-            # (sqlite.org/wal.html#walresetbug).
-            self._connection.execute("PRAGMA busy_timeout = 100")
-            try:
-                while not self._depth and time.monotonic() < deadline:
-                    if not self._connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()[0][0]:
-                        return
-                    time.sleep(_RETRY_SECONDS)
-            except sqlite3.OperationalError:
-                # The deletion is stored, so a full disk here must not be reported as a change that was not made.
-                return
-            finally:
-                self._connection.execute("PRAGMA busy_timeout = 0")
+        # The deletion is already stored, so a lock or a full disk here must not be reported as its failure.
+        with suppress(StoreUnavailableError), time_limit(_ERASE_TIMEOUT_SECONDS):
+            self._when_free(self._empty_log, writes=True)
 
     def damage(self) -> list[str]:
         return [finding for (finding,) in self.rows("PRAGMA quick_check(5)") if finding != "ok"]
@@ -167,32 +162,75 @@ class SQLite:
         except (OSError, sqlite3.Error) as error:
             raise self._refusal(error) from error
 
+    def _begin(self) -> None:
+        """Start a transaction or a savepoint, and keep other threads off the connection until `__exit__`."""
+        self._require_intact_transaction()
+        self._connection.execute("SAVEPOINT nested" if self._depth else "BEGIN IMMEDIATE")
+        self._lock.acquire()
+        self._depth += 1
+        self._writer = get_ident()
+
     def _execute(self, sql: str, parameters: Sequence[object]) -> tuple[list[Row], int]:
-        deadline = time.monotonic() + _PATIENCE_SECONDS
-        with self._lock:
-            while True:
-                try:
-                    if self._depth and not self._connection.in_transaction:
-                        # SQLite undoes a transaction by itself on a full disk. The rest must not be stored alone.
-                        raise sqlite3.OperationalError("the transaction was undone")
-                    cursor = self._connection.execute(sql, plain(parameters))
-                    return cursor.fetchall(), cursor.rowcount
-                except sqlite3.Error as error:
-                    busy = getattr(error, "sqlite_errorname", "").startswith("SQLITE_BUSY")
-                    if not busy or time.monotonic() > deadline:
-                        raise self._refusal(error) from error
-                time.sleep(_RETRY_SECONDS)
+        def execute() -> tuple[list[Row], int]:
+            self._require_intact_transaction()
+            cursor = self._connection.execute(sql, plain(parameters))
+            return cursor.fetchall(), cursor.rowcount
+
+        return self._when_free(execute, writes=not sql.lstrip().startswith(_READS))
 
     def _execute_many(self, sql: str, rows: Iterable[Sequence[object]]) -> None:
-        with self._lock:
-            # A savepoint would copy every page that the rows touch.
-            if not self._connection.in_transaction:
-                with self.transaction():
-                    return self._execute_many(sql, rows)
+        # An open transaction is joined without a savepoint, which would copy every page that the rows touch.
+        with nullcontext() if self._writer == get_ident() else self.transaction():
             try:
+                self._require_intact_transaction()
                 self._connection.executemany(sql, rows)
             except sqlite3.Error as error:
                 raise self._refusal(error) from error
+
+    def _require_intact_transaction(self) -> None:
+        """Refuse to go on with a transaction that SQLite has undone, as it does on a full disk."""
+        if self._depth and not self._connection.in_transaction:
+            raise sqlite3.OperationalError("the transaction was undone")
+
+    def _empty_log(self) -> None:
+        if self._depth:
+            return
+        # With no busy timeout the checkpoint would run beside writers. Before SQLite 3.51.3 that can lose pages
+        # (sqlite.org/wal.html#walresetbug).
+        self._connection.execute("PRAGMA busy_timeout = 100")
+        try:
+            ((is_busy, _, _),) = self._connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()
+        finally:
+            self._connection.execute("PRAGMA busy_timeout = 0")
+        if is_busy:
+            raise _Busy
+
+    def _when_free(self, action: Callable[[], Result], *, writes: bool) -> Result:
+        """Run `action` alone on the connection, waiting while another thread or process has the lock that it needs.
+
+        Between attempts the connection is free, so other threads can read while this one waits to write.
+        """
+        with suppress(_Busy):
+            return self._attempt(action, 0)
+        with Wait(for_lock=writes) as wait:
+            while wait.left(_LOCK_TIMEOUT_SECONDS):
+                with suppress(_Busy):
+                    return self._attempt(action, wait.left())
+                time.sleep(_RETRY_SECONDS)
+        raise StoreBusyError("store.locked", path=self.location)
+
+    def _attempt(self, action: Callable[[], Result], seconds: float) -> Result:
+        """Run `action` once, after waiting up to `seconds` for other threads. Raises `_Busy` if a lock is taken."""
+        if not self._lock.acquire(timeout=-1 if seconds == UNLIMITED else seconds):
+            raise _Busy
+        try:
+            return action()
+        except sqlite3.Error as error:
+            if getattr(error, "sqlite_errorname", "").startswith("SQLITE_BUSY"):
+                raise _Busy from error
+            raise self._refusal(error) from error
+        finally:
+            self._lock.release()
 
     def _refusal(self, error: Exception) -> Exception:
         from mindyou.store.sqlite.file import refusal
