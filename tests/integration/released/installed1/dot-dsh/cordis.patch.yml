@@ -1,0 +1,1 @@
+- {insert: [{id: mindyou, name: ./mindyou.mjs}]}

@@ -1,0 +1,233 @@
+"""mindyou's plugin for Hermes. `mindyou install hermes` copies it, and replaces the copy when it is run again.
+
+It runs in Hermes's Python, so it imports nothing of mindyou and asks the `mindyou` program instead.
+"""
+
+import contextlib
+import json
+import logging
+import os
+import subprocess
+import sys
+import threading
+import time
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+_HOME = Path(__file__).absolute().parents[2]
+_PATIENCE_SECONDS = 30
+_POLL_SECONDS = 0.25
+_RESTART_SECONDS = 5
+_AT_THIS_MACHINE = ("cli", "tui", "desktop", "acp")
+_OWN_RUNS = ("", "cron", "subagent", "curator")
+_MACHINES = ("webhook", "msgraph_webhook")
+_REVIEW_OPENING = "Review the conversation above"
+
+log = logging.getLogger(__name__)
+
+
+def register(ctx: Any) -> None:
+    bridge = Bridge(ctx)
+    ctx.register_hook("pre_llm_call", bridge.on_prompt)
+    ctx.register_hook("pre_tool_call", bridge.on_before_tool)
+    ctx.register_hook("transform_tool_result", bridge.on_tool)
+    ctx.register_hook("post_llm_call", bridge.on_reply)
+    ctx.register_hook("on_session_end", bridge.on_turn_end)
+    ctx.register_hook("on_session_finalize", bridge.on_end)
+    ctx.register_hook("subagent_start", bridge.on_sub_agent)
+    listing = _ask({"request": "tools"})
+    for tool in listing.get("tools", ()):
+        ctx.register_tool(tool["name"], "mindyou", tool, partial(bridge.call, tool["name"], listing["failure"]))
+    threading.Thread(target=bridge.keep_timer, name="mindyou", daemon=True).start()
+
+
+@dataclass
+class Conversation:
+    facts: dict[str, Any]
+    """What goes with each of its events."""
+    task: str | None = None
+    """Hermes's id for the running turn. Its background review has the same session, but a task of its own."""
+    reply: str | None = None
+
+
+class Bridge:
+    def __init__(self, ctx: Any) -> None:
+        self._ctx = ctx
+        self._lock = threading.Lock()
+        self._open: dict[str, Conversation] = {}
+        self._parents: dict[str, str] = {}
+
+    def on_prompt(
+        self, session_id: str, task_id: str, user_message: object, platform: str = "", sender_id: str = "", **_: Any
+    ) -> dict[str, str] | None:
+        prompt = _words(user_message)
+        if threading.current_thread().name == "bg-review" or prompt.startswith(_REVIEW_OPENING):
+            return None
+        conversation = self._opened(session_id, self._facts(session_id, platform, sender_id))
+        conversation.task, conversation.reply = task_id, None
+        text = _tell(conversation, "UserPromptSubmit", prompt=prompt)
+        return {"context": text} if text else None
+
+    def on_before_tool(self, tool_name: str, args: object, session_id: str = "", task_id: str = "", **_: Any) -> None:
+        if conversation := self._in_turn(session_id, task_id):
+            _tell(conversation, "PreToolUse", tool_name=tool_name, tool_input=args)
+
+    def on_tool(
+        self, tool_name: str, args: object, result: object, session_id: str = "", task_id: str = "", **_: Any
+    ) -> str | None:
+        conversation = self._in_turn(session_id, task_id)
+        if conversation is None or not isinstance(result, str):
+            return None
+        output, failed = _outcome(result)
+        name, field = ("PostToolUseFailure", "error") if failed else ("PostToolUse", "tool_response")
+        text = _tell(conversation, name, tool_name=tool_name, tool_input=args, **{field: output})
+        return f"{result}\n\n{text}" if text else None
+
+    def on_reply(self, session_id: str, task_id: str, assistant_response: object, **_: Any) -> None:
+        if conversation := self._in_turn(session_id, task_id):
+            conversation.reply = _words(assistant_response)
+
+    def on_turn_end(self, session_id: str = "", task_id: str = "", **_: Any) -> None:
+        """Unlike the reply's hook, this one also runs when the turn was interrupted."""
+        if conversation := self._in_turn(session_id, task_id):
+            conversation.task = None
+            _tell(conversation, "Stop", last_assistant_message=conversation.reply or "")
+            if self._parents.pop(session_id, None):
+                self.on_end(session_id)
+
+    def on_end(self, session_id: str = "", **_: Any) -> None:
+        if conversation := self._open.pop(session_id, None):
+            _tell(conversation, "SessionEnd")
+
+    def on_sub_agent(self, parent_session_id: str, child_session_id: str, **_: Any) -> None:
+        self._parents[child_session_id] = parent_session_id
+
+    def call(self, name: str, failure: str, args: object, session_id: str = "", **_: Any) -> str:
+        """Without a known conversation there is no known owner."""
+        conversation = self._open.get(session_id)
+        request = {"request": "call", "tool_name": name, "tool_input": args}
+        return str(_ask(conversation.facts | request).get("text", failure)) if conversation else failure
+
+    def keep_timer(self) -> None:
+        """Follow the conversation that the terminal shows. Hermes has no event for a resume or a branch."""
+        shown, waiter, started_at = None, None, 0.0
+        while True:
+            time.sleep(_POLL_SECONDS)
+            current = self._shown()
+            has_died = waiter is None or waiter.poll() is not None
+            restarts = has_died and time.monotonic() - started_at >= _RESTART_SECONDS
+            if current is None or (current == shown and not restarts):
+                continue
+            if waiter:
+                waiter.terminate()
+            if shown and current != shown:
+                self.on_end(shown)
+            facts = self._opened(current, self._facts(current, "cli", "")).facts
+            shown, started_at = current, time.monotonic()
+            if waiter := _start(facts | {"request": "wait", "conversations": [current]}):
+                threading.Thread(target=self._pass_on_wakes, args=(waiter,), daemon=True).start()
+
+    def _pass_on_wakes(self, waiter: "subprocess.Popen[bytes]") -> None:
+        with waiter:
+            for line in waiter.stdout or ():
+                wake = _parsed(line)
+                if "text" in wake and wake["session_id"] == self._shown():
+                    # `inject_message` uses this queue too, but if a turn has just begun it kills the running command.
+                    self._terminal()._pending_input.put(wake["text"])
+
+    def _terminal(self) -> Any:
+        """None in a gateway and in a one-shot run."""
+        return getattr(getattr(self._ctx, "_manager", None), "_cli_ref", None)
+
+    def _shown(self) -> str | None:
+        terminal = self._terminal()
+        return getattr(terminal, "session_id", None) if hasattr(terminal, "_pending_input") else None
+
+    def _facts(self, session_id: str, platform: str, sender_id: str) -> dict[str, Any]:
+        if parent := self._open.get(self._parents.get(session_id, "")):
+            return parent.facts | {"agent_id": session_id}
+        if platform not in (*_AT_THIS_MACHINE, *_OWN_RUNS):
+            sender = f"{platform}:{_present_sender() or sender_id or 'anonymous'}"
+            return {"session_id": session_id, "attended": platform not in _MACHINES, "sender": sender}
+        wakes = session_id == self._shown()
+        attended = wakes if platform == "cli" else platform in _AT_THIS_MACHINE
+        facts = {"session_id": session_id, "attended": attended, "wakes": wakes, "cwd": os.getcwd()}
+        return facts | {"agent_id": session_id} if platform == "subagent" else facts
+
+    def _opened(self, session_id: str, facts: dict[str, Any]) -> Conversation:
+        with self._lock:
+            conversation = self._open.get(session_id)
+            if conversation is None:
+                conversation = self._open[session_id] = Conversation(facts)
+                if "agent_id" not in facts:
+                    _tell(conversation, "SessionStart")
+            conversation.facts = facts
+            return conversation
+
+    def _in_turn(self, session_id: str, task_id: str) -> Conversation | None:
+        """Found by its task, since compression can give a session a new id in the middle of a turn."""
+        running = [each for each in list(self._open.values()) if each.task == task_id]
+        return running[0] if running and session_id else None
+
+
+def _present_sender() -> str:
+    """In a group, one session hears many people."""
+    context = sys.modules.get("gateway.session_context")
+    return str(context.get_session_env("HERMES_SESSION_USER_ID")) if context else ""
+
+
+def _outcome(result: str) -> tuple[object, bool]:
+    """The output, and whether the tool failed. Hermes calls a command a success whatever its exit code."""
+    fields = _parsed(result)
+    failed = bool(fields.get("error") or (fields.get("exit_code") and not fields.get("exit_code_meaning")))
+    return [fields[key] for key in ("output", "error") if fields.get(key)] or fields or result, failed
+
+
+def _words(message: object) -> str:
+    parts: list[Any] = message if isinstance(message, list) else [{"text": message}]
+    return "\n".join(part["text"] for part in parts if isinstance(part, dict) and isinstance(part.get("text"), str))
+
+
+def _tell(conversation: Conversation, name: str, **fields: object) -> str:
+    return str(_ask({**conversation.facts, "hook_event_name": name, **fields}).get("text", ""))
+
+
+def _ask(payload: dict[str, Any]) -> dict[str, Any]:
+    """Empty if mindyou is missing or fails."""
+    try:
+        return _parsed(subprocess.run(input=_encoded(payload), timeout=_PATIENCE_SECONDS, **_program()).stdout)
+    except Exception as error:
+        log.warning("mindyou did not answer: %s", error)
+        return {}
+
+
+def _start(payload: dict[str, Any]) -> "subprocess.Popen[bytes] | None":
+    with contextlib.suppress(Exception):
+        process = subprocess.Popen(stdin=subprocess.PIPE, **_program())
+        if process.stdin:
+            with process.stdin:
+                process.stdin.write(_encoded(payload))
+        return process
+    return None
+
+
+def _program() -> dict[str, Any]:
+    command = [*json.loads((_HOME / "mindyou.json").read_bytes())["program"], "hook", "hermes"]
+    # Hermes's own libraries must not stand in for mindyou's.
+    kept = {name: value for name, value in os.environ.items() if name not in ("PYTHONPATH", "PYTHONHOME")}
+    environment = kept | {"HERMES_HOME": str(_HOME)}
+    return {"args": command, "env": environment, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
+
+
+def _encoded(payload: dict[str, Any]) -> bytes:
+    return json.dumps(payload, default=str).encode("ascii")
+
+
+def _parsed(text: str | bytes) -> dict[str, Any]:
+    try:
+        value = json.loads(text)
+    except ValueError:
+        return {}
+    return value if isinstance(value, dict) else {}

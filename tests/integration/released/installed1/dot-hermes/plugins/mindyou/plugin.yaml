@@ -1,0 +1,2 @@
+name: mindyou
+description: Reminders that come back at the right moment
