@@ -213,3 +213,15 @@ def test_deleted_text_leaves_no_trace_while_another_process_has_the_store_open(e
     assert traces()
     engine.delete(reminder.id)
     assert traces() == 0
+
+
+@pytest.mark.parametrize("arguments", [["add", "tea in 5 minutes"], ["doctor"]], ids=["add", "doctor"])
+def test_an_old_sqlite_is_named_by_its_version(arguments, path):
+    script = (
+        "import sqlite3; sqlite3.sqlite_version, sqlite3.sqlite_version_info = '3.34.1', (3, 34, 1);"
+        "from mindyou.__main__ import main; main()"
+    )
+    done = subprocess.run([sys.executable, "-c", script, *arguments], env=environment(), capture_output=True, text=True)
+    assert done.returncode == 1
+    assert "has SQLite 3.34.1, and mindyou needs 3.35.0" in done.stdout + done.stderr
+    assert not path.exists()

@@ -3,6 +3,8 @@ SENTENCES = {
     "restore a backup, or move the file away to start afresh",
     "foreign": "{path} is not a mindyou store and has been left as it is; move it away, or set MINDYOU_HOME",
     "locked": "the store {path} is held by another process; try again, or end that process",
+    "old_sqlite": "this Python has SQLite {found}, and mindyou needs {needed} or later; nothing was changed. "
+    "Install mindyou on a newer Python, or set MINDYOU_DATABASE_URL to use PostgreSQL",
     "too_new": "the store {path} has format {found}, and this mindyou knows up to {known}; "
     "it is untouched, so upgrade mindyou",
     "unavailable": "cannot use the store {path}: {cause}; nothing was changed. "

@@ -17,6 +17,8 @@ from mindyou.store.database import UNLIMITED, Columns, Row, Wait, places, plain,
 
 Result = TypeVar("Result")
 
+# The first with RETURNING, which is the newest feature that the queries use.
+_OLDEST_SQLITE = (3, 35, 0)
 _LOCK_TIMEOUT_SECONDS = 20
 # SQLite's own busy handler backs off to 100 ms and would sleep through the gaps between a burst's batches.
 _RETRY_SECONDS = 0.001
@@ -39,6 +41,9 @@ class SQLite:
     batch = 200
 
     def __init__(self, path: str) -> None:
+        if sqlite3.sqlite_version_info < _OLDEST_SQLITE:
+            needed = ".".join(map(str, _OLDEST_SQLITE))
+            raise StoreUnavailableError("store.old_sqlite", found=sqlite3.sqlite_version, needed=needed)
         self.location = path
         self._lock = RLock()
         self._depth = 0
