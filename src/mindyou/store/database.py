@@ -17,6 +17,8 @@ Columns = Mapping[str, Sequence[object]]
 """Many rows, as each column's stored values by its name."""
 
 UNLIMITED = float("inf")
+WRITE_CHECK = "write_check"
+"""The name in the `state` table that `Database.check_writable` writes."""
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _MILLISECOND = timedelta(milliseconds=1)
@@ -82,6 +84,9 @@ class Database(Protocol):
 
     def erase_traces(self) -> None:
         """After a deletion, and outside any transaction: clear what the store's own files still hold of it."""
+
+    def check_writable(self) -> None:
+        """Commit a small write and remove it again. Raises what a real write would, such as `StoreUnwritableError`."""
 
     def damage(self) -> list[str]:
         """What the database's own integrity check finds."""

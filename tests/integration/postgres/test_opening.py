@@ -12,6 +12,7 @@ import psycopg
 import pytest
 
 from mindyou import Engine, MindyouError
+from mindyou.model.errors import StoreUnwritableError
 from mindyou.store import migrations
 from mindyou.store.opening import connect_shared
 from tests.support.commands import environment, mindyou
@@ -107,6 +108,13 @@ def test_a_url_that_fails_never_shows_its_password(url, code, tmp_path, throw_aw
 def test_a_server_that_never_answers_is_given_up_on():
     with socket.create_server(("127.0.0.1", 0)) as silent:
         assert "timeout" in str(refusal(f"postgresql://127.0.0.1:{silent.getsockname()[1]}/store"))
+
+
+def test_a_read_only_database_is_named_as_such(postgres_url):
+    with contextlib.closing(connect_shared(f"{postgres_url}&options=-cdefault_transaction_read_only%3Don")) as db:
+        assert db.damage() == []
+        with pytest.raises(StoreUnwritableError, match="is read-only"):
+            db.check_writable()
 
 
 def test_an_ordinary_role_that_owns_the_database_is_enough(cluster):

@@ -105,6 +105,12 @@ def test_a_sound_store_reports_no_damage(db):
     assert db.damage() == []
 
 
+def test_the_write_check_leaves_nothing_behind(db):
+    before = db.rows("SELECT * FROM state")
+    db.check_writable()
+    assert db.rows("SELECT * FROM state") == before
+
+
 def test_a_closed_store_refuses(db):
     db.close()
     with pytest.raises(MindyouError) as refusal:

@@ -14,6 +14,7 @@ from pathlib import Path
 import pytest
 
 from mindyou import Engine, MindyouError
+from mindyou.model.errors import StoreUnwritableError
 from mindyou.store import migrations, state
 from tests.support.commands import environment
 
@@ -165,12 +166,19 @@ def test_every_file_is_private_whatever_the_umask(path):
 def test_a_full_disk_refuses_and_loses_nothing(stored):
     added = ["precious"]
     with Engine() as engine:
-        with no_file_larger_than(400_000), pytest.raises(MindyouError, match="disk has room"):
+        with no_file_larger_than(400_000), pytest.raises(StoreUnwritableError, match="disk is full"):
             while True:
                 added.append(engine.add(f"{len(added)} {'tea ' * 1000}.", after=600).text)
         assert len(added) > 1
         added.append(engine.add("room again", after=600).text)
     assert sorted(texts()) == sorted(added)
+
+
+def test_the_write_check_finds_a_full_disk_that_the_integrity_check_misses(runtime):
+    with no_file_larger_than(1):
+        assert runtime.db.damage() == []
+        with pytest.raises(StoreUnwritableError, match="disk is full"):
+            runtime.db.check_writable()
 
 
 def test_nothing_is_stored_of_a_transaction_that_the_full_disk_undid(runtime):
@@ -195,7 +203,11 @@ def test_a_read_only_home_refuses_and_loses_nothing(stored, existing):
         home.chmod(0o555)
         import mindyou.store.sqlite.file  # noqa: F401
 
-        with pytest.raises(MindyouError) as refusal, without_roots_powers(), Engine(home) as engine:
+        with (
+            pytest.raises(StoreUnwritableError, match="read-only") as refusal,
+            without_roots_powers(),
+            Engine(home) as engine,
+        ):
             engine.add("more", after=600)
         assert "folder is writable" in str(refusal.value)
         home.chmod(0o700)

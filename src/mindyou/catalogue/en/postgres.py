@@ -12,6 +12,9 @@ SENTENCES = {
     "lost": "the connection to the store {location} was lost ({cause}); "
     "look whether your last change was stored before you repeat it",
     "refused": "the store {location} refused: {cause}; nothing was changed. The database's log says more",
+    "full": "the disk of the store {location} is full ({cause}); nothing was changed. Make room on the server",
+    "read_only": "the store {location} is read-only ({cause}); nothing was changed. "
+    "Check that its URL names the primary server and not a replica",
     "undone": "a step failed in the store {location}, so the whole change was undone; try again",
     "locked": "the store {location} is too busy to answer; nothing was changed, so try again",
     "closed": "the store {location} has been closed; make a new Engine",

@@ -9,6 +9,8 @@ SENTENCES = {
     "silent": "数据库 {location} 超时未响应。请确认数据库正在运行、网络通畅",
     "lost": "与数据库 {location} 的连接已断开（{cause}）；重试之前，请先查看刚才的改动是否已保存",
     "refused": "数据库 {location} 拒绝了操作：{cause}；数据未改动。详情见数据库日志",
+    "full": "数据库 {location} 的磁盘已满（{cause}）；数据未改动。请在服务器上腾出空间",
+    "read_only": "数据库 {location} 是只读的（{cause}）；数据未改动。请确认地址指向主库而不是只读副本",
     "undone": "数据库 {location} 中有一步失败，整个改动已撤销；请重试",
     "locked": "数据库 {location} 太忙，没有及时响应；数据未改动，请重试",
     "closed": "数据库 {location} 的连接已关闭；请新建一个 Engine",

@@ -18,7 +18,13 @@ from psycopg.conninfo import conninfo_to_dict, make_conninfo
 from psycopg.pq import TransactionStatus
 from psycopg_pool import ConnectionPool, PoolClosed, PoolTimeout
 
-from mindyou.model.errors import MindyouError, StoreBusyError, StoreUnavailableError, StoreUnreachableError
+from mindyou.model.errors import (
+    MindyouError,
+    StoreBusyError,
+    StoreUnavailableError,
+    StoreUnreachableError,
+    StoreUnwritableError,
+)
 from mindyou.model.text import one_line
 from mindyou.store.database import UNLIMITED, Row, Wait, seconds_left, time_limit
 
@@ -145,6 +151,10 @@ class Address:
         location, cause = self.location, self._cause(error)
         if isinstance(error, errors.LockNotAvailable):
             return StoreBusyError("postgres.locked", location=location)
+        if isinstance(error, errors.DiskFull):
+            return StoreUnwritableError("postgres.full", location=location, cause=cause)
+        if isinstance(error, errors.ReadOnlySqlTransaction):
+            return StoreUnwritableError("postgres.read_only", location=location, cause=cause)
         if isinstance(error, (errors.UndefinedTable, errors.UndefinedColumn, errors.DataCorrupted)):
             return MindyouError("store_damaged", "postgres.damaged", location=location, cause=cause)
         if isinstance(error, psycopg.DataError):

@@ -14,7 +14,8 @@ import psycopg
 from psycopg.pq import TransactionStatus
 
 from mindyou.model.errors import StoreUnavailableError
-from mindyou.store.database import Columns, Row, instant, plain
+from mindyou.store import state
+from mindyou.store.database import WRITE_CHECK, Columns, Row, instant, plain
 from mindyou.store.postgres import schema
 from mindyou.store.postgres.connections import Address, Connection, Pool
 from mindyou.store.postgres.listener import CHANNEL, Watch
@@ -125,6 +126,10 @@ class PostgreSQL:
 
     def erase_traces(self) -> None:
         """The server's vacuum and its log's retention decide this."""
+
+    def check_writable(self) -> None:
+        state.write(self, state.EVERYONE, WRITE_CHECK, True)
+        state.erase(self, state.EVERYONE, WRITE_CHECK)
 
     def damage(self) -> list[str]:
         sql = "SELECT indexrelid::regclass::text FROM pg_index WHERE NOT indisvalid AND pg_table_is_visible(indrelid)"

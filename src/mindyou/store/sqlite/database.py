@@ -12,8 +12,8 @@ from datetime import datetime
 from typing import TypeVar
 
 from mindyou.model.errors import StoreBusyError, StoreUnavailableError
-from mindyou.store import migrations
-from mindyou.store.database import UNLIMITED, Columns, Row, Wait, places, plain, time_limit
+from mindyou.store import migrations, state
+from mindyou.store.database import UNLIMITED, WRITE_CHECK, Columns, Row, Wait, places, plain, time_limit
 
 Result = TypeVar("Result")
 
@@ -146,6 +146,10 @@ class SQLite:
         # The deletion is already stored, so a lock or a full disk here must not be reported as its failure.
         with suppress(StoreUnavailableError), time_limit(_ERASE_TIMEOUT_SECONDS):
             self._when_free(self._empty_log, writes=True)
+
+    def check_writable(self) -> None:
+        state.write(self, state.EVERYONE, WRITE_CHECK, os.urandom(8).hex())
+        state.erase(self, state.EVERYONE, WRITE_CHECK)
 
     def damage(self) -> list[str]:
         return [finding for (finding,) in self.rows("PRAGMA quick_check(5)") if finding != "ok"]

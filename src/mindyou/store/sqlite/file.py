@@ -1,16 +1,20 @@
 """The rare events in a SQLite file's life: creation, upgrade and failure."""
 
 import contextlib
+import errno
 import os
 import pathlib
 import sqlite3
 from typing import Protocol
 
-from mindyou.model.errors import MindyouError, StoreBusyError, StoreUnavailableError
+from mindyou.model.errors import MindyouError, StoreBusyError, StoreUnavailableError, StoreUnwritableError
 from mindyou.store import migrations
 from mindyou.store.database import Database
 
 _SERIAL = "INTEGER PRIMARY KEY AUTOINCREMENT"
+# Beginnings of SQLite's error names, and names from `errno`. SQLite reports a quota or a size limit as a failed write.
+_FULL = ("SQLITE_FULL", "SQLITE_IOERR_WRITE", "SQLITE_IOERR_SHMSIZE", "ENOSPC", "EDQUOT", "EFBIG")
+_READ_ONLY = ("SQLITE_READONLY", "SQLITE_PERM", "EROFS", "EACCES", "EPERM")
 
 
 class Versioned(Database, Protocol):
@@ -69,12 +73,16 @@ def snapshot(path: str, copy: str) -> None:
 
 
 def refusal(path: str, error: Exception) -> MindyouError:
-    name = getattr(error, "sqlite_errorname", "")
+    name = getattr(error, "sqlite_errorname", "") or errno.errorcode.get(getattr(error, "errno", 0), "")
     cause = getattr(error, "strerror", None) or str(error)
     if type(error) is sqlite3.DatabaseError or cause.startswith(("no such table", "no such column")):
         return MindyouError("store_damaged", "store.damaged", path=path, cause=cause)
     if name.startswith("SQLITE_BUSY"):
         return StoreBusyError("store.locked", path=path)
+    if name.startswith(_FULL):
+        return StoreUnwritableError("store.full", path=path, cause=cause)
+    if name.startswith(_READ_ONLY):
+        return StoreUnwritableError("store.read_only", path=path, cause=cause)
     return StoreUnavailableError("store.unavailable", path=path, cause=cause)
 
 
