@@ -1,5 +1,6 @@
 """Checking that reminders can be stored, fired and delivered."""
 
+import os
 from collections import Counter
 from datetime import timedelta
 
@@ -19,7 +20,8 @@ _MOST_FAULTS = 5
 def findings(scope: Scope) -> list[Finding]:
     """What concerns the whole installation is shown only to its operator."""
     installation = [*_store(scope), *_config(scope), *_faults(scope)] if scope.owner == LOCAL else []
-    return [*installation, *_reminders(scope), *_running(scope), *stats.findings(scope), *checks.findings(scope)]
+    rules = stats.findings(scope, os.getcwd() if scope.owner == scope.runtime.owner else None)
+    return [*installation, *_reminders(scope), *_running(scope), *rules, *checks.findings(scope)]
 
 
 def _store(scope: Scope) -> list[Finding]:

@@ -34,7 +34,9 @@ class Runtime:
     ) -> None:
         self.home = home_folder(home)
         self.owner = checked_owner(owner or os.environ.get("MINDYOU_OWNER") or LOCAL)
-        self.extra_rules = extra_rules
+        extra_rules = extra_rules or os.environ.get("MINDYOU_REMINDERS_DIR")
+        self.extra_rules = os.path.abspath(os.path.expanduser(extra_rules)) if extra_rules else None
+        self.user_home = os.path.expanduser("~")
         self._clock = clock or (lambda: datetime.now(UTC))
         self.started_at = self.now()
         self.db = connect(self.home, database_url or os.environ.get("MINDYOU_DATABASE_URL"))

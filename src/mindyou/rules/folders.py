@@ -52,11 +52,17 @@ def rule_folders(
     return folders
 
 
-def project_root(folder: str) -> str:
-    """In a Git repository, the nearest folder that has rules, or else its top: an agent moves about as it works."""
-    start = here = os.path.abspath(folder)
-    nearest, home = None, os.path.expanduser("~")
-    while here != home and here != os.path.dirname(here):
+def project_root(folder: str, user_home: str) -> str | None:
+    """Return the folder whose `.mindyou/rules` apply in `folder`, or None if that is not an absolute path.
+
+    An agent moves about as it works. So in a Git repository this is the nearest parent that has rules, or else the
+    repository's top. Elsewhere it is `folder` itself. The search stops below `user_home`.
+    """
+    if not os.path.isabs(folder):
+        return None
+    start = here = os.path.normpath(folder)
+    nearest = None
+    while here != user_home and here != os.path.dirname(here):
         if nearest is None and os.access(os.path.join(here, ".mindyou", "rules"), os.F_OK):
             nearest = here
         if os.access(os.path.join(here, ".git"), os.F_OK):

@@ -235,7 +235,8 @@ def test_doctor_names_a_broken_file_and_a_slow_pattern_while_the_others_work(cha
     assert fail(chat, f"{'a' * 60}! {MISSING}") == ["command_not_found"]
 
     def warnings():
-        return [each.message.say("en") for each in stats.findings(runtime.scope()) if each.level != "ok"]
+        findings = stats.findings(runtime.scope(), str(project))
+        return [each.message.say("en") for each in findings if each.level != "ok"]
 
     broken, slow = warnings()
     assert "broken.md, line 4" in broken

@@ -6,6 +6,7 @@ import pytest
 from mindyou import Engine
 from mindyou.engine import faults
 from mindyou.engine.rules import library, rebuilding
+from mindyou.engine.runtime import Runtime
 from mindyou.engine.settings import configuring
 from tests.support.chats import ids, turn
 from tests.support.rules import fired, rule_text, write_rule
@@ -108,3 +109,20 @@ def test_the_switch_stops_rules(engine, runtime):
     configuring.switch(runtime.scope(), on=True)
     assert fired(turn(chat, "bye")) == []
     assert fired(turn(chat, "hello")) == ["welcome"]
+
+
+def test_an_event_takes_its_folders_from_values_and_not_from_the_process(database_url, clock, project, monkeypatch):
+    (project / ".git").mkdir()
+    write_rule(project / ".mindyou/rules", "shared", "always")
+    write_rule(project / "more", "extra", "always")
+    monkeypatch.setenv("MINDYOU_REMINDERS_DIR", "more")
+    with Runtime(database_url=database_url, clock=clock) as runtime:
+        monkeypatch.delenv("MINDYOU_REMINDERS_DIR")
+        monkeypatch.setenv("HOME", str(project))
+
+        def names(folder):
+            return {rule.name for rule in library.listing(runtime.scope(), folder).rules if rule.origin != "built-in"}
+
+        assert names(".") == {"extra"}
+        monkeypatch.chdir(project.parent)
+        assert names(str(project / "src")) == {"shared", "extra"}

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import os
 from typing import TYPE_CHECKING
 
 from mindyou.engine.runtime import LOCAL, Scope
@@ -27,12 +26,11 @@ def has_personal_folder(scope: Scope) -> bool:
 
 
 def folders_of(scope: Scope, project: str | None) -> list[folders.Folder]:
-    extra = scope.runtime.extra_rules or os.environ.get("MINDYOU_REMINDERS_DIR")
     found = folders.rule_folders(
         scope.settings.language,
-        project=folders.project_root(project) if project and not scope.is_remote else None,
+        project=folders.project_root(project, scope.runtime.user_home) if project and not scope.is_remote else None,
         home=scope.runtime.home,
-        extra=extra and os.path.abspath(os.path.expanduser(extra)),
+        extra=scope.runtime.extra_rules,
     )
     return [folder for folder in found if folder.origin != "personal" or has_personal_folder(scope)]
 

@@ -1,7 +1,5 @@
 """How rules have fared: their tallies, and what `doctor` has to say about them."""
 
-import os
-
 from mindyou.catalogue import phrase
 from mindyou.engine.rules import library
 from mindyou.engine.runtime import Scope
@@ -19,9 +17,9 @@ def tallies(scope: Scope, project: str | None = None) -> list[Tally]:
     return sorted((unfired | counted).values(), key=lambda tally: (-tally.fired, tally.name.casefold()))
 
 
-def findings(scope: Scope) -> list[Finding]:
-    """For the user who runs this process, the project is the current folder."""
-    loaded = library.listing(scope, os.getcwd() if scope.owner == scope.runtime.owner else None)
+def findings(scope: Scope, project: str | None = None) -> list[Finding]:
+    """Report how many rules are in force, which files are broken, and which patterns have timed out."""
+    loaded = library.listing(scope, project)
     enabled = [rule for rule in loaded.rules if rule.enabled]
     broken = [problem.message for problem in loaded.problems if problem.broken]
     if len(broken) > _MOST_PROBLEMS:
