@@ -19,12 +19,8 @@ _ENDINGS = (".md", ".MD", ".Md", ".mD")
 # The change time also catches a copy that keeps its modification time, and a change of permissions.
 _VERSION = attrgetter("st_mtime_ns", "st_ctime_ns", "st_size")
 _COARSEST_TICK_NANOSECONDS = 2 * 10**9
-# Watching a folder pays only if it is large, and the process lasts.
-_MANY_FILES = 100
-_LOOKS_OF_A_HOOK = 4
 
 _listings: dict[str, tuple[tuple[int, ...], tuple[list[bytes], int]]] = {}
-_looks: dict[str, int] = {}
 
 
 class Folder:
@@ -83,22 +79,10 @@ def stamp(folders: Iterable[Folder]) -> str:
         try:
             names, listing = _listing(folder)
             if names:
-                parts.append(f"{folder.origin}:{listing:x}:{_contents(folder.path, names, listing):x}")
+                parts.append(f"{folder.origin}:{listing:x}:{hash(_versions(folder.path, names)):x}")
         except OSError:
             parts.append(f"{folder.origin}:unreadable")
     return " ".join(parts)
-
-
-def _contents(path: str, names: list[bytes], listing: int) -> int:
-    def look() -> int:
-        return hash(_versions(path, names))
-
-    _looks[path] = _looks.get(path, 0) + 1
-    if len(names) < _MANY_FILES or _looks[path] <= _LOOKS_OF_A_HOOK:
-        return look()
-    from mindyou.rules import folder_watch
-
-    return folder_watch.while_unchanged(path, (listing, _version(os.fsencode(path))), look)
 
 
 def _listing(folder: Folder) -> tuple[list[bytes], int]:

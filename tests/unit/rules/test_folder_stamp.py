@@ -1,4 +1,8 @@
+import os
+import shutil
 import time
+
+import pytest
 
 from mindyou.rules import folders
 
@@ -18,3 +22,42 @@ def test_remembered_listing_still_sees_edits_additions_and_removals(tmp_path, mo
         change()
         stamps.append(folders.stamp(personal))
     assert len(set(stamps)) == 4
+
+
+@pytest.fixture
+def folder(tmp_path):
+    (tmp_path / "rules").mkdir()
+    (tmp_path / "rules/one.md").write_text("advice")
+    return tmp_path / "rules"
+
+
+def stamp_of(folder):
+    return folders.stamp([folders.Folder("personal", str(folder))])
+
+
+def replace_folder(folder):
+    shutil.copytree(folder.rename(folder.with_name("old")), folder)
+    (folder / "one.md").write_text("other advice")
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda folder: os.utime(folder / "one.md", (1, 1)),
+        lambda folder: (folder / "one.md").rename(folder / "two.md"),
+        replace_folder,
+    ],
+)
+def test_a_touch_a_rename_or_a_new_folder_changes_the_stamp(folder, change):
+    before = stamp_of(folder)
+    change(folder)
+    assert stamp_of(folder) != before
+
+
+@pytest.mark.parametrize("link", [os.link, os.symlink])
+def test_an_edit_under_another_name_changes_the_stamp(folder, link):
+    (elsewhere := folder.with_name("elsewhere.md")).write_text("advice")
+    link(elsewhere, folder / "linked.md")
+    before = stamp_of(folder)
+    elsewhere.write_text("other advice")
+    assert stamp_of(folder) != before
