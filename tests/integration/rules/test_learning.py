@@ -1,4 +1,5 @@
 import json
+import os
 
 import pytest
 
@@ -49,11 +50,11 @@ def test_a_solved_error_is_offered_once_after_the_task_and_a_yes_makes_a_rule(ch
     assert offers(solve(chat)) == []
     (draft_id,) = offers(turn(chat, "thanks"))
     assert offers(turn(chat, "hm")) == []
-    assert len(library.listing(runtime.scope(), ".").rules) == 8
+    assert len(library.listing(runtime.scope(), os.getcwd()).rules) == 8
 
     assert call("rule_save", id=draft_id, choice=place)["code"] == "invalid_argument"
     name = call("rule_save", id=draft_id, choice=place, advice=ADVICE)["name"]
-    assert (library.get(runtime.scope(), name, ".").origin, drafts.listing(runtime.scope())) == (place, [])
+    assert (library.get(runtime.scope(), name, os.getcwd()).origin, drafts.listing(runtime.scope())) == (place, [])
     injection = engine.conversation("c2").on_tool("shell", LOCKED.format("blog"), failed=True)
     assert [record["text"] for record in records(injection)] == [ADVICE]
 
@@ -67,7 +68,7 @@ def test_an_offer_that_was_declined_or_passed_over_does_not_return(chat, call, e
         assert "shop" not in stored(runtime)
     solve(later := engine.conversation("c2"), LOCKED.format("blog"))
     assert offers(turn(later, "thanks")) == []
-    assert len(library.listing(runtime.scope(), ".").rules) == 8
+    assert len(library.listing(runtime.scope(), os.getcwd()).rules) == 8
 
 
 @pytest.mark.parametrize(
