@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from benchmarks import firing_peer
 from benchmarks.measure import MINDYOU, Result, report, scratch_home
-from mindyou.engine.clock import heartbeat
+from mindyou.engine import heartbeat
 from mindyou.engine.runtime import Runtime
 from mindyou.store import deliveries, reminders, state
 from mindyou.store.database import Database, instant

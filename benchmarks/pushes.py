@@ -13,8 +13,7 @@ from pathlib import Path
 
 from benchmarks.measure import MINDYOU, Result, report, scratch_home
 from mindyou import Engine
-from mindyou.engine import channels
-from mindyou.engine.clock import heartbeat
+from mindyou.engine import channels, heartbeat
 from mindyou.engine.runtime import Runtime
 from tests.support.population import Population
 from tests.support.vendors import Hang, Webhook

@@ -1,4 +1,4 @@
-from mindyou.engine.clock import firing
+from mindyou.engine.reminders import firing
 
 
 def fire_all_due(runtime, owner=None):

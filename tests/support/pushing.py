@@ -5,9 +5,8 @@ from contextlib import ExitStack
 
 import pytest
 
-from mindyou.engine import channels
-from mindyou.engine.clock.worker import Worker
-from mindyou.engine.settings import configuring
+from mindyou.engine import channels, configuring
+from mindyou.engine.worker.loop import Worker
 from mindyou.store import deliveries
 
 

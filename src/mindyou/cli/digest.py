@@ -6,9 +6,9 @@ import click
 
 from mindyou.catalogue import phrase
 from mindyou.cli.session import Session, json_option, print_json
-from mindyou.engine.clock.fault_log import log
 from mindyou.engine.digest import composing, scheduling
 from mindyou.engine.digest.rhythm import DEFAULT_CRON
+from mindyou.engine.faults import log
 from mindyou.engine.reminders.views import cause_in_words
 from mindyou.engine.runtime import Scope
 from mindyou.model.delivery import Delivery

@@ -7,7 +7,7 @@ import click
 
 from mindyou.cli.receipts import print_receipt
 from mindyou.cli.session import Session, json_option, print_json
-from mindyou.engine.reminders import lifecycle, lookup
+from mindyou.engine.reminders import actions, lookup
 from mindyou.engine.reminders.receipts import Receipt
 from mindyou.engine.runtime import Scope
 from mindyou.model.errors import MindyouError
@@ -28,12 +28,12 @@ def _command(name: str, act: Callable[[Scope, int], Reminder], key: str, summary
     return command
 
 
-done = _command("done", lifecycle.done, "cli.done", "Mark a reminder done. One that repeats goes on.")
-cancel = _command("cancel", lifecycle.cancel, "cli.cancelled", "Close a reminder for good, keeping its history.")
-reopen = _command("reopen", lifecycle.reopen, "cli.reopened", "Open a closed reminder again.")
-pause = _command("pause", lifecycle.pause, "cli.paused", "Hold a reminder until it is resumed.")
-resume = _command("resume", lifecycle.resume, "cli.resumed", "Let a paused reminder go on.")
-run = _command("run", lifecycle.run, "cli.ran", "Make a reminder due now. Its schedule stays.")
+done = _command("done", actions.done, "cli.done", "Mark a reminder done. One that repeats goes on.")
+cancel = _command("cancel", actions.cancel, "cli.cancelled", "Close a reminder for good, keeping its history.")
+reopen = _command("reopen", actions.reopen, "cli.reopened", "Open a closed reminder again.")
+pause = _command("pause", actions.pause, "cli.paused", "Hold a reminder until it is resumed.")
+resume = _command("resume", actions.resume, "cli.resumed", "Let a paused reminder go on.")
+run = _command("run", actions.run, "cli.ran", "Make a reminder due now. Its schedule stays.")
 
 
 @click.command()
@@ -49,7 +49,7 @@ def snooze(session: Session, reminder_id: int, words: tuple[str, ...]) -> None:
     mindyou snooze 3 明天上午九点
     """
     scope = session.scope()
-    print_receipt(session, scope, "cli.snoozed", lifecycle.snooze(scope, reminder_id, " ".join(words)))
+    print_receipt(session, scope, "cli.snoozed", actions.snooze(scope, reminder_id, " ".join(words)))
 
 
 @click.command()
@@ -72,7 +72,7 @@ def delete(session: Session, reminder_id: int, yes: bool) -> None:
             if sys.stdin.isatty():
                 raise
             raise MindyouError("not_allowed", "cli.delete_needs_yes") from None
-    lifecycle.delete(scope, reminder_id)
+    actions.delete(scope, reminder_id)
     if session.json:
         print_json({"id": reminder_id, "deleted": True})
     else:

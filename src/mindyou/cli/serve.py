@@ -35,7 +35,7 @@ def serve(session: Session, bind: str, port: int, public_urls: tuple[str, ...]) 
     """
     # `mindyou --help` loads every command, and should not wait for a web framework.
     from mindyou.cli.watching import Watcher
-    from mindyou.engine.clock.worker import Worker
+    from mindyou.engine.worker.loop import Worker
     from mindyou.web import logs, server
 
     runtime = session.scope().runtime

@@ -7,7 +7,8 @@ from click.shell_completion import CompletionItem, get_completion_class
 
 from mindyou.cli.session import Session, json_option, print_json
 from mindyou.cli.tables import print_table
-from mindyou.engine.settings import config_keys, configuring
+from mindyou.engine import configuring
+from mindyou.engine.settings import config_keys
 
 
 def _complete_key(_: click.Context, __: click.Parameter, start: str) -> list[CompletionItem]:

@@ -7,10 +7,10 @@ from typing import Self
 
 import click
 
-from mindyou.engine.clock.fault_log import FaultLog
-from mindyou.engine.clock.news import News
+from mindyou.engine.faults import FaultLog
 from mindyou.engine.reminders.views import cause_in_words
 from mindyou.engine.runtime import Runtime, Scope
+from mindyou.engine.worker.delivery_feed import DeliveryFeed
 from mindyou.model.delivery import Delivery
 from mindyou.model.reminder import Reminder, title_from
 from mindyou.model.text import one_line
@@ -25,7 +25,7 @@ class Watcher:
 
     def __init__(self, runtime: Runtime) -> None:
         self._runtime = runtime
-        self._news = News(runtime.scope())
+        self._news = DeliveryFeed(runtime.scope())
         self._stopping = threading.Event()
         self._thread = threading.Thread(target=self._follow, name="mindyou-watcher", daemon=True)
 

@@ -8,7 +8,6 @@ from mindyou.catalogue import Language, say
 from mindyou.cli.session import Session, json_option, print_json
 from mindyou.engine.reminders import timing
 from mindyou.engine.runtime import Scope
-from mindyou.engine.settings.day_clock import day_starts
 from mindyou.language.detect import detect as detect_requests
 from mindyou.language.times import When, parse_time
 from mindyou.model.text import clean, language_of, one_line
@@ -32,7 +31,7 @@ def parse(session: Session, text: str, now: str | None) -> None:
     mindyou parse "每周一和周三上午九点"
     """
     scope = session.scope()
-    when = parse_time(clean(text), now=_now(scope, now), day_starts=day_starts(scope))
+    when = parse_time(clean(text), now=_now(scope, now), day_starts=scope.day_starts)
     if when is None:
         raise timing.unreadable(text, "text")
     if session.json:
@@ -53,7 +52,7 @@ def detect(session: Session, text: str, now: str | None) -> None:
     mindyou detect "明天提醒我给李总打电话"
     """
     scope, language = session.scope(), language_of(text)
-    requests = detect_requests(clean(text), now=_now(scope, now), day_starts=day_starts(scope))
+    requests = detect_requests(clean(text), now=_now(scope, now), day_starts=scope.day_starts)
     if session.json:
         print_json(
             [

@@ -12,8 +12,8 @@ import click
 from mindyou.catalogue import say
 from mindyou.cli.session import Session
 from mindyou.cli.watching import Watcher
-from mindyou.engine.clock.fault_log import log
-from mindyou.engine.clock.worker import Worker
+from mindyou.engine.faults import log
+from mindyou.engine.worker.loop import Worker
 from mindyou.model.errors import StoreUnreachableError
 
 _RETRY_SECONDS = 1.0

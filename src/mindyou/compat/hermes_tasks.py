@@ -4,11 +4,10 @@ from collections.abc import Callable
 from datetime import date, datetime
 from typing import TypedDict
 
-from mindyou.engine.reminders import creating, lifecycle, lookup
+from mindyou.engine.reminders import actions, creating, lookup
 from mindyou.engine.reminders.creating import NewReminder
 from mindyou.engine.reminders.timing import Reading
 from mindyou.engine.runtime import Runtime, Scope
-from mindyou.engine.settings.day_clock import day_starts
 from mindyou.model.errors import MindyouError
 from mindyou.model.reminder import Reminder
 from mindyou.schedule import build
@@ -48,12 +47,12 @@ def add_task(content: str, task_date: date | str | None = None, priority: int = 
 
 def complete_task(task_id: int) -> bool:
     """Returns whether it was pending. An id that does not exist is refused."""
-    return _close(task_id, lifecycle.done)
+    return _close(task_id, actions.done)
 
 
 def cancel_task(task_id: int) -> bool:
     """Returns whether it was pending. An id that does not exist is refused."""
-    return _close(task_id, lifecycle.cancel)
+    return _close(task_id, actions.cancel)
 
 
 def list_tasks(status: str | None = "pending") -> list[Task]:
@@ -71,7 +70,7 @@ def _dated(scope: Scope, day: date | str | None) -> Reading:
     day = scope.local(scope.now) if day is None else day
     try:
         schedule = build.on_day(
-            day.date() if isinstance(day, datetime) else day, scope.settings.time_zone, day_starts(scope)
+            day.date() if isinstance(day, datetime) else day, scope.settings.time_zone, scope.day_starts
         )
     except MindyouError as error:
         error.field = "task_date"

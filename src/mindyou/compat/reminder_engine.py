@@ -10,7 +10,6 @@ from mindyou.catalogue import say
 from mindyou.engine import faults
 from mindyou.engine.runtime import Runtime, Scope
 from mindyou.engine.settings.config_file import machine_language
-from mindyou.engine.settings.day_clock import day_starts
 from mindyou.model.errors import MindyouError
 from mindyou.model.reminder import Reminder
 from mindyou.model.text import clean
@@ -59,7 +58,7 @@ def _command(arguments: Sequence[str]) -> Callable[[Scope], Answer]:
 def _detect(scope: Scope, values: Sequence[str]) -> Answer:
     from mindyou.language.detect import detect
 
-    requests = detect(" ".join(values), now=scope.local(scope.now), day_starts=day_starts(scope))
+    requests = detect(" ".join(values), now=scope.local(scope.now), day_starts=scope.day_starts)
     found = [
         {"time_raw": each.time_text, "time": each.time_text, "action": each.action or each.sentence}
         for each in requests

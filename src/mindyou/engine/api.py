@@ -7,7 +7,7 @@ from datetime import datetime
 from typing import Self
 
 from mindyou.engine.chat import Chat
-from mindyou.engine.reminders import creating, editing, fields, lifecycle, lookup
+from mindyou.engine.reminders import actions, creating, editing, fields, lookup
 from mindyou.engine.reminders.creating import NewReminder
 from mindyou.engine.reminders.editing import Edit
 from mindyou.engine.reminders.timing import Timing
@@ -107,28 +107,28 @@ class Engine:
         return [delivery_view(delivery) for delivery in history.deliveries]
 
     def done(self, id: int) -> ReminderView:
-        return reminder_view(lifecycle.done(self._runtime.scope(), id))
+        return reminder_view(actions.done(self._runtime.scope(), id))
 
     def cancel(self, id: int) -> ReminderView:
-        return reminder_view(lifecycle.cancel(self._runtime.scope(), id))
+        return reminder_view(actions.cancel(self._runtime.scope(), id))
 
     def reopen(self, id: int) -> ReminderView:
-        return reminder_view(lifecycle.reopen(self._runtime.scope(), id))
+        return reminder_view(actions.reopen(self._runtime.scope(), id))
 
     def snooze(self, id: int, when: str) -> ReminderView:
-        return receipt_view(lifecycle.snooze(self._runtime.scope(), id, when))
+        return receipt_view(actions.snooze(self._runtime.scope(), id, when))
 
     def pause(self, id: int) -> ReminderView:
-        return reminder_view(lifecycle.pause(self._runtime.scope(), id))
+        return reminder_view(actions.pause(self._runtime.scope(), id))
 
     def resume(self, id: int) -> ReminderView:
-        return reminder_view(lifecycle.resume(self._runtime.scope(), id))
+        return reminder_view(actions.resume(self._runtime.scope(), id))
 
     def run(self, id: int) -> ReminderView:
-        return reminder_view(lifecycle.run(self._runtime.scope(), id))
+        return reminder_view(actions.run(self._runtime.scope(), id))
 
     def delete(self, id: int) -> None:
-        lifecycle.delete(self._runtime.scope(), id)
+        actions.delete(self._runtime.scope(), id)
 
     def conversation(self, id: str, *, attended: bool = True) -> Chat:
         """`attended=False` says that no person is there, as in a scripted run."""

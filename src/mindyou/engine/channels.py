@@ -9,12 +9,12 @@ from mindyou.channels.redaction import redact
 from mindyou.channels.registry import service_of
 from mindyou.channels.splitting import split
 from mindyou.engine.digest import scheduling
+from mindyou.engine.push import pacing, retry_policy, senders
 from mindyou.engine.runtime import Scope
-from mindyou.engine.sending import fates, pacing, senders
 from mindyou.model.channel import Channel, Kind, Message, Outcome
 from mindyou.model.delivery import to_channel
 from mindyou.model.errors import MindyouError
-from mindyou.store import channels, outbox, paces
+from mindyou.store import channels, outbox
 from mindyou.store.outbox import Lane
 
 MOST_CHANNELS = 20
@@ -83,7 +83,7 @@ def test(scope: Scope, name: str) -> Outcome:
     with scope.db.transaction(scope.owner):
         pacing.count(scope, channel, service_of(channel).limits.rates)
         pacing.settle(scope, channel, outcome)
-        if outcome.status in fates.TAKEN:
+        if outcome.status in retry_policy.TAKEN:
             _lift_waits(scope, name)
             return outcome
     raise MindyouError("push_failed", "channels.test_failed", name=name, cause=outcome.cause)
@@ -120,12 +120,12 @@ def _check_place(scope: Scope, channel: Channel, replace: bool) -> None:
 
 
 def _lift_waits(scope: Scope, name: str) -> None:
-    pace = paces.get(scope.db, scope.owner, name)
-    paces.save(scope.db, scope.owner, name, pace._replace(held_until=None, rests_until=None))
+    pace = channels.pace(scope.db, scope.owner, name)
+    channels.save_pace(scope.db, scope.owner, name, pace._replace(held_until=None, rests_until=None))
 
 
 def _view(scope: Scope, channel: Channel, notes: list[Phrase]) -> ChannelView:
-    used = pacing.used_today(scope, paces.get(scope.db, scope.owner, channel.name))
+    used = pacing.used_today(scope, channels.pace(scope.db, scope.owner, channel.name))
     return ChannelView(
         channel.name,
         channel.kind,

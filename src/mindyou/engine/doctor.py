@@ -5,11 +5,10 @@ from collections import Counter
 from datetime import timedelta
 
 from mindyou.catalogue import phrase
-from mindyou.engine import faults
-from mindyou.engine.clock import heartbeat
+from mindyou.engine import faults, heartbeat
+from mindyou.engine.push import checks
 from mindyou.engine.rules import stats
 from mindyou.engine.runtime import LOCAL, Scope
-from mindyou.engine.sending import checks
 from mindyou.model.finding import Finding
 from mindyou.store import reminders
 

@@ -2,7 +2,9 @@
 
 import contextlib
 import json
+import logging
 import os
+import time
 from datetime import UTC, datetime
 from typing import NamedTuple
 
@@ -11,6 +13,10 @@ from mindyou.model.errors import MindyouError
 from mindyou.model.text import clean, shorten
 
 _LARGEST_BYTES = 256 * 1024
+
+_QUIET_SECONDS = 60.0
+
+log = logging.getLogger("mindyou")
 
 
 class Fault(NamedTuple):
@@ -55,3 +61,18 @@ def since(home: str, start: datetime) -> list[Fault]:
                 entry = json.loads(line)
                 faults.append(Fault(datetime.fromisoformat(entry["at"]), entry["during"], entry["cause"]))
     return [fault for fault in faults if fault.at >= start]
+
+
+class FaultLog:
+    def __init__(self, home: str) -> None:
+        self._home = home
+        self._quiet_until: dict[tuple[str, str], float] = {}
+
+    def record(self, during: str, error: Exception) -> None:
+        # Only the kind is logged: an error's own words could quote a reminder.
+        kind = error.code if isinstance(error, MindyouError) else type(error).__name__
+        if time.monotonic() < self._quiet_until.get((during, kind), 0.0):
+            return
+        self._quiet_until[during, kind] = time.monotonic() + _QUIET_SECONDS
+        record(self._home, during, error)
+        log.error("%s: %s (see %s)", during, kind, log_path(self._home), extra={"during": during, "fault": kind})

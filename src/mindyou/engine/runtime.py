@@ -2,10 +2,10 @@
 
 import os
 from collections.abc import Callable
-from datetime import UTC, datetime
+from datetime import UTC, datetime, time, timedelta
 
 from mindyou.catalogue import say
-from mindyou.engine.settings import settings_cache
+from mindyou.engine.settings import loading
 from mindyou.model.errors import MindyouError
 from mindyou.model.limits import NAME_CHARACTERS
 from mindyou.model.settings import Settings
@@ -76,7 +76,7 @@ class Scope:
     def settings(self) -> Settings:
         # Python 3.11's cached_property has one lock for all instances, which would deadlock with the store's.
         if self._settings is None:
-            self._settings = settings_cache.load(self.db, self.runtime.home, self.owner)
+            self._settings = loading.load(self.db, self.runtime.home, self.owner)
         return self._settings
 
     @property
@@ -93,6 +93,26 @@ class Scope:
 
         return instant.astimezone(ZoneInfo(zone or self.settings.time_zone))
 
+    @property
+    def day_starts(self) -> time:
+        return time.fromisoformat(self.settings.day_starts)
+
+    def next_day_start(self) -> datetime:
+        return _next_at_clock(self.local(self.now), self.day_starts)
+
+    def outside_quiet_hours(self, instant: datetime) -> datetime:
+        """The instant itself or, if it falls in the quiet hours, their end."""
+        if not self.settings.quiet_hours:
+            return instant
+        start, end = map(time.fromisoformat, self.settings.quiet_hours.split("-"))
+        local = self.local(instant)
+        quiet = start <= local.time() < end if start < end else not end <= local.time() < start
+        return max(instant, _next_at_clock(local, end)) if quiet else instant
+
+    def next_nag(self, seconds: int) -> datetime:
+        """When a nag with this interval comes next: that long from now, or after the quiet hours."""
+        return self.outside_quiet_hours(self.now + timedelta(seconds=seconds))
+
     def say(self, key: str, /, **values: object) -> str:
         return say(self.settings.language, key, **values)
 
@@ -101,3 +121,8 @@ def checked_owner(owner: str) -> str:
     if owner == state.EVERYONE or not 0 < len(owner) <= NAME_CHARACTERS or not owner.isprintable():
         raise MindyouError("invalid_argument", "fields.bad_owner", field="owner", limit=NAME_CHARACTERS)
     return owner
+
+
+def _next_at_clock(local: datetime, clock: time) -> datetime:
+    day = local.date() + timedelta(days=local.time() >= clock)
+    return datetime.combine(day, clock, local.tzinfo).astimezone(UTC)

@@ -7,9 +7,9 @@ import time
 from collections.abc import Sequence
 
 from mindyou.engine import faults
-from mindyou.engine.clock.worker import Worker
 from mindyou.engine.conversations import waking
 from mindyou.engine.runtime import Runtime
+from mindyou.engine.worker.loop import Worker
 from mindyou.hosts import hook
 from mindyou.model.event import Host
 

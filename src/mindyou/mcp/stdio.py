@@ -12,11 +12,11 @@ from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 
 from mindyou.engine import faults
-from mindyou.engine.clock.worker import Worker
 from mindyou.engine.conversations import waking
 from mindyou.engine.runtime import Runtime, Scope
 from mindyou.engine.tools import hookless
 from mindyou.engine.tools.tool import Caller
+from mindyou.engine.worker.loop import Worker
 from mindyou.hosts import adapter
 from mindyou.mcp import server
 from mindyou.mcp.timer import Timer

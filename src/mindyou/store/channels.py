@@ -1,10 +1,12 @@
-"""Queries on channels."""
+"""Queries on channels, and on each one's pace, which is stored so that all workers share it."""
 
 import json
 from collections.abc import Sequence
+from datetime import datetime
+from typing import NamedTuple
 
 from mindyou.model.channel import Channel
-from mindyou.store.database import Database, places
+from mindyou.store.database import Database, instant, milliseconds, places
 from mindyou.store.table import Table
 
 TABLE = Table("channels", Channel)
@@ -48,3 +50,36 @@ def named_by(db: Database, owner: str, name: str) -> list[int]:
     """The ids of the open reminders that push to it."""
     sql = "SELECT id, channels FROM reminders WHERE owner = ? AND channels <> '[]' AND status IN ('active', 'paused')"
     return sorted(reminder_id for reminder_id, named in db.rows(sql, (owner,)) if json.dumps(name) in named)
+
+
+class Pace(NamedTuple):
+    recent_sends: tuple[datetime, ...] = ()
+    """As many as its rates need, oldest first."""
+    rests_until: datetime | None = None
+    """Its rate allows nothing before this."""
+    held_until: datetime | None = None
+    """The service asked for a wait until this."""
+    quota_day: str | None = None
+    quota_used: int = 0
+    last_sent_at: datetime | None = None
+
+
+def _encode_sends(instants: tuple[datetime, ...]) -> str:
+    return json.dumps([milliseconds(each) for each in instants])
+
+
+def _decode_sends(stored: str) -> tuple[datetime, ...]:
+    return tuple(map(instant, json.loads(stored)))
+
+
+_PACES = Table("channels", Pace, {"recent_sends": (_encode_sends, _decode_sends)})
+
+
+def pace(db: Database, owner: str, channel: str) -> Pace:
+    return next(iter(_PACES.select(db, "WHERE owner = ? AND name = ?", (owner, channel))), Pace())
+
+
+def save_pace(db: Database, owner: str, channel: str, pace: Pace) -> None:
+    assignments = ", ".join(f"{field} = ?" for field in _PACES.fields)
+    sql = f"UPDATE channels SET {assignments} WHERE owner = ? AND name = ?"
+    db.run(sql, (*_PACES.encode(pace, _PACES.fields), owner, channel))

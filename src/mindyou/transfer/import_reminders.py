@@ -10,7 +10,6 @@ from mindyou.engine.reminders import closing, creating
 from mindyou.engine.reminders.creating import NewReminder
 from mindyou.engine.reminders.timing import Reading
 from mindyou.engine.runtime import Scope
-from mindyou.engine.settings.day_clock import day_starts, next_nag
 from mindyou.model.delivery import Delivery, to_conversation
 from mindyou.model.reminder import Reminder
 from mindyou.schedule import build, occurrences
@@ -32,7 +31,7 @@ def planned(scope: Scope, new: NewReminder, reading: Reading, created_at: dateti
 
 
 def on_day(scope: Scope, day: date | None) -> Reading:
-    schedule = build.on_day(day, scope.settings.time_zone, day_starts(scope)) if day else None
+    schedule = build.on_day(day, scope.settings.time_zone, scope.day_starts) if day else None
     return Reading(schedule, schedule.start if schedule else None)
 
 
@@ -63,7 +62,7 @@ def caught_up(scope: Scope, arrival: Arrival) -> Arrival:
         occurrence_at=occurrence, due_since=occurrence, closed_at=None, closed_by=None
     )
     if reminder.nag:
-        reminder = reminder._replace(again_at=next_nag(scope, now, reminder.nag), again_reason="nag")
+        reminder = reminder._replace(again_at=scope.next_nag(reminder.nag), again_reason="nag")
     history = [_superseded(delivery, now) for delivery in arrival.deliveries]
     if not reminder.bound:
         return arrival._replace(reminder=reminder._replace(raise_at=now, raise_elsewhere=False), deliveries=history)

@@ -5,11 +5,10 @@ from datetime import timedelta
 
 from mindyou import files
 from mindyou.engine import faults
-from mindyou.engine.reminders import creating, lifecycle, lookup, timing
+from mindyou.engine.reminders import actions, creating, lookup, timing
 from mindyou.engine.reminders.creating import NewReminder
 from mindyou.engine.reminders.timing import Reading, Timing
 from mindyou.engine.runtime import Scope
-from mindyou.engine.settings.day_clock import day_starts
 from mindyou.model.errors import MindyouError
 from mindyou.model.limits import IMPORT_BYTES, NAME_CHARACTERS
 from mindyou.model.reminder import Reminder
@@ -50,7 +49,7 @@ def close(scope: Scope, given_id: str, *, for_good: bool) -> None:
         reminder = _find(scope, given_id.strip())
         if reminder is None or reminder.bound or not reminder.is_open:
             raise MindyouError("schedule_not_found", "reminder_engine.not_found", id=shown(given_id))
-        (lifecycle.cancel if for_good else lifecycle.done)(scope, reminder.id, "agent")
+        (actions.cancel if for_good else actions.done)(scope, reminder.id, "agent")
 
 
 def _reading(scope: Scope, words: str | None) -> Reading:
@@ -61,7 +60,7 @@ def _reading(scope: Scope, words: str | None) -> Reading:
             raise
     from mindyou.language.times import parse_time
 
-    when = parse_time(words or "", now=scope.local(scope.now), day_starts=day_starts(scope), on_gap="shift")
+    when = parse_time(words or "", now=scope.local(scope.now), day_starts=scope.day_starts, on_gap="shift")
     if when is None or when.schedule.kind not in ("at", "after"):
         return Reading(None, time_text=words)
     return Reading(when.schedule, when.schedule.start, words)

@@ -7,7 +7,7 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from mindyou.catalogue import phrase
-from mindyou.engine.clock.fault_log import FaultLog
+from mindyou.engine.faults import FaultLog
 from mindyou.model.limits import HTTP_BODY_BYTES, NESTING_DEPTH
 from mindyou.model.text import clean
 from mindyou.web import refusals

@@ -9,7 +9,7 @@ from prometheus_client.core import GaugeMetricFamily
 from prometheus_client.registry import Collector
 from starlette.responses import Response
 
-from mindyou.engine.clock import heartbeat
+from mindyou.engine import heartbeat
 from mindyou.engine.server import metrics
 from mindyou.engine.server.metrics import Metrics
 from mindyou.web.access import TokenHolder

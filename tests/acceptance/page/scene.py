@@ -3,7 +3,7 @@
 from mindyou.engine import channels
 from mindyou.engine.conversations import events
 from mindyou.engine.digest import scheduling
-from mindyou.engine.reminders import creating, lifecycle
+from mindyou.engine.reminders import actions, creating
 from mindyou.engine.reminders.creating import NewReminder
 from mindyou.engine.reminders.timing import Timing
 from mindyou.engine.rules import drafts, library
@@ -56,8 +56,8 @@ def fill(runtime, clock, channel_url, language="en"):
     add(renew, "January 18", conversation=SHOP)
     add(stand_up, "every Tuesday and Thursday at 9:00", "America/New_York")
     add(paper, conversation=NOTES)
-    lifecycle.pause(runtime.scope(), add(plants, "every 3 days at 8:00"))
-    lifecycle.done(runtime.scope(), add(tickets, "today at 9:45"))
+    actions.pause(runtime.scope(), add(plants, "every 3 days at 8:00"))
+    actions.done(runtime.scope(), add(tickets, "today at 9:45"))
     library.add(runtime.scope(), f"---\nname: test_first\ntrigger_event: conversation_start\n---\n{advice}\n")
     clock.set("09:58")
     happen(runtime, SHOP, Event("tool_error", "bash: pnpm: command not found", ("bash",)))

@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
+from mindyou.engine import configuring
 from mindyou.engine.reminders import lookup
-from mindyou.engine.settings import configuring
 from tests.support.browser import tab
 from tests.support.clock import shanghai
 from tests.support.firing import fire_all_due

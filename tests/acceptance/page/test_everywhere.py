@@ -4,11 +4,10 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from mindyou.engine import channels
+from mindyou.engine import channels, configuring
 from mindyou.engine.conversations import events
-from mindyou.engine.reminders import lifecycle
+from mindyou.engine.reminders import actions
 from mindyou.engine.rules import drafts, library
-from mindyou.engine.settings import configuring
 from mindyou.model.event import Event, Host
 from mindyou.web.page.rendering import address
 from tests.acceptance.page import scene
@@ -57,7 +56,7 @@ def test_markup_in_any_text_stays_text(page, engine, runtime, webhook):
     events.handle(scope, MARKUP, Event("start", folder="/projects/<i data-injected>"), host)
     for _ in range(2):
         engine.add(MARKUP, title=MARKUP, when="15:00", conversation=MARKUP)
-    lifecycle.run(scope, 1)
+    actions.run(scope, 1)
     name = MARKUP.replace("'", "''")
     library.add(scope, f"---\nname: '{name}'\ntrigger_event: tool_error\n---\n{MARKUP}")
     drafts.create(scope, Event("tool_error", f"TemplateError: unexpected {MARKUP}", ("bash",)), advice=MARKUP)

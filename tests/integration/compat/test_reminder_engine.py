@@ -9,8 +9,8 @@ from pathlib import Path
 
 import pytest
 
+from mindyou.engine import configuring
 from mindyou.engine.reminders import lookup
-from mindyou.engine.settings import configuring
 from mindyou.model.errors import MindyouError
 from mindyou.transfer import smart_commands
 from mindyou.transfer.formats.smart_reminder import id_of, record_of

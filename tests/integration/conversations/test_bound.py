@@ -1,8 +1,8 @@
 import pytest
 
 from mindyou import Engine
+from mindyou.engine import configuring
 from mindyou.engine.conversations import events
-from mindyou.engine.settings import configuring
 from mindyou.model.event import Event, Host
 from tests.support.chats import ids, records, turn, wake
 

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from mindyou import MindyouError, detect, parse_time
-from mindyou.engine.settings import configuring
+from mindyou.engine import configuring
 from tests.support.chats import ids, records, turn, wake
 from tests.support.clock import shanghai
 

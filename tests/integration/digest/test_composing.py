@@ -2,8 +2,8 @@ import sys
 
 import pytest
 
-from mindyou.engine.digest import commands, composing
-from mindyou.engine.settings import configuring
+from mindyou.engine import configuring
+from mindyou.engine.digest import composing, sections
 from tests.support.clock import Clock
 from tests.support.vendors import OpenMeteo, Status
 
@@ -82,17 +82,17 @@ def test_a_very_long_list_is_cut_and_counted(engine, runtime, digest):
 
 
 def test_sections_come_in_order_and_one_that_fails_blocks_nothing(engine, post, digest, monkeypatch):
-    monkeypatch.setattr(commands, "TIMEOUT_SECONDS", 1.0)
+    monkeypatch.setattr(sections, "TIMEOUT_SECONDS", 1.0)
     weather = post.serve(OpenMeteo())
     weather.always(Status(503))
-    sections = [
+    configured = [
         {"title": "Broken", "command": "exit 3"},
         {"title": "Slow", "command": "sleep 60"},
         {"title": "Silent", "command": "true"},
         {"title": "House", "note": "Tiles today"},
         {"command": "echo one; echo two"},
     ]
-    post.configure(weather_place="Shanghai", weather_url=weather.url, digest_sections=sections)
+    post.configure(weather_place="Shanghai", weather_url=weather.url, digest_sections=configured)
     engine.add("Buy paint", until_done=True)
     lines = digest().lines
     assert "HTTP 503" in lines[0] and "status 3" in lines[2] and "was stopped" in lines[4]

@@ -1,9 +1,8 @@
 import pytest
 
 from mindyou import MindyouError
-from mindyou.engine import channels
+from mindyou.engine import channels, configuring
 from mindyou.engine.digest import scheduling
-from mindyou.engine.settings import configuring
 from tests.support.commands import mindyou, mindyou_json
 from tests.support.vendors import Code, Status, Webhook, WeCom
 

@@ -1,8 +1,8 @@
 from contextlib import closing
 
-from mindyou.engine.clock.worker import Worker
 from mindyou.engine.digest import scheduling
 from mindyou.engine.runtime import Runtime
+from mindyou.engine.worker.loop import Worker
 from tests.support.vendors import OpenMeteo, WeCom
 
 

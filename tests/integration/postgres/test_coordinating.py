@@ -10,7 +10,8 @@ import psycopg
 import pytest
 
 from mindyou import Engine, MindyouError
-from mindyou.engine.clock import firing, pruning
+from mindyou.engine.reminders import firing
+from mindyou.engine.worker import pruning
 from mindyou.store import state
 from mindyou.store.opening import connect_shared
 from mindyou.store.postgres import connections, listener

@@ -1,5 +1,5 @@
 from mindyou.engine import channels
-from mindyou.engine.sending import checks
+from mindyou.engine.push import checks
 from tests.support.vendors import Code, Drop, Normal, Status, Webhook, WeCom
 
 THREE_PARTS = "\n".join(f"{number:02}" + "字" * 38 for number in range(45))

@@ -9,11 +9,11 @@ import pytest
 
 from mindyou import Engine
 from mindyou.engine import channels
-from mindyou.engine.clock.worker import Worker
 from mindyou.engine.reminders import creating
 from mindyou.engine.reminders.creating import NewReminder
 from mindyou.engine.reminders.timing import Timing
 from mindyou.engine.runtime import Runtime
+from mindyou.engine.worker.loop import Worker
 from mindyou.store import outbox, reminders
 from mindyou.store.outbox import Lane
 from tests.support import commands

@@ -2,9 +2,9 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 from mindyou.engine import channels
-from mindyou.engine.clock.worker import Worker
 from mindyou.engine.digest import scheduling
 from mindyou.engine.runtime import Runtime
+from mindyou.engine.worker.loop import Worker
 from tests.support.vendors import Status, Webhook, WeCom
 
 

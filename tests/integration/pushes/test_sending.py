@@ -2,8 +2,7 @@ import logging
 
 import pytest
 
-from mindyou.engine import channels
-from mindyou.engine.settings import configuring
+from mindyou.engine import channels, configuring
 from tests.support.vendors import DingTalk, Feishu, Ntfy, Smtp, Status, Webhook, WeCom
 
 

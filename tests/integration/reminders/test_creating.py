@@ -1,7 +1,7 @@
 import pytest
 
 from mindyou import Engine, MindyouError
-from mindyou.engine.settings import configuring
+from mindyou.engine import configuring
 from tests.support.chats import wake
 from tests.support.clock import shanghai
 

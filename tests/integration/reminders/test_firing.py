@@ -2,10 +2,9 @@ from datetime import UTC, datetime
 
 import pytest
 
-from mindyou.engine import doctor
-from mindyou.engine.clock import pruning
+from mindyou.engine import configuring, doctor
 from mindyou.engine.reminders import lookup
-from mindyou.engine.settings import configuring
+from mindyou.engine.worker import pruning
 from tests.support.chats import ids, records, turn, wake
 from tests.support.clock import shanghai
 from tests.support.firing import fire_all_due

@@ -3,8 +3,8 @@ import codecs
 import pytest
 
 from mindyou import Engine, MindyouError
+from mindyou.engine import configuring
 from mindyou.engine.runtime import Runtime
-from mindyou.engine.settings import configuring
 from tests.support.chats import ids
 from tests.support.clock import Clock
 

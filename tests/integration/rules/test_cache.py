@@ -4,10 +4,9 @@ from datetime import timedelta
 import pytest
 
 from mindyou import Engine
-from mindyou.engine import faults
+from mindyou.engine import configuring, faults
 from mindyou.engine.rules import library, rebuilding
 from mindyou.engine.runtime import Runtime
-from mindyou.engine.settings import configuring
 from tests.support.chats import ids, turn
 from tests.support.rules import fired, rule_text, write_rule
 

@@ -4,7 +4,7 @@ from datetime import timedelta
 import pytest
 
 from mindyou import Engine
-from mindyou.engine.clock import firing
+from mindyou.engine.reminders import firing
 from mindyou.model.reminder import Reminder
 from mindyou.model.schedule import Schedule
 from mindyou.store import reminders, state

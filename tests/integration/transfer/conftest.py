@@ -5,9 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from mindyou.engine import channels
+from mindyou.engine import channels, configuring
 from mindyou.engine.reminders import lookup
-from mindyou.engine.settings import configuring
 from mindyou.transfer import importing
 
 

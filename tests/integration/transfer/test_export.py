@@ -4,11 +4,10 @@ import json
 
 import pytest
 
-from mindyou.engine import channels
+from mindyou.engine import channels, configuring
 from mindyou.engine.digest import scheduling
 from mindyou.engine.rules import library
 from mindyou.engine.runtime import Runtime
-from mindyou.engine.settings import configuring
 from mindyou.model.errors import MindyouError
 from mindyou.store import transfer
 from mindyou.transfer import exporting

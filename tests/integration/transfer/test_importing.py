@@ -6,8 +6,8 @@ import shutil
 
 import pytest
 
+from mindyou.engine import configuring
 from mindyou.engine.rules import library
-from mindyou.engine.settings import configuring
 from mindyou.model.errors import MindyouError
 from mindyou.store import transfer
 from tests.support.chats import ids

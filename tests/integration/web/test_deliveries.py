@@ -2,9 +2,9 @@ from contextlib import ExitStack
 
 import pytest
 
+from mindyou.engine import configuring
 from mindyou.engine.conversations.streaming import AT_ONCE, Stream
 from mindyou.engine.server import tokens
-from mindyou.engine.settings import configuring
 from mindyou.store import deliveries
 from mindyou.web import holding
 from tests.support.firing import fire_all_due

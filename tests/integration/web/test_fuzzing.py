@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from mindyou.engine.settings import configuring
+from mindyou.engine import configuring
 from tests.support import commands
 from tests.support.firing import fire_all_due
 

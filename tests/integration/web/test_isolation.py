@@ -10,7 +10,7 @@ from typing import NamedTuple
 import pytest
 from fastapi.routing import iter_route_contexts
 
-from mindyou.engine.settings import configuring
+from mindyou.engine import configuring
 from mindyou.engine.tools.toolbox import TOOLS
 from tests.support.firing import fire_all_due
 from tests.support.server import call_tool, streamed

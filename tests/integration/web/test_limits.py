@@ -2,9 +2,10 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from threading import Event, Semaphore
 
+from mindyou.engine import configuring
 from mindyou.engine.reminders import lookup
 from mindyou.engine.runtime import Runtime
-from mindyou.engine.settings import config_keys, configuring
+from mindyou.engine.settings import config_keys
 from mindyou.web.api.settings import Settings
 from mindyou.web.site import REQUESTS_AT_ONCE
 from tests.support.server import refusal, serving_here

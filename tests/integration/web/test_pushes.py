@@ -1,5 +1,4 @@
-from mindyou.engine import channels
-from mindyou.engine.settings import configuring
+from mindyou.engine import channels, configuring
 from tests.support.server import refusal
 
 # Nothing here sends, and an address in figures needs no lookup.

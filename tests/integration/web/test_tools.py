@@ -2,7 +2,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from mindyou.engine.settings import configuring
+from mindyou.engine import configuring
 from tests.support import commands
 from tests.support.server import call_tool, refusal, serving, serving_here
 

@@ -9,11 +9,9 @@ from datetime import UTC, datetime
 import pytest
 
 from mindyou import Engine
-from mindyou.engine import channels, faults
-from mindyou.engine.clock import heartbeat
-from mindyou.engine.clock.worker import Worker
+from mindyou.engine import channels, configuring, faults, heartbeat
 from mindyou.engine.runtime import Runtime
-from mindyou.engine.settings import configuring
+from mindyou.engine.worker.loop import Worker
 from tests.support import commands, postgres
 from tests.support.commands import mindyou
 from tests.support.vendors import Status, Webhook
@@ -94,8 +92,8 @@ def test_a_worker_outlives_a_restart_of_postgres(clock):
 
 def test_a_worker_with_nothing_to_push_loads_no_http_code():
     program = (
-        "import sys; from mindyou.engine.runtime import Runtime; from mindyou.engine.clock.worker import Worker;"
-        "from mindyou.engine.clock import heartbeat;"
+        "import sys; from mindyou.engine.runtime import Runtime; from mindyou.engine.worker.loop import Worker;"
+        "from mindyou.engine import heartbeat;"
         "runtime = Runtime(); worker = Worker(runtime, 'local', heartbeat=False);"
         "worker.once(); worker.start(); assert not heartbeat.worker_is_running(runtime.scope()); worker.stop();"
         "print(sorted({'httpx', 'apprise', 'ssl', 'http.client'} & set(sys.modules)))"

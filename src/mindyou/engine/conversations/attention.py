@@ -4,7 +4,6 @@ from datetime import timedelta
 
 from mindyou.engine.reminders import closing
 from mindyou.engine.runtime import Scope
-from mindyou.engine.settings.day_clock import next_day_start
 from mindyou.model.conversation import Conversation
 from mindyou.model.delivery import State
 from mindyou.model.reminder import Attention, Reminder
@@ -21,7 +20,7 @@ def raised(scope: Scope, reminder: Reminder, conversation_id: str | None, stage:
         attention=stage,
         attention_at=scope.now,
         just_raised=True,
-        raise_at=next_day_start(scope) if reminder.until_done else scope.now + _COMES_BACK_AFTER,
+        raise_at=scope.next_day_start() if reminder.until_done else scope.now + _COMES_BACK_AFTER,
         raise_elsewhere=not reminder.until_done,
     )
 

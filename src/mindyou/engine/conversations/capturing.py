@@ -108,10 +108,10 @@ def _add_todo(scope: Scope, conversation: Conversation, command: TodoCommand) ->
 
 
 def _close(scope: Scope, command: TodoCommand) -> Reminder:
-    from mindyou.engine.reminders import lifecycle, lookup
+    from mindyou.engine.reminders import actions, lookup
 
     reminder = lookup.get_open(scope, command.number or 0)
-    return (lifecycle.done if command.kind == "done" else lifecycle.cancel)(scope, reminder.id)
+    return (actions.done if command.kind == "done" else actions.cancel)(scope, reminder.id)
 
 
 def _refused(error: MindyouError, language: Language) -> Item:

@@ -19,7 +19,7 @@ def fire_share(scope: Scope) -> None:
     """A bounded part of the firing, so that no daemon is needed and no backlog can stall an event."""
     earliest = reminders.earliest_next_at(scope.db, scope.owner)
     if (earliest and earliest <= scope.now) or deliveries.expired(scope.db, scope.owner, scope.now, 1):
-        from mindyou.engine.clock import firing
+        from mindyou.engine.reminders import firing
 
         firing.fire_batch(scope.runtime, scope.owner, _SHARE)
 

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from mindyou.engine.conversations.injection import Item
 from mindyou.engine.runtime import Scope
-from mindyou.engine.settings.day_clock import day_starts
 from mindyou.language import cues
 from mindyou.model.conversation import Conversation
 
@@ -38,7 +37,7 @@ def hear(scope: Scope, prompt: str) -> Heard | None:
         from mindyou.language.detect import detect
 
         almanac = Almanac(scope.db)
-        requests = detect(prompt, now=scope.local(scope.now), day_starts=day_starts(scope))
+        requests = detect(prompt, now=scope.local(scope.now), day_starts=scope.day_starts)
         # A bare "set a reminder" leaves the model to ask what for.
         heard = Heard(requests=[request for request in requests if request.action or request.when], almanac=almanac)
     if cues.may_hold_reply(prompt):

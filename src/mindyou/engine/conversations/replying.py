@@ -24,9 +24,9 @@ def act(scope: Scope, conversation: Conversation, reply: Reply) -> list[Item]:
         if reminder.just_raised and reminder.attention != "offered" and reminder in candidates
     ]
     if reply.kind == "done" and len(just_heard) == 1:
-        from mindyou.engine.reminders import lifecycle
+        from mindyou.engine.reminders import actions
 
-        closed = lifecycle.done(scope, just_heard[0].id)
+        closed = actions.done(scope, just_heard[0].id)
         return [Item(_PRIORITY, say(closed.language, "framing.closed"), {"id": closed.id, "title": closed.title})]
     key = "framing.done_candidates" if reply.kind == "done" else "framing.change_candidates"
     return [

@@ -4,7 +4,6 @@ from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
 
 from mindyou.engine.runtime import Scope
-from mindyou.engine.settings.day_clock import day_starts
 from mindyou.model.schedule import Schedule
 from mindyou.schedule import build, occurrences
 from mindyou.store import digests
@@ -35,6 +34,6 @@ def place_of(scope: Scope, moment: datetime) -> Place:
 
 
 def start_of_day(scope: Scope, moment: datetime) -> datetime:
-    local, clock = scope.local(moment), day_starts(scope)
+    local, clock = scope.local(moment), scope.day_starts
     day = local.date() - timedelta(days=local.time() < clock)
     return datetime.combine(day, clock, local.tzinfo).astimezone(UTC)

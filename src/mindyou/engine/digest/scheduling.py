@@ -6,14 +6,13 @@ from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from mindyou.catalogue import Phrase, phrase
-from mindyou.engine import faults
-from mindyou.engine.clock import heartbeat
-from mindyou.engine.clock.fault_log import FaultLog
+from mindyou.engine import faults, heartbeat
 from mindyou.engine.digest import rhythm
+from mindyou.engine.faults import FaultLog
+from mindyou.engine.push.dispatcher import Dispatcher
+from mindyou.engine.push.pacing import KEPT_FOR_REMINDERS
 from mindyou.engine.reminders import closing
 from mindyou.engine.runtime import Runtime, Scope
-from mindyou.engine.sending.dispatcher import Dispatcher
-from mindyou.engine.sending.pacing import KEPT_FOR_REMINDERS
 from mindyou.model.channel import Channel
 from mindyou.model.delivery import Delivery, Reason, to_channel
 from mindyou.model.errors import MindyouError

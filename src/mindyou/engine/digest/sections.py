@@ -1,15 +1,22 @@
 """What a brief has before its list: the weather, and the owner's own sections. One that fails says so in a line."""
 
+import contextlib
+import locale
+import os
 import re
+import signal
+import subprocess
+import sys
+import threading
+import time
 from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 from mindyou.catalogue import Language, say
 from mindyou.engine import faults
-from mindyou.engine.digest import commands
 from mindyou.engine.runtime import LOCAL, Scope
-from mindyou.engine.settings.settings_cache import OWN_SETTINGS
+from mindyou.engine.settings.loading import OWN_SETTINGS
 from mindyou.language.secrets import mask
 from mindyou.model.errors import MindyouError
 from mindyou.model.text import clean, one_line
@@ -17,6 +24,9 @@ from mindyou.store import state
 
 _COORDINATES = re.compile(r"(-?\d{1,2}(?:\.\d+)?) *[,，] *(-?\d{1,3}(?:\.\d+)?)")
 _AT_ONCE = 8
+
+TIMEOUT_SECONDS = 10.0
+_MOST_BYTES = 4_000
 
 
 def of_brief(scope: Scope, language: Language) -> list[str]:
@@ -39,7 +49,7 @@ def _sections(scope: Scope, language: Language) -> list[tuple[str, Callable[[], 
 
 
 def _configured(scope: Scope, section: Mapping[str, str]) -> str:
-    return commands.output_of(section["command"], scope.runtime.home) if "command" in section else section["note"]
+    return output_of(section["command"], scope.runtime.home) if "command" in section else section["note"]
 
 
 def _lines(scope: Scope, language: Language, title: str, read: Callable[[], str]) -> list[str]:
@@ -64,3 +74,60 @@ def _weather(scope: Scope, name: str, language: Language) -> str:
         place = weather.find_place(name, language, base_url=own_server or weather.GEOCODING_URL)
     today = scope.local(scope.now).date()
     return weather.forecast(place, today, base_url=own_server or weather.FORECAST_URL).describe().say(language)
+
+
+def output_of(command: str, folder: str) -> str:
+    """Through the shell, with nothing on its input. One that prints too much is stopped, and its start is kept."""
+    deadline, timeout = time.monotonic() + TIMEOUT_SECONDS, f"{TIMEOUT_SECONDS:g}"
+    process = subprocess.Popen(
+        command,
+        shell=True,
+        cwd=folder,
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+        start_new_session=True,
+    )
+    try:
+        output = _read(process)
+        if len(output) > _MOST_BYTES:
+            return _decoded(output[:_MOST_BYTES]).rstrip("\ufffd") + "…"
+        status = process.wait(max(0.0, deadline - time.monotonic()))
+    except subprocess.TimeoutExpired:
+        raise MindyouError("limit_exceeded", "digest.command_too_slow", seconds=timeout) from None
+    finally:
+        _end(process)
+    if status:
+        raise MindyouError("invalid_config", "digest.command_failed", status=status)
+    return _decoded(output)
+
+
+def _read(process: "subprocess.Popen[bytes]") -> bytes:
+    """In a thread, because on Windows a pipe cannot be read with a time limit."""
+    output: list[bytes] = []
+
+    def read() -> None:
+        assert process.stdout
+        with process.stdout:
+            output.append(process.stdout.read(_MOST_BYTES + 1))
+
+    reader = threading.Thread(target=read, daemon=True)
+    reader.start()
+    reader.join(TIMEOUT_SECONDS)
+    if not output:
+        raise subprocess.TimeoutExpired(process.args, TIMEOUT_SECONDS)
+    return output[0]
+
+
+def _end(process: "subprocess.Popen[bytes]") -> None:
+    if process.returncode is None:
+        with contextlib.suppress(OSError):
+            if sys.platform == "win32":
+                process.kill()
+            else:
+                os.killpg(process.pid, signal.SIGKILL)
+        process.wait()
+
+
+def _decoded(output: bytes) -> str:
+    return output.decode(locale.getencoding() if sys.platform == "win32" else "utf-8", "replace")

@@ -9,7 +9,6 @@ from mindyou.engine.reminders import fields, receipts, timing
 from mindyou.engine.reminders.receipts import Receipt
 from mindyou.engine.reminders.timing import Reading, Timing
 from mindyou.engine.runtime import Scope
-from mindyou.engine.settings.day_clock import day_starts, next_day_start, next_nag
 from mindyou.model.errors import MindyouError
 from mindyou.model.limits import SHORTEST_INTERVAL_SECONDS
 from mindyou.model.reminder import Author, Reminder, title_from
@@ -113,7 +112,7 @@ def _time_in_text(scope: Scope, text: str, options: Timing) -> tuple[str, Readin
 
     now = scope.local(scope.now, timing.zone_of(scope, options))
     on_gap = timing.on_gap_of(options)
-    request = split_time(text, now=now, day_starts=day_starts(scope), on_gap=on_gap)
+    request = split_time(text, now=now, day_starts=scope.day_starts, on_gap=on_gap)
     if request.when is None:
         notes = (phrase("receipts.time_unread", words=request.time_text),) if request.time_text else ()
         return (text if request.time_text else request.action or text), Reading(None, notes=notes)
@@ -129,10 +128,10 @@ def _undated(scope: Scope, reminder: Reminder) -> Reminder:
     if not reminder.until_done:
         return reminder._replace(raise_at=scope.now + _UNDATED_REST, raise_elsewhere=True)
     # A to-do that was just said in a conversation has had its showing for today.
-    raise_at = next_day_start(scope) if reminder.conversation else scope.now
+    raise_at = scope.next_day_start() if reminder.conversation else scope.now
     reminder = reminder._replace(occurrence_at=scope.now, due_since=scope.now, raise_at=raise_at)
     if reminder.nag:
-        return reminder._replace(again_at=next_nag(scope, scope.now, reminder.nag), again_reason="nag")
+        return reminder._replace(again_at=scope.next_nag(reminder.nag), again_reason="nag")
     return reminder
 
 

@@ -4,11 +4,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from mindyou.catalogue import phrase
-from mindyou.engine.reminders import closing, fields, lifecycle, lookup, receipts, timing
+from mindyou.engine.reminders import actions, closing, fields, lookup, receipts, timing
 from mindyou.engine.reminders.receipts import Receipt
 from mindyou.engine.reminders.timing import Reading, Timing
 from mindyou.engine.runtime import Scope
-from mindyou.engine.settings.day_clock import next_nag
 from mindyou.model.errors import MindyouError
 from mindyou.model.limits import SHORTEST_INTERVAL_SECONDS
 from mindyou.model.reminder import Author, Reminder, title_from
@@ -47,7 +46,7 @@ def edit(scope: Scope, reminder_id: int, changes: Edit, revision: int | None = N
             reminder = _retimed(scope, reminder, reading)
         return _with_options(scope, reminder, changes)
 
-    return receipts.issue(scope, lifecycle.change(scope, reminder_id, how), notes)
+    return receipts.issue(scope, actions.change(scope, reminder_id, how), notes)
 
 
 def _reworded(reminder: Reminder, changes: Edit, by: Author) -> Reminder:
@@ -95,4 +94,4 @@ def _with_nag(scope: Scope, reminder: Reminder, nag: int | None) -> Reminder:
         return reminder
     if nag is None or (reminder.schedule and reminder.due_since is None):
         return reminder._replace(again_at=None, again_reason=None)
-    return reminder._replace(again_at=next_nag(scope, scope.now, nag), again_reason="nag")
+    return reminder._replace(again_at=scope.next_nag(nag), again_reason="nag")

@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from mindyou.catalogue import Phrase, phrase
-from mindyou.engine.clock import heartbeat
+from mindyou.engine import heartbeat
 from mindyou.engine.runtime import Scope
 from mindyou.model.reminder import Reminder
 from mindyou.schedule import occurrences

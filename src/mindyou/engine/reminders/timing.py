@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from mindyou.catalogue import Phrase
 from mindyou.engine.runtime import Scope
-from mindyou.engine.settings.day_clock import day_starts
 from mindyou.model.errors import MindyouError
 from mindyou.model.limits import NAME_CHARACTERS
 from mindyou.model.schedule import OnGap, Schedule
@@ -99,9 +98,9 @@ def _from_words(scope: Scope, words: str, zone: str, on_gap: OnGap) -> Reading:
     if not isinstance(words, str) or len(words) > NAME_CHARACTERS:
         raise unreadable(words, "when")
     now, words = scope.local(scope.now, zone), clean(words).strip()
-    when = parse_time(words, now=now, day_starts=day_starts(scope), on_gap=on_gap)
+    when = parse_time(words, now=now, day_starts=scope.day_starts, on_gap=on_gap)
     if when is None:
-        if on_gap == "skip" and parse_time(words, now=now, day_starts=day_starts(scope), on_gap="shift"):
+        if on_gap == "skip" and parse_time(words, now=now, day_starts=scope.day_starts, on_gap="shift"):
             raise MindyouError("invalid_rule", "timing.in_gap", words=repr(words), zone=zone)
         if (seconds := interval_in(words)) is not None:
             build.every(seconds, scope.now, zone)  # Refuses an interval that is too short.
@@ -133,5 +132,5 @@ def _moved(scope: Scope, schedule: Schedule, zone: str) -> Schedule:
     if schedule.kind == "rrule":
         raise MindyouError("invalid_selector", "timing.rrule_zone", field="time_zone")
     if schedule.kind == "at" and schedule.all_day and schedule.start:
-        return build.on_day(scope.local(schedule.start, schedule.zone).date(), zone, day_starts(scope))
+        return build.on_day(scope.local(schedule.start, schedule.zone).date(), zone, scope.day_starts)
     return schedule._replace(zone=zone)

@@ -4,7 +4,7 @@ from collections import Counter
 from datetime import timedelta
 from typing import NamedTuple, get_args
 
-from mindyou.engine.clock import heartbeat
+from mindyou.engine import heartbeat
 from mindyou.engine.runtime import LOCAL, Scope
 from mindyou.model.delivery import State
 from mindyou.model.errors import MindyouError

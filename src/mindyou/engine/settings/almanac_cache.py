@@ -3,7 +3,7 @@
 from functools import cache
 from importlib.machinery import PathFinder
 
-from mindyou.engine.settings.settings_cache import file_stamp
+from mindyou.engine.settings.loading import file_stamp
 from mindyou.schedule import almanac
 from mindyou.store import state
 from mindyou.store.database import Database

@@ -2,7 +2,7 @@
 
 from typing import TypeVar
 
-from mindyou.engine.reminders import creating, editing, fields, lifecycle, lookup
+from mindyou.engine.reminders import actions, creating, editing, fields, lookup
 from mindyou.engine.reminders.creating import NewReminder
 from mindyou.engine.reminders.editing import Edit
 from mindyou.engine.reminders.receipts import Receipt
@@ -73,7 +73,7 @@ def _update(scope: Scope, caller: Caller, arguments: Arguments) -> View:
     if reminder is None:
         raise MindyouError("schedule_not_found", "tools.no_reminder", field="id")
     if action == "delete":
-        lifecycle.delete(scope, reminder.id)
+        actions.delete(scope, reminder.id)
         return {"id": given_id, "deleted": True}
     if action == "edit" and results.is_foreign(reminder, caller.conversation):
         raise MindyouError("not_allowed", "tools.foreign", id=reminder.id)
@@ -87,10 +87,10 @@ def _changed(scope: Scope, reminder_id: int, action: str, arguments: Arguments) 
         changes = Edit(_typed(arguments, "text", str), timing=Timing(when=when))
         return editing.edit(scope, reminder_id, changes, by="agent")
     if action == "snooze":
-        return lifecycle.snooze(scope, reminder_id, when or "")
+        return actions.snooze(scope, reminder_id, when or "")
     if action == "reopen":
-        return Receipt(lifecycle.reopen(scope, reminder_id))
-    return Receipt((lifecycle.done if action == "done" else lifecycle.cancel)(scope, reminder_id, "agent"))
+        return Receipt(actions.reopen(scope, reminder_id))
+    return Receipt((actions.done if action == "done" else actions.cancel)(scope, reminder_id, "agent"))
 
 
 def _require_person(scope: Scope, caller: Caller) -> None:

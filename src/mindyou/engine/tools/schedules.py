@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from mindyou.engine.reminders import creating, editing, fields, lifecycle, lookup
+from mindyou.engine.reminders import actions, creating, editing, fields, lookup
 from mindyou.engine.reminders.creating import NewReminder
 from mindyou.engine.reminders.editing import Edit
 from mindyou.engine.reminders.timing import Timing
@@ -64,7 +64,7 @@ def _update(scope: Scope, caller: Caller, arguments: Arguments) -> View:
 def _delete(scope: Scope, caller: Caller, arguments: Arguments) -> View:
     given_id = results.checked_id(arguments.get("id"))
     try:
-        lifecycle.delete(scope, _own(scope, caller, given_id).id)
+        actions.delete(scope, _own(scope, caller, given_id).id)
     except MindyouError as error:
         if error.code not in _MISSES:
             raise

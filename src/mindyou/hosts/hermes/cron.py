@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator
 
 from mindyou.engine.conversations import collecting
 from mindyou.engine.digest import composing
+from mindyou.engine.push import escalation, messages, retry_policy
 from mindyou.engine.runtime import Runtime, Scope
-from mindyou.engine.sending import escalation, fates, messages
 from mindyou.model.delivery import Delivery
 from mindyou.model.reminder import Reminder
 from mindyou.store import deliveries, outbox, reminders
@@ -46,7 +46,7 @@ def _unsent(scope: Scope, due: list[Reminder]) -> Iterator[tuple[Reminder, Deliv
         latest = next((each for each in history if each.channel is None and each.reason != "recall"), None)
         if latest is None or latest.quiet or latest.state == "missed" or latest.occurrence_at != reminder.due_since:
             continue
-        push = fates.another(scope, latest, CHANNEL)
+        push = retry_policy.copy_to_channel(scope, latest, CHANNEL)
         if outbox.same_round(scope.db, latest, push.destination) is None:
             push_at = escalation.when_to_push(scope, reminder, latest)
             if push_at and push_at <= scope.now:

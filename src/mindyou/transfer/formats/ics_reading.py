@@ -12,7 +12,6 @@ from mindyou.catalogue import Language, Phrase, phrase, say
 from mindyou.engine.reminders.creating import NewReminder
 from mindyou.engine.reminders.timing import Reading
 from mindyou.engine.runtime import Scope
-from mindyou.engine.settings.day_clock import day_starts
 from mindyou.language.secrets import mask
 from mindyou.model.errors import MindyouError
 from mindyou.model.limits import TEXT_CHARACTERS, TITLE_CHARACTERS
@@ -91,7 +90,7 @@ class Times:
         if self.main is None:
             return Plan(None)
         if self.main.all_day:
-            return Plan(build.on_day(self.main.local.date(), self.main.zone, day_starts(self._scope)))
+            return Plan(build.on_day(self.main.local.date(), self.main.zone, self._scope.day_starts))
         return Plan(build.at(self.main.instant, self._shown_zone()))
 
     def _repeating(self) -> Plan:
@@ -121,7 +120,7 @@ class Times:
             return grid._replace(until=self._read(Property("UNTIL", {}, seconds[1])).instant if seconds[1] else None)
         wall = anchor.local
         if anchor.all_day:
-            wall = datetime.combine(wall.date(), day_starts(self._scope))
+            wall = datetime.combine(wall.date(), self._scope.day_starts)
             rule = re.sub(r"(UNTIL=[0-9]{8})T\w+", r"\1", rule)
         text = f"DTSTART;TZID={anchor.zone}:{wall:%Y%m%dT%H%M%S}\nRRULE:{rule}"
         return build.rrule(text, now, anchor.zone, "shift")._replace(all_day=anchor.all_day)

@@ -11,12 +11,13 @@ from functools import partial
 
 from mindyou import files
 from mindyou.catalogue import Phrase, phrase
+from mindyou.engine import configuring
 from mindyou.engine.digest import scheduling
 from mindyou.engine.reminders import closing, fields
 from mindyou.engine.rules import shelves
 from mindyou.engine.runtime import LOCAL, Scope
-from mindyou.engine.settings import config_keys, configuring
-from mindyou.engine.settings.settings_cache import OWN_SETTINGS, config_path
+from mindyou.engine.settings import config_keys
+from mindyou.engine.settings.loading import OWN_SETTINGS, config_path
 from mindyou.language.secrets import mask
 from mindyou.model.delivery import ANY_CONVERSATION, CHANNEL_PREFIX, Delivery
 from mindyou.model.errors import MindyouError

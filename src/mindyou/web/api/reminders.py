@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from fastapi import APIRouter, Header, Response
 
-from mindyou.engine.reminders import browsing, creating, editing, idempotency, lifecycle, lookup
+from mindyou.engine.reminders import actions, browsing, creating, editing, idempotency, lookup
 from mindyou.engine.reminders.browsing import PAGE_SIZE, Page, Query, Show
 from mindyou.engine.reminders.creating import NewReminder
 from mindyou.engine.reminders.editing import Edit
@@ -128,12 +128,12 @@ def edit_reminder(scope: TokenHolder, id: Id, body: ReminderChanges) -> Response
 @router.delete("/{id}", status_code=204)
 def delete_reminder(scope: TokenHolder, id: Id) -> None:
     """Its deliveries are erased with it."""
-    lifecycle.delete(scope, id)
+    actions.delete(scope, id)
 
 
 @router.post("/{id}/snooze", response_model=ReminderView)
 def snooze_reminder(scope: TokenHolder, id: Id, body: Snooze) -> Response:
-    return one(receipt_view(lifecycle.snooze(scope, id, body.when)))
+    return one(receipt_view(actions.snooze(scope, id, body.when)))
 
 
 @router.post("/{id}/{action}", response_model=ReminderView)
@@ -141,4 +141,4 @@ def act_on_reminder(
     scope: TokenHolder, id: Id, action: Literal["done", "cancel", "reopen", "pause", "resume", "run"]
 ) -> Response:
     """Each does what the command of that name does."""
-    return one(reminder_view(getattr(lifecycle, action)(scope, id)))
+    return one(reminder_view(getattr(actions, action)(scope, id)))

@@ -5,7 +5,8 @@ from typing import Literal
 from fastapi import APIRouter
 
 from mindyou.catalogue import Language
-from mindyou.engine.settings import config_keys, configuring
+from mindyou.engine import configuring
+from mindyou.engine.settings import config_keys
 from mindyou.web.access import TokenHolder
 from mindyou.web.api.shapes import Body
 

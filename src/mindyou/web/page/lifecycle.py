@@ -5,7 +5,7 @@ from typing import Annotated, Literal, NamedTuple
 
 from fastapi import APIRouter, Body
 
-from mindyou.engine.reminders import lifecycle, lookup
+from mindyou.engine.reminders import actions, lookup
 from mindyou.engine.runtime import Scope
 from mindyou.model.reminder import Reminder
 from mindyou.web.access import SignedIn
@@ -23,29 +23,29 @@ class _Change(NamedTuple):
 
 
 _CHANGES: dict[Verb, _Change] = {
-    "done": _Change(lifecycle.done, "page.did_done", "reopen"),
-    "cancel": _Change(lifecycle.cancel, "page.did_cancel", "reopen"),
-    "reopen": _Change(lifecycle.reopen, "page.did_reopen"),
-    "pause": _Change(lifecycle.pause, "page.did_pause", "resume"),
-    "resume": _Change(lifecycle.resume, "page.did_resume"),
+    "done": _Change(actions.done, "page.did_done", "reopen"),
+    "cancel": _Change(actions.cancel, "page.did_cancel", "reopen"),
+    "reopen": _Change(actions.reopen, "page.did_reopen"),
+    "pause": _Change(actions.pause, "page.did_pause", "resume"),
+    "resume": _Change(actions.resume, "page.did_resume"),
 }
 
 
 @router.post("/reminders/{reminder_id}/snooze")
 def snooze(scope: SignedIn, reminder_id: int, when: Annotated[str, Body(embed=True)]) -> Answer:
-    reminder, warnings = lifecycle.snooze(scope, reminder_id, when)
+    reminder, warnings = actions.snooze(scope, reminder_id, when)
     return Answer(Wording(scope).receipt("page.did_snooze", reminder), warnings)
 
 
 @router.post("/reminders/{reminder_id}/run")
 def run(scope: SignedIn, reminder_id: int) -> Answer:
-    return Answer(scope.say("page.did_run", title=lifecycle.run(scope, reminder_id).title))
+    return Answer(scope.say("page.did_run", title=actions.run(scope, reminder_id).title))
 
 
 @router.post("/reminders/{reminder_id}/delete")
 def delete(scope: SignedIn, reminder_id: int) -> Answer:
     title = lookup.get(scope, reminder_id).title
-    lifecycle.delete(scope, reminder_id)
+    actions.delete(scope, reminder_id)
     return Answer(scope.say("page.did_delete", title=title))
 
 

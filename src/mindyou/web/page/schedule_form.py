@@ -12,7 +12,6 @@ from pydantic import BaseModel
 
 from mindyou.engine.reminders.timing import Timing
 from mindyou.engine.runtime import Scope
-from mindyou.engine.settings.day_clock import day_starts
 from mindyou.model.errors import MindyouError
 from mindyou.model.schedule import Schedule
 from mindyou.schedule import build, wall
@@ -104,7 +103,7 @@ def _selector(scope: Scope, form: ScheduleForm) -> Timing:
         case "once":
             return Timing(schedule=build.at_local(_plain(form.date), build.read_clock(_plain(form.clock)), form.zone))
         case "date":
-            return Timing(schedule=build.on_day(_plain(form.date), form.zone, day_starts(scope)))
+            return Timing(schedule=build.on_day(_plain(form.date), form.zone, scope.day_starts))
         case "every":
             return Timing(every=_count(form) * _SECONDS[form.unit])
         case "daily":

@@ -6,9 +6,8 @@ from fastapi import APIRouter, Body
 from pydantic import BaseModel
 from starlette.responses import HTMLResponse
 
-from mindyou.engine import channels
+from mindyou.engine import channels, configuring
 from mindyou.engine.digest import composing, rhythm, scheduling
-from mindyou.engine.settings import configuring
 from mindyou.hosts import checkup
 from mindyou.model.channel import KINDS
 from mindyou.web.access import SignedIn

@@ -9,12 +9,11 @@ from functools import partial
 from mindyou.catalogue import phrase
 from mindyou.channels.registry import service_of
 from mindyou.channels.splitting import split
-from mindyou.engine.clock.fault_log import FaultLog, log
 from mindyou.engine.digest import composing
+from mindyou.engine.faults import FaultLog, log
+from mindyou.engine.push import messages, pacing, retry_policy, senders
 from mindyou.engine.reminders import closing
 from mindyou.engine.runtime import Runtime, Scope
-from mindyou.engine.sending import fates, messages, pacing, senders
-from mindyou.engine.settings.day_clock import outside_quiet_hours
 from mindyou.model.channel import Channel, Outcome, Part
 from mindyou.model.delivery import Delivery
 from mindyou.model.errors import MindyouError
@@ -44,7 +43,7 @@ class Attempt:
             if _is_outage(error):
                 raise
             self._faults.record("sending", error)
-            fate = partial(fates.retried, outcome=Outcome("retry", phrase("pushes.fault")))
+            fate = partial(retry_policy.retried, outcome=Outcome("retry", phrase("pushes.fault")))
         self._record(fate or _unchanged)
         return fate is not None
 
@@ -60,15 +59,17 @@ class Attempt:
             return _unchanged
         if push.expires_at and push.expires_at < scope.now:
             return lambda scope, push: closing.withdrawn(push, "expired", scope.now)
-        if (push.attempts or push.reason == "nag") and (morning := outside_quiet_hours(scope, scope.now)) > scope.now:
+        if (push.attempts or push.reason == "nag") and (morning := scope.outside_quiet_hours(scope.now)) > scope.now:
             return lambda _, push: push._replace(send_at=morning) if push.state == "waiting" else push
         channel = channels.get(scope.db, scope.owner, push.channel or "")
         if channel is None:
-            return partial(fates.given_up, state="failed", cause=phrase("pushes.channel_removed", name=push.channel))
+            return partial(
+                retry_policy.given_up, state="failed", cause=phrase("pushes.channel_removed", name=push.channel)
+            )
         reminder = reminders.by_id(scope.db, scope.owner, [push.reminder_id]).get(push.reminder_id)
         push = _up_to_date(scope, push, reminder)
         if not push.text:
-            return partial(fates.skipped, cause=phrase("digest.nothing_to_report"))
+            return partial(retry_policy.skipped, cause=phrase("digest.nothing_to_report"))
         fate = self._send(channel, push, reminder)
         text, parts_sent = push.text, push.parts_sent
         return fate and (lambda scope, stored: fate(scope, stored._replace(text=text, parts_sent=parts_sent)))
@@ -79,18 +80,18 @@ class Attempt:
         except MindyouError as error:
             if _is_outage(error):
                 raise
-            return partial(fates.given_up, state="failed", cause=error.phrase)
+            return partial(retry_policy.given_up, state="failed", cause=error.phrase)
         part = parts[min(push.parts_sent, len(parts) - 1)]
         obstacle = self._reserve(channel, push, part)
         if obstacle:
-            return None if obstacle.kind == "rate" else partial(fates.obstructed, obstacle=obstacle)
+            return None if obstacle.kind == "rate" else partial(retry_policy.obstructed, obstacle=obstacle)
         # Composing a digest or resting takes seconds, in which the push may have been withdrawn or taken over.
         stored = outbox.held(self._runtime.db, self._lease)
         if stored is None or stored.state != "waiting":
             return _unchanged
         outcome = senders.sender_for(self._scope()).send(channel, part)
         self._log(push, channel, part, outcome)
-        return partial(fates.answered, channel=channel, part=part, outcome=outcome)
+        return partial(retry_policy.answered, channel=channel, part=part, outcome=outcome)
 
     def _reserve(self, channel: Channel, push: Delivery, part: Part) -> pacing.Obstacle | None:
         rates = service_of(channel).limits.rates
@@ -130,7 +131,7 @@ class Attempt:
             "outcome": outcome.status,
             "code": outcome.code,
         }
-        write = log.info if outcome.status in fates.TAKEN else log.warning
+        write = log.info if outcome.status in retry_policy.TAKEN else log.warning
         write("push %s to %s: %s", push.id, channel.name, outcome.status, extra=facts)
 
 

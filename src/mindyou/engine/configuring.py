@@ -2,7 +2,7 @@
 
 from mindyou.engine.runtime import LOCAL, Scope
 from mindyou.engine.settings import config_file, config_keys
-from mindyou.engine.settings.settings_cache import OWN_SETTINGS, config_path
+from mindyou.engine.settings.loading import OWN_SETTINGS, config_path
 from mindyou.model.errors import MindyouError
 from mindyou.store import state
 

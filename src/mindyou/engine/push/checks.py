@@ -4,11 +4,11 @@ from collections import defaultdict
 from datetime import datetime, timedelta
 
 from mindyou.catalogue import phrase
-from mindyou.engine.clock import heartbeat
+from mindyou.engine import heartbeat
 from mindyou.engine.runtime import Scope
 from mindyou.model.delivery import Delivery, to_channel
 from mindyou.model.finding import Finding
-from mindyou.store import channels, digests, outbox, paces
+from mindyou.store import channels, digests, outbox
 from mindyou.store.outbox import Lane
 
 _RECENT = timedelta(days=3)
@@ -43,7 +43,7 @@ def _troubled(scope: Scope, names: list[str]) -> list[Finding]:
 
 
 def _still_fails(scope: Scope, name: str, latest: Delivery) -> bool:
-    sent_at = paces.get(scope.db, scope.owner, name).last_sent_at
+    sent_at = channels.pace(scope.db, scope.owner, name).last_sent_at
     return latest.state == "failed" and (sent_at is None or sent_at <= latest.updated_at)
 
 

@@ -10,7 +10,7 @@ from mindyou.store import deliveries, outbox, reminders
 _PAGE = 200
 
 
-class News:
+class DeliveryFeed:
     def __init__(self, scope: Scope) -> None:
         self._seen = deliveries.newest_id(scope.db)
         self._waiting = outbox.causes_by_id(scope.db, scope.owner)

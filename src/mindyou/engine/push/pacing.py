@@ -6,8 +6,8 @@ from typing import Literal, NamedTuple
 
 from mindyou.engine.runtime import Scope
 from mindyou.model.channel import Channel, Outcome, Rate
-from mindyou.store import paces
-from mindyou.store.paces import Pace
+from mindyou.store import channels
+from mindyou.store.channels import Pace
 
 KEPT_FOR_REMINDERS = 2
 """Of a daily quota, the sends that digests leave."""
@@ -25,36 +25,36 @@ class Obstacle(NamedTuple):
 def reserve(scope: Scope, channel: Channel, rates: Sequence[Rate], digest_parts: int = 0) -> Obstacle | None:
     """Count one send, unless something is in its way. A digest goes only if all its `digest_parts` fit."""
     if not rates and channel.daily_quota is None:
-        return _held(scope, paces.get(scope.db, scope.owner, channel.name))
+        return _held(scope, channels.pace(scope.db, scope.owner, channel.name))
     with scope.db.transaction(scope.owner):
-        pace = paces.get(scope.db, scope.owner, channel.name)
+        pace = channels.pace(scope.db, scope.owner, channel.name)
         if obstacle := _held(scope, pace) or _over_quota(scope, channel, pace, digest_parts):
             return obstacle
         if (until := _rate_allows_at(scope, pace, rates)) > scope.now:
-            paces.save(scope.db, scope.owner, channel.name, pace._replace(rests_until=until))
+            channels.save_pace(scope.db, scope.owner, channel.name, pace._replace(rests_until=until))
             return Obstacle("rate", until)
         count(scope, channel, rates)
     return None
 
 
 def count(scope: Scope, channel: Channel, rates: Sequence[Rate]) -> None:
-    pace = paces.get(scope.db, scope.owner, channel.name)
+    pace = channels.pace(scope.db, scope.owner, channel.name)
     recent = (*_recent(scope, pace), scope.now)[-max(rate.sends for rate in rates) :] if rates else ()
     used = 0 if channel.daily_quota is None else used_today(scope, pace) + 1
     pace = pace._replace(recent_sends=recent, rests_until=None, quota_day=_today(scope), quota_used=used)
-    paces.save(scope.db, scope.owner, channel.name, pace)
+    channels.save_pace(scope.db, scope.owner, channel.name, pace)
 
 
 def settle(scope: Scope, channel: Channel, outcome: Outcome) -> None:
     """Note the answer to a send that was counted. What certainly did not arrive costs none of the quota."""
-    pace = paces.get(scope.db, scope.owner, channel.name)
+    pace = channels.pace(scope.db, scope.owner, channel.name)
     if outcome.status in ("accepted", "queued"):
         pace = pace._replace(last_sent_at=scope.now)
     elif outcome.status != "unknown":
         pace = pace._replace(quota_used=max(0, pace.quota_used - 1))
     if outcome.wait_seconds:
         pace = pace._replace(held_until=scope.now + timedelta(seconds=outcome.wait_seconds))
-    paces.save(scope.db, scope.owner, channel.name, pace)
+    channels.save_pace(scope.db, scope.owner, channel.name, pace)
 
 
 def used_today(scope: Scope, pace: Pace) -> int:

@@ -3,8 +3,8 @@
 from collections import defaultdict
 from datetime import datetime, timedelta
 
+from mindyou.engine.push import retry_policy
 from mindyou.engine.runtime import Runtime, Scope
-from mindyou.engine.sending import fates
 from mindyou.model.conversation import Conversation
 from mindyou.model.delivery import Delivery
 from mindyou.model.reminder import Reminder
@@ -43,7 +43,9 @@ def _escalate(scope: Scope, ids: list[tuple[int, int]]) -> None:
         if default and reminder and delivery and _still_calls(scope, reminder, delivery):
             push_at = when_to_push(scope, reminder, delivery)
             if push_at and push_at <= scope.now:
-                push = fates.another(scope, delivery, default)._replace(missed=_never_pushed(scope, reminder, delivery))
+                push = retry_policy.copy_to_channel(scope, delivery, default)._replace(
+                    missed=_never_pushed(scope, reminder, delivery)
+                )
                 deliveries.insert(db, [push])
                 push_at = None
         outbox.set_escalate_at(db, scope.owner, delivery_id, push_at)

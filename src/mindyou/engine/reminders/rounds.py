@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from mindyou.engine.reminders import closing
 from mindyou.engine.runtime import Scope
-from mindyou.engine.settings.day_clock import next_nag
 from mindyou.model.delivery import ANY_CONVERSATION, Delivery, Reason, to_channel, to_conversation
 from mindyou.model.errors import MindyouError
 from mindyou.model.reminder import Reminder
@@ -76,7 +75,7 @@ def _round(
     # A run by hand is an extra, so a snooze or a nag that was coming still comes.
     again_at, again_reason = (due.again_at, due.again_reason) if reason == "manual" else (None, None)
     if due.nag and again_at is None:
-        again_at, again_reason = next_nag(scope.runtime.scope(due.owner), scope.now, due.nag), "nag"
+        again_at, again_reason = scope.runtime.scope(due.owner).next_nag(due.nag), "nag"
     first_delivery_at = due.first_delivery_at or scope.now
     advance = Advance(due.owner, due.id, following, occurrence, occurrence, again_at, again_reason, first_delivery_at)
     expires_at = None if due.expires_after is None else due_at + timedelta(seconds=due.expires_after)

@@ -3,9 +3,8 @@
 from datetime import datetime, timedelta
 
 from mindyou.catalogue import Phrase, phrase
+from mindyou.engine.push import pacing
 from mindyou.engine.runtime import Scope
-from mindyou.engine.sending import pacing
-from mindyou.engine.settings.day_clock import outside_quiet_hours
 from mindyou.model.channel import Channel, Outcome, Part
 from mindyou.model.delivery import Delivery, State, to_channel
 from mindyou.store import channels, deliveries, outbox
@@ -56,7 +55,7 @@ def skipped(scope: Scope, push: Delivery, cause: Phrase) -> Delivery:
     return _finished(scope, push, "missed", cause) if push.state == "waiting" else push
 
 
-def another(scope: Scope, delivery: Delivery, channel: str) -> Delivery:
+def copy_to_channel(scope: Scope, delivery: Delivery, channel: str) -> Delivery:
     """A new push of the same round, to this channel."""
     return Delivery(
         delivery.owner,
@@ -85,7 +84,7 @@ def _part_sent(scope: Scope, push: Delivery, part: Part, outcome: Outcome) -> De
 def _put_off(scope: Scope, push: Delivery, until: datetime, cause: Phrase) -> Delivery:
     if push.state != "waiting":
         return push
-    until = outside_quiet_hours(scope, until) if push.attempts else until
+    until = scope.outside_quiet_hours(until) if push.attempts else until
     too_late = push.expires_at is not None and until > push.expires_at
     if (too_late or until - scope.now > _LONGEST_WAIT_BEFORE_FALLBACK) and _fallback(scope, push):
         return given_up(scope, push, "failed", cause)
@@ -102,7 +101,7 @@ def _handed_on(scope: Scope, push: Delivery, cause: Phrase) -> Phrase:
     fallback = _fallback(scope, push) if push.state == "waiting" else None
     if fallback is None:
         return cause
-    deliveries.insert(scope.db, [another(scope, push, fallback)])
+    deliveries.insert(scope.db, [copy_to_channel(scope, push, fallback)])
     return phrase("pushes.handed_on", cause=cause, fallback=fallback)
 
 

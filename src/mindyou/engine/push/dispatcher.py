@@ -5,7 +5,7 @@ from collections import Counter, deque
 from collections.abc import Callable
 from datetime import datetime, timedelta
 
-from mindyou.engine.clock.fault_log import FaultLog
+from mindyou.engine.faults import FaultLog
 from mindyou.engine.runtime import Runtime
 from mindyou.store import outbox
 from mindyou.store.outbox import Backlog, Lane, Lease
@@ -38,7 +38,10 @@ class Dispatcher:
 
     def warm_up(self) -> None:
         """Load the code for sending now, which would otherwise make the first push late."""
-        from mindyou.engine.sending import attempt, senders  # noqa: F401
+        from mindyou.engine.push import (
+            attempt,  # noqa: F401
+            senders,
+        )
 
         senders.sender_for(self._runtime.scope()).warm_up()
 
@@ -120,7 +123,7 @@ class Dispatcher:
     def _send_one(self, lane: Lane) -> bool:
         """Returns whether the lane should have another turn."""
         # This loads the HTTP client, which a worker with nothing to push never needs.
-        from mindyou.engine.sending.attempt import Attempt
+        from mindyou.engine.push.attempt import Attempt
 
         now = self._runtime.now()
         lease = outbox.take(self._runtime.db, lane, now)

@@ -4,8 +4,7 @@ from collections.abc import Callable
 from datetime import UTC, datetime
 from typing import Literal
 
-from mindyou.engine.clock import rounds
-from mindyou.engine.reminders import closing, lookup, receipts, timing
+from mindyou.engine.reminders import closing, lookup, receipts, rounds, timing
 from mindyou.engine.reminders.creating import require_room
 from mindyou.engine.reminders.receipts import Receipt
 from mindyou.engine.reminders.timing import Reading, Timing

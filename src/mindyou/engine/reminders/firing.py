@@ -6,7 +6,7 @@ from datetime import timedelta
 from typing import NamedTuple
 
 from mindyou.engine import faults
-from mindyou.engine.clock import expiry, rounds
+from mindyou.engine.reminders import expiry, rounds
 from mindyou.engine.runtime import Runtime, Scope
 from mindyou.model.errors import MindyouError
 from mindyou.store import due, reminders
@@ -32,9 +32,9 @@ def fire_batch(runtime: Runtime, owner: str | None = None, limit: int | None = N
     batch = limit or scope.db.batch
     expiry.expire_waiting(scope, owner, batch)
     if owner is None:
-        from mindyou.engine.clock import turns
+        from mindyou.engine.reminders import owner_batches
 
-        return turns.take_next(scope, limit, lambda owners: _fire_free(scope, owners, batch))
+        return owner_batches.take_next(scope, limit, lambda owners: _fire_free(scope, owners, batch))
     earliest = reminders.earliest_next_at(scope.db, owner)
     if earliest is None or earliest > scope.now:
         return 0

@@ -1,1 +1,0 @@
-"""What happens because time passes: firing, pruning, and the worker that keeps at them."""

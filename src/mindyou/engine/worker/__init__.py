@@ -1,0 +1,1 @@
+"""The process that fires, pushes and prunes when no event does."""
