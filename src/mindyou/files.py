@@ -1,23 +1,24 @@
-"""Reading text files as people save them, and replacing them without risk."""
+"""Reading a user's text files in the encodings that editors save, and replacing them atomically."""
 
-import codecs
 import contextlib
 import os
 import tempfile
+import unicodedata
 from typing import BinaryIO
 
 from mindyou.model.errors import MindyouError
 
 Location = str | os.PathLike[str]
 
-# UTF-32's marks come first because one of them begins with UTF-16's.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+_WIDE = ["utf_16", "utf_32", "utf_16_le", "utf_16_be"]
+_NARROW = ["utf_16", "utf_32", "gb18030"]
+# Korean and Big5 put all their everyday characters here, where GBK has about half of its own.
+_SHARED_LEAD_BYTES = range(0xA1, 0xC9)
+_LEAST_TELLING = 1 / 15
+# GB 2312's punctuation and its first level of hanzi. Western text and Shift JIS decode into rarer ones.
+_EVERYDAY_LEAD_BYTES = {*range(0xA1, 0xA4), *range(0xB0, 0xD8)}
+_LEAST_EVERYDAY = 1 / 4
+_TOO_FEW_TO_JUDGE = 3
 
 
 def read_text(path: Location, limit: int) -> str:
@@ -26,6 +27,7 @@ def read_text(path: Location, limit: int) -> str:
 
 
 def read_bytes(path: Location, limit: int) -> bytes:
+    """Read a whole file or pipe, and refuse one of more than `limit` bytes."""
     try:
         with open(path, "rb") as file:
             data = _read_within(file, limit)
@@ -36,15 +38,18 @@ def read_bytes(path: Location, limit: int) -> bytes:
     return data
 
 
-def decode(data: bytes, name: str) -> str:
-    for encoding in _likely_encodings(data):
-        try:
-            text = data.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-        if encoding != "gb18030" or _is_plausible_gbk(text):
-            return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
-    raise MindyouError("invalid_file", "files.unknown_encoding", path=name)
+def decode(data: bytes, name: str, *, strict: bool = False) -> str:
+    """Turn UTF-8, UTF-16, UTF-32 or GBK into text with `\\n` line ends. Refuse anything else, naming `name`.
+
+    A word or two of GBK can be valid Korean or Big5 as well. It is read as GBK, or with `strict` refused.
+    """
+    is_wide = data.count(0, 0, 1024) > 1
+    try:
+        # Valid UTF-8 is never put to a guess, and does not wait for the library to load.
+        text = _detect(data, name, _WIDE, strict) if is_wide else data.decode()
+    except UnicodeDecodeError:
+        text = _detect(data, name, _NARROW, strict)
+    return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def write_text(path: Location, text: str) -> None:
@@ -69,7 +74,10 @@ def write_text(path: Location, text: str) -> None:
 
 
 def _read_within(file: BinaryIO, limit: int) -> bytes | None:
-    """In pieces, because one read would reserve the whole limit, and a pipe has no size to ask for."""
+    """Return the content, or None if it is over the limit.
+
+    It is read in pieces, because one read would reserve the whole limit, and a pipe has no size to ask for.
+    """
     size = os.fstat(file.fileno()).st_size
     if size > limit:
         return None
@@ -81,22 +89,29 @@ def _read_within(file: BinaryIO, limit: int) -> bytes | None:
     return b"".join(pieces)
 
 
-def _likely_encodings(data: bytes) -> tuple[str, ...]:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return (encoding,)
-    head = data[:1024]
-    # Line ends and punctuation put NULs into any UTF-16 text. A lone one is just a stray byte.
-    if head.count(0) > 1:
-        return ("utf-16-le",) if head[1::2].count(0) >= head[::2].count(0) else ("utf-16-be",)
-    return ("utf-8", "gb18030")
+def _detect(data: bytes, name: str, encodings: list[str], strict: bool) -> str:
+    from charset_normalizer import from_bytes
+
+    match = from_bytes(data, cp_isolation=encodings, steps=1).best()
+    if match is None or (match.encoding == "gb18030" and not _reads_as_chinese(str(match), strict)):
+        raise MindyouError("invalid_file", "files.unknown_encoding", path=name)
+    return str(match)
 
 
-def _is_plausible_gbk(text: str) -> bool:
-    """Western code pages often decode as GBK too, but into rare hanzi that lie outside GB 2312."""
-    foreign = [character for character in text[:100_000] if not character.isascii()]
-    common = sum(bool(character.encode("gb2312", "ignore")) for character in foreign)
-    return common * 2 > len(foreign)
+def _reads_as_chinese(text: str, strict: bool) -> bool:
+    """Whether text that decoded as GBK was written in it.
+
+    Most Korean, Big5 and Cyrillic decodes as GBK too, and the library cannot tell them apart in a short file.
+    """
+    from charset_normalizer.utils import is_cjk_uncommon
+
+    codes = {character: character.encode("gb18030") for character in set(text) if not character.isascii()}
+    everyday = sum(code[0] in _EVERYDAY_LEAD_BYTES and code[1] > 0xA0 for code in codes.values())
+    if everyday < _LEAST_EVERYDAY * len(codes) or any(unicodedata.category(each) == "Co" for each in codes):
+        return False
+    telling = sum(code[0] not in _SHARED_LEAD_BYTES for code in codes.values())
+    is_ambiguous = telling < _LEAST_TELLING * len(codes) and any(map(is_cjk_uncommon, codes))
+    return not is_ambiguous or (not strict and len(codes) <= _TOO_FEW_TO_JUDGE)
 
 
 def _size(limit: int) -> str:

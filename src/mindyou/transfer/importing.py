@@ -1,5 +1,6 @@
 """Taking the rows of recognised sources. One that is refused never stops the rest."""
 
+import codecs
 import glob
 import os
 import re
@@ -133,10 +134,12 @@ def _file(scope: Scope, path: str) -> Source | None:
 
 def _text(path: str) -> str:
     data = files.read_bytes(path, IMPORT_BYTES)
-    if b"BEGIN:VCALENDAR" in data[:100].upper():
+    is_calendar = _CALENDAR.match(data[:200].removeprefix(codecs.BOM_UTF8).decode("latin-1")) is not None
+    if is_calendar:
         # Some programs fold a long line in the middle of a character, which no decoder would get past.
         data = _FOLD_IN_CHARACTER.sub(b"", data)
-    return files.decode(data, path)
+    # Calendars come from all over the world, so a doubtful one is not assumed to be Chinese.
+    return files.decode(data, path, strict=is_calendar)
 
 
 def _database(scope: Scope, path: str) -> Source | None:

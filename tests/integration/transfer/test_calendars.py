@@ -8,6 +8,7 @@ from mindyou.engine.reminders import creating
 from mindyou.engine.reminders.creating import NewReminder
 from mindyou.engine.reminders.timing import Timing
 from mindyou.engine.runtime import Runtime
+from mindyou.model.errors import MindyouError
 from mindyou.schedule import build, occurrences
 from mindyou.transfer import exporting
 from tests.support.clock import shanghai
@@ -223,3 +224,14 @@ def test_an_exported_calendar_keeps_states_and_is_known_again(runtime, engine, b
     kept = [[(each.text, each.status, each.scheduled_at, each.timed) for each in stored(of)] for of in (runtime, other)]
     other.close()
     assert kept[0] == kept[1]
+
+
+@pytest.mark.parametrize(
+    ("summary", "encoding"), [("회의", "euc_kr"), ("치과 예약", "euc_kr"), ("開會", "big5"), ("打卡", "big5")]
+)
+def test_a_korean_or_big5_calendar_is_refused_by_name(summary, encoding, bring, stored):
+    text = f"BEGIN:VCALENDAR\nBEGIN:VEVENT\nDTSTART:20270105T090000\nSUMMARY:{summary}\nEND:VEVENT\nEND:VCALENDAR\n"
+    with pytest.raises(MindyouError, match=r"mine\.ics .* EUC-KR, Big5"):
+        bring(text.encode(encoding), name="mine.ics")
+    bring(text.encode())
+    assert [each.text for each in stored()] == [summary]
