@@ -18,8 +18,8 @@ from mindyou.rules.facts import Facts
 from mindyou.rules.folders import Folder
 from mindyou.rules.index import Index
 from mindyou.rules.indexing import build_index
-from mindyou.rules.loading import load_rules
 from mindyou.rules.matching import match
+from mindyou.rules.reading import load_rules
 
 HOOK = [MINDYOU, "hook", "claude-code"]
 SHAPES = (r"{0}_{1}", r"{0}Error: .* in {1}", r"cannot {0} \w+ {1}\d*", r"(?:{0}|{1}) exited with \d+", r"无法{2}")

@@ -1,17 +1,165 @@
-"""`rules`. The project is the current folder."""
+"""`mindyou rules`. The project is the current folder."""
 
 import os
+import sys
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
 
 import click
 
-from mindyou.cli.rule_drafts import draft
-from mindyou.cli.rule_events import event_options
-from mindyou.cli.rule_printing import print_markdown, print_refusal, print_saved, said
+from mindyou.catalogue import Phrase
 from mindyou.cli.session import Session, json_option, print_json
 from mindyou.cli.tables import print_table
-from mindyou.engine.rules import library, outside_files, stats, views
+from mindyou.engine.rules import drafts, library, views
+from mindyou.engine.runtime import Scope
 from mindyou.model.errors import MindyouError
-from mindyou.model.event import Event
+from mindyou.model.event import Event, EventKind, tool_names
+from mindyou.model.limits import EVENT_PAYLOAD_BYTES
+from mindyou.model.text import clean, one_line
+from mindyou.rules.reading import ParsedRule
+from mindyou.rules.writing import to_markdown
+
+_TEXTS: dict[str, EventKind] = {"error": "tool_error", "output": "tool_success", "prompt": "prompt", "reply": "output"}
+_OPTIONS = (
+    click.option("--error", metavar="TEXT", help="A tool failed with this text. Any TEXT may be - for standard input."),
+    click.option("--output", metavar="TEXT", help="A tool succeeded with this text."),
+    click.option("--prompt", metavar="TEXT", help="The user typed this."),
+    click.option("--reply", metavar="TEXT", help="The assistant said this."),
+    click.option("--start", is_flag=True, help="A conversation started."),
+    click.option("--tool", metavar="NAME", help="The tool (default: bash). By itself: it is about to run."),
+    click.option("--command", metavar="LINE", help="The shell command. By itself: it is about to run."),
+    click.option(
+        "--argument", "arguments", metavar="NAME=VALUE", multiple=True, help="Another of the tool's arguments."
+    ),
+)
+
+
+def _event_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Gives the command `event`, which is None if none of the options was used."""
+
+    @wraps(command)
+    def with_event(*given: Any, **options: Any) -> None:
+        texts = {kind: text for name, kind in _TEXTS.items() if (text := options.pop(name)) is not None}
+        if options.pop("start"):
+            texts["start"] = ""
+        event = _event(texts, options.pop("tool"), _arguments(options.pop("command"), options.pop("arguments")))
+        command(*given, event=event, **options)
+
+    decorated: Callable[..., None] = with_event
+    for option in reversed(_OPTIONS):
+        decorated = option(decorated)
+    return decorated
+
+
+def _event(texts: dict[EventKind, str], tool: str | None, arguments: dict[str, str]) -> Event | None:
+    if not texts and not tool and not arguments:
+        return None
+    if len(texts) > 1:
+        raise click.UsageError("Give only one of --error, --output, --prompt, --reply and --start.")
+    kind: EventKind = next(iter(texts), "before_tool")
+    text = texts.get(kind, "")
+    text = sys.stdin.buffer.read(EVENT_PAYLOAD_BYTES).decode("utf-8", "replace") if text == "-" else clean(text)
+    if kind in ("before_tool", "tool_success", "tool_error"):
+        return Event(kind, text, tool_names(tool or "bash"), arguments, os.getcwd())
+    if tool or arguments:
+        raise click.UsageError("--tool, --command and --argument go with --error or --output, or by themselves.")
+    return Event(kind, text, folder=os.getcwd())
+
+
+def _arguments(command: str | None, pairs: tuple[str, ...]) -> dict[str, str]:
+    if not all("=" in pair for pair in pairs):
+        raise click.BadParameter("write it as NAME=VALUE", param_hint="--argument")
+    named = {name: value for name, _, value in (pair.partition("=") for pair in pairs)}
+    return named if command is None else {"command": command, **named}
+
+
+def _print_saved(session: Session, saved: ParsedRule) -> None:
+    rule, warnings = saved
+    if rule.path:
+        session.say("rules.cli_saved_as", name=rule.name, path=one_line(clean(rule.path)))
+    else:
+        session.say("rules.cli_saved", name=rule.name)
+    for warning in warnings:
+        session.warn(_sentence(session, warning))
+
+
+def _print_markdown(text: str) -> None:
+    click.echo(
+        "".join(character for character in text.rstrip() if character.isprintable() or character in "\n\t\u3000")
+    )
+
+
+def _print_refusal(session: Session, message: Phrase) -> None:
+    click.echo(f"mindyou: {_sentence(session, message)}", err=True)
+
+
+def _sentence(session: Session, message: Phrase) -> str:
+    return one_line(message.say(session.language))
+
+
+@click.command()
+@click.argument("draft_id", metavar="[ID]", type=int, required=False)
+@_event_options
+@click.option("--advice", metavar="TEXT", help="What to do when the rule fires.")
+@click.option("--name", help="In place of the drafted name.")
+@click.option("--pattern", metavar="REGEX", help="In place of the drafted pattern.")
+@click.option("--save", type=click.Choice(["project", "personal"]), help="Write the draft as a rule.")
+@click.option("--cancel", is_flag=True, help="Drop the draft. It is not offered again.")
+@json_option
+@click.pass_obj
+def draft(
+    session: Session,
+    /,
+    draft_id: int | None,
+    event: Event | None,
+    save: library.Place | None,
+    cancel: bool,
+    **changes: str | None,
+) -> None:
+    """List the waiting drafts, make one from an event, or settle one.
+
+    \b
+    mindyou rules draft
+    mindyou rules draft --error "error: externally-managed-environment"
+    mindyou rules draft 1 --advice "Install into the project's .venv." --save personal
+    """
+    changed = any(changes.values())
+    if (draft_id is not None and event) or (cancel and (event or save or changed)):
+        raise click.UsageError("Give either an ID or an event, and with --cancel only an ID.")
+    scope = session.scope()
+    if event:
+        found = drafts.create(scope, event, **changes)
+    elif draft_id is None:
+        if save or cancel or changed:
+            raise click.UsageError("Give the ID of a draft, or an event such as --error TEXT.")
+        _print_waiting(session, scope)
+        return
+    elif cancel:
+        found = drafts.cancel(scope, draft_id)
+    else:
+        found = drafts.revise(scope, draft_id, **changes) if changed else drafts.get(scope, draft_id)
+    if save:
+        saved = drafts.accept(scope, found.id, save, project=os.getcwd())
+        print_json(views.saved_view(scope, saved)) if session.json else _print_saved(session, saved)
+    elif session.json:
+        print_json({**views.draft_view(scope, found), "cancelled": cancel})
+    elif cancel:
+        session.say("rules.cli_draft_cancelled", id=found.id)
+    else:
+        _print_markdown(to_markdown(found.rule))
+        session.say("rules.cli_draft_next" if found.rule.advice else "rules.cli_draft_next_advice", id=found.id)
+
+
+def _print_waiting(session: Session, scope: Scope) -> None:
+    waiting = drafts.listing(scope)
+    if session.json:
+        print_json([views.draft_view(scope, each) for each in waiting])
+    elif waiting:
+        rows = [(each.id, each.rule.name, each.rule.trigger, each.pattern) for each in waiting]
+        print_table(scope.say("rules.cli_draft_headings").split("|"), rows)
+    else:
+        session.say("rules.cli_no_drafts")
 
 
 @click.group(commands=[draft])
@@ -39,7 +187,7 @@ def list_rules(session: Session, name: str | None) -> None:
     if name is not None:
         rule = library.get(scope, name, os.getcwd())
         text = library.text_of(scope, rule)
-        print_json({**views.rule_view(scope, rule), "text": text}) if session.json else print_markdown(text)
+        print_json({**views.rule_view(scope, rule), "text": text}) if session.json else _print_markdown(text)
         return
     loaded = library.listing(scope, os.getcwd())
     if session.json:
@@ -52,7 +200,7 @@ def list_rules(session: Session, name: str | None) -> None:
         print_table(scope.say("rules.cli_headings").split("|"), rows)
     for problem in loaded.problems:
         if problem.broken:
-            print_refusal(session, problem.message)
+            _print_refusal(session, problem.message)
 
 
 @rules.command()
@@ -69,7 +217,7 @@ def add(session: Session, paths: tuple[str, ...], project: bool, replace: bool) 
     mindyou rules add --project .openhands/microagents
     """
     scope = session.scope()
-    texts, unread = outside_files.read(paths)
+    texts, unread = library.read_files(paths)
     outcomes = library.add_all(
         scope, texts, place="project" if project else "personal", project=os.getcwd(), replace=replace
     )
@@ -78,12 +226,12 @@ def add(session: Session, paths: tuple[str, ...], project: bool, replace: bool) 
     refused += [outcome.phrase for outcome in outcomes if isinstance(outcome, MindyouError)]
     if session.json:
         added = [views.saved_view(scope, each) for each in saved]
-        print_json({"added": added, "refused": [said(session, message) for message in refused]})
+        print_json({"added": added, "refused": [_sentence(session, message) for message in refused]})
     else:
         for each in saved:
-            print_saved(session, each)
+            _print_saved(session, each)
     for message in refused:
-        print_refusal(session, message)
+        _print_refusal(session, message)
     if refused:
         raise click.exceptions.Exit(1)
 
@@ -100,21 +248,21 @@ def check(session: Session, paths: tuple[str, ...]) -> None:
     mindyou rules check git_lock.md
     """
     scope = session.scope()
-    loaded = outside_files.check(paths) if paths else library.listing(scope, os.getcwd())
+    loaded = library.check_files(paths) if paths else library.listing(scope, os.getcwd())
     broken = sum(problem.broken for problem in loaded.problems)
     if session.json:
         problems = [views.problem_view(scope, problem) for problem in loaded.problems]
         print_json({"sound": len(loaded.rules), "broken": broken, "problems": problems})
     else:
         for problem in loaded.problems:
-            (click.echo if problem.broken else session.warn)(said(session, problem.message))
+            (click.echo if problem.broken else session.warn)(_sentence(session, problem.message))
         session.say("rules.cli_checked", sound=len(loaded.rules), broken=broken)
     if broken:
         raise click.exceptions.Exit(1)
 
 
 @rules.command()
-@event_options
+@_event_options
 @json_option
 @click.pass_obj
 def test(session: Session, event: Event | None) -> None:
@@ -133,7 +281,7 @@ def test(session: Session, event: Event | None) -> None:
         print_json([views.verdict_view(scope, verdict) for verdict in verdicts])
         return
     words = {True: scope.say("rules.cli_fires"), False: "-"}
-    print_table(None, [(words[fires], rule.name, said(session, reason)) for rule, fires, reason in verdicts])
+    print_table(None, [(words[fires], rule.name, _sentence(session, reason)) for rule, fires, reason in verdicts])
 
 
 @rules.command("stats")
@@ -146,7 +294,7 @@ def show_stats(session: Session) -> None:
     mindyou rules stats
     """
     scope = session.scope()
-    tallies = stats.tallies(scope, os.getcwd())
+    tallies = library.tallies(scope, os.getcwd())
     if session.json:
         print_json([views.tally_view(scope, tally) for tally in tallies])
         return

@@ -17,7 +17,7 @@ from mindyou.model.event import Event
 from mindyou.model.limits import IMPORT_BYTES
 from mindyou.model.rule import Rule, Trigger
 from mindyou.model.text import clean
-from mindyou.rules.bach import with_condition
+from mindyou.rules.conditions import with_bach_condition
 from mindyou.rules.facts import Facts
 from mindyou.rules.matching import match
 
@@ -118,7 +118,7 @@ class ReminderInjector:
 
 def _rule(row: Row) -> Rule:
     rule = Rule("bach", _CONDITIONAL.get(row["trigger_condition"], "always"), str(row["message"]))
-    return with_condition(rule, str(row["trigger_value"] or ""))
+    return with_bach_condition(rule, str(row["trigger_value"] or ""))
 
 
 def _checked(values: Row) -> Row:

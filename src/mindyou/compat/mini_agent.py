@@ -14,8 +14,8 @@ from mindyou.rules.facts import Facts
 from mindyou.rules.folders import rule_folders
 from mindyou.rules.index import Index
 from mindyou.rules.indexing import build_index
-from mindyou.rules.loading import load_rules
 from mindyou.rules.matching import match
+from mindyou.rules.reading import load_rules
 from mindyou.rules.writing import condition_keys
 
 

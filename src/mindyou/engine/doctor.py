@@ -7,7 +7,7 @@ from datetime import timedelta
 from mindyou.catalogue import phrase
 from mindyou.engine import faults, heartbeat
 from mindyou.engine.push import checks
-from mindyou.engine.rules import stats
+from mindyou.engine.rules import library
 from mindyou.engine.runtime import LOCAL, Scope
 from mindyou.model.finding import Finding
 from mindyou.store import reminders
@@ -19,7 +19,7 @@ _MOST_FAULTS = 5
 def findings(scope: Scope) -> list[Finding]:
     """What concerns the whole installation is shown only to its operator."""
     installation = [*_store(scope), *_config(scope), *_faults(scope)] if scope.owner == LOCAL else []
-    rules = stats.findings(scope, os.getcwd() if scope.owner == scope.runtime.owner else None)
+    rules = library.findings(scope, os.getcwd() if scope.owner == scope.runtime.owner else None)
     return [*installation, *_reminders(scope), *_running(scope), *rules, *checks.findings(scope)]
 
 

@@ -1,81 +1,216 @@
-"""Whether a condition holds for an event."""
+"""Reading a rule's conditions."""
 
-from collections.abc import Callable
+import math
+import re
+import unicodedata
+from typing import NamedTuple, cast, get_args
 
-from mindyou.model.rule import Condition, Rule
-from mindyou.rules.facts import Facts, fold
-from mindyou.rules.patterns import Budget, OutOfTime, from_glob, plain_alternatives
+import regex
 
-
-def unmet(rule: Rule, facts: Facts, budget: Budget) -> tuple[Condition, ...]:
-    """The conditions that keep the rule from firing. Raises OutOfTime if a pattern leaves that open."""
-    for condition in rule.all_of:
-        if not holds(condition, facts, budget):
-            return (condition,)
-    unfinished = None
-    for condition in rule.any_of:
-        try:
-            if holds(condition, facts, budget):
-                return ()
-        except OutOfTime as stop:
-            unfinished = stop
-    if unfinished:
-        raise unfinished
-    return rule.any_of
+from mindyou.model.rule import Condition, Operator, Rule, Trigger
+from mindyou.rules.facts import ERROR_CATEGORIES
+from mindyou.rules.front_matter import Entry, Source, nearest, spelling
+from mindyou.rules.patterns import Budget, OutOfTime, compiled, from_glob, plain_alternatives
 
 
-def holds(condition: Condition, facts: Facts, budget: Budget) -> bool:
-    field, operator, values = condition
-    texts = facts.values(field)
-    if operator in _AS_WRITTEN:
-        return any(_AS_WRITTEN[operator](text, value) for text in texts for value in values)
-    folded = facts.folded(field)
-    if operator == "one_of":
-        return any(fold(value) in folded for value in values)
-    if operator == "has_keyword":
-        return any(_has_keyword(text, fold(value)) for text in folded for value in values)
-    patterns = values if operator == "regex_match" else map(from_glob, values)
-    return any(_found(pattern, *both, budget) for pattern in patterns for both in zip(texts, folded, strict=True))
+class Meaning(NamedTuple):
+    field: str
+    operator: Operator
+    triggers: tuple[Trigger, ...]
 
 
-def _found(pattern: str, text: str, folded: str, budget: Budget) -> bool:
-    plain = plain_alternatives(pattern)
-    if plain is not None:
-        if not any(fold(alternative) in folded for alternative in plain):
-            return False
-        # Folding is looser than the engine for a few letters (ß becomes ss), so a text with those goes on to it.
-        if text.isascii() or (len(folded) == len(text) and not any(letter in text for letter in "İı\u0307")):
-            return True
-    return budget.search(pattern, text)
-
-
-def _has_keyword(text: str, keyword: str) -> bool:
-    """An ASCII letter or digit at the keyword's edge must not touch another: hanzi have no word edges."""
-    start = text.find(keyword) if keyword else -1
-    while start >= 0:
-        end = start + len(keyword)
-        joined_before = _is_word(keyword[0]) and start > 0 and _is_word(text[start - 1])
-        joined_after = _is_word(keyword[-1]) and _is_word(text[end : end + 1])
-        if not joined_before and not joined_after:
-            return True
-        start = text.find(keyword, start + 1)
-    return False
-
-
-def _is_word(character: str) -> bool:
-    return character.isascii() and character.isalnum()
-
-
-def _within(time: str, window: str) -> bool:
-    start, _, end = window.partition("-")
-    return start <= time <= end if start <= end else time >= start or time <= end
-
-
-_AS_WRITTEN: dict[str, Callable[[str, str], bool]] = {
-    "contains": lambda text, value: value in text,
-    "not_contains": lambda text, value: value not in text,
-    "equals": lambda text, value: text == value,
-    "starts_with": str.startswith,
-    "ends_with": str.endswith,
-    "within": _within,
+_TOOLS: tuple[Trigger, ...] = ("tool_error", "post_tool", "pre_tool", "on_task")
+FIELDS = {
+    "tool_name": Meaning("tool_name", "regex_match", _TOOLS),
+    "error_pattern": Meaning("event_text", "regex_match", ("tool_error",)),
+    "error_category": Meaning("error_category", "one_of", ("tool_error",)),
+    "output_pattern": Meaning("event_text", "regex_match", ("post_tool",)),
+    "argument_pattern": Meaning("arguments", "regex_match", _TOOLS),
+    "keywords": Meaning("user_prompt", "has_keyword", ("user_intent",)),
+    "intent_pattern": Meaning("user_prompt", "regex_match", ("user_intent",)),
+    "keyword": Meaning("user_prompt", "regex_match", ("user_intent",)),
+    "text_pattern": Meaning("event_text", "regex_match", ("pattern",)),
+    "issue_type": Meaning("issue_type", "regex_match", ("format_issue",)),
+    "paths": Meaning("file_path", "glob_match", (*_TOOLS, "user_intent")),
+    "time_window": Meaning("local_time", "within", get_args(Trigger)),
 }
+LIKE_A_TYPO = 0.8
+_GLOB = re.compile(r"(?:\{[^{}]*\}|[^,，])+")
+_LISTED_FIELDS = (
+    *("tool_name", "event_text", "user_prompt", "error_category", "local_time", "arguments"),
+    *("command", "file_path", "new_text", "old_text", "content", "new_string", "old_string", "reason", "transcript"),
+)
+
+
+def is_alternative(trigger: Trigger, condition: Condition) -> bool:
+    """A prompt needs only one of its keywords and patterns."""
+    return trigger == "user_intent" and condition.field != "local_time"
+
+
+def read_fields(entries: list[Entry], trigger: Trigger, source: Source) -> list[Condition]:
+    conditions = []
+    strays = []
+    for entry in entries:
+        if entry.key in FIELDS and not source.texts(entry):
+            continue
+        if entry.key in FIELDS and trigger in FIELDS[entry.key].triggers:
+            conditions.append(_read_field(entry, source))
+        else:
+            strays.append(entry)
+    fitting = [key for key, meaning in FIELDS.items() if trigger in meaning.triggers]
+    is_narrow = any(condition.field not in ("tool_name", "local_time") for condition in conditions)
+    for entry in strays:
+        names = {"key": entry.key, "trigger": trigger, "near": nearest(entry.key, fitting)}
+        # Ignoring the field would make the rule fire where its author meant it not to.
+        if not is_narrow or (entry.key not in FIELDS and nearest(entry.key, fitting, LIKE_A_TYPO)):
+            raise source.error(entry.line, "rules.unknown_field", **names)
+        source.warn(entry.line, "rules.ignored_field", **names)
+    return conditions
+
+
+def read_list(entry: Entry, source: Source) -> list[Condition]:
+    if not isinstance(entry.value, list):
+        raise source.error(entry.line, "rules.bad_conditions")
+    return [_read_item(item, source) for item in entry.value]
+
+
+def read_condition(field: str, operator: Operator, entry: Entry, source: Source) -> Condition:
+    values = source.texts(entry)
+    if operator == "regex_match":
+        # Unquoted, `[Errno 2]` is a list to YAML and a character class to the engine.
+        if isinstance(entry.value, list) and len(values) == 1 and entry.value[0].line == entry.line:
+            raise source.error(entry.line, "rules.not_text", key=entry.key)
+        for pattern in values:
+            _check_pattern(pattern, entry.line, source)
+    elif operator == "has_keyword" and isinstance(entry.value, str):
+        values = list(_split_keywords(entry.value))
+    elif operator == "glob_match":
+        values = _globs(entry, source)
+    elif operator == "within":
+        values = [_window(part, entry, source) for value in values for part in _split_keywords(value)]
+    elif operator == "one_of":
+        values = [word for value in values for word in _split_keywords(value.replace("|", ","))]
+    elif isinstance(entry.value, str) and entry.value:
+        values = [entry.value]
+    if not values:
+        raise source.error(entry.line, "rules.no_value", key=entry.key)
+    return Condition(field, operator, tuple(values))
+
+
+def _read_field(entry: Entry, source: Source) -> Condition:
+    field, operator, _ = FIELDS[entry.key]
+    if entry.key == "keyword" and not any(map(_looks_like_pattern, source.texts(entry))):
+        words = ",".join(source.texts(entry)).replace("|", ",")
+        return read_condition(field, "has_keyword", entry._replace(value=words), source)
+    condition = read_condition(field, operator, entry, source)
+    if entry.key == "error_category":
+        known = [*ERROR_CATEGORIES, "other"]
+        for category in condition.values:
+            if category.lower() not in known:
+                source.warn(entry.line, "rules.unknown_category", value=category, near=nearest(category, known))
+    return condition
+
+
+def _read_item(item: Entry, source: Source) -> Condition:
+    parts = source.mapping(item)
+    for part in parts.values():
+        if part.key not in ("field", "operator", "pattern"):
+            near = nearest(part.key, ("field", "operator", "pattern"))
+            if near not in parts:
+                raise source.error(part.line, "rules.misspelt_key", key=part.key, near=near)
+            source.warn(part.line, "rules.unknown_key", key=part.key, near=near)
+    if "field" not in parts or "pattern" not in parts:
+        raise source.error(item.line, "rules.bad_conditions")
+    field = source.text(parts["field"]).strip()
+    if spelling(field) in _LISTED_FIELDS:
+        field = spelling(field)
+    elif near := nearest(field, _LISTED_FIELDS, LIKE_A_TYPO):
+        source.warn(item.line, "rules.taken_as_argument", key=field, near=near)
+    if field == "transcript":
+        source.warn(item.line, "rules.no_transcript")
+    operator = source.choice(parts["operator"], get_args(Operator)) if "operator" in parts else "regex_match"
+    field = "event_text" if field == "reason" else field
+    return read_condition(field, cast(Operator, operator), parts["pattern"], source)
+
+
+def _globs(entry: Entry, source: Source) -> list[str]:
+    parts = _GLOB.findall(entry.value) if isinstance(entry.value, str) else source.texts(entry)
+    globs = [part.strip() for part in parts if part.strip()]
+    for glob in globs:
+        _check_pattern(from_glob(glob[:20_000]), entry.line, source)
+    return globs
+
+
+def _window(text: str, entry: Entry, source: Source) -> str:
+    window = _time_window(text)
+    if window is None:
+        raise source.error(entry.line, "rules.bad_window", value=text)
+    return window
+
+
+_CLOCK = r"(\d{1,2})(?:[:.](\d\d)(?::\d\d)?)?(am|pm)?"
+_WINDOW = re.compile(rf"{_CLOCK}(?:[-~〜–—−]+|to|至|到){_CLOCK}", re.ASCII)
+_PATTERN_SIZE = 20_000
+
+
+def _split_keywords(text: str) -> tuple[str, ...]:
+    return tuple(word for part in re.split("[,，、;；\n]", text) if (word := part.strip()))
+
+
+def _looks_like_pattern(keyword: str) -> bool:
+    """mini_agent's `keyword` is a pattern, but most often holds plain words such as `git`, `node.js` or `c++`."""
+    return bool(re.search(r"[\\\[\](){}*?^$]|(?<!\+)\+(?!\+)", keyword))
+
+
+def _time_window(text: str) -> str | None:
+    """As `HH:MM-HH:MM`, or None if it is not one."""
+    found = _WINDOW.fullmatch("".join(unicodedata.normalize("NFKC", text).lower().split()))
+    if not found:
+        return None
+    clocks = []
+    for hour, minute, half in (found.groups()[:3], found.groups()[3:]):
+        # `9-5` may mean a working day or twenty hours.
+        if not (minute or half) or (half and int(hour) > 12):
+            return None
+        hours = int(hour) % 12 + (12 if half == "pm" else 0) if half else int(hour)
+        clocks.append(f"{hours:02}:{minute or '00'}")
+    return "-".join(clocks) if all(clock <= "24:00" and clock[3:] < "60" for clock in clocks) else None
+
+
+def _check_pattern(pattern: str, line: int, source: Source) -> None:
+    source.pattern_size += len(pattern)
+    if source.pattern_size > _PATTERN_SIZE or source.pattern_size + (copies := _copies(pattern)) > _PATTERN_SIZE:
+        raise source.error(line, "rules.pattern_too_large", "limit_exceeded", limit=_PATTERN_SIZE)
+    source.pattern_size += copies
+    plain = plain_alternatives(pattern)
+    if plain is None:
+        try:
+            # Past the cache, which would otherwise fill with patterns that never run.
+            compiled.__wrapped__(pattern)
+        except (regex.error, RecursionError, OverflowError, ValueError, KeyError) as error:
+            raise source.error(line, "rules.bad_pattern", pattern=pattern, problem=str(error)) from error
+    if re.search(r"^\||\|$|\|\|", pattern) and (not all(plain) if plain else _matches_empty_text(pattern)):
+        source.warn(line, "rules.matches_everything", pattern=pattern)
+
+
+def _matches_empty_text(pattern: str) -> bool:
+    try:
+        return all(Budget().search(pattern, text) for text in ("", "\N{SNOWMAN}"))
+    except OutOfTime:
+        return False
+
+
+def _copies(pattern: str) -> int:
+    """The engine unrolls counted repeats as it compiles, and no timeout covers that."""
+    on_groups = [int(count) or 1 for count in re.findall(r"\)\s*\{\s*(\d{1,12})", pattern)]
+    on_others = [int(count) for count in re.findall(r"(?<!\))\{\s*(\d{1,12})", pattern)]
+    return math.prod(on_groups) * max([1, *on_others])
+
+
+def with_bach_condition(rule: Rule, value: str) -> Rule:
+    """A value that cannot be read leaves the rule without its condition, so that it never fires."""
+    if rule.trigger == "time_based" and (window := _time_window(value)):
+        return rule._replace(all_of=(Condition("local_time", "within", (window,)),))
+    if rule.trigger == "user_intent" and (words := _split_keywords(value)):
+        return rule._replace(any_of=(Condition("user_prompt", "has_keyword", words),))
+    return rule

@@ -6,10 +6,10 @@ from typing import NamedTuple
 from mindyou.catalogue import Phrase, phrase
 from mindyou.model.rule import Condition, Rule
 from mindyou.model.text import one_line, shorten
-from mindyou.rules.conditions import unmet
 from mindyou.rules.facts import Facts
 from mindyou.rules.index import Index
 from mindyou.rules.indexing import build_index
+from mindyou.rules.matching import unmet
 from mindyou.rules.patterns import Budget, OutOfTime
 
 

@@ -55,7 +55,7 @@ class Facts:
     def values(self, field: str) -> tuple[str, ...]:
         """Empty if the event lacks the field."""
         if field not in self._values:
-            self._values[field] = tuple(clean(ends(text)) for text in self._read(field))
+            self._values[field] = tuple(clean(head_and_tail(text)) for text in self._read(field))
         return self._values[field]
 
     def folded(self, field: str) -> tuple[str, ...]:
@@ -91,7 +91,7 @@ def argument(event: Event, name: str) -> tuple[str, ...]:
     return ()
 
 
-def ends(text: str) -> str:
+def head_and_tail(text: str) -> str:
     if len(text) <= 2 * MATCHED_END_CHARACTERS:
         return text
     return f"{text[:MATCHED_END_CHARACTERS]}\n...\n{text[-MATCHED_END_CHARACTERS:]}"

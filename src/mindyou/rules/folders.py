@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from mindyou.model.rule import Origin
 
 FORMAT = 3
-"""Raised whenever a stored index or rule would be read differently; it is part of the stamp."""
+"""Raised whenever a stored index or rule would be read differently; it is part of the fingerprint."""
 _ENDINGS = (".md", ".MD", ".Md", ".mD")
 # The change time also catches a copy that keeps its modification time, and a change of permissions.
 _VERSION = attrgetter("st_mtime_ns", "st_ctime_ns", "st_size")
@@ -72,7 +72,7 @@ def rule_files(folder: Folder) -> list[str]:
     return sorted(_names(folder))
 
 
-def stamp(folders: Iterable[Folder]) -> str:
+def fingerprint(folders: Iterable[Folder]) -> str:
     """Changes whenever a rule file is added, edited, renamed or removed. Take it before loading."""
     parts = [str(FORMAT)]
     for folder in folders:

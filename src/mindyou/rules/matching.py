@@ -1,12 +1,11 @@
-"""Which rules fire for an event."""
+"""Deciding which rules fire for an event."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from mindyou.model.rule import Rule
-from mindyou.rules.conditions import unmet
-from mindyou.rules.facts import Facts
-from mindyou.rules.patterns import Budget, OutOfTime
+from mindyou.model.rule import Condition, Rule
+from mindyou.rules.facts import Facts, fold
+from mindyou.rules.patterns import Budget, OutOfTime, from_glob, plain_alternatives
 
 
 class Matches(NamedTuple):
@@ -29,3 +28,77 @@ def match(candidates: Iterable[Rule], facts: Facts, budget: Budget | None = None
         except OutOfTime as stop:
             (matches.slow if stop.slow else matches.skipped).append(rule.name)
     return matches
+
+
+def unmet(rule: Rule, facts: Facts, budget: Budget) -> tuple[Condition, ...]:
+    """The conditions that keep the rule from firing. Raises OutOfTime if a pattern leaves that open."""
+    for condition in rule.all_of:
+        if not holds(condition, facts, budget):
+            return (condition,)
+    unfinished = None
+    for condition in rule.any_of:
+        try:
+            if holds(condition, facts, budget):
+                return ()
+        except OutOfTime as stop:
+            unfinished = stop
+    if unfinished:
+        raise unfinished
+    return rule.any_of
+
+
+def holds(condition: Condition, facts: Facts, budget: Budget) -> bool:
+    field, operator, values = condition
+    texts = facts.values(field)
+    if operator in _AS_WRITTEN:
+        return any(_AS_WRITTEN[operator](text, value) for text in texts for value in values)
+    folded = facts.folded(field)
+    if operator == "one_of":
+        return any(fold(value) in folded for value in values)
+    if operator == "has_keyword":
+        return any(_has_keyword(text, fold(value)) for text in folded for value in values)
+    patterns = values if operator == "regex_match" else map(from_glob, values)
+    return any(_found(pattern, *both, budget) for pattern in patterns for both in zip(texts, folded, strict=True))
+
+
+def _found(pattern: str, text: str, folded: str, budget: Budget) -> bool:
+    plain = plain_alternatives(pattern)
+    if plain is not None:
+        if not any(fold(alternative) in folded for alternative in plain):
+            return False
+        # Folding is looser than the engine for a few letters (ß becomes ss), so a text with those goes on to it.
+        if text.isascii() or (len(folded) == len(text) and not any(letter in text for letter in "İı\u0307")):
+            return True
+    return budget.search(pattern, text)
+
+
+def _has_keyword(text: str, keyword: str) -> bool:
+    """An ASCII letter or digit at the keyword's edge must not touch another: hanzi have no word edges."""
+    start = text.find(keyword) if keyword else -1
+    while start >= 0:
+        end = start + len(keyword)
+        joined_before = _is_word(keyword[0]) and start > 0 and _is_word(text[start - 1])
+        joined_after = _is_word(keyword[-1]) and _is_word(text[end : end + 1])
+        if not joined_before and not joined_after:
+            return True
+        start = text.find(keyword, start + 1)
+    return False
+
+
+def _is_word(character: str) -> bool:
+    return character.isascii() and character.isalnum()
+
+
+def _within(time: str, window: str) -> bool:
+    start, _, end = window.partition("-")
+    return start <= time <= end if start <= end else time >= start or time <= end
+
+
+_AS_WRITTEN: dict[str, Callable[[str, str], bool]] = {
+    "contains": lambda text, value: value in text,
+    "not_contains": lambda text, value: value not in text,
+    "equals": lambda text, value: text == value,
+    "starts_with": str.startswith,
+    "ends_with": str.endswith,
+    "within": _within,
+}

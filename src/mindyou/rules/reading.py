@@ -1,20 +1,23 @@
-"""Reading a rule file: mini_agent's format and its additions, hookify's, or an OpenHands skill."""
+"""Reading rule files."""
 
 import os
 import re
 import unicodedata
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
 from typing import NamedTuple, cast, get_args
 
 from mindyou import files
-from mindyou.catalogue import Phrase
+from mindyou.catalogue import Phrase, phrase
 from mindyou.model.errors import MindyouError
 from mindyou.model.event import Role
-from mindyou.model.limits import NAME_CHARACTERS, RULE_FILE_BYTES
+from mindyou.model.limits import NAME_CHARACTERS, RULE_FILE_BYTES, RULES
 from mindyou.model.rule import Condition, Origin, Rule, Trigger
 from mindyou.model.text import clean, one_line
-from mindyou.rules import front_matter, hookify
-from mindyou.rules.condition_fields import FIELDS, LIKE_A_TYPO, is_alternative, read_fields, read_list
-from mindyou.rules.source import Entry, Source, nearest, spelling
+from mindyou.rules import front_matter
+from mindyou.rules.conditions import FIELDS, LIKE_A_TYPO, is_alternative, read_condition, read_fields, read_list
+from mindyou.rules.folders import Folder, rule_files
+from mindyou.rules.front_matter import Entry, Source, nearest, spelling
 
 _SETTINGS = ("name", "enabled", "inject_as", "priority", "repeat", "cooldown", "continue_turn")
 _DECIDING = ("trigger_event", "trigger_condition", "trigger_value", "condition", "conditions", "triggers", *FIELDS)
@@ -29,32 +32,32 @@ _UNITS = {
 }
 
 
-class Reading(NamedTuple):
+class ParsedRule(NamedTuple):
     rule: Rule
     warnings: list[Phrase]
 
 
-def read_rule_file(path: str, origin: Origin = "personal") -> Reading:
+def read_rule_file(path: str, origin: Origin = "personal") -> ParsedRule:
     # Opening a pipe would wait for ever.
     if os.path.exists(path) and not os.path.isfile(path):
         raise MindyouError("invalid_file", "rules.not_a_file", path=path)
     rule, warnings = read_rule(files.read_text(path, RULE_FILE_BYTES), path)
-    return Reading(rule._replace(origin=origin, path=path), warnings)
+    return ParsedRule(rule._replace(origin=origin, path=path), warnings)
 
 
-def read_rule(text: str, path: str) -> Reading:
+def read_rule(text: str, path: str) -> ParsedRule:
     """`path` names the file in messages, and gives the rule's name if the text does not."""
     source = Source(clean(path))
     if len(text) > RULE_FILE_BYTES:
         raise MindyouError("limit_exceeded", "files.too_large", path=path, limit=f"{RULE_FILE_BYTES // 1024} KB")
     written, advice = front_matter.split(text, source)
     entries = {key: entry for key, entry in written.items() if entry.value != ""}
-    is_hookify = not entries.keys() & {"trigger_event", "trigger_condition"} and bool(entries.keys() & hookify.KEYS)
-    _check_keys(entries, (*_SETTINGS, *(hookify.KEYS if is_hookify else _DECIDING)), source)
+    is_hookify = not entries.keys() & {"trigger_event", "trigger_condition"} and bool(entries.keys() & _HOOKIFY_KEYS)
+    _check_keys(entries, (*_SETTINGS, *(_HOOKIFY_KEYS if is_hookify else _DECIDING)), source)
     enabled = _flag(entries.get("enabled"), True, source)
     any_of: list[Condition] = []
     if is_hookify:
-        trigger, all_of = hookify.read_hookify(entries, source)
+        trigger, all_of = _read_hookify(entries, source)
     else:
         trigger = _trigger(entries, enabled, source)
         all_of, any_of = _conditions(entries, trigger, source)
@@ -79,7 +82,7 @@ def read_rule(text: str, path: str) -> Reading:
         )
     if rule.continue_turn and trigger != "pattern":
         source.warn(entries["continue_turn"].line, "rules.nothing_to_continue")
-    return Reading(rule, source.warnings)
+    return ParsedRule(rule, source.warnings)
 
 
 def _check_keys(entries: dict[str, Entry], known: tuple[str, ...], source: Source) -> None:
@@ -168,3 +171,105 @@ def _seconds(entry: Entry | None, source: Source) -> int:
         if found and found[2] in units:
             return round(float(found[1]) * seconds)
     raise source.error(entry.line, "rules.bad_cooldown", value=word)
+
+
+_HOOKIFY_KEYS = ("event", "action", "pattern", "conditions", "tool_matcher")
+_HOOKIFY_TRIGGERS: dict[str, Trigger] = {
+    "bash": "pre_tool",
+    "file": "pre_tool",
+    "prompt": "user_intent",
+    "stop": "pattern",
+}
+_HOOKIFY_FIELDS = {"bash": "command", "file": "new_text", "prompt": "user_prompt", "stop": "event_text"}
+_HOOKIFY_TOOLS = {
+    "bash": ("bash",),
+    "file": ("Edit", "Write", "MultiEdit", "write_file", "create_file", "edit_file", "replace", "patch"),
+}
+
+
+def _read_hookify(entries: dict[str, Entry], source: Source) -> tuple[Trigger, list[Condition]]:
+    event = source.choice(entries["event"], [*_HOOKIFY_TRIGGERS, "all"]) if "event" in entries else "all"
+    if "conditions" in entries:
+        conditions = read_list(entries["conditions"], source)
+    elif "pattern" in entries:
+        conditions = [read_condition(_HOOKIFY_FIELDS.get(event, "content"), "regex_match", entries["pattern"], source)]
+    else:
+        conditions = []
+    if not conditions:
+        raise source.error(min(entry.line for entry in entries.values()), "rules.no_pattern")
+    if "action" in entries and source.choice(entries["action"], ("warn", "block")) == "block":
+        source.warn(entries["action"].line, "rules.block_only_warns")
+    tools = [Condition("tool_name", "one_of", _HOOKIFY_TOOLS[event])] if event in _HOOKIFY_TOOLS else []
+    if "tool_matcher" in entries and source.texts(entries["tool_matcher"]) not in ([], ["*"]):
+        tools.append(read_condition("tool_name", "one_of", entries["tool_matcher"], source))
+    return _HOOKIFY_TRIGGERS.get(event) or _hookify_trigger(conditions), tools + conditions
+
+
+def _hookify_trigger(conditions: list[Condition]) -> Trigger:
+    """`event: all` can only ever hold on the event that has its fields."""
+    fields = {condition.field for condition in conditions}
+    if "user_prompt" in fields:
+        return "user_intent"
+    return "pattern" if fields <= {"event_text", "transcript"} else "pre_tool"
+
+
+_WEAKEST_FIRST = get_args(Origin)
+_Reader = tuple[Origin, str, Callable[[], ParsedRule]]
+
+
+class Problem(NamedTuple):
+    path: str
+    message: Phrase
+    broken: bool
+    """The file or folder was left out. Otherwise this is a warning."""
+
+
+class LoadedRules(NamedTuple):
+    rules: list[Rule]
+    """One for each name, disabled ones included."""
+    overridden: list[Rule]
+    problems: list[Problem]
+
+
+def load_rules(folders: Iterable[Folder], stored: Mapping[str, str] | None = None) -> LoadedRules:
+    """A rule replaces any earlier one of the same name. `stored` has the texts of personal rules that have no file."""
+    problems: list[Problem] = []
+    readers: list[_Reader] = [
+        ("personal", name, partial(read_rule, text, f"{name}.md")) for name, text in (stored or {}).items()
+    ]
+    room = RULES - len(readers)
+    for folder in folders:
+        paths = _paths(folder, RULES if folder.origin == "built-in" else room, problems)
+        room -= 0 if folder.origin == "built-in" else len(paths)
+        readers += [(folder.origin, path, partial(read_rule_file, path, folder.origin)) for path in paths]
+    rules: dict[str, Rule] = {}
+    overridden: list[Rule] = []
+    for _, path, read in sorted(readers, key=lambda reader: _WEAKEST_FIRST.index(reader[0])):
+        try:
+            rule, warnings = read()
+        except MindyouError as error:
+            problems.append(Problem(path, error.phrase, broken=True))
+            continue
+        if earlier := rules.get(rule.name.casefold()):
+            overridden.append(earlier)
+            if earlier.origin == rule.origin:
+                warnings.append(phrase("rules.same_name", path=path, name=rule.name, other=earlier.path))
+        problems += [Problem(path, warning, broken=False) for warning in warnings]
+        rules[rule.name.casefold()] = rule
+    return LoadedRules(list(rules.values()), overridden, problems)
+
+
+def _paths(folder: Folder, room: int, problems: list[Problem]) -> list[str]:
+    try:
+        names = rule_files(folder)
+    except OSError as error:
+        message = phrase("files.unreadable", path=folder.path, cause=error.strerror)
+    else:
+        if folder.origin == "extra" and not os.path.isdir(folder.path):
+            message = phrase("rules.no_folder", path=folder.path)
+        elif len(names) > room:
+            message = phrase("rules.too_many", path=folder.path, limit=RULES)
+        else:
+            return [os.path.join(folder.path, name) for name in names]
+    problems.append(Problem(folder.path, message, broken=True))
+    return []

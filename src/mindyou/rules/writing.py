@@ -5,9 +5,8 @@ import re
 import yaml
 
 from mindyou.model.rule import Condition, Rule
-from mindyou.rules.condition_fields import FIELDS, is_alternative
-from mindyou.rules.front_matter import fences
-from mindyou.rules.source import Source
+from mindyou.rules.conditions import FIELDS, is_alternative
+from mindyou.rules.front_matter import Source, fences
 
 _ENABLED = re.compile(r"""(["']?enabled["']?\s*[:：])[ \t]*[^\s#]*""", re.IGNORECASE)
 _EMPTY_NAME = re.compile(r"""\s*name\s*[:：]\s*(?:""|'')?\s*""", re.IGNORECASE)

@@ -6,13 +6,15 @@ REVISION = "rules_revision"
 """In `state`: goes up with every change to an owner's `personal_rules`."""
 
 
-def index(db: Database, owner: str, stamp: str, kind: str) -> str | None:
+def index(db: Database, owner: str, fingerprint: str, kind: str) -> str | None:
     """None if the set is not cached."""
-    rows = db.rows("SELECT body FROM rule_indexes WHERE owner = ? AND stamp = ? AND kind = ?", (owner, stamp, kind))
+    rows = db.rows(
+        "SELECT body FROM rule_indexes WHERE owner = ? AND stamp = ? AND kind = ?", (owner, fingerprint, kind)
+    )
     return rows[0][0] if rows else None
 
 
-def has_loose_ends(db: Database, owner: str, conversation_id: str, agent: str) -> bool:
+def has_held_advice(db: Database, owner: str, conversation_id: str, agent: str) -> bool:
     """Advice is held, or a rule has made the turn go on."""
     sql = (
         "SELECT 1 FROM rule_marks WHERE owner = ? AND conversation = ? AND agent = ?"

@@ -10,31 +10,41 @@ _BATCH = 400
 _OF_SET = "WHERE owner = ? AND stamp = ?"
 
 
-def named(db: Database, owner: str, stamp: str, names: Sequence[str]) -> list[Rule]:
+def named(db: Database, owner: str, fingerprint: str, names: Sequence[str]) -> list[Rule]:
     """In the order given. Those that the set lacks are left out."""
     bodies: dict[str, str] = {}
     for start in range(0, len(names), _BATCH):
         batch = names[start : start + _BATCH]
         sql = f"SELECT name, body FROM cached_rules {_OF_SET} AND name IN ({places(batch)})"
-        bodies.update(db.rows(sql, (owner, stamp, *batch)))
+        bodies.update(db.rows(sql, (owner, fingerprint, *batch)))
     return [Rule.from_json(bodies[name]) for name in names if name in bodies]
 
 
-def everything(db: Database, owner: str, stamp: str) -> list[Rule]:
-    return [Rule.from_json(body) for (body,) in db.rows(f"SELECT body FROM cached_rules {_OF_SET}", (owner, stamp))]
+def everything(db: Database, owner: str, fingerprint: str) -> list[Rule]:
+    return [
+        Rule.from_json(body) for (body,) in db.rows(f"SELECT body FROM cached_rules {_OF_SET}", (owner, fingerprint))
+    ]
 
 
 def put(
-    db: Database, owner: str, stamp: str, sources: str, now: datetime, rules: Sequence[Rule], indexes: Mapping[str, str]
+    db: Database,
+    owner: str,
+    fingerprint: str,
+    sources: str,
+    now: datetime,
+    rules: Sequence[Rule],
+    indexes: Mapping[str, str],
 ) -> None:
     """Processes that build one set at the same time write the same rows."""
-    rows = sorted((owner, stamp, rule.name, rule.to_json()) for rule in rules)
+    rows = sorted((owner, fingerprint, rule.name, rule.to_json()) for rule in rules)
     steps = [("cached_rules", "name", rows[start : start + _BATCH]) for start in range(0, len(rows), _BATCH)]
-    steps.append(("rule_indexes", "kind", [(owner, stamp, kind, body) for kind, body in indexes.items()]))
+    steps.append(("rule_indexes", "kind", [(owner, fingerprint, kind, body) for kind, body in indexes.items()]))
     for table, key, batch in steps:
         with db.transaction(owner):
             # With every batch, so that a build that was cut short, or dropped meanwhile, can still be found and swept.
-            db.run("INSERT INTO rule_sets VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING", (owner, stamp, sources, now))
+            db.run(
+                "INSERT INTO rule_sets VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING", (owner, fingerprint, sources, now)
+            )
             db.run_many(
                 f"INSERT INTO {table} VALUES (?, ?, ?, ?)"
                 f" ON CONFLICT (owner, stamp, {key}) DO UPDATE SET body = excluded.body",
@@ -44,19 +54,19 @@ def put(
             db.yield_to_writers()
 
 
-def drop_others(db: Database, owner: str, stamp: str, sources: str, built_before: datetime) -> None:
+def drop_others(db: Database, owner: str, fingerprint: str, sources: str, built_before: datetime) -> None:
     """Earlier sets from the same sources, and old ones from any."""
     sql = "SELECT stamp FROM rule_sets WHERE owner = ? AND stamp <> ? AND (sources = ? OR built_at < ?)"
-    for (other,) in db.rows(sql, (owner, stamp, sources, built_before)):
+    for (other,) in db.rows(sql, (owner, fingerprint, sources, built_before)):
         while _drop_batch(db, owner, other):
             db.yield_to_writers()
 
 
-def _drop_batch(db: Database, owner: str, stamp: str) -> bool:
+def _drop_batch(db: Database, owner: str, fingerprint: str) -> bool:
     with db.transaction(owner):
-        db.run(f"DELETE FROM rule_indexes {_OF_SET}", (owner, stamp))
+        db.run(f"DELETE FROM rule_indexes {_OF_SET}", (owner, fingerprint))
         some = f"SELECT name FROM cached_rules {_OF_SET} LIMIT {_BATCH}"
-        if db.run(f"DELETE FROM cached_rules {_OF_SET} AND name IN ({some})", (owner, stamp) * 2) == _BATCH:
+        if db.run(f"DELETE FROM cached_rules {_OF_SET} AND name IN ({some})", (owner, fingerprint) * 2) == _BATCH:
             return True
-        db.run(f"DELETE FROM rule_sets {_OF_SET}", (owner, stamp))
+        db.run(f"DELETE FROM rule_sets {_OF_SET}", (owner, fingerprint))
     return False

@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from mindyou.model.rule_mark import Mark, Tally
+from mindyou.model.rule import Mark, Tally
 from mindyou.store.database import Database
 from mindyou.store.table import Table
 

@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from functools import cached_property, partial
 
 from mindyou.catalogue import phrase
-from mindyou.engine.rules import library, rebuilding
+from mindyou.engine.rules import library, rule_set
 from mindyou.engine.runtime import Scope
 from mindyou.language.secrets import mask
 from mindyou.model.errors import MindyouError
 from mindyou.model.limits import RULES
 from mindyou.model.rule import Rule
 from mindyou.model.text import clean
-from mindyou.rules.loading import Problem
+from mindyou.rules.reading import Problem
 from mindyou.transfer.rows import Comment, Place, Report, Row, RuleArrival, Source
 
 
@@ -59,7 +59,7 @@ class RuleIntake:
 
 def personal_rules(scope: Scope) -> tuple[list[Rule], list[Problem]]:
     """One for each name, and the files that could not be read."""
-    loaded = rebuilding.load(scope, None)
+    loaded = rule_set.load(scope, None)
     own = {rule.name.casefold(): rule for rule in loaded.overridden + loaded.rules if rule.origin == "personal"}
     return list(own.values()), [problem for problem in loaded.problems if problem.broken]
 

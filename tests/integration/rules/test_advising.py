@@ -4,7 +4,7 @@ import pytest
 
 from mindyou import Engine
 from mindyou.engine.conversations import events
-from mindyou.engine.rules import library, stats
+from mindyou.engine.rules import library
 from mindyou.model.event import Event, Host
 from mindyou.model.limits import INJECTION_BYTES
 from tests.support.chats import ids, records, turn, wake
@@ -29,7 +29,7 @@ def fail(chat, text=MISSING):
 
 
 def tally(runtime, name):
-    return next((each.fired, each.came_back) for each in stats.tallies(runtime.scope()) if each.name == name)
+    return next((each.fired, each.came_back) for each in library.tallies(runtime.scope()) if each.name == name)
 
 
 def test_the_same_error_thirty_times_gets_one_injection_until_compaction(chat, engine):
@@ -225,7 +225,7 @@ def test_stats_count_firings_and_those_after_which_the_error_came_back(engine, r
         for _ in range(failures):
             fail(engine.conversation(name))
     assert (tally(runtime, "command_not_found"), tally(runtime, "disk_space")) == ((3, 2), (0, 0))
-    assert stats.tallies(runtime.scope("ann"))[0].fired == 0
+    assert library.tallies(runtime.scope("ann"))[0].fired == 0
 
 
 def test_doctor_names_a_broken_file_and_a_slow_pattern_while_the_others_work(chat, project, runtime):
@@ -235,7 +235,7 @@ def test_doctor_names_a_broken_file_and_a_slow_pattern_while_the_others_work(cha
     assert fail(chat, f"{'a' * 60}! {MISSING}") == ["command_not_found"]
 
     def warnings():
-        findings = stats.findings(runtime.scope(), str(project))
+        findings = library.findings(runtime.scope(), str(project))
         return [each.message.say("en") for each in findings if each.level != "ok"]
 
     broken, slow = warnings()

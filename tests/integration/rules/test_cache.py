@@ -5,7 +5,8 @@ import pytest
 
 from mindyou import Engine
 from mindyou.engine import configuring, faults
-from mindyou.engine.rules import library, rebuilding
+from mindyou.engine.rules import library
+from mindyou.engine.rules.rule_set import RuleSet
 from mindyou.engine.runtime import Runtime
 from tests.support.chats import ids, turn
 from tests.support.rules import fired, rule_text, write_rule
@@ -17,8 +18,8 @@ def count(runtime, table):
 
 @pytest.fixture
 def rebuilds(monkeypatch):
-    seen, rebuild = [], rebuilding.rebuild
-    monkeypatch.setattr(rebuilding, "rebuild", lambda rule_set: seen.append(rule_set) or rebuild(rule_set))
+    seen, rebuild = [], RuleSet._rebuild
+    monkeypatch.setattr(RuleSet, "_rebuild", lambda rule_set: seen.append(rule_set) or rebuild(rule_set))
     return seen
 
 

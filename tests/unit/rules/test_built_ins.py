@@ -8,7 +8,7 @@ import pytest
 from mindyou.model.event import Event
 from mindyou.model.text import language_of
 from mindyou.rules.folders import rule_folders
-from mindyou.rules.loading import load_rules
+from mindyou.rules.reading import load_rules
 from tests.support.requirements import missing, program
 
 

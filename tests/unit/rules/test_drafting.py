@@ -7,8 +7,7 @@ from hypothesis import strategies as st
 from mindyou.model.errors import MindyouError
 from mindyou.model.event import Event
 from mindyou.model.rule import Condition
-from mindyou.rules.draft_checks import check_draft, covering
-from mindyou.rules.drafting import draft_rule
+from mindyou.rules.drafting import check_draft, covering, draft_rule
 from mindyou.rules.related import is_related
 from mindyou.rules.writing import to_markdown
 

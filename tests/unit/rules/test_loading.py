@@ -1,7 +1,7 @@
 import os
 
-from mindyou.rules.folders import rule_folders, stamp
-from mindyou.rules.loading import load_rules
+from mindyou.rules.folders import fingerprint, rule_folders
+from mindyou.rules.reading import load_rules
 
 
 def write(path, front="trigger_event: always", advice="Advice."):
@@ -56,9 +56,9 @@ def test_a_folder_past_the_limit_is_refused_whole(tmp_path):
     assert ["20,000" in problem.message.say("en") for problem in loaded.problems] == [True]
 
 
-def test_the_stamp_follows_every_change(tmp_path):
+def test_the_fingerprint_follows_every_change(tmp_path):
     folders = rule_folders("en", extra=str(tmp_path))
-    stamps = [stamp(folders)]
+    fingerprints = [fingerprint(folders)]
     for change in (
         lambda: write(tmp_path / "a.md"),
         lambda: write(tmp_path / "a.md", advice="Other advice."),
@@ -66,6 +66,6 @@ def test_the_stamp_follows_every_change(tmp_path):
         lambda: (tmp_path / "a.md").rename(tmp_path / "b.md"),
     ):
         change()
-        stamps.append(stamp(folders))
-    assert len(set(stamps)) == 5
-    assert stamp(folders) == stamps[-1] != stamp(rule_folders("zh", extra=str(tmp_path)))
+        fingerprints.append(fingerprint(folders))
+    assert len(set(fingerprints)) == 5
+    assert fingerprint(folders) == fingerprints[-1] != fingerprint(rule_folders("zh", extra=str(tmp_path)))

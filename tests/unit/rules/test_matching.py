@@ -143,7 +143,7 @@ before = set(sys.modules)
 from mindyou.model.event import Event
 from mindyou.model.rule import Rule
 from mindyou.rules import facts, folders, index, matching, related
-folders.stamp(folders.rule_folders("en"))
+folders.fingerprint(folders.rule_folders("en"))
 seen = facts.Facts(Event("tool_error", "文件 NO.SUCH"), None)
 assert index.Index({stored!r}).candidates(seen) == ["sample"]
 assert matching.match([Rule.from_json({plain.to_json()!r})], seen).rules

@@ -11,8 +11,7 @@ from mindyou.model.event import Event
 from mindyou.model.rule import Condition, Rule
 from mindyou.rules.facts import Facts, fold
 from mindyou.rules.index import Index
-from mindyou.rules.indexing import build_index
-from mindyou.rules.literals import folds_safely, required
+from mindyou.rules.indexing import build_index, folds_safely, required
 from mindyou.rules.matching import match
 
 FLAGS = regex.IGNORECASE | regex.DOTALL

@@ -3,11 +3,10 @@
 from functools import partial
 
 from mindyou.engine.conversations.injection import Item
-from mindyou.engine.rules.sources import RuleSet
+from mindyou.engine.rules.rule_set import RuleSet
 from mindyou.model.conversation import Conversation
 from mindyou.model.event import Event, Host
-from mindyou.model.rule import Rule
-from mindyou.model.rule_mark import Mark
+from mindyou.model.rule import Mark, Rule
 from mindyou.rules.facts import Facts
 from mindyou.store import conversations, rule_marks
 

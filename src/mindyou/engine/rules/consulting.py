@@ -11,7 +11,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from mindyou.engine.conversations.injection import CLOSING, OPENING, Item
-from mindyou.engine.rules.sources import RuleSet
+from mindyou.engine.rules.rule_set import RuleSet
 from mindyou.engine.runtime import Scope
 from mindyou.model.conversation import Conversation
 from mindyou.model.event import Event, Host
@@ -62,7 +62,9 @@ def _match(scope: Scope, conversation: Conversation, event: Event, host: Host, s
 
         facts = Facts(event, lambda: scope.local(scope.now))
         candidates = rule_set.candidates(index, facts)
-    if not candidates and not rule_agenda.has_loose_ends(scope.db, scope.owner, conversation.id, event.sub_agent or ""):
+    if not candidates and not rule_agenda.has_held_advice(
+        scope.db, scope.owner, conversation.id, event.sub_agent or ""
+    ):
         return []
     from mindyou.engine.rules.advising import Advice
 

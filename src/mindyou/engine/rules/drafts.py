@@ -3,25 +3,23 @@
 from mindyou.catalogue import Phrase, phrase
 from mindyou.engine.rules import library
 from mindyou.engine.rules.examples import example_of
-from mindyou.engine.rules.sources import RuleSet
+from mindyou.engine.rules.rule_set import RuleSet
 from mindyou.engine.runtime import Scope
 from mindyou.language.secrets import mask
 from mindyou.model.errors import MindyouError
 from mindyou.model.event import Event
 from mindyou.model.limits import TEXT_CHARACTERS
-from mindyou.model.rule import Rule
-from mindyou.model.rule_draft import Draft
+from mindyou.model.rule import Draft, Rule
 from mindyou.model.text import clean, one_line
-from mindyou.rules.draft_checks import check_draft
-from mindyou.rules.drafting import draft_rule, with_pattern
-from mindyou.rules.reading import Reading
+from mindyou.rules.drafting import check_draft, draft_rule, with_pattern
+from mindyou.rules.reading import ParsedRule
 from mindyou.rules.writing import to_markdown
-from mindyou.store import rule_drafts
+from mindyou.store import rule_learning
 
 
 def listing(scope: Scope) -> list[Draft]:
     """Those that wait for an answer, newest first."""
-    return [draft for draft in rule_drafts.of(scope.db, scope.owner) if draft.state != "cancelled"]
+    return [draft for draft in rule_learning.drafts(scope.db, scope.owner) if draft.state != "cancelled"]
 
 
 def get(scope: Scope, draft_id: int) -> Draft:
@@ -47,7 +45,7 @@ def create(
     if twin := next((each for each in listing(scope) if each.rule.conditions == rule.conditions), None):
         return revise(scope, twin.id, advice=advice, name=name)
     _require_sound(scope, rule, example, existing)
-    return rule_drafts.add(scope.db, Draft(scope.owner, 0, rule, example, scope.now, "offered", conversation))
+    return rule_learning.add_draft(scope.db, Draft(scope.owner, 0, rule, example, scope.now, "offered", conversation))
 
 
 def propose(scope: Scope, example: Event, conversation: str) -> None:
@@ -60,8 +58,8 @@ def propose(scope: Scope, example: Event, conversation: str) -> None:
     if _faults(scope, rule, example, existing):
         return
     with scope.db.transaction(scope.owner):
-        if all(draft.rule.conditions != rule.conditions for draft in rule_drafts.of(scope.db, scope.owner)):
-            rule_drafts.add(scope.db, Draft(scope.owner, 0, rule, example, scope.now, "new", conversation))
+        if all(draft.rule.conditions != rule.conditions for draft in rule_learning.drafts(scope.db, scope.owner)):
+            rule_learning.add_draft(scope.db, Draft(scope.owner, 0, rule, example, scope.now, "new", conversation))
 
 
 def revise(
@@ -71,7 +69,7 @@ def revise(
     draft = get(scope, draft_id)
     draft = draft._replace(rule=_changed(draft.rule, advice, name, pattern), state="offered")
     _require_sound(scope, draft.rule, draft.example, RuleSet(scope, draft.example.folder).everything())
-    rule_drafts.save(scope.db, draft)
+    rule_learning.save_draft(scope.db, draft)
     return draft
 
 
@@ -83,20 +81,20 @@ def accept(
     advice: str | None = None,
     name: str | None = None,
     project: str | None = None,
-) -> Reading:
+) -> ParsedRule:
     """Write the rule. The project is the one that the draft came from or, if it has none, `project`."""
     draft = revise(scope, draft_id, advice=advice, name=name)
     if not draft.rule.advice:
         raise MindyouError("invalid_argument", "rules.draft_needs_advice", field="advice", id=draft_id)
     saved = library.add(scope, to_markdown(draft.rule), place=place, project=draft.example.folder or project)
-    rule_drafts.delete(scope.db, draft)
+    rule_learning.delete_draft(scope.db, draft)
     return saved
 
 
 def cancel(scope: Scope, draft_id: int) -> Draft:
     draft = get(scope, draft_id)
     emptied = draft._replace(rule=draft.rule._replace(advice=""), example=Event(draft.example.kind), state="cancelled")
-    rule_drafts.save(scope.db, emptied)
+    rule_learning.save_draft(scope.db, emptied)
     return draft._replace(state="cancelled")
 
 

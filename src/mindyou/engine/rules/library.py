@@ -1,24 +1,24 @@
-"""Looking at an owner's rules and changing them.
+"""Looking at an owner's rules and changing them."""
 
-`project` is a folder on this machine. A front end that serves other machines leaves it None, and never takes it from
-a request.
-"""
-
+import glob
+import os
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
+from mindyou import files
 from mindyou.catalogue import Phrase, phrase
-from mindyou.engine.rules import rebuilding, shelves
+from mindyou.engine.rules import rule_set, storage
 from mindyou.engine.runtime import Scope
 from mindyou.model.errors import MindyouError
 from mindyou.model.event import Event
+from mindyou.model.finding import Finding
 from mindyou.model.limits import NAME_CHARACTERS, RULE_FILE_BYTES, RULES
-from mindyou.model.rule import Rule
+from mindyou.model.rule import Rule, Tally
 from mindyou.model.text import clean, one_line, shorten
 from mindyou.rules.explaining import Verdict, explain
 from mindyou.rules.facts import Facts
-from mindyou.rules.loading import Loaded
-from mindyou.rules.reading import Reading, read_rule
+from mindyou.rules.folders import Folder, rule_files
+from mindyou.rules.reading import LoadedRules, ParsedRule, Problem, read_rule
 from mindyou.rules.writing import off_switch, with_enabled
 from mindyou.store import rule_marks
 
@@ -32,9 +32,9 @@ class RuleText(NamedTuple):
     """Names it in messages, and gives the rule its name if the text does not."""
 
 
-def listing(scope: Scope, project: str | None = None) -> Loaded:
+def listing(scope: Scope, project: str | None = None) -> LoadedRules:
     """The rules by name, with the problems in their files. One that is switched off shows as itself, disabled."""
-    loaded = rebuilding.load(scope, project)
+    loaded = rule_set.load(scope, project)
     beneath = {rule.name.casefold(): rule for rule in loaded.overridden if rule.advice}
     rules = [
         rule if rule.advice else beneath.get(rule.name.casefold(), rule)._replace(enabled=False)
@@ -49,11 +49,11 @@ def get(scope: Scope, name: str, project: str | None = None) -> Rule:
 
 def text_of(scope: Scope, rule: Rule) -> str:
     """The Markdown of a rule from `listing` or `get`."""
-    text = shelves.text_of(scope, rule)
+    text = storage.text_of(scope, rule)
     return text if rule.enabled else with_enabled(text, False, rule.name)
 
 
-def check(text: str, source: str = _UNNAMED) -> Reading:
+def check(text: str, source: str = _UNNAMED) -> ParsedRule:
     """Read a rule without keeping it. A broken one raises, with its line and cause."""
     text = _tidy(text)
     if len(text.encode()) > RULE_FILE_BYTES:
@@ -69,7 +69,7 @@ def add(
     place: Place = "personal",
     project: str | None = None,
     replace: bool = False,
-) -> Reading:
+) -> ParsedRule:
     (outcome,) = add_all(scope, [RuleText(text, source)], place=place, project=project, replace=replace)
     if isinstance(outcome, MindyouError):
         raise outcome
@@ -83,14 +83,14 @@ def add_all(
     place: Place = "personal",
     project: str | None = None,
     replace: bool = False,
-) -> list[Reading | MindyouError]:
+) -> list[ParsedRule | MindyouError]:
     """An outcome for each text: one that is refused does not stop the rest. Adding the same again changes nothing."""
-    shelf = shelves.shelf(scope, place, project)
-    room = RULES - shelves.count(scope, project)
-    loaded = rebuilding.load(scope, project)
+    target = storage.for_origin(scope, place, project)
+    room = RULES - storage.count(scope, project)
+    loaded = rule_set.load(scope, project)
     kept = {rule.name.casefold(): rule for rule in loaded.overridden + loaded.rules if rule.origin == place}
     rivals = {rule.name.casefold(): rule for rule in loaded.overridden + loaded.rules if rule.origin != place}
-    outcomes: list[Reading | MindyouError] = []
+    outcomes: list[ParsedRule | MindyouError] = []
     for text, source in texts:
         try:
             rule, warnings = check(text, source)
@@ -100,48 +100,48 @@ def add_all(
                 raise MindyouError("already_exists", "rules.exists", field="name", name=rule.name)
             if not earlier and room <= 0:
                 raise MindyouError("limit_exceeded", "rules.no_room", limit=RULES)
-            kept[key] = shelf.put(rule, _tidy(text), earlier)
+            kept[key] = target.put(rule, _tidy(text), earlier)
             room -= earlier is None
-            outcomes.append(Reading(kept[key], warnings + _rivalry(kept[key], rivals.get(key))))
+            outcomes.append(ParsedRule(kept[key], warnings + _rivalry(kept[key], rivals.get(key))))
         except MindyouError as error:
             outcomes.append(error)
     return outcomes
 
 
-def edit(scope: Scope, name: str, text: str, project: str | None = None) -> Reading:
+def edit(scope: Scope, name: str, text: str, project: str | None = None) -> ParsedRule:
     """Give a rule a new text, which may rename it. A rule that is not the owner's to change gets a personal copy."""
-    rules = rebuilding.load(scope, project).rules
+    rules = rule_set.load(scope, project).rules
     earlier = _find(rules, name)
     rule, warnings = check(text, f"{earlier.name}.md")
     if rule.name.casefold() in {other.name.casefold() for other in rules if other is not earlier}:
         raise MindyouError("already_exists", "rules.draft_name_taken", field="name", name=rule.name)
     if _needs_override(scope, earlier):
         return add(scope, text, f"{earlier.name}.md", project=project)
-    return Reading(shelves.shelf(scope, earlier.origin, project).put(rule, _tidy(text), earlier), warnings)
+    return ParsedRule(storage.for_origin(scope, earlier.origin, project).put(rule, _tidy(text), earlier), warnings)
 
 
 def set_enabled(scope: Scope, name: str, enabled: bool, project: str | None = None) -> Rule:
     """A rule that is not the owner's to change is switched off by a personal one that holds just its name."""
-    rule = _find(rebuilding.load(scope, project).rules, name)
+    rule = _find(rule_set.load(scope, project).rules, name)
     if rule.enabled == enabled:
         return get(scope, name, project)
     if _needs_override(scope, rule):
-        text = with_enabled(shelves.text_of(scope, rule), True, rule.name) if enabled else off_switch(rule.name)
+        text = with_enabled(storage.text_of(scope, rule), True, rule.name) if enabled else off_switch(rule.name)
         add(scope, text, f"{rule.name}.md", project=project)
     elif not rule.advice and get(scope, name, project).advice:
-        shelves.shelf(scope, rule.origin, project).remove(rule)
+        storage.for_origin(scope, rule.origin, project).remove(rule)
         return set_enabled(scope, name, enabled, project)
     else:
-        edit(scope, name, with_enabled(shelves.text_of(scope, rule), enabled, rule.name), project)
+        edit(scope, name, with_enabled(storage.text_of(scope, rule), enabled, rule.name), project)
     return get(scope, name, project)
 
 
 def remove(scope: Scope, name: str, project: str | None = None) -> Rule:
     """Erase a rule. One of the same name that it replaced is in force again."""
     rule = get(scope, name, project)
-    if not shelves.may_change(scope, rule.origin):
+    if not storage.may_change(scope, rule.origin):
         raise MindyouError("not_allowed", "rules.cannot_remove", field="name", name=rule.name, origin=rule.origin)
-    shelves.shelf(scope, rule.origin, project).remove(rule)
+    storage.for_origin(scope, rule.origin, project).remove(rule)
     rule_marks.erase_tally(scope.db, scope.owner, rule.name)
     return rule
 
@@ -159,8 +159,8 @@ def _find(rules: Iterable[Rule], name: str) -> Rule:
 
 
 def _needs_override(scope: Scope, rule: Rule) -> bool:
-    # Nothing overrides an extra rule, so its shelf is left to refuse.
-    return rule.origin != "extra" and not shelves.may_change(scope, rule.origin)
+    # Nothing overrides an extra rule, so its storage is left to refuse.
+    return rule.origin != "extra" and not storage.may_change(scope, rule.origin)
 
 
 def _rivalry(rule: Rule, rival: Rule | None) -> list[Phrase]:
@@ -173,3 +173,77 @@ def _rivalry(rule: Rule, rival: Rule | None) -> list[Phrase]:
 def _tidy(text: str) -> str:
     """A page's form sends CRLF."""
     return clean(text).lstrip("\ufeff").replace("\r\n", "\n")
+
+
+def read_files(paths: Iterable[str]) -> tuple[list[RuleText], list[Problem]]:
+    """A folder stands for its Markdown files, and for the `SKILL.md` of each folder in it."""
+    texts, problems = [], []
+    for given in paths:
+        try:
+            found = _files_in(given) if os.path.isdir(given) else [given]
+        except MindyouError as error:
+            problems.append(Problem(given, error.phrase, broken=True))
+            continue
+        for path in found:
+            try:
+                texts.append(RuleText(files.read_text(path, RULE_FILE_BYTES), path))
+            except MindyouError as error:
+                problems.append(Problem(path, error.phrase, broken=True))
+    return texts, problems
+
+
+def check_files(paths: Iterable[str]) -> LoadedRules:
+    texts, problems = read_files(paths)
+    rules = []
+    for text, path in texts:
+        try:
+            rule, warnings = check(text, path)
+        except MindyouError as error:
+            problems.append(Problem(path, error.phrase, broken=True))
+        else:
+            rules.append(rule)
+            problems += [Problem(path, warning, broken=False) for warning in warnings]
+    return LoadedRules(rules, [], problems)
+
+
+def _files_in(folder: str) -> list[str]:
+    try:
+        names = rule_files(Folder("extra", folder)) + sorted(glob.glob("*/SKILL.md", root_dir=folder))
+    except OSError as error:
+        raise MindyouError("file_unavailable", "files.unreadable", path=folder, cause=error.strerror) from error
+    if len(names) > RULES:
+        raise MindyouError("limit_exceeded", "rules.too_many", path=folder, limit=RULES)
+    # Opening a pipe would wait for ever.
+    found = [path for name in names if os.path.isfile(path := os.path.join(folder, name))]
+    if not found:
+        raise MindyouError("not_found", "rules.no_files", path=folder)
+    return found
+
+
+_MOST_PROBLEMS = 20
+
+
+def tallies(scope: Scope, project: str | None = None) -> list[Tally]:
+    """Every rule in force here, and any other that has fired. The most fired comes first."""
+    counted = rule_marks.tallies(scope.db, scope.owner)
+    unfired = {rule.name: Tally(rule.name) for rule in listing(scope, project).rules}
+    return sorted((unfired | counted).values(), key=lambda tally: (-tally.fired, tally.name.casefold()))
+
+
+def findings(scope: Scope, project: str | None = None) -> list[Finding]:
+    """Report how many rules are in force, which files are broken, and which patterns have timed out."""
+    loaded = listing(scope, project)
+    enabled = [rule for rule in loaded.rules if rule.enabled]
+    broken = [problem.message for problem in loaded.problems if problem.broken]
+    if len(broken) > _MOST_PROBLEMS:
+        broken[_MOST_PROBLEMS:] = [phrase("rules.more_broken", count=len(broken) - _MOST_PROBLEMS)]
+    counted = rule_marks.tallies(scope.db, scope.owner)
+    slow = [
+        phrase("rules.was_slow", name=rule.name, path=rule.path or rule.origin)
+        for rule in enabled
+        if rule.name in counted and counted[rule.name].slow_conditions == rule.conditions
+    ]
+    return [
+        Finding("rules", "ok", phrase("rules.in_force", count=len(enabled))),
+        *(Finding("rules", "warning", message) for message in broken + slow),
+    ]

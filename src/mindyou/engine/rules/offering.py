@@ -5,8 +5,8 @@ from functools import partial
 from mindyou.engine.conversations.injection import Item
 from mindyou.engine.runtime import Scope
 from mindyou.model.conversation import Conversation
-from mindyou.model.rule_draft import Draft
-from mindyou.store import rule_drafts
+from mindyou.model.rule import Draft
+from mindyou.store import rule_learning
 
 _PRIORITY = 40
 _MOST_AT_ONCE = 2
@@ -16,7 +16,7 @@ def items(scope: Scope, conversation: Conversation, wished: bool) -> list[Item]:
     """`wished` says that the user has asked for something to be remembered."""
     new = [
         draft
-        for draft in rule_drafts.of(scope.db, scope.owner)
+        for draft in rule_learning.drafts(scope.db, scope.owner)
         if draft.state == "new" and draft.conversation == conversation.id
     ]
     wish = [Item(_PRIORITY, scope.say("advice.wish"))] if wished else []
@@ -32,4 +32,4 @@ def _record(draft: Draft) -> dict[str, object]:
 
 def _note_offered(scope: Scope, drafts: list[Draft]) -> None:
     for draft in drafts:
-        rule_drafts.save(scope.db, draft._replace(state="offered"))
+        rule_learning.save_draft(scope.db, draft._replace(state="offered"))

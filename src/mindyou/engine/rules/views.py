@@ -2,14 +2,11 @@
 
 from datetime import datetime
 
-from mindyou.engine.rules.shelves import may_change
+from mindyou.engine.rules.storage import may_change
 from mindyou.engine.runtime import LOCAL, Scope
-from mindyou.model.rule import Condition, Rule
-from mindyou.model.rule_draft import Draft
-from mindyou.model.rule_mark import Tally
+from mindyou.model.rule import Condition, Draft, Rule, Tally
 from mindyou.rules.explaining import Verdict
-from mindyou.rules.loading import Problem
-from mindyou.rules.reading import Reading
+from mindyou.rules.reading import ParsedRule, Problem
 from mindyou.rules.writing import to_markdown
 
 View = dict[str, object]
@@ -35,7 +32,7 @@ def rule_view(scope: Scope, rule: Rule) -> View:
     }
 
 
-def saved_view(scope: Scope, saved: Reading) -> View:
+def saved_view(scope: Scope, saved: ParsedRule) -> View:
     warnings = [warning.say(scope.settings.language) for warning in saved.warnings]
     return {**rule_view(scope, saved.rule), "warnings": warnings}
 

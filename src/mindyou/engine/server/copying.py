@@ -11,7 +11,7 @@ from mindyou.engine.runtime import LOCAL
 from mindyou.model.errors import MindyouError
 from mindyou.model.limits import RULE_FILE_BYTES
 from mindyou.rules.folders import rule_folders
-from mindyou.rules.loading import load_rules
+from mindyou.rules.reading import load_rules
 from mindyou.store import copying, personal_rules
 from mindyou.store.database import Database
 from mindyou.store.opening import connect, connect_shared, local_path

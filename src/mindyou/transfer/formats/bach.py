@@ -8,7 +8,7 @@ from mindyou.catalogue import phrase
 from mindyou.engine.reminders import fields
 from mindyou.model.errors import MindyouError
 from mindyou.model.rule import Rule, Trigger
-from mindyou.rules.bach import with_condition
+from mindyou.rules.conditions import with_bach_condition
 from mindyou.rules.writing import to_markdown
 from mindyou.schedule.shown import shown
 from mindyou.transfer.records import Record, peek
@@ -62,7 +62,7 @@ def _arrival(row: object, priorities: Mapping[float, int]) -> RuleArrival:
     if not record.text("message"):
         raise MindyouError("invalid_file", "transfer.missing", name="message")
     trigger, advice = record.choice("trigger_condition", _TRIGGERS, "always"), fields.text(record.text("message"))
-    rule = with_condition(Rule("", trigger, advice), record.text("trigger_value"))
+    rule = with_bach_condition(Rule("", trigger, advice), record.text("trigger_value"))
     if rule.lacks_condition:
         raise MindyouError("invalid_file", "transfer.bach_never_fires", value=shown(record.get("trigger_value")))
     # Rules of one priority go by name, as BACH's go by id. The digest keeps two installations apart.

@@ -14,7 +14,7 @@ from mindyou.catalogue import Phrase, phrase
 from mindyou.engine import configuring
 from mindyou.engine.digest import scheduling
 from mindyou.engine.reminders import closing, fields
-from mindyou.engine.rules import shelves
+from mindyou.engine.rules import storage
 from mindyou.engine.runtime import LOCAL, Scope
 from mindyou.engine.settings import config_keys
 from mindyou.engine.settings.loading import OWN_SETTINGS, config_path
@@ -64,7 +64,7 @@ def write(scope: Scope, reminders: list[Reminder]) -> tuple[str, list[Phrase]]:
         settings={key: getattr(scope.settings, key) for key in ("time_zone", *chosen_settings(scope))},
         channels=[ChannelV1.of(channel).dump() for channel in channels.of_owner(db, owner)],
         digest=plan and DigestV1(cron=plan.cron, channel=plan.channel).dump(),
-        rules=[RuleV1(name=rule.name, text=shelves.text_of(scope, rule)).dump() for rule in rules],
+        rules=[RuleV1(name=rule.name, text=storage.text_of(scope, rule)).dump() for rule in rules],
         reminders=[ReminderV1.of(each, histories[each.id]).dump() for each in reminders],
         digest_deliveries=[DeliveryV1.of(each).dump() for each in histories[DIGEST]],
     )

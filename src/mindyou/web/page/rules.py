@@ -6,13 +6,13 @@ from fastapi import APIRouter, Body, Query
 from pydantic import BaseModel
 from starlette.responses import HTMLResponse
 
-from mindyou.engine.rules import drafts, library, stats
+from mindyou.engine.rules import drafts, library
 from mindyou.engine.rules.library import Place
-from mindyou.engine.rules.shelves import may_change
+from mindyou.engine.rules.storage import may_change
 from mindyou.engine.runtime import Scope
 from mindyou.model.errors import MindyouError
 from mindyou.model.event import Event, tool_names
-from mindyou.rules.reading import Reading
+from mindyou.rules.reading import ParsedRule
 from mindyou.web.access import SignedIn
 from mindyou.web.page import previews
 from mindyou.web.page.rendering import address, fragment, screen
@@ -53,7 +53,7 @@ def listing(scope: SignedIn, search: str = "", skip: Annotated[int, Query(ge=0)]
         scope,
         "rules.html",
         rules=found[skip : skip + _PAGE],
-        tallies={tally.name: tally for tally in stats.tallies(scope)},
+        tallies={tally.name: tally for tally in library.tallies(scope)},
         problems=loaded.problems[:_MOST_PROBLEMS],
         drafts=drafts.listing(scope)[:_PAGE],
         has_projects=may_change(scope, "project"),
@@ -122,6 +122,6 @@ def discard(scope: SignedIn, draft_id: int) -> Answer:
     return Answer(scope.say("page_rules.discarded"))
 
 
-def _saved(scope: Scope, saved: Reading, go: str | None = None) -> Answer:
+def _saved(scope: Scope, saved: ParsedRule, go: str | None = None) -> Answer:
     warnings = [warning.say(scope.settings.language) for warning in saved.warnings]
     return Answer(scope.say("page.did_save", title=saved.rule.name), warnings, go=go)

@@ -3,19 +3,24 @@
 from __future__ import annotations
 
 import json
-from typing import TYPE_CHECKING
+from datetime import timedelta
+from typing import TYPE_CHECKING, get_args
 
 from mindyou.engine.runtime import LOCAL, Scope
+from mindyou.model.errors import MindyouError
+from mindyou.model.event import EventKind
 from mindyou.model.limits import MATCHED_END_CHARACTERS
 from mindyou.rules import folders
 from mindyou.store import rule_agenda, state
 
 if TYPE_CHECKING:
-    from mindyou.model.event import Event, EventKind
+    from mindyou.model.event import Event
     from mindyou.model.rule import Rule
     from mindyou.rules.facts import Facts
     from mindyou.rules.index import Index
+    from mindyou.rules.reading import LoadedRules
 
+_KEPT = timedelta(days=7)
 _MOST_INDEXES = 32
 _indexes: dict[str, Index] = {}
 
@@ -35,6 +40,14 @@ def folders_of(scope: Scope, project: str | None) -> list[folders.Folder]:
     return [folder for folder in found if folder.origin != "personal" or has_personal_folder(scope)]
 
 
+def load(scope: Scope, project: str | None) -> LoadedRules:
+    from mindyou.rules.reading import load_rules
+    from mindyou.store import personal_rules
+
+    stored = {} if has_personal_folder(scope) else personal_rules.texts(scope.db, scope.owner)
+    return load_rules(folders_of(scope, project), stored)
+
+
 class RuleSet:
     """The rules in force for one owner in one project, as they are now. Use it outside any transaction."""
 
@@ -43,9 +56,9 @@ class RuleSet:
         self.project = project
         self.folders = folders_of(scope, project)
         revision = None if has_personal_folder(scope) else state.read(scope.db, scope.owner, rule_agenda.REVISION)
-        self.stamp = f"{folders.stamp(self.folders)} {revision or 0}"
+        self.fingerprint = f"{folders.fingerprint(self.folders)} {revision or 0}"
         # Owners with no rules of their own share one copy of the rest.
-        self.keeper = scope.owner if revision or has_personal_folder(scope) else state.EVERYONE
+        self.cache_owner = scope.owner if revision or has_personal_folder(scope) else state.EVERYONE
         self._built: dict[str, Rule] | None = None
 
     def index(self, event: Event) -> Index | None:
@@ -78,7 +91,7 @@ class RuleSet:
             return [self._built[name] for name in names if self._built and name in self._built]
         from mindyou.store import rule_cache
 
-        return rule_cache.named(self.scope.db, self.keeper, self.stamp, names)
+        return rule_cache.named(self.scope.db, self.cache_owner, self.fingerprint, names)
 
     def everything(self) -> list[Rule]:
         from mindyou.store import rule_cache
@@ -86,17 +99,43 @@ class RuleSet:
         self._stored("end")
         if self._built is not None:
             return list(self._built.values())
-        return rule_cache.everything(self.scope.db, self.keeper, self.stamp)
+        return rule_cache.everything(self.scope.db, self.cache_owner, self.fingerprint)
 
     def _stored(self, kind: EventKind) -> str:
-        return rule_agenda.index(self.scope.db, self.keeper, self.stamp, kind) or self._rebuild()[kind]
+        return rule_agenda.index(self.scope.db, self.cache_owner, self.fingerprint, kind) or self._rebuild()[kind]
 
     def _rebuild(self) -> dict[str, str]:
-        from mindyou.engine.rules import rebuilding
+        from mindyou.rules.indexing import build_indexes, gate_of
 
-        rules, indexes = rebuilding.rebuild(self)
+        rules = load(self.scope, self.project).rules
+        built = {kind: f"{json.dumps(gate_of(index))}\n{index}" for kind, index in build_indexes(rules).items()}
+        indexes = {kind: built.get(kind, "[]\n") for kind in get_args(EventKind)}
+        # If anything changed meanwhile, what was read belongs to neither fingerprint.
+        if RuleSet(self.scope, self.project).fingerprint == self.fingerprint:
+            self._cache(rules, indexes)
         self._built = {rule.name: rule for rule in rules}
         return indexes
+
+    def _cache(self, rules: list[Rule], indexes: dict[str, str]) -> None:
+        from mindyou.store import rule_cache
+
+        db, now, sources = self.scope.db, self.scope.now, self._sources()
+        try:
+            rule_cache.put(db, self.cache_owner, self.fingerprint, sources, now, rules, indexes)
+            rule_cache.drop_others(db, self.cache_owner, self.fingerprint, sources, now - _KEPT)
+        except MindyouError as error:
+            # On a full disk the rules are still good.
+            if error.code != "store_unavailable":
+                raise
+
+    def _sources(self) -> str:
+        import platform
+
+        no_files = folders.fingerprint([])
+        used = [
+            each.path for each in self.folders if each.origin != "project" or folders.fingerprint([each]) != no_files
+        ]
+        return json.dumps([platform.node(), *used])
 
 
 def _parsed(stored: str) -> Index:

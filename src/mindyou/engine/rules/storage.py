@@ -5,7 +5,7 @@ import os
 from typing import Protocol
 
 from mindyou import files
-from mindyou.engine.rules.sources import folders_of, has_personal_folder
+from mindyou.engine.rules.rule_set import folders_of, has_personal_folder
 from mindyou.engine.runtime import LOCAL, Scope
 from mindyou.model.errors import MindyouError
 from mindyou.model.limits import RULE_FILE_BYTES
@@ -16,14 +16,14 @@ from mindyou.rules.writing import file_name, with_name
 from mindyou.store import personal_rules
 
 
-class Shelf(Protocol):
+class Storage(Protocol):
     def put(self, rule: Rule, text: str, earlier: Rule | None) -> Rule:
         """Keep the text, in place of the earlier rule's. Returns the rule with its origin and path."""
 
     def remove(self, rule: Rule) -> None: ...
 
 
-def shelf(scope: Scope, origin: Origin, project: str | None) -> Shelf:
+def for_origin(scope: Scope, origin: Origin, project: str | None) -> Storage:
     if origin == "personal" and not has_personal_folder(scope):
         return _InStore(scope)
     if not may_change(scope, origin):

@@ -11,8 +11,8 @@ def test_remembered_listing_still_sees_edits_additions_and_removals(tmp_path, mo
     monkeypatch.setattr(folders, "_COARSEST_TICK_NANOSECONDS", 0)
     personal = [folders.Folder("personal", str(tmp_path))]
     (tmp_path / "one.md").write_text("one")
-    stamps = [folders.stamp(personal)]
-    assert folders.stamp(personal) == stamps[0]
+    fingerprints = [folders.fingerprint(personal)]
+    assert folders.fingerprint(personal) == fingerprints[0]
     for change in (
         lambda: (tmp_path / "one.md").write_text("one, edited"),
         lambda: (tmp_path / "two.md").write_text("two"),
@@ -20,8 +20,8 @@ def test_remembered_listing_still_sees_edits_additions_and_removals(tmp_path, mo
     ):
         time.sleep(0.02)  # File times come from the kernel's clock, which no test can pass in.
         change()
-        stamps.append(folders.stamp(personal))
-    assert len(set(stamps)) == 4
+        fingerprints.append(folders.fingerprint(personal))
+    assert len(set(fingerprints)) == 4
 
 
 @pytest.fixture
@@ -31,8 +31,8 @@ def folder(tmp_path):
     return tmp_path / "rules"
 
 
-def stamp_of(folder):
-    return folders.stamp([folders.Folder("personal", str(folder))])
+def fingerprint_of(folder):
+    return folders.fingerprint([folders.Folder("personal", str(folder))])
 
 
 def replace_folder(folder):
@@ -48,16 +48,16 @@ def replace_folder(folder):
         replace_folder,
     ],
 )
-def test_a_touch_a_rename_or_a_new_folder_changes_the_stamp(folder, change):
-    before = stamp_of(folder)
+def test_a_touch_a_rename_or_a_new_folder_changes_the_fingerprint(folder, change):
+    before = fingerprint_of(folder)
     change(folder)
-    assert stamp_of(folder) != before
+    assert fingerprint_of(folder) != before
 
 
 @pytest.mark.parametrize("link", [os.link, os.symlink])
-def test_an_edit_under_another_name_changes_the_stamp(folder, link):
+def test_an_edit_under_another_name_changes_the_fingerprint(folder, link):
     (elsewhere := folder.with_name("elsewhere.md")).write_text("advice")
     link(elsewhere, folder / "linked.md")
-    before = stamp_of(folder)
+    before = fingerprint_of(folder)
     elsewhere.write_text("other advice")
-    assert stamp_of(folder) != before
+    assert fingerprint_of(folder) != before
