@@ -11,7 +11,7 @@ from pathlib import Path
 import httpx
 
 from mindyou.engine.server import tokens
-from mindyou.web import server, sign_in
+from mindyou.web import access, server
 from tests.support import commands
 
 
@@ -71,7 +71,7 @@ def serving_here(runtime, public_urls=()):
         try:
             assert ready.wait(60)
             running = _Clients(site.url, lambda owner: tokens.create(runtime.scope(owner))[1])
-            running.sign_in_url, running.site, running.app = sign_in.address(site), site, instance.config.app
+            running.sign_in_url, running.site, running.app = access.sign_in_address(site), site, instance.config.app
             with running._open:
                 yield running
         finally:

@@ -3,12 +3,11 @@
 import re
 from urllib.parse import SplitResult, urlsplit
 
-from mindyou.channels import apprise_plugins
+from mindyou.channels import apprise_client
 from mindyou.channels.guard import Guard
-from mindyou.channels.query import parameter, replace_parameters
 from mindyou.channels.redaction import redact
 from mindyou.channels.registry import DIRECT, service_at
-from mindyou.channels.service import AppriseService
+from mindyou.channels.service import AppriseService, parameter, replace_parameters
 from mindyou.channels.services.webhook import signing_key
 from mindyou.model.channel import KINDS, Channel, Kind
 from mindyou.model.errors import MindyouError
@@ -43,7 +42,7 @@ def make_channel(
     if guard:
         guard.check(channel)
     if channel.kind == "apprise":
-        apprise_plugins.load(channel.url)
+        apprise_client.load(channel.url)
     return channel
 
 
@@ -103,7 +102,7 @@ def _through_apprise(channel: Channel) -> Channel:
         raise _invalid("channels.takes_no_secret", "secret", kind=channel.kind)
     url = _translate(_web_address(channel.url)) if _is_web(channel.url) else None
     url = url or channel.url
-    if apprise_plugins.inspect(url).scheme in _UNTRUTHFUL_SCHEMES:
+    if apprise_client.inspect(url).scheme in _UNTRUTHFUL_SCHEMES:
         raise _invalid("channels.use_vendors_address", "url")
     return channel._replace(url=url)
 

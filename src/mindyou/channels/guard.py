@@ -12,7 +12,7 @@ from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_add
 from typing import Any
 from urllib.parse import unquote, urlsplit
 
-from mindyou.channels import apprise_plugins
+from mindyou.channels import apprise_client
 from mindyou.model.channel import Channel
 from mindyou.model.errors import MindyouError
 
@@ -87,7 +87,7 @@ def _audit(event: str, arguments: tuple[Any, ...]) -> None:
 def _hosts(channel: Channel) -> tuple[str, ...]:
     if channel.kind != "apprise":
         return (urlsplit(channel.url).hostname or "",)
-    target = apprise_plugins.inspect(channel.url)
+    target = apprise_client.inspect(channel.url)
     if not target.is_remote:
         raise MindyouError("not_allowed", "channels.local_target", field="url", scheme=target.scheme)
     if options := target.options & _FILE_OPTIONS:

@@ -1,7 +1,7 @@
 """The list of services, and which of them a channel uses."""
 
-from mindyou.channels import apprise_plugins
-from mindyou.channels.inert import markdown
+from mindyou.channels import apprise_client
+from mindyou.channels.escape import markdown
 from mindyou.channels.service import AppriseService, DirectService, Layout, Limits
 from mindyou.channels.services import bark, dingtalk, feishu, ntfy, pushplus, serverchan, telegram, webhook, wecom
 from mindyou.model.channel import Channel
@@ -35,8 +35,8 @@ def service_of(channel: Channel) -> DirectService | AppriseService:
 
 
 def _as_apprise_describes(url: str) -> AppriseService:
-    scheme = apprise_plugins.inspect(url).scheme
-    plugin = apprise_plugins.load(url)
+    scheme = apprise_client.inspect(url).scheme
+    plugin = apprise_client.load(url)
     # Apprise's sizes are characters. Taking them as bytes errs on the safe side.
     limits = Limits(size=max(plugin.body_maxlen, 64), title_characters=plugin.title_maxlen or 200)
     return AppriseService((scheme,), limits, layout=Layout(markdown) if scheme in _ALWAYS_MARKDOWN else Layout())

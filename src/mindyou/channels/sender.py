@@ -1,12 +1,18 @@
 """Sending one part to one channel."""
 
+import json
+import re
+import time
+from contextlib import suppress
+from email.utils import parsedate_to_datetime
+
 from mindyou.catalogue import phrase
-from mindyou.channels import direct, through_apprise
+from mindyou.channels import apprise_client, outcomes
 from mindyou.channels.guard import Guard, public_only
 from mindyou.channels.redaction import scrub
 from mindyou.channels.registry import service_of
-from mindyou.channels.service import DirectService
-from mindyou.channels.web_client import WebClient
+from mindyou.channels.service import Codes, DirectService
+from mindyou.channels.web_client import Answer, NoAnswerError, WebClient
 from mindyou.model.channel import Channel, Outcome, Part
 from mindyou.model.errors import MindyouError
 
@@ -50,5 +56,51 @@ class Sender:
     def _send(self, channel: Channel, part: Part) -> Outcome:
         service = service_of(channel)
         if isinstance(service, DirectService):
-            return direct.send(self._client, service, channel, part)
-        return through_apprise.send(service, channel, part, self._timeout)
+            return _post(self._client, service, channel, part)
+        return apprise_client.send(service, channel, part, self._timeout)
+
+
+def _post(client: WebClient, service: DirectService, channel: Channel, part: Part) -> Outcome:
+    # Not the engine's clock: the receiver compares a signature's time with its own.
+    request = service.request(channel, part, time.time())
+    headers = {"Content-Type": "application/json; charset=utf-8", **request.headers}
+    try:
+        answer = client.exchange("POST", request.url, request.body, headers)
+    except NoAnswerError as error:
+        return outcomes.of_silence(scrub(str(error), channel.url, channel.secret), was_sent=error.was_sent)
+    return _judge(answer, service.codes, channel)
+
+
+def _judge(answer: Answer, codes: Codes | None, channel: Channel) -> Outcome:
+    is_ok = 200 <= answer.status < 300
+    if codes is None:
+        # A receiver's error page may hold anything, its own secrets included, so it is not kept.
+        return Outcome("accepted") if is_ok else outcomes.of_status(answer.status, "", _stated_wait(answer))
+    code, words = _read_code(answer.body, codes)
+    if is_ok and code == codes.success:
+        return Outcome("accepted")
+    detail = scrub(words, channel.url, channel.secret)
+    if code not in (None, codes.success) and (code in codes.passing or not outcomes.is_passing(answer.status)):
+        return outcomes.of_code(code, codes, detail, _stated_wait(answer))
+    if is_ok:
+        return Outcome("unknown", phrase("channels.unreadable_answer", status=answer.status))
+    return outcomes.of_status(answer.status, f"{code} {detail}" if code else "", _stated_wait(answer))
+
+
+def _read_code(body: bytes, codes: Codes) -> tuple[str | None, str]:
+    with suppress(ValueError, RecursionError):
+        fields = json.loads(body)
+        if isinstance(fields, dict):
+            code = next((str(fields[name]) for name in codes.fields if name in fields), "")
+            if re.fullmatch(r"-?\d{1,10}", code):
+                return code, str(fields.get("errmsg") or fields.get("msg") or "-")
+    return None, ""
+
+
+def _stated_wait(answer: Answer) -> float | None:
+    stated = answer.headers.get("retry-after", "")
+    with suppress(ValueError):
+        return float(stated)
+    with suppress(ValueError, OverflowError):
+        return parsedate_to_datetime(stated).timestamp() - time.time()
+    return None

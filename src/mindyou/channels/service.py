@@ -4,9 +4,9 @@ import json
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from urllib.parse import SplitResult
+from urllib.parse import SplitResult, unquote, urlencode, urlsplit
 
-from mindyou.channels.inert import plain
+from mindyou.channels.escape import plain
 from mindyou.model.channel import Channel, Kind, Part, Rate
 
 
@@ -91,3 +91,17 @@ class AppriseService:
     codes: Codes | None = None
     only_queues: bool = False
     layout: Layout = field(default_factory=Layout)
+
+
+def parameter(query: str, name: str) -> str | None:
+    # Not parse_qs, which would read the "+" of a base64 secret as a space.
+    pairs = (pair.partition("=") for pair in query.split("&"))
+    return next((unquote(value) for key, _, value in pairs if key == name), None)
+
+
+def replace_parameters(url: str, **values: str | None) -> str:
+    """A value of None removes the parameter."""
+    address = urlsplit(url)
+    kept = [pair for pair in address.query.split("&") if pair.partition("=")[0] not in values]
+    added = urlencode({name: value for name, value in values.items() if value is not None})
+    return address._replace(query="&".join(filter(None, [*kept, added]))).geturl()

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import httpx
 
-from mindyou.channels.library_logs import withheld
+from mindyou.channels.redaction import withheld
 
 ANSWER_BYTES = 64 * 1024
 _HEADERS = {"User-Agent": "mindyou", "Accept-Encoding": "identity"}

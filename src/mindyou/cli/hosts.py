@@ -1,14 +1,18 @@
 """The commands that put mindyou into an agent, and those that the agent then runs."""
 
 import os
+from typing import TYPE_CHECKING
 
 import click
 
 from mindyou.catalogue import say
 from mindyou.cli.session import Session, json_option, print_json
 from mindyou.hosts import hook as hooking
-from mindyou.hosts import installing, record, registry
+from mindyou.hosts import record, registry
 from mindyou.hosts.claude_code import environment
+
+if TYPE_CHECKING:
+    from mindyou.hosts.installing import Outcome
 
 _HOSTS = click.Choice(registry.NAMES)
 
@@ -26,6 +30,8 @@ def install(session: Session, host: str | None) -> None:
     mindyou install
     mindyou install claude-code
     """
+    from mindyou.hosts import installing
+
     session.scope()
     if host is None:
         _print_survey(session)
@@ -44,6 +50,8 @@ def uninstall(session: Session, host: str) -> None:
     \b
     mindyou uninstall claude-code
     """
+    from mindyou.hosts import installing
+
     outcome = installing.uninstall(host)
     _print_outcome(session, host, outcome, "hosts.uninstalled" if outcome.changed else "hosts.was_not_installed")
 
@@ -91,6 +99,8 @@ def statusline(session: Session) -> None:
 
 
 def _print_survey(session: Session) -> None:
+    from mindyou.hosts import installing
+
     sightings = installing.survey()
     if session.json:
         print_json([sighting._asdict() for sighting in sightings])
@@ -102,7 +112,7 @@ def _print_survey(session: Session) -> None:
         session.say("hosts.none_found", known=", ".join(registry.NAMES))
 
 
-def _print_outcome(session: Session, host: str, outcome: installing.Outcome, key: str) -> None:
+def _print_outcome(session: Session, host: str, outcome: "Outcome", key: str) -> None:
     notes = [note.say(session.language) for note in outcome.notes]
     if session.json:
         print_json({"host": host, "changed": outcome.changed, "notes": notes})

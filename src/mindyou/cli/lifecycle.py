@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 import click
 
-from mindyou.cli.receipts import print_receipt
+from mindyou.cli.display import print_receipt
 from mindyou.cli.session import Session, json_option, print_json
 from mindyou.engine.reminders import actions, lookup
 from mindyou.engine.reminders.receipts import Receipt

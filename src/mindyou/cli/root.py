@@ -16,21 +16,21 @@ from mindyou.model.errors import MindyouError
 _SECTIONS = {
     "Reminders": {
         **dict.fromkeys(("add", "edit"), "writing"),
-        **dict.fromkeys(("list", "show"), "reading"),
+        **dict.fromkeys(("list", "show"), "display"),
         **dict.fromkeys(("done", "snooze", "cancel", "reopen", "pause", "resume", "run", "delete"), "lifecycle"),
-        **dict.fromkeys(("parse", "detect"), "words"),
+        **dict.fromkeys(("parse", "detect"), "parsing"),
     },
-    "Rules and pushes": {"rules": "rules", "channel": "channels", "digest": "digest"},
+    "Rules and pushes": {"rules": "rules", "channel": "pushes", "digest": "pushes"},
     "Agents": {
         **dict.fromkeys(("install", "uninstall", "hook", "statusline"), "hosts"),
         "mcp": "mcp",
     },
-    "Running": {"serve": "serve", "worker": "worker", "service": "service", "token": "tokens"},
+    "Running": {"serve": "serve", "worker": "worker", "service": "admin", "token": "tokens"},
     "Data and settings": {
         **dict.fromkeys(("import", "export"), "transfer"),
         "copy-store": "copy_store",
-        **dict.fromkeys(("config", "on", "off", "completion"), "settings"),
-        "doctor": "doctor",
+        **dict.fromkeys(("config", "on", "off", "completion"), "admin"),
+        "doctor": "admin",
     },
 }
 _MODULES = {name: module for commands in _SECTIONS.values() for name, module in commands.items()}

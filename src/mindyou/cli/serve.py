@@ -59,13 +59,13 @@ def serve(session: Session, bind: str, port: int, public_urls: tuple[str, ...]) 
 
 
 def _greet(session: Session, site: "Site") -> None:
-    from mindyou.web import sign_in
+    from mindyou.web import access
 
     if site.runtime.db.shared and not sys.stdout.isatty():
         # What a shared server prints is collected as its log, where no secret belongs.
         click.echo(site.url)
         return
     session.say("web.open")
-    click.echo(f"\n  {sign_in.address(site)}\n")
+    click.echo(f"\n  {access.sign_in_address(site)}\n")
     if site.exposed and not site.public_urls:
         session.warn(site.runtime.scope().say("web.exposed"))

@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from mindyou.cli.receipts import print_receipt
+from mindyou.cli.display import print_receipt
 from mindyou.cli.session import Command, Session, json_option
 from mindyou.engine.reminders import creating, editing
 from mindyou.engine.reminders.creating import NewReminder

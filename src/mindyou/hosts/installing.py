@@ -4,8 +4,9 @@ import os
 from typing import NamedTuple
 
 from mindyou.catalogue import Phrase, phrase
-from mindyou.engine.runtime import Scope, home_folder
-from mindyou.hosts import command, record, registry
+from mindyou.engine import doctor
+from mindyou.engine.runtime import LOCAL, Scope, home_folder
+from mindyou.hosts import entries, record, registry
 from mindyou.hosts.changes import Changes
 from mindyou.model.errors import MindyouError
 from mindyou.model.finding import Finding
@@ -25,7 +26,7 @@ class Sighting(NamedTuple):
 def install(name: str) -> Outcome:
     changes = Changes(registry.payloads(name).folder())
     notes = registry.installer(name).install(changes)
-    return Outcome(changes.commit_install(command.program()), notes)
+    return Outcome(changes.commit_install(entries.program()), notes)
 
 
 def uninstall(name: str) -> Outcome:
@@ -66,3 +67,7 @@ def _checked(scope: Scope, name: str) -> list[Finding]:
     if home and home_folder(home) != scope.runtime.home:
         found.append(Finding(name, "warning", phrase("hosts.other_home", path=home, host=name)))
     return found
+
+
+def all_findings(scope: Scope) -> list[Finding]:
+    return [*doctor.findings(scope), *(findings(scope) if scope.owner == LOCAL else ())]

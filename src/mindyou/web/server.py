@@ -1,4 +1,4 @@
-"""Listening, and running the application until a signal stops it."""
+"""The web server."""
 
 import asyncio
 import contextlib
@@ -7,16 +7,27 @@ import ipaddress
 import signal
 import socket
 from collections.abc import Callable, Iterator, Sequence
+from importlib.metadata import version
+from pathlib import Path
 from threading import Thread
 from types import FrameType
 
 import uvicorn
+from fastapi import APIRouter, Depends, FastAPI
+from fastapi.security import HTTPBearer
+from starlette.routing import Route
+from starlette.staticfiles import StaticFiles
 
 from mindyou.engine.runtime import Runtime
 from mindyou.engine.server import page_address
 from mindyou.model.errors import MindyouError
-from mindyou.web import app
+from mindyou.web import access, monitoring, page, refusals
+from mindyou.web.api import deliveries, events, pushes, reminders, rules, settings
+from mindyou.web.api.shapes import Refused
+from mindyou.web.guards import Guards
+from mindyou.web.logs import RequestLog
 from mindyou.web.site import Site, public_origin
+from mindyou.web.tools import Tools
 
 _GRACE_SECONDS = 5
 
@@ -47,7 +58,7 @@ def site_at(runtime: Runtime, listener: socket.socket, public_urls: Sequence[str
 class Server(uvicorn.Server):
     def __init__(self, site: Site, on_ready: Callable[[], None]) -> None:
         config = uvicorn.Config(
-            app.build(site),
+            _build_app(site),
             ws="none",
             # Its access log would hold search words and the key that signs a browser in.
             access_log=False,
@@ -100,3 +111,41 @@ class Server(uvicorn.Server):
         # While the store is down nobody could read it anyway.
         with contextlib.suppress(MindyouError):
             page_address.announce(self._site.runtime, self._site.page_url)
+
+
+def _build_app(site: Site) -> FastAPI:
+    tools = Tools()
+    app = FastAPI(
+        title="mindyou",
+        version=version("mindyou"),
+        openapi_url="/api/v1/openapi.json",
+        # The pages that FastAPI offers for these load their scripts from other sites.
+        docs_url=None,
+        redoc_url=None,
+        lifespan=tools.lifespan,
+        redirect_slashes=False,
+        generate_unique_id_function=lambda route: route.name,
+    )
+    app.state.site = site
+    refusals.install(app)
+    app.add_middleware(Guards, site=site)
+    app.add_middleware(RequestLog)
+    app.include_router(_api())
+    app.router.routes.append(Route("/mcp", tools, name="mcp"))
+    app.include_router(monitoring.router)
+    app.include_router(access.router)
+    app.include_router(page.router)
+    app.mount("/static", StaticFiles(directory=Path(page.__file__).with_name("static"), check_dir=False))
+    return app
+
+
+def _api() -> APIRouter:
+    api = APIRouter(
+        prefix="/api/v1",
+        # This only declares the scheme in the OpenAPI document. Each route's `TokenHolder` does the checking.
+        dependencies=[Depends(HTTPBearer(auto_error=False))],
+        responses={"4XX": {"model": Refused, "description": "Refused"}, 503: {"model": Refused}},
+    )
+    for topic in (reminders, deliveries, events, rules, settings, pushes):
+        api.include_router(topic.router)
+    return api

@@ -15,8 +15,8 @@ HTML = {"Accept": "text/html"}
 def test_every_route_but_the_sign_in_form_needs_the_cookie_and_none_is_in_openapi(server):
     stranger = server.client(headers={"Origin": server.url})
     documented = server.api().get("/openapi.json").json()["paths"]
-    topics = (package.frame, package.agenda, package.detail, package.lifecycle, package.conversations, package.rules)
-    for route in (route for topic in (*topics, package.settings) for route in topic.router.routes):
+    topics = (package.frame, package.lists, package.detail, package.rules, package.settings)
+    for route in (route for topic in topics for route in topic.router.routes):
         (method,) = route.methods
         status = stranger.request(method, re.sub("{.*?}", "1", route.path)).status_code
         assert status == (200 if route.path == "/sign-in" else 401), route.path

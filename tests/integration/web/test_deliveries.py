@@ -6,7 +6,7 @@ from mindyou.engine import configuring
 from mindyou.engine.conversations.streaming import AT_ONCE, Stream
 from mindyou.engine.server import tokens
 from mindyou.store import deliveries
-from mindyou.web import holding
+from mindyou.web import long_poll
 from tests.support.firing import fire_all_due
 from tests.support.server import refusal, streamed
 
@@ -131,7 +131,7 @@ def test_revoking_a_token_ends_its_stream(api, runtime):
 
 
 def test_an_owner_may_hold_only_so_many_streams(server, api, runtime, monkeypatch):
-    monkeypatch.setattr(holding, "MOST_HELD", 2)
+    monkeypatch.setattr(long_poll, "MOST_HELD", 2)
     with ExitStack() as held:
         streams = [held.enter_context(streamed(api)) for _ in range(2)]
         assert refusal(api.get("/deliveries/stream"))[:2] == (429, "rate_limited")

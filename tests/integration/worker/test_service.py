@@ -8,7 +8,7 @@ import sys
 import pytest
 
 from mindyou import MindyouError
-from mindyou.engine.service import installing
+from mindyou.engine import service as worker_service
 from tests.support import commands
 from tests.support.commands import mindyou
 
@@ -57,7 +57,7 @@ def test_the_systemd_unit_is_private_enabled_and_runs_a_worker_on_the_same_store
 def test_systemd_finds_no_fault_in_the_unit(stand_in, throw_away_home, tmp_path):
     analyze = shutil.which("systemd-analyze", path=os.defpath) or pytest.skip("systemd is not installed")
     stand_in("systemctl")
-    path = installing.install(str(throw_away_home / '我的 "100%" \\ $home'))
+    path = worker_service.install(str(throw_away_home / '我的 "100%" \\ $home'))
     environment = commands.environment(XDG_RUNTIME_DIR=str(tmp_path))
     done = subprocess.run(
         [analyze, "verify", "--user", "--man=no", path], capture_output=True, text=True, env=environment
@@ -74,16 +74,16 @@ def test_a_missing_or_failing_manager_is_reported(stand_in, throw_away_home):
 
 def test_the_launchd_agent_is_loaded_replaced_and_removed(stand_in, throw_away_home):
     calls, home = stand_in("launchctl", LAUNCHCTL), str(throw_away_home / "<a & b>")
-    installing.install(home, "darwin")
-    path = installing.install(home, "darwin")
+    worker_service.install(home, "darwin")
+    path = worker_service.install(home, "darwin")
     with open(path, "rb") as file:
         agent = plistlib.load(file)
     assert agent["EnvironmentVariables"]["MINDYOU_HOME"] == home and agent["KeepAlive"]
-    assert installing.uninstall("darwin") == path and not os.path.exists(path)
+    assert worker_service.uninstall("darwin") == path and not os.path.exists(path)
     verbs = [call.split()[0] for call in calls() if not call.startswith("print")]
     assert verbs == ["enable", "bootstrap", "bootout", "enable", "bootstrap", "bootout"]
 
 
 def test_a_windows_user_is_told_what_to_do(stand_in):
     with pytest.raises(MindyouError, match=r"shell:startup.* -m mindyou worker"):
-        installing.install("home", "win32")
+        worker_service.install("home", "win32")

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from mindyou.channels.inert import markdown, plain
+from mindyou.channels.escape import markdown, plain
 from mindyou.channels.registry import service_of
 from mindyou.channels.splitting import split
 from mindyou.model.channel import Channel, Message

@@ -4,8 +4,7 @@ import base64
 import hmac
 import re
 
-from mindyou.channels.query import replace_parameters
-from mindyou.channels.service import Codes, DirectService, Limits, Request, json_bytes, to_json
+from mindyou.channels.service import Codes, DirectService, Limits, Request, json_bytes, replace_parameters, to_json
 from mindyou.model.channel import Channel, Part, Rate
 
 BUSY = "-1"

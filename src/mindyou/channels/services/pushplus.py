@@ -3,8 +3,7 @@
 import html
 from urllib.parse import SplitResult
 
-from mindyou.channels.query import parameter, replace_parameters
-from mindyou.channels.service import AppriseService, Codes, Limits
+from mindyou.channels.service import AppriseService, Codes, Limits, parameter, replace_parameters
 from mindyou.model.channel import Rate
 
 SYSTEM_FAULT, STOP_FOR_TODAY = "500", "900"

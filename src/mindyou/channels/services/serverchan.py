@@ -3,7 +3,7 @@
 import re
 from urllib.parse import SplitResult
 
-from mindyou.channels.inert import markdown
+from mindyou.channels.escape import markdown
 from mindyou.channels.service import AppriseService, Layout, Limits
 
 

@@ -3,8 +3,7 @@
 import re
 from urllib.parse import SplitResult, unquote
 
-from mindyou.channels.query import parameter
-from mindyou.channels.service import AppriseService, Limits
+from mindyou.channels.service import AppriseService, Limits, parameter
 from mindyou.model.channel import Rate
 
 

@@ -4,7 +4,7 @@ import os
 import shutil
 
 from mindyou.catalogue import Phrase, phrase, say
-from mindyou.hosts import command, hook_entries
+from mindyou.hosts import entries
 from mindyou.hosts.changes import Changes
 from mindyou.hosts.claude_code import environment
 from mindyou.hosts.claude_code.environment import NAME
@@ -21,25 +21,25 @@ def is_present() -> bool:
 
 
 def install(changes: Changes) -> list[Phrase]:
-    hook_entries.install(changes, _settings_path(), NAME, _handlers())
+    entries.install_hooks(changes, _settings_path(), NAME, _handlers())
     # Without alwaysLoad, the model would have to search for the tools before it could call them.
-    for key, value in {"type": "stdio", **command.server_entry(NAME), "alwaysLoad": True}.items():
+    for key, value in {"type": "stdio", **entries.server_entry(NAME), "alwaysLoad": True}.items():
         changes.put_json(_state_path(), (*_SERVER, key), value)
     changes.add_skill("mindyou-rules", os.path.join(environment.folder(), "skills"))
     notes = [phrase("claude_code.restart"), *(finding.message for finding in _on_settings(changes))]
     if changes.json(_settings_path()).get(("statusLine",)) is None:
-        notes.append(phrase("claude_code.status_line", command=command.line("statusline")))
+        notes.append(phrase("claude_code.status_line", command=entries.command_line("statusline")))
     return notes
 
 
 def uninstall(changes: Changes) -> None:
-    hook_entries.uninstall(changes, _settings_path(), NAME)
+    entries.uninstall_hooks(changes, _settings_path(), NAME)
     changes.remove_json(_state_path(), _SERVER)
 
 
 def findings() -> list[Finding]:
     current = Changes(environment.folder())
-    hooked = {place[1] for place in hook_entries.ours(current.json(_settings_path()), NAME)}
+    hooked = {place[1] for place in entries.our_hooks(current.json(_settings_path()), NAME)}
     complete = {_settings_path(): hooked >= set(KINDS), _state_path(): current.json(_state_path()).get(_SERVER)}
     missing = [phrase("hosts.entries_missing", path=path, host=NAME) for path, is_so in complete.items() if not is_so]
     return [*(Finding(NAME, "problem", each) for each in missing), *_on_settings(current)]
@@ -56,11 +56,11 @@ def _on_settings(changes: Changes) -> list[Finding]:
     return found
 
 
-def _handlers() -> hook_entries.Handlers:
-    hook = {"type": "command", "command": command.line("hook", NAME), "timeout": _HOOK_SECONDS}
+def _handlers() -> entries.Handlers:
+    hook = {"type": "command", "command": entries.command_line("hook", NAME), "timeout": _HOOK_SECONDS}
     waiter = {
         "type": "command",
-        "command": command.line("hook", NAME, "--wait"),
+        "command": entries.command_line("hook", NAME, "--wait"),
         "asyncRewake": True,
         "timeout": _WEEK_SECONDS,
         # These replace the host's own wording, which calls the wake an error.

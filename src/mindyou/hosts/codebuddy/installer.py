@@ -4,7 +4,7 @@ import os
 import shutil
 
 from mindyou.catalogue import Phrase, phrase
-from mindyou.hosts import checks, command, hook_entries
+from mindyou.hosts import entries
 from mindyou.hosts.changes import Changes
 from mindyou.hosts.claude_code.payloads import KINDS
 from mindyou.hosts.codebuddy.payloads import NAME, folder
@@ -18,23 +18,23 @@ def is_present() -> bool:
 
 
 def install(changes: Changes) -> list[Phrase]:
-    hook = {"type": "command", "command": command.line("hook", NAME), "timeout": _HOOK_SECONDS}
+    hook = {"type": "command", "command": entries.command_line("hook", NAME), "timeout": _HOOK_SECONDS}
     for each in _folders():
-        hook_entries.install(changes, _settings_in(each), NAME, {event: [hook] for event in KINDS})
+        entries.install_hooks(changes, _settings_in(each), NAME, {event: [hook] for event in KINDS})
         changes.add_skill("smart-reminder", os.path.join(each, "skills"))
     return [phrase("codebuddy.review"), phrase("codebuddy.untested"), *(each.message for each in _on_path())]
 
 
 def uninstall(changes: Changes) -> None:
     for each in _folders():
-        hook_entries.uninstall(changes, _settings_in(each), NAME)
+        entries.uninstall_hooks(changes, _settings_in(each), NAME)
 
 
 def findings() -> list[Finding]:
     current = Changes(folder())
     paths = map(_settings_in, _folders())
-    complete = {path: checks.has_hooks(current.json(path), NAME, KINDS) for path in paths}
-    return checks.incomplete(NAME, complete) + _on_path()
+    complete = {path: entries.has_hooks(current.json(path), NAME, KINDS) for path in paths}
+    return entries.incomplete(NAME, complete) + _on_path()
 
 
 def _on_path() -> list[Finding]:

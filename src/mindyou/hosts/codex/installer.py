@@ -1,16 +1,23 @@
 """mindyou's entries in Codex's hooks.json and config.toml. Trusting the hooks is left to the user."""
 
+import contextlib
 import os
 import re
 import shutil
+import tomllib
+from collections.abc import Mapping
+from typing import Any
+
+import tomlkit
+from tomlkit.exceptions import TOMLKitError
 
 from mindyou.catalogue import Phrase, phrase
-from mindyou.hosts import checks, command, hook_entries, record
+from mindyou.hosts import entries, record
 from mindyou.hosts.changes import Changes
-from mindyou.hosts.codex import config_file
 from mindyou.hosts.codex.environment import NAME, UNLOAD_DELAY, config_path, folder
 from mindyou.hosts.codex.payloads import EVENTS
 from mindyou.hosts.json_file import Path
+from mindyou.model.errors import MindyouError
 from mindyou.model.finding import Finding
 
 _HOOK_SECONDS = 30
@@ -19,6 +26,9 @@ _BRIEF_EVENTS = dict.fromkeys(("Interrupt", "SessionEnd"), 3)
 _STARTUP_SECONDS = 30
 # Without the grace, a first turn that comes at once goes without the tools.
 _DEFAULTS = {UNLOAD_DELAY: 0, "mcp_optional_startup_grace_ms": 5000}
+_SERVERS = "mcp_servers"
+_HEADER = f"[{_SERVERS}.mindyou]"
+_MARK = "# mindyou"
 
 
 def is_present() -> bool:
@@ -26,30 +36,30 @@ def is_present() -> bool:
 
 
 def install(changes: Changes) -> list[Phrase]:
-    line = command.line("hook", NAME)
+    line = entries.command_line("hook", NAME)
     handlers = {
         event: [{"type": "command", "command": line, "timeout": _BRIEF_EVENTS.get(event, _HOOK_SECONDS)}]
         for event in EVENTS
     }
-    hook_entries.install(changes, _hooks_path(), NAME, handlers)
+    entries.install_hooks(changes, _hooks_path(), NAME, handlers)
     server = {
-        **command.server_entry(NAME),
+        **entries.server_entry(NAME),
         # Codex hands a server only the variables named, and the server must use the same store as the hooks.
         "env_vars": ["CODEX_HOME", *record.PLACES],
         "startup_timeout_sec": _STARTUP_SECONDS,
     }
     before = changes.read(config_path())
-    config = config_file.with_defaults(config_file.with_server(before, server), _DEFAULTS)
+    config = _with_defaults(_with_server(before, server), _DEFAULTS)
     changes.write(config_path(), config)
     changes.add_skill("mindyou-rules", os.path.join(folder(), "skills"))
-    notes = [] if UNLOAD_DELAY in config_file.read(before) else [phrase("codex.unloads", key=UNLOAD_DELAY)]
+    notes = [] if UNLOAD_DELAY in _table(before) else [phrase("codex.unloads", key=UNLOAD_DELAY)]
     return [phrase("codex.trust"), *notes, *(finding.message for finding in _on_settings(config))]
 
 
 def uninstall(changes: Changes) -> None:
-    hook_entries.uninstall(changes, _hooks_path(), NAME)
+    entries.uninstall_hooks(changes, _hooks_path(), NAME)
     before = changes.read(config_path())
-    config = config_file.without_server(config_file.without_defaults(before, _DEFAULTS))
+    config = _without_server(_without_defaults(before, _DEFAULTS))
     if config != before:
         changes.write(config_path(), config if config or os.path.islink(config_path()) else None)
 
@@ -57,20 +67,20 @@ def uninstall(changes: Changes) -> None:
 def findings() -> list[Finding]:
     current = Changes(folder())
     config, hooks = current.read(config_path()), current.json(_hooks_path())
-    complete = {_hooks_path(): checks.has_hooks(hooks, NAME, EVENTS), config_path(): bool(config_file.server(config))}
-    found = checks.incomplete(NAME, complete) + _on_settings(config)
-    approvals = config_file.read(config, "hooks", "state")
+    complete = {_hooks_path(): entries.has_hooks(hooks, NAME, EVENTS), config_path(): bool(_our_server(config))}
+    found = entries.incomplete(NAME, complete) + _on_settings(config)
+    approvals = _table(config, "hooks", "state")
     trusted = {key.partition("hooks.json:")[2] for key, state in approvals.items() if "trusted_hash" in str(state)}
-    if not trusted.issuperset(map(_trust_key, hook_entries.ours(hooks, NAME))):
+    if not trusted.issuperset(map(_trust_key, entries.our_hooks(hooks, NAME))):
         found.append(Finding(NAME, "problem", phrase("codex.untrusted")))
     return found
 
 
 def _on_settings(config: str) -> list[Finding]:
     found = []
-    if config_file.read(config).get(UNLOAD_DELAY) != 0:
+    if _table(config).get(UNLOAD_DELAY) != 0:
         found.append(Finding(NAME, "warning", phrase("codex.never_wakes", key=UNLOAD_DELAY, path=config_path())))
-    if not config_file.read(config, "features").get("hooks", True):
+    if not _table(config, "features").get("hooks", True):
         found.append(Finding(NAME, "problem", phrase("codex.hooks_disabled", path=config_path())))
     return found
 
@@ -82,3 +92,74 @@ def _trust_key(place: Path) -> str:
 
 def _hooks_path() -> str:
     return os.path.join(folder(), "hooks.json")
+
+
+def _table(text: str, *keys: str) -> dict[str, Any]:
+    """The table that the keys lead to. Empty if it is absent."""
+    try:
+        table = tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise MindyouError("invalid_file", "hosts.unparsable", path=config_path(), cause=error) from error
+    for key in keys:
+        if not isinstance(table := table.get(key, {}), dict):
+            raise MindyouError("invalid_file", "hosts.wrong_shape", path=config_path(), place=key)
+    return table
+
+
+def _our_server(text: str) -> dict[str, Any]:
+    return _table(text, _SERVERS, "mindyou")
+
+
+def _with_server(text: str, wanted: Mapping[str, object]) -> str:
+    """Other keys that the user gave our server stay."""
+    entry = {**_our_server(text), **wanted}
+    if entry == _our_server(text):
+        return text
+    appended = (text and text.removesuffix("\n") + "\n\n") + f"{_HEADER}\n{tomlkit.dumps(wanted)}"
+    return _first_right(text, entry, appended)
+
+
+def _without_server(text: str) -> str:
+    # tomlkit would also take the comments above the next table, which it counts as this one's.
+    cut = re.sub(rf"(?m)(?:^\r?\n)?^{re.escape(_HEADER)}\r?\n(?:\w+ = .*\n)+", "", text, count=1)
+    return _first_right(text, None, cut) if _our_server(text) else text
+
+
+def _with_defaults(text: str, settings: Mapping[str, int]) -> str:
+    """At the very top, a key is in no table and comes between no comment and its subject."""
+    return "".join(f"{key} = {value} {_MARK}\n" for key, value in settings.items() if key not in _table(text)) + text
+
+
+def _without_defaults(text: str, settings: Mapping[str, int]) -> str:
+    for key, value in settings.items():
+        text = re.sub(rf"(?m)^{key} = {value} {_MARK}\r?\n", "", text)
+    return text
+
+
+def _first_right(text: str, entry: dict[str, Any] | None, spliced: str) -> str:
+    for candidate in (spliced, _by_tomlkit(text, entry)):
+        with contextlib.suppress(MindyouError):
+            if _our_server(candidate) == (entry or {}) and _rest(candidate) == _rest(text):
+                return candidate
+    raise MindyouError("invalid_file", "hosts.wrong_shape", path=config_path(), place=_SERVERS)
+
+
+def _by_tomlkit(text: str, entry: dict[str, Any] | None) -> str:
+    with contextlib.suppress(TOMLKitError, ValueError):
+        document = tomlkit.parse(text)
+        servers: Any = document.get(_SERVERS, {})
+        if entry is None:
+            del servers["mindyou"]
+        elif "mindyou" in servers:
+            servers["mindyou"].update(
+                {key: value for key, value in entry.items() if _our_server(text).get(key) != value}
+            )
+        else:
+            servers["mindyou"] = entry
+        return document.as_string()
+    return text
+
+
+def _rest(text: str) -> dict[str, Any]:
+    others = {name: entry for name, entry in _table(text, _SERVERS).items() if name != "mindyou"}
+    return _table(text) | {_SERVERS: others}

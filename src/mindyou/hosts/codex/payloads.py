@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import json
+import os
 from typing import TYPE_CHECKING
 
 from mindyou.catalogue import say
 from mindyou.hosts.claude_code.payloads import event_of
-from mindyou.hosts.codex import environment, transcript
+from mindyou.hosts.codex import environment
 from mindyou.hosts.codex.environment import folder
 from mindyou.model.event import Event, Host, Injection
 
@@ -16,6 +18,9 @@ if TYPE_CHECKING:
 __all__ = ["EVENTS", "answer", "folder", "read"]
 
 EVENTS = ("SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "Stop", "Interrupt", "SessionEnd")
+_HEAD_BYTES = 1 << 13
+_TAIL_BYTES = 1 << 22
+_FIRST_TAIL_BYTES = 1 << 16
 
 
 def read(payload: Payload) -> tuple[str, Event, Host] | None:
@@ -52,11 +57,44 @@ def answer(payload: Payload, injection: Injection) -> dict[str, object] | None:
 
 def _failed(payload: Payload) -> bool:
     """A command that fails is reported just like one that succeeds."""
-    return "tool_use_id" in payload and transcript.call_failed(payload.get("transcript_path"), payload["tool_use_id"])
+    return "tool_use_id" in payload and _call_failed(payload.get("transcript_path"), payload["tool_use_id"])
 
 
 def _is_scripted(payload: Payload) -> bool:
     """The transcript tells only how a conversation began, which is wrong once the other kind of run resumes it."""
     if arguments := environment.command_line():
         return environment.is_scripted(arguments)
-    return transcript.began_scripted(payload.get("transcript_path"))
+    return _began_scripted(payload.get("transcript_path"))
+
+
+def _began_scripted(path: object) -> bool:
+    return b'"source":"exec"' in _read_transcript(path, _HEAD_BYTES).partition(b"\n")[0]
+
+
+def _call_failed(path: object, call_id: object) -> bool:
+    """False if the record of the call is not near the end."""
+    wanted = json.dumps(call_id).encode()
+    for size in (_FIRST_TAIL_BYTES, _TAIL_BYTES):
+        for line in reversed(_read_transcript(path, size, from_end=True).split(b"\n")):
+            if wanted in line and b'"item_completed"' in line and (item := _item(line)).get("id") == call_id:
+                return bool(item.get("exit_code")) or item.get("status") == "failed"
+    return False
+
+
+def _item(line: bytes) -> dict[str, object]:
+    try:
+        return dict(json.loads(line)["payload"]["item"])
+    except (ValueError, KeyError, TypeError, RecursionError):
+        return {}
+
+
+def _read_transcript(path: object, size: int, from_end: bool = False) -> bytes:
+    # Opening a pipe would wait for ever.
+    if not isinstance(path, str) or not os.path.isfile(path):
+        return b""
+    try:
+        with open(path, "rb") as file:
+            file.seek(max(0, os.fstat(file.fileno()).st_size - size) if from_end else 0)
+            return file.read(size)
+    except OSError:
+        return b""

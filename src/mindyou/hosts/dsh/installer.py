@@ -5,7 +5,7 @@ import shutil
 from pathlib import Path
 
 from mindyou.catalogue import Phrase, phrase
-from mindyou.hosts import checks, yaml_list
+from mindyou.hosts import entries, yaml_list
 from mindyou.hosts.changes import Changes
 from mindyou.hosts.dsh.payloads import NAME, folder
 from mindyou.model.finding import Finding
@@ -39,7 +39,7 @@ def uninstall(changes: Changes) -> None:
 def findings() -> list[Finding]:
     current = Changes(folder())
     complete = {_plugin_path(): current.read(_plugin_path()) == _plugin(), _patch_path(): _is_listed(current)}
-    return checks.incomplete(NAME, complete)
+    return entries.incomplete(NAME, complete)
 
 
 def _is_listed(changes: Changes) -> bool:

@@ -4,7 +4,7 @@ import os
 import shutil
 
 from mindyou.catalogue import Phrase, phrase
-from mindyou.hosts import checks, command, hook_entries
+from mindyou.hosts import entries
 from mindyou.hosts.changes import Changes
 from mindyou.hosts.gemini.payloads import EVENTS, NAME, folder
 from mindyou.model.finding import Finding
@@ -18,24 +18,29 @@ def is_present() -> bool:
 
 
 def install(changes: Changes) -> list[Phrase]:
-    hook = {"name": "mindyou", "type": "command", "command": command.line("hook", NAME), "timeout": _HOOK_MILLISECONDS}
-    hook_entries.install(changes, _settings_path(), NAME, {event: [hook] for event in EVENTS})
-    for key, value in command.server_entry(NAME).items():
+    hook = {
+        "name": "mindyou",
+        "type": "command",
+        "command": entries.command_line("hook", NAME),
+        "timeout": _HOOK_MILLISECONDS,
+    }
+    entries.install_hooks(changes, _settings_path(), NAME, {event: [hook] for event in EVENTS})
+    for key, value in entries.server_entry(NAME).items():
         changes.put_json(_settings_path(), (*_SERVER, key), value)
     changes.add_skill("mindyou-rules", os.path.join(folder(), "skills"))
     return [phrase("gemini.restart"), *(finding.message for finding in _on_settings(changes))]
 
 
 def uninstall(changes: Changes) -> None:
-    hook_entries.uninstall(changes, _settings_path(), NAME)
+    entries.uninstall_hooks(changes, _settings_path(), NAME)
     changes.remove_json(_settings_path(), _SERVER)
 
 
 def findings() -> list[Finding]:
     current = Changes(folder())
     settings = current.json(_settings_path())
-    is_complete = checks.has_hooks(settings, NAME, EVENTS) and bool(settings.get(_SERVER))
-    return checks.incomplete(NAME, {_settings_path(): is_complete}) + _on_settings(current)
+    is_complete = entries.has_hooks(settings, NAME, EVENTS) and bool(settings.get(_SERVER))
+    return entries.incomplete(NAME, {_settings_path(): is_complete}) + _on_settings(current)
 
 
 def _on_settings(changes: Changes) -> list[Finding]:

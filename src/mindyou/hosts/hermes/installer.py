@@ -5,7 +5,7 @@ import shutil
 from pathlib import Path
 
 from mindyou.catalogue import Phrase, phrase, say
-from mindyou.hosts import checks, yaml_list
+from mindyou.hosts import entries, yaml_list
 from mindyou.hosts.changes import Changes
 from mindyou.hosts.hermes.payloads import NAME, folder
 from mindyou.model.finding import Finding
@@ -37,7 +37,7 @@ def uninstall(changes: Changes) -> None:
 def findings() -> list[Finding]:
     current = Changes(folder())
     complete = {path: current.read(path) == text for path, text in _files().items()}
-    return checks.incomplete(NAME, complete | {_config_path(): _is_listed(current, _ENABLED)}) + _on_config(current)
+    return entries.incomplete(NAME, complete | {_config_path(): _is_listed(current, _ENABLED)}) + _on_config(current)
 
 
 def _on_config(changes: Changes) -> list[Finding]:

@@ -18,7 +18,7 @@ from mindyou.model.delivery import Delivery, State
 from mindyou.model.errors import MindyouError
 from mindyou.web.access import TokenHolder
 from mindyou.web.api.shapes import LARGEST_ID, After, Id, Limit, many, one
-from mindyou.web.holding import Held, Hold
+from mindyou.web.long_poll import Held, Hold
 from mindyou.web.refusals import Refusal
 
 router = APIRouter(prefix="/deliveries", tags=["deliveries"])

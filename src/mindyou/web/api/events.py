@@ -14,7 +14,7 @@ from mindyou.engine.reminders import fields
 from mindyou.model.event import Event, EventKind, Host, tool_names
 from mindyou.web.access import TokenHolder
 from mindyou.web.api.shapes import Body
-from mindyou.web.holding import Held
+from mindyou.web.long_poll import Held
 
 router = APIRouter(tags=["events"])
 

@@ -1,28 +1,30 @@
-"""One reminder: its Rule tab and its History tab."""
+"""One reminder: its Rule tab, its History tab and its buttons."""
 
 import hashlib
-from typing import Annotated, Literal
+from collections.abc import Callable
+from typing import Annotated, Literal, NamedTuple
 
-from fastapi import APIRouter, Query
+from fastapi import APIRouter, Body, Query
 from pydantic import BaseModel
 from starlette.responses import HTMLResponse
 
 from mindyou.engine import channels
-from mindyou.engine.reminders import browsing, editing, lookup, timing
+from mindyou.engine.reminders import actions, browsing, editing, lookup, timing
 from mindyou.engine.reminders.editing import Edit
 from mindyou.engine.reminders.timing import Timing
+from mindyou.engine.runtime import Scope
 from mindyou.model.errors import MindyouError
 from mindyou.model.reminder import Reminder
 from mindyou.schedule.cautions import cautions
 from mindyou.web.access import SignedIn
-from mindyou.web.page import previews, reminder_form, schedule_form
+from mindyou.web.page import reminder_form
 from mindyou.web.page.reminder_form import ReminderForm
-from mindyou.web.page.rendering import screen
-from mindyou.web.page.routing import Answer, PageRoute
+from mindyou.web.page.rendering import Answer, PageRoute, refusal_preview, schedule_preview, screen
 from mindyou.web.page.wording import Wording
 
 router = APIRouter(route_class=PageRoute)
 _HISTORY_PAGE = 20
+Verb = Literal["done", "cancel", "reopen", "pause", "resume"]
 
 
 class Draft(BaseModel):
@@ -61,14 +63,14 @@ def detail(
 def preview(scope: SignedIn, reminder_id: int, body: Draft) -> Answer:
     try:
         reminder = lookup.get(scope, reminder_id)
-        wanted = schedule_form.timing_of(scope, body.original, body.draft)
+        wanted = reminder_form.timing_of(scope, body.original, body.draft)
         if wanted == Timing():
-            return previews.of_schedule(scope, reminder.schedule, reminder.scheduled_at)
+            return schedule_preview(scope, reminder.schedule, reminder.scheduled_at)
         schedule, first, _, guesses = timing.read(scope, wanted, reminder.schedule)
     except MindyouError as error:
-        return previews.refused(scope, error)
+        return refusal_preview(scope, error)
     notes = [*guesses, *(cautions(schedule, scope.now) if schedule else ())]
-    return previews.of_schedule(scope, schedule, first, [note.say(scope.settings.language) for note in notes])
+    return schedule_preview(scope, schedule, first, [note.say(scope.settings.language) for note in notes])
 
 
 @router.post("/reminders/{reminder_id}/save")
@@ -84,3 +86,43 @@ def _basis(reminder: Reminder) -> str:
     """Of all that the form edits. A revision that leaves this alone, as a pause does, conflicts with no draft."""
     options = (reminder.important, reminder.until_done, reminder.channels)
     return hashlib.sha256(ascii((reminder.title, reminder.text, reminder.schedule, options)).encode()).hexdigest()[:16]
+
+
+class _Change(NamedTuple):
+    apply: Callable[[Scope, int], Reminder]
+    message: str
+    undo: Verb | None = None
+
+
+_CHANGES: dict[Verb, _Change] = {
+    "done": _Change(actions.done, "page.did_done", "reopen"),
+    "cancel": _Change(actions.cancel, "page.did_cancel", "reopen"),
+    "reopen": _Change(actions.reopen, "page.did_reopen"),
+    "pause": _Change(actions.pause, "page.did_pause", "resume"),
+    "resume": _Change(actions.resume, "page.did_resume"),
+}
+
+
+@router.post("/reminders/{reminder_id}/snooze")
+def snooze(scope: SignedIn, reminder_id: int, when: Annotated[str, Body(embed=True)]) -> Answer:
+    reminder, warnings = actions.snooze(scope, reminder_id, when)
+    return Answer(Wording(scope).receipt("page.did_snooze", reminder), warnings)
+
+
+@router.post("/reminders/{reminder_id}/run")
+def run(scope: SignedIn, reminder_id: int) -> Answer:
+    return Answer(scope.say("page.did_run", title=actions.run(scope, reminder_id).title))
+
+
+@router.post("/reminders/{reminder_id}/delete")
+def delete(scope: SignedIn, reminder_id: int) -> Answer:
+    title = lookup.get(scope, reminder_id).title
+    actions.delete(scope, reminder_id)
+    return Answer(scope.say("page.did_delete", title=title))
+
+
+@router.post("/reminders/{reminder_id}/{verb}")
+def change(scope: SignedIn, reminder_id: int, verb: Verb) -> Answer:
+    apply, message, undo = _CHANGES[verb]
+    receipt = Wording(scope).receipt(message, apply(scope, reminder_id))
+    return Answer(receipt, undo=undo and f"/reminders/{reminder_id}/{undo}")

@@ -9,8 +9,7 @@ from mindyou.catalogue import Language, say
 from mindyou.engine.reminders import browsing
 from mindyou.schedule.zones import zone_names
 from mindyou.web.access import SignedIn
-from mindyou.web.page.rendering import render
-from mindyou.web.page.routing import PageRoute
+from mindyou.web.page.rendering import PageRoute, render
 from mindyou.web.refusals import language_of
 
 router = APIRouter(route_class=PageRoute)

@@ -1,14 +1,53 @@
-"""The Rule tab's form: from a reminder, and back to an edit."""
+"""The form that edits a reminder."""
 
-from typing import TypeVar
+import re
+import unicodedata
+from datetime import timedelta
+from typing import Literal, TypeVar
+
+from pydantic import BaseModel
 
 from mindyou.engine.reminders.editing import Edit
+from mindyou.engine.reminders.timing import Timing
 from mindyou.engine.runtime import Scope
+from mindyou.model.errors import MindyouError
 from mindyou.model.reminder import Reminder
-from mindyou.web.page import schedule_form
-from mindyou.web.page.schedule_form import ScheduleForm
+from mindyou.model.schedule import Schedule
+from mindyou.schedule import build, wall
+from mindyou.schedule.rrule_text import parse_rrule
+from mindyou.schedule.zones import zone_named
 
 Value = TypeVar("Value")
+FormKind = Literal["none", "once", "date", "every", "daily", "weekly", "cron", "rrule", "words"]
+Unit = Literal["days", "hours", "minutes", "seconds"]
+
+_SECONDS: dict[Unit, int] = {"days": 86_400, "hours": 3600, "minutes": 60, "seconds": 1}
+_FIELDS: dict[FormKind, tuple[str, ...]] = {
+    "none": (),
+    "once": ("date", "clock"),
+    "date": ("date",),
+    "every": ("count", "unit"),
+    "daily": ("clock",),
+    "weekly": ("clock", "weekdays"),
+    "cron": ("cron",),
+    "rrule": ("rrule",),
+    "words": ("words",),
+}
+
+
+class ScheduleForm(BaseModel):
+    kind: FormKind = "none"
+    zone: str = ""
+    """Empty until the browser fills in its own."""
+    date: str = ""
+    clock: str = "09:00"
+    count: str = "1"
+    unit: Unit = "hours"
+    weekdays: tuple[int, ...] = ()
+    cron: str = "0 9 * * 1-5"
+    rrule: str = "FREQ=MONTHLY;BYMONTHDAY=1;BYHOUR=9"
+    words: str = ""
+    """Empty keeps the schedule that there is."""
 
 
 class ReminderForm(ScheduleForm):
@@ -21,7 +60,7 @@ class ReminderForm(ScheduleForm):
 
 def of(scope: Scope, reminder: Reminder) -> ReminderForm:
     return ReminderForm(
-        **schedule_form.of(scope, reminder.schedule).model_dump(),
+        **_schedule_fields(scope, reminder.schedule).model_dump(),
         title=reminder.title,
         text=reminder.text,
         important=reminder.important,
@@ -34,7 +73,7 @@ def edit_of(scope: Scope, original: ReminderForm, draft: ReminderForm) -> Edit:
     return Edit(
         title=_changed(original.title, draft.title),
         text=_changed(original.text, draft.text),
-        timing=schedule_form.timing_of(scope, original, draft),
+        timing=timing_of(scope, original, draft),
         important=_changed(original.important, draft.important),
         until_done=_changed(original.until_done, draft.until_done),
         channels=_changed(original.channels, draft.channels),
@@ -43,3 +82,85 @@ def edit_of(scope: Scope, original: ReminderForm, draft: ReminderForm) -> Edit:
 
 def _changed(old: Value, new: Value) -> Value | None:
     return None if new == old else new
+
+
+def _schedule_fields(scope: Scope, schedule: Schedule | None) -> ScheduleForm:
+    """The fields of the other kinds get something sensible to start from."""
+    tomorrow = scope.local(scope.now).date() + timedelta(days=1)
+    form = ScheduleForm(date=str(tomorrow), weekdays=(tomorrow.isoweekday(),))
+    if schedule is None:
+        return form
+    form.kind, form.zone, form.weekdays = _kind_of(schedule), schedule.zone, schedule.weekdays or form.weekdays
+    if schedule.clock is not None:
+        form.clock = wall.clock_text(schedule.clock)
+    if form.kind in ("once", "date") and schedule.start:
+        local = wall.local(schedule.start, zone_named(schedule.zone))
+        form.date = str(local.date())
+        form.clock = form.clock if schedule.all_day else wall.clock_text(local.time().replace(microsecond=0))
+    if schedule.kind == "every" and schedule.seconds:
+        form.unit = next(unit for unit, size in _SECONDS.items() if schedule.seconds % size == 0)
+        form.count = str(schedule.seconds // _SECONDS[form.unit])
+    if schedule.expression:
+        setattr(form, schedule.kind, schedule.expression)
+    return form
+
+
+def timing_of(scope: Scope, original: ScheduleForm, draft: ScheduleForm) -> Timing:
+    """An empty timing if the schedule was left alone."""
+    same_rule = all(getattr(original, name) == getattr(draft, name) for name in ("kind", *_FIELDS[draft.kind]))
+    if draft.kind == "none" or (same_rule and draft.zone == original.zone):
+        return Timing()
+    if same_rule and not _is_rebuilt_in_a_new_zone(draft):
+        return Timing(time_zone=draft.zone)
+    return _selector(scope, draft)._replace(time_zone=draft.zone)
+
+
+def _kind_of(schedule: Schedule) -> FormKind:
+    if schedule.kind == "after" or schedule.kind == "at":
+        return "date" if schedule.all_day else "once"
+    if schedule.kind == "lunar" or schedule.workdays or schedule.all_day:
+        return "words"
+    if schedule.kind == "rrule":
+        rule = parse_rrule(schedule.expression or "")
+        return "words" if schedule.until and not (rule.times or rule.until) else "rrule"
+    bounded = schedule.until or schedule.count or (schedule.start and schedule.kind != "every")
+    return "words" if bounded else schedule.kind
+
+
+def _is_rebuilt_in_a_new_zone(form: ScheduleForm) -> bool:
+    """The date and clock on the screen must hold in the zone on the screen. The engine moves the rest, or refuses."""
+    return form.kind == "once" or (form.kind == "rrule" and parse_rrule(form.rrule).zone is None)
+
+
+def _selector(scope: Scope, form: ScheduleForm) -> Timing:
+    match form.kind:
+        case "once":
+            return Timing(schedule=build.at_local(_plain(form.date), build.read_clock(_plain(form.clock)), form.zone))
+        case "date":
+            return Timing(schedule=build.on_day(_plain(form.date), form.zone, scope.day_starts))
+        case "every":
+            return Timing(every=_count(form) * _SECONDS[form.unit])
+        case "daily":
+            return Timing(daily=_plain(form.clock))
+        case "weekly" if not form.weekdays:
+            raise MindyouError("invalid_rule", "page_editor.no_weekday", field="weekdays")
+        case "weekly":
+            return Timing(daily=_plain(form.clock), weekdays=form.weekdays)
+        case "cron":
+            return Timing(cron=form.cron)
+        case "rrule":
+            return Timing(rrule=form.rrule)
+    if not form.words.strip():
+        raise MindyouError("unreadable_time", "page_editor.no_words", field="words")
+    return Timing(when=form.words)
+
+
+def _plain(text: str) -> str:
+    """A Chinese keyboard gives full-width digits and colons."""
+    return unicodedata.normalize("NFKC", text).strip()
+
+
+def _count(form: ScheduleForm) -> int:
+    if not re.fullmatch("[0-9]{1,12}", _plain(form.count)):
+        raise MindyouError("invalid_rule", "page_editor.bad_count", field="count")
+    return int(_plain(form.count))

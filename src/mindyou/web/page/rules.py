@@ -14,9 +14,7 @@ from mindyou.model.errors import MindyouError
 from mindyou.model.event import Event, tool_names
 from mindyou.rules.reading import ParsedRule
 from mindyou.web.access import SignedIn
-from mindyou.web.page import previews
-from mindyou.web.page.rendering import address, fragment, screen
-from mindyou.web.page.routing import Answer, PageRoute
+from mindyou.web.page.rendering import Answer, PageRoute, address, fragment, refusal_preview, screen
 
 router = APIRouter(route_class=PageRoute)
 _PAGE = 50
@@ -90,7 +88,7 @@ def check(scope: SignedIn, draft: Drafted, name: str = "") -> Answer:
     try:
         rule, warnings = library.check(draft.text, f"{name or 'rule'}.md")
     except MindyouError as error:
-        return previews.refused(scope, error)
+        return refusal_preview(scope, error)
     return Answer(html=fragment(scope, "parts/check.html", fault=None, rule=rule, warnings=warnings))
 
 

@@ -8,11 +8,10 @@ from starlette.responses import HTMLResponse
 
 from mindyou.engine import channels, configuring
 from mindyou.engine.digest import composing, rhythm, scheduling
-from mindyou.hosts import checkup
+from mindyou.hosts import installing
 from mindyou.model.channel import KINDS
 from mindyou.web.access import SignedIn
-from mindyou.web.page.rendering import fragment, screen
-from mindyou.web.page.routing import Answer, PageRoute
+from mindyou.web.page.rendering import Answer, PageRoute, fragment, screen
 
 router = APIRouter(route_class=PageRoute)
 Name = Annotated[str, Body(embed=True)]
@@ -95,5 +94,5 @@ def remove_channel(scope: SignedIn, name: Name) -> Answer:
 @router.post("/settings/doctor")
 def examine(scope: SignedIn) -> Answer:
     """Apart from the page, because checking a large store takes a while."""
-    findings = sorted(checkup.findings(scope), key=lambda finding: _WORST_FIRST.index(finding.level))
+    findings = sorted(installing.all_findings(scope), key=lambda finding: _WORST_FIRST.index(finding.level))
     return Answer(html=fragment(scope, "parts/findings.html", findings=findings))

@@ -1,7 +1,7 @@
 """The short forms in which the page names times, reminders and conversations. Templates know this as `words`."""
 
 import re
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from typing import NamedTuple
 
 from mindyou.catalogue import sentences
@@ -17,7 +17,6 @@ from mindyou.schedule import wall
 from mindyou.schedule.describe import describe
 from mindyou.schedule.moments import relative
 from mindyou.schedule.zones import zone_named
-from mindyou.web.page import snoozes
 
 _NEAR_DAYS = {-1: "cli.yesterday", 0: "cli.today", 1: "cli.tomorrow"}
 _LONGEST_WHOLE_ID = 24
@@ -28,6 +27,14 @@ class When(NamedTuple):
     label: str
     distance: str
     """Empty where it would only repeat the label."""
+
+
+class Snooze(NamedTuple):
+    label: str
+    words: str
+    """As the engine reads them."""
+    is_usual: bool
+    """The first of these is the one-click snooze."""
 
 
 def capitalised(sentence: str) -> str:
@@ -90,8 +97,8 @@ class Wording:
         has_come = reminder.due_since or reminder.again_at or (reminder.next_at or self._scope.now) <= self._scope.now
         return reminder.status == "active" and bool(has_come or not reminder.repeats)
 
-    def snoozes(self, reminder: Reminder) -> list[snoozes.Snooze]:
-        return snoozes.offered(self._scope, reminder)
+    def snoozes(self, reminder: Reminder) -> list[Snooze]:
+        return _offered_snoozes(self._scope, reminder)
 
     def conversation(self, conversation_id: str) -> str:
         if conversation_id not in self._names:
@@ -131,3 +138,19 @@ class Wording:
             day=day.day,
             year=day.year,
         )
+
+
+def _offered_snoozes(scope: Scope, reminder: Reminder) -> list[Snooze]:
+    """Only those that would make it later."""
+    if reminder.status != "active":
+        return []
+    comes = reminder.due_since or reminder.next_at or scope.now
+    ahead = comes - scope.now
+    days = (scope.local(min(comes, scope.now + timedelta(days=8))).date() - scope.local(scope.now).date()).days
+    choices = (
+        ("page.snooze_minutes", "in 10 minutes", reminder.timed and ahead < timedelta(minutes=10)),
+        ("page.snooze_hour", "in 1 hour", reminder.timed and ahead < timedelta(hours=1)),
+        ("page.snooze_tomorrow", "tomorrow", days < 1),
+        ("page.snooze_week", "in 7 days", days < 7),
+    )
+    return [Snooze(scope.say(key), words, key != "page.snooze_minutes") for key, words, later in choices if later]

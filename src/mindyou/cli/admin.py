@@ -1,6 +1,7 @@
-"""`config`, the on/off switch and shell completion."""
+"""Commands that look after this installation: `config`, `on`, `off`, `completion`, `service` and `doctor`."""
 
 import json
+import sys
 
 import click
 from click.shell_completion import CompletionItem, get_completion_class
@@ -8,7 +9,13 @@ from click.shell_completion import CompletionItem, get_completion_class
 from mindyou.cli.session import Session, json_option, print_json
 from mindyou.cli.tables import print_table
 from mindyou.engine import configuring
+from mindyou.engine import service as worker_service
 from mindyou.engine.settings import config_keys
+from mindyou.model.errors import MindyouError
+from mindyou.model.finding import Finding
+from mindyou.model.text import one_line
+
+_COLOURS = {"ok": "green", "warning": "yellow", "problem": "red"}
 
 
 def _complete_key(_: click.Context, __: click.Parameter, start: str) -> list[CompletionItem]:
@@ -91,3 +98,61 @@ def completion(ctx: click.Context, shell: str) -> None:
 
 def _shown(value: object) -> str:
     return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+
+
+@click.group()
+def service() -> None:
+    """Keep a worker running in the background."""
+
+
+@service.command()
+@click.pass_obj
+def install(session: Session) -> None:
+    """Start the worker now, and at every login.
+
+    It keeps this shell's store, zone, language, PATH and proxies. Install again after changing them.
+
+    \b
+    mindyou service install
+    """
+    path = worker_service.install(session.scope().runtime.home)
+    session.say("service.installed", path=path)
+    if sys.platform == "linux":
+        session.say("service.linger")
+
+
+@service.command()
+@click.pass_obj
+def uninstall(session: Session) -> None:
+    """Stop the worker, and remove the service.
+
+    \b
+    mindyou service uninstall
+    """
+    path = worker_service.uninstall()
+    session.say("service.uninstalled" if path else "service.not_installed", path=path)
+
+
+@click.command()
+@json_option
+@click.pass_obj
+def doctor(session: Session) -> None:
+    """Check the store, settings, agents, rules and channels.
+
+    It exits with 1 if something is losing or blocking reminders.
+    """
+    from mindyou.hosts import installing
+
+    try:
+        findings = installing.all_findings(session.runtime.scope())
+    except MindyouError as error:
+        findings = [Finding("store", "problem", error.phrase)]
+    lines = [(each.topic, each.level, each.message.say(session.language)) for each in findings]
+    if session.json:
+        print_json([{"topic": topic, "level": level, "message": message} for topic, level, message in lines])
+    else:
+        width = max(len(topic) for topic, _, _ in lines)
+        for topic, level, message in lines:
+            click.echo(f"{click.style(f'{level:7}', fg=_COLOURS[level])}  {topic:{width}}  {one_line(message)}")
+    if any(finding.level == "problem" for finding in findings):
+        raise click.exceptions.Exit(1)

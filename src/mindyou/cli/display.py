@@ -1,4 +1,4 @@
-"""`list` and `show`."""
+"""`list` and `show`, and the receipt that other commands print for a reminder."""
 
 from datetime import datetime
 
@@ -9,11 +9,13 @@ from mindyou.cli.session import Session, json_option, print_json
 from mindyou.cli.tables import print_table
 from mindyou.engine.reminders import describing, lookup
 from mindyou.engine.reminders.lookup import History
-from mindyou.engine.reminders.views import as_json, cause_in_words, delivery_view, reminder_view
+from mindyou.engine.reminders.receipts import Receipt
+from mindyou.engine.reminders.views import as_json, cause_in_words, delivery_view, receipt_view, reminder_view
 from mindyou.engine.runtime import Scope
 from mindyou.model.delivery import Delivery
 from mindyou.model.reminder import Reminder
 from mindyou.model.text import one_line
+from mindyou.schedule.describe import describe
 from mindyou.schedule.moments import duration, local_time
 
 
@@ -117,3 +119,18 @@ def _delivery_row(scope: Scope, reminder: Reminder, delivery: Delivery) -> list[
         say(language, f"causes.state_{delivery.state}"),
         "; ".join(note for note in notes if note),
     ]
+
+
+def print_receipt(session: Session, scope: Scope, key: str, receipt: Receipt) -> None:
+    if session.json:
+        print_json(as_json(receipt_view(receipt)))
+        return
+    reminder, language = receipt.reminder, receipt.reminder.language
+    click.echo(say(language, key, id=reminder.id, title=reminder.title))
+    if reminder.schedule and reminder.next_at:
+        when = describing.moment(scope, reminder, reminder.next_at, language, zone_too=True)
+        click.echo(f"  {say(language, 'cli.next', when=when)}")
+        if reminder.repeats:
+            click.echo(f"  {describe(reminder.schedule, language)}")
+    for warning in receipt.warnings:
+        session.warn(warning)

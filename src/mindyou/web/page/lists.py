@@ -1,4 +1,4 @@
-"""The list of reminders, and quick add."""
+"""The list of reminders with quick add, and the lists by conversation."""
 
 from typing import Annotated
 
@@ -10,13 +10,12 @@ from mindyou.engine.reminders.browsing import Query, Show
 from mindyou.engine.reminders.creating import NewReminder
 from mindyou.model.errors import MindyouError
 from mindyou.web.access import SignedIn
-from mindyou.web.page import previews
-from mindyou.web.page.rendering import screen
-from mindyou.web.page.routing import Answer, PageRoute
+from mindyou.web.page.rendering import Answer, PageRoute, refusal_preview, schedule_preview, screen
 from mindyou.web.page.wording import Wording
 
 router = APIRouter(route_class=PageRoute)
 Text = Annotated[str, Body(embed=True)]
+_UNDER_THE_CLOCK = 10
 
 
 @router.get("/")
@@ -33,11 +32,30 @@ def preview_new(scope: SignedIn, text: Text) -> Answer:
     try:
         reminder, warnings = creating.preview(scope, NewReminder(text))
     except MindyouError as error:
-        return previews.refused(scope, error)
-    return previews.of_schedule(scope, reminder.schedule, reminder.scheduled_at, warnings, reminder.title)
+        return refusal_preview(scope, error)
+    return schedule_preview(scope, reminder.schedule, reminder.scheduled_at, warnings, reminder.title)
 
 
 @router.post("/reminders")
 def add(scope: SignedIn, text: Text) -> Answer:
     reminder, warnings = creating.add(scope, NewReminder(text))
     return Answer(Wording(scope).receipt("page.added", reminder), warnings)
+
+
+@router.get("/conversations")
+def conversations(scope: SignedIn, after: str | None = None) -> HTMLResponse:
+    return screen(scope, "conversations.html", found=browsing.conversation_page(scope, after), after=after)
+
+
+@router.get("/conversation")
+def conversation(scope: SignedIn, id: str, after: str | None = None) -> HTMLResponse:
+    made = browsing.agenda(scope, Query(conversation=id), after)
+    return screen(
+        scope,
+        "conversation.html",
+        summary=browsing.conversation_summary(scope, id),
+        active=browsing.agenda(scope, Query(show="enabled", conversation=id), limit=_UNDER_THE_CLOCK),
+        groups=browsing.grouped(scope, made.items),
+        after=after,
+        next=made.next,
+    )

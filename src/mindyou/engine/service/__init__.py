@@ -1,1 +1,0 @@
-"""Having the system keep a worker running for the user."""

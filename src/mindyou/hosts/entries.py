@@ -1,0 +1,92 @@
+"""The entries that installers put in a host's settings."""
+
+import pathlib
+import re
+import shlex
+import sys
+from collections.abc import Iterable, Mapping, Sequence
+
+from mindyou.catalogue import phrase
+from mindyou.hosts.changes import Changes
+from mindyou.hosts.json_file import JsonFile, Path
+from mindyou.model.finding import Finding
+
+Handlers = Mapping[str, Sequence[Mapping[str, object]]]
+"""By event."""
+
+
+def program() -> list[str]:
+    python = pathlib.Path(sys.executable)
+    script = python.with_name("mindyou.exe" if sys.platform == "win32" else "mindyou")
+    # Without -P, a module in the user's project could stand in for one of ours.
+    return [script.as_posix()] if script.is_file() else [python.as_posix(), "-P", "-m", "mindyou"]
+
+
+def command_line(*arguments: str) -> str:
+    """For a POSIX shell."""
+    return shlex.join([*program(), *arguments])
+
+
+def server_entry(host_name: str) -> dict[str, object]:
+    command, *arguments = program()
+    return {"command": command, "args": [*arguments, "mcp", "--host", host_name]}
+
+
+def _is_our_hook(command: object, host_name: str) -> bool:
+    """Wherever mindyou was when it wrote the command."""
+    pattern = rf"""\bmindyou(\.exe)?['"]? hook {re.escape(host_name)}( --wait)?$"""
+    return isinstance(command, str) and re.search(pattern, command) is not None
+
+
+def install_hooks(changes: Changes, path: str, host_name: str, wanted: Handlers) -> None:
+    """Entries that are already right keep their place, on which a host's trust may depend."""
+    document = changes.json(path)
+    present: dict[str, list[object]] = {}
+    for place in our_hooks(document, host_name):
+        present.setdefault(str(place[1]), []).append(document.get(place))
+    right = {event for event, handlers in wanted.items() if present.get(event) == list(handlers)}
+    for place in reversed(our_hooks(document, host_name)):
+        if place[1] not in right:
+            _remove(changes, path, place)
+    for event, handlers in wanted.items():
+        if event not in right:
+            groups = changes.json(path).get(("hooks", event), list) or ()
+            changes.put_json(path, ("hooks", event, len(groups)), {"hooks": list(handlers)})
+
+
+def uninstall_hooks(changes: Changes, path: str, host_name: str) -> None:
+    for place in reversed(our_hooks(changes.json(path), host_name)):
+        _remove(changes, path, place)
+
+
+def our_hooks(document: JsonFile, host_name: str) -> list[Path]:
+    """Where mindyou's handlers are: `("hooks", event, group, "hooks", handler)`."""
+    return [
+        ("hooks", event, group_index, "hooks", index)
+        for event, groups in (document.get(("hooks",), dict) or {}).items()
+        for group_index, group in _objects(groups)
+        for index, handler in _objects(group.get("hooks"))
+        if _is_our_hook(handler.get("command"), host_name)
+    ]
+
+
+def _objects(value: object) -> list[tuple[int, dict[str, object]]]:
+    return [(index, each) for index, each in enumerate(value if isinstance(value, list) else ()) if type(each) is dict]
+
+
+def _remove(changes: Changes, path: str, place: Path) -> None:
+    is_alone = len(changes.json(path).get(place[:-1])) == 1
+    changes.remove_json(path, place[:-2] if is_alone else place)
+
+
+def has_hooks(document: JsonFile, host_name: str, events: Iterable[str]) -> bool:
+    return {place[1] for place in our_hooks(document, host_name)} >= set(events)
+
+
+def incomplete(host_name: str, is_complete: Mapping[str, bool]) -> list[Finding]:
+    """`is_complete` is by file."""
+    return [
+        Finding(host_name, "problem", phrase("hosts.entries_missing", path=path, host=host_name))
+        for path, is_so in is_complete.items()
+        if not is_so
+    ]
