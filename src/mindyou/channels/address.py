@@ -18,7 +18,7 @@ LARGEST_QUOTA = 1_000_000
 _NAME = re.compile(rf"\w[\w.-]{{0,{NAME_CHARACTERS - 1}}}")
 _ADDRESS = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*://\S*")
 # Through these, Apprise reports a refusal as success.
-_UNTRUTHFUL_SCHEMES = ("wecombot", "dingtalk")
+_REFUSED_SCHEMES = ("wecombot", "dingtalk")
 
 
 def make_channel(
@@ -102,7 +102,7 @@ def _through_apprise(channel: Channel) -> Channel:
         raise _invalid("channels.takes_no_secret", "secret", kind=channel.kind)
     url = _translate(_web_address(channel.url)) if _is_web(channel.url) else None
     url = url or channel.url
-    if apprise_client.inspect(url).scheme in _UNTRUTHFUL_SCHEMES:
+    if apprise_client.inspect(url).scheme in _REFUSED_SCHEMES:
         raise _invalid("channels.use_vendors_address", "url")
     return channel._replace(url=url)
 

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from mindyou.catalogue import phrase
 from mindyou.channels import outcomes
 from mindyou.channels.escape import plain
-from mindyou.channels.redaction import Record, redact, scrub, withheld
+from mindyou.channels.redaction import CapturedRecord, captured_logs, redact, scrub
 from mindyou.channels.service import AppriseService
 from mindyou.model.channel import Channel, Outcome, Part
 from mindyou.model.errors import MindyouError
@@ -41,7 +41,7 @@ class Target(NamedTuple):
 
 def inspect(url: str) -> Target:
     """Read the address without starting its plugin, which may open files."""
-    with _loading, withheld() as records:
+    with _loading, captured_logs() as records:
         from apprise import plugins
         from apprise.manager_plugins import NotificationManager
 
@@ -66,7 +66,7 @@ def inspect(url: str) -> Target:
 
 def load(url: str) -> "NotifyBase":
     """A new plugin each time: they keep state between sends, and are not safe to share between threads."""
-    with _loading, withheld() as records:
+    with _loading, captured_logs() as records:
         from apprise import Apprise, AppriseAsset
 
         # Without the masks, messages would carry Apprise's logo.
@@ -80,7 +80,7 @@ def load(url: str) -> "NotifyBase":
     return plugin
 
 
-def _unusable(url: str, records: list[Record], detail: str = "") -> MindyouError:
+def _unusable(url: str, records: list[CapturedRecord], detail: str = "") -> MindyouError:
     detail = detail or next((record.text for record in records if record.level >= logging.WARNING), "")
     return MindyouError(
         "invalid_argument", "channels.unusable_address", field="url", address=redact(url), detail=scrub(detail, url)
@@ -98,14 +98,14 @@ def send(service: AppriseService, channel: Channel, part: Part, timeout: float) 
     title, body = plain(part.heading), service.layout.body(part)
     if not body.strip():
         title, body = title if plugin.title_maxlen > 0 else "", service.layout.escape(part.heading)
-    with withheld() as records:
+    with captured_logs() as records:
         # The plugin, not Apprise.notify, whose threads, retries and `optional=yes` would hide what happened.
         if plugin.notify(body=body, title=title, body_format=NotifyFormat.TEXT, overflow=OverflowMode.SPLIT):
             return Outcome("queued", phrase("channels.only_queued")) if service.only_queues else Outcome("accepted")
     return _diagnose(records, service, lambda text: scrub(text, channel.url))
 
 
-def _diagnose(records: list[Record], service: AppriseService, scrubbed: Callable[[str], str]) -> Outcome:
+def _diagnose(records: list[CapturedRecord], service: AppriseService, scrubbed: Callable[[str], str]) -> Outcome:
     warnings = " ".join(record.text for record in records if record.level >= logging.WARNING)
     answer = " ".join(record.text for record in records if record.text.startswith("Response Details"))
     stated = _WAIT.search(f"{warnings} {answer}")
@@ -124,7 +124,7 @@ def _diagnose(records: list[Record], service: AppriseService, scrubbed: Callable
         cause = phrase("channels.service_code", number=reply[0], detail=scrubbed(reply[1]))
         return Outcome("refused" if reply[0] >= 500 else "retry", cause, str(reply[0]))
     was_sent = not _AFTER_SENDING.isdisjoint(_functions_running(error))
-    return outcomes.of_silence(scrubbed(f"{type(error).__name__}: {error}"), was_sent=was_sent)
+    return outcomes.of_no_answer(scrubbed(f"{type(error).__name__}: {error}"), was_sent=was_sent)
 
 
 def _with_code(warnings: str, answer: str) -> str:

@@ -5,31 +5,31 @@ from mindyou.channels.service import Codes
 from mindyou.model.channel import Outcome
 
 LONGEST_WAIT_SECONDS = 24 * 3600
-_PASSING_STATUSES = (408, 425, 429)
+_RETRYABLE_STATUSES = (408, 425, 429)
 
 
 def of_code(code: str, codes: Codes | None, detail: str, wait: float | None = None) -> Outcome:
     """A failure that the service names in its answer's body."""
     cause = phrase("channels.service_code", number=code, detail=detail)
-    if codes and code in codes.passing:
-        return Outcome("retry", cause, code, _bounded(wait or codes.passing[code]))
+    if codes and code in codes.retryable:
+        return Outcome("retry", cause, code, _bounded(wait or codes.retryable[code]))
     return Outcome("refused", cause, code)
 
 
-def is_passing(status: int) -> bool:
-    return status in _PASSING_STATUSES or status >= 500
+def is_retryable(status: int) -> bool:
+    return status in _RETRYABLE_STATUSES or status >= 500
 
 
 def of_status(status: int, detail: str, wait: float | None = None) -> Outcome:
     if 300 <= status < 400:
         return Outcome("refused", phrase("channels.redirected", status=status), str(status))
     cause = phrase("channels.http_status_explained" if detail else "channels.http_status", status=status, detail=detail)
-    if is_passing(status):
+    if is_retryable(status):
         return Outcome("retry", cause, str(status), _bounded(wait))
     return Outcome("refused", cause, str(status))
 
 
-def of_silence(detail: str, *, was_sent: bool) -> Outcome:
+def of_no_answer(detail: str, *, was_sent: bool) -> Outcome:
     if was_sent:
         return Outcome("unknown", phrase("channels.no_answer", detail=detail))
     return Outcome("retry", phrase("channels.unreachable", detail=detail))

@@ -65,7 +65,7 @@ def _private_pieces(url: str) -> set[str]:
     return {piece for piece in re.split(r"[/:@?&#]", values) if len(piece) >= 3} - _PUBLIC_WORDS
 
 
-class Record(NamedTuple):
+class CapturedRecord(NamedTuple):
     """`error` is the exception that was being handled when the record was logged."""
 
     level: int
@@ -73,23 +73,23 @@ class Record(NamedTuple):
     error: BaseException | None
 
 
-_withheld: ContextVar[list[Record] | None] = ContextVar("withheld", default=None)
+_captured: ContextVar[list[CapturedRecord] | None] = ContextVar("captured_logs", default=None)
 _apprise = logging.getLogger("apprise")
 _apprise_level = _apprise.level
 
 
 @contextmanager
-def withheld() -> Iterator[list[Record]]:
+def captured_logs() -> Iterator[list[CapturedRecord]]:
     """Withhold this thread's records, and collect Apprise's. A program that embeds mindyou keeps its own logging."""
-    records: list[Record] = []
-    token = _withheld.set(records)
+    records: list[CapturedRecord] = []
+    token = _captured.set(records)
     # Apprise answers only True or False. Why it failed is in its debug records.
     if not _apprise.isEnabledFor(logging.DEBUG):
         _lower_apprise_level()
     try:
         yield records
     finally:
-        _withheld.reset(token)
+        _captured.reset(token)
 
 
 def _lower_apprise_level() -> None:
@@ -100,14 +100,14 @@ def _lower_apprise_level() -> None:
 
 
 def _is_not_ours(record: logging.LogRecord) -> bool:
-    return _withheld.get() is None
+    return _captured.get() is None
 
 
 def _collect_if_ours(record: logging.LogRecord) -> bool:
-    records = _withheld.get()
+    records = _captured.get()
     if records is None:
         return record.levelno >= (_apprise_level or logging.root.level)
-    records.append(Record(record.levelno, record.getMessage(), sys.exception()))
+    records.append(CapturedRecord(record.levelno, record.getMessage(), sys.exception()))
     return False
 
 

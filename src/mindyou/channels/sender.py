@@ -67,24 +67,24 @@ def _post(client: WebClient, service: DirectService, channel: Channel, part: Par
     try:
         answer = client.exchange("POST", request.url, request.body, headers)
     except NoAnswerError as error:
-        return outcomes.of_silence(scrub(str(error), channel.url, channel.secret), was_sent=error.was_sent)
-    return _judge(answer, service.codes, channel)
+        return outcomes.of_no_answer(scrub(str(error), channel.url, channel.secret), was_sent=error.was_sent)
+    return _outcome_of(answer, service.codes, channel)
 
 
-def _judge(answer: Answer, codes: Codes | None, channel: Channel) -> Outcome:
+def _outcome_of(answer: Answer, codes: Codes | None, channel: Channel) -> Outcome:
     is_ok = 200 <= answer.status < 300
     if codes is None:
         # A receiver's error page may hold anything, its own secrets included, so it is not kept.
-        return Outcome("accepted") if is_ok else outcomes.of_status(answer.status, "", _stated_wait(answer))
+        return Outcome("accepted") if is_ok else outcomes.of_status(answer.status, "", _retry_after(answer))
     code, words = _read_code(answer.body, codes)
     if is_ok and code == codes.success:
         return Outcome("accepted")
     detail = scrub(words, channel.url, channel.secret)
-    if code not in (None, codes.success) and (code in codes.passing or not outcomes.is_passing(answer.status)):
-        return outcomes.of_code(code, codes, detail, _stated_wait(answer))
+    if code not in (None, codes.success) and (code in codes.retryable or not outcomes.is_retryable(answer.status)):
+        return outcomes.of_code(code, codes, detail, _retry_after(answer))
     if is_ok:
         return Outcome("unknown", phrase("channels.unreadable_answer", status=answer.status))
-    return outcomes.of_status(answer.status, f"{code} {detail}" if code else "", _stated_wait(answer))
+    return outcomes.of_status(answer.status, f"{code} {detail}" if code else "", _retry_after(answer))
 
 
 def _read_code(body: bytes, codes: Codes) -> tuple[str | None, str]:
@@ -97,7 +97,7 @@ def _read_code(body: bytes, codes: Codes) -> tuple[str | None, str]:
     return None, ""
 
 
-def _stated_wait(answer: Answer) -> float | None:
+def _retry_after(answer: Answer) -> float | None:
     stated = answer.headers.get("retry-after", "")
     with suppress(ValueError):
         return float(stated)

@@ -61,7 +61,7 @@ class Codes:
     """The codes in a service's answers. Those in `passing` are worth a retry, after the seconds given, if any."""
 
     success: str
-    passing: Mapping[str, float | None]
+    retryable: Mapping[str, float | None]
     fields: tuple[str, ...] = ("code",)
 
 

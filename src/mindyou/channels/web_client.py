@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import httpx
 
-from mindyou.channels.redaction import withheld
+from mindyou.channels.redaction import captured_logs
 
 ANSWER_BYTES = 64 * 1024
 _HEADERS = {"User-Agent": "mindyou", "Accept-Encoding": "identity"}
@@ -44,7 +44,7 @@ class WebClient:
 
     def exchange(self, method: str, url: str, body: bytes | None = None, headers: Mapping[str, str] = {}) -> Answer:
         deadline = time.monotonic() + self._timeout
-        with withheld():
+        with captured_logs():
             try:
                 client = self._open()
                 request = client.build_request(method, url, content=body, headers=headers)

@@ -7,7 +7,7 @@ import click
 
 from mindyou.catalogue import say
 from mindyou.cli.session import Session, json_option, print_json
-from mindyou.hosts import hook as hooking
+from mindyou.hosts import hook as hook_runner
 from mindyou.hosts import record, registry
 from mindyou.hosts.claude_code import environment
 
@@ -74,7 +74,7 @@ def hook(session: Session, host: str, wait: bool) -> None:
         raise click.exceptions.Exit(waiter.main())
     if session.extra_rules:
         os.environ["MINDYOU_REMINDERS_DIR"] = session.extra_rules
-    hooking.main(host)
+    hook_runner.main(host)
 
 
 @click.command()
@@ -89,10 +89,10 @@ def statusline(session: Session) -> None:
 
     try:
         if status_line.is_asked_by_host():
-            record.restore_places(environment.folder())
+            record.restore_store_variables(environment.folder())
         line = status_line.line(session.runtime.scope())
     except Exception as error:
-        hooking.record_fault("statusline", error)
+        hook_runner.record_fault("statusline", error)
         line = say(session.language, "hosts.status_fault")
     if line:
         click.echo(line)
@@ -101,14 +101,14 @@ def statusline(session: Session) -> None:
 def _print_survey(session: Session) -> None:
     from mindyou.hosts import installing
 
-    sightings = installing.survey()
+    statuses = installing.survey()
     if session.json:
-        print_json([sighting._asdict() for sighting in sightings])
+        print_json([status._asdict() for status in statuses])
         return
-    for host, found, installed in sightings:
+    for host, found, installed in statuses:
         if installed or found:
             session.say("hosts.found_installed" if installed else "hosts.found", host=host)
-    if not any(sighting.found or sighting.installed for sighting in sightings):
+    if not any(status.found or status.installed for status in statuses):
         session.say("hosts.none_found", known=", ".join(registry.NAMES))
 
 

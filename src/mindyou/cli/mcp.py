@@ -24,5 +24,5 @@ def mcp(session: Session, host: str | None, conversation: str | None) -> None:
     if conversation is not None:
         fields.name(conversation, "conversation")
     if host:
-        record.restore_places(registry.payloads(host).folder())
+        record.restore_store_variables(registry.payloads(host).folder())
     stdio.serve(session.runtime, registry.server(host) if host else None, conversation)

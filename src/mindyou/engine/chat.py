@@ -12,7 +12,9 @@ from mindyou.engine.tools.tool import Caller
 from mindyou.model.event import Event, EventKind, Host, Injection, tool_names
 from mindyou.model.text import given_text
 
-_CARRIES: frozenset[EventKind] = frozenset({"start", "prompt", "before_tool", "tool_success", "tool_error", "output"})
+_INJECTABLE_EVENTS: frozenset[EventKind] = frozenset(
+    {"start", "prompt", "before_tool", "tool_success", "tool_error", "output"}
+)
 
 
 class Chat:
@@ -21,7 +23,7 @@ class Chat:
     def __init__(self, runtime: Runtime, conversation_id: str, attended: bool) -> None:
         self.id = conversation_id
         self._runtime = runtime
-        self._host = Host("python", _CARRIES, attended, takes_assistant_role=True)
+        self._host = Host("python", _INJECTABLE_EVENTS, attended, takes_assistant_role=True)
 
     def on_start(self, *, compacted: bool = False) -> Injection:
         """At the start, on resuming, and with `compacted` after the model's context was cut down."""

@@ -15,7 +15,7 @@ from mindyou.model.errors import MindyouError
 from mindyou.model.text import one_line, shorten
 
 # A service starts with almost no environment, and these decide its store, zone, language and way out.
-_CARRIED = (
+_INHERITED_VARIABLES = (
     *("MINDYOU_DATABASE_URL", "MINDYOU_OWNER", "TZ", "LANG", "LC_ALL", "LC_MESSAGES", "PATH", "SSL_CERT_FILE"),
     *("HTTPS_PROXY", "HTTP_PROXY", "ALL_PROXY", "NO_PROXY", "https_proxy", "http_proxy", "all_proxy", "no_proxy"),
 )
@@ -34,8 +34,8 @@ def install(home: str, platform: str = sys.platform) -> str:
     system = _Launchd() if platform == "darwin" else _Systemd()
     if not shutil.which(system.program):
         raise MindyouError("not_found", "service.no_program", program=system.program, command=shlex.join(command))
-    carried = {name: os.environ[name] for name in _CARRIED if os.environ.get(name)}
-    system.install(command, {"MINDYOU_HOME": home, **carried})
+    inherited = {name: os.environ[name] for name in _INHERITED_VARIABLES if os.environ.get(name)}
+    system.install(command, {"MINDYOU_HOME": home, **inherited})
     return system.path()
 
 

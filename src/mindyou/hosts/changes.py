@@ -67,10 +67,10 @@ class Changes:
 
     def commit_install(self, program: list[str]) -> list[str]:
         """Returns the files that changed."""
-        places = {name: value for name in record.PLACES if (value := os.environ.get(name))}
-        if "MINDYOU_HOME" in places:
-            places["MINDYOU_HOME"] = os.path.abspath(os.path.expanduser(places["MINDYOU_HOME"]))
-        facts = {"program": program, "places": places, "files": self._added, "found_empty": self._found_empty}
+        variables = {name: value for name in record.STORE_VARIABLES if (value := os.environ.get(name))}
+        if "MINDYOU_HOME" in variables:
+            variables["MINDYOU_HOME"] = os.path.abspath(os.path.expanduser(variables["MINDYOU_HOME"]))
+        facts = {"program": program, "places": variables, "files": self._added, "found_empty": self._found_empty}
         # The record goes first, so that whatever an interrupted installation leaves can be uninstalled.
         return self._commit({record.path_in(self.folder): json.dumps(facts, indent=2) + "\n", **self._all_texts()})
 

@@ -83,7 +83,7 @@ def has_hooks(document: JsonFile, host_name: str, events: Iterable[str]) -> bool
     return {place[1] for place in our_hooks(document, host_name)} >= set(events)
 
 
-def incomplete(host_name: str, is_complete: Mapping[str, bool]) -> list[Finding]:
+def missing_findings(host_name: str, is_complete: Mapping[str, bool]) -> list[Finding]:
     """`is_complete` is by file."""
     return [
         Finding(host_name, "problem", phrase("hosts.entries_missing", path=path, host=host_name))

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 def main(host_name: str) -> None:
     try:
         adapter = registry.payloads(host_name)
-        record.restore_places(adapter.folder())
+        record.restore_store_variables(adapter.folder())
         if host_name in registry.WITH_PLUGIN:
             from mindyou.hosts import plugin_requests
 

@@ -17,7 +17,7 @@ class Outcome(NamedTuple):
     notes: list[Phrase]
 
 
-class Sighting(NamedTuple):
+class HostStatus(NamedTuple):
     host: str
     found: bool
     installed: bool
@@ -35,8 +35,8 @@ def uninstall(name: str) -> Outcome:
     return Outcome(changes.commit_uninstall(), [])
 
 
-def survey() -> list[Sighting]:
-    return [Sighting(name, registry.installer(name).is_present(), _is_installed(name)) for name in registry.NAMES]
+def survey() -> list[HostStatus]:
+    return [HostStatus(name, registry.installer(name).is_present(), _is_installed(name)) for name in registry.NAMES]
 
 
 def findings(scope: Scope) -> list[Finding]:
@@ -44,7 +44,7 @@ def findings(scope: Scope) -> list[Finding]:
     found = []
     for name, is_present, is_installed in survey():
         if is_installed:
-            found += _checked(scope, name) or [Finding(name, "ok", phrase("hosts.working"))]
+            found += _installation_findings(scope, name) or [Finding(name, "ok", phrase("hosts.working"))]
         elif is_present:
             found.append(Finding(name, "ok", phrase("hosts.not_installed", host=name)))
     return found
@@ -54,7 +54,7 @@ def _is_installed(name: str) -> bool:
     return os.path.exists(record.path_in(registry.payloads(name).folder()))
 
 
-def _checked(scope: Scope, name: str) -> list[Finding]:
+def _installation_findings(scope: Scope, name: str) -> list[Finding]:
     try:
         facts = record.read(registry.payloads(name).folder())
         found = registry.installer(name).findings()

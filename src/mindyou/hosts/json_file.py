@@ -29,7 +29,7 @@ class JsonFile:
         indent = re.search(r'\n([ \t]+)"', text)
         self._indent = indent[1] if indent else "  "
         try:
-            self._become(text if text.strip() else "{}\n")
+            self._set_text(text if text.strip() else "{}\n")
         except (ValueError, RecursionError) as error:
             raise MindyouError("invalid_file", "hosts.unparsable", path=name, cause=error) from error
         self.get((), dict)
@@ -64,25 +64,25 @@ class JsonFile:
             return
         siblings = list(self._entries(self._start_of(path[:-1])))
         start, end = len(self.text[: entry.start].rstrip()), entry.end
-        if self.text[start - 1] != self._bare[start - 1] and not self.text[end:].startswith(("\r", "\n")):
+        if self.text[start - 1] != self._uncommented[start - 1] and not self.text[end:].startswith(("\r", "\n")):
             # What follows would join a comment.
             start = entry.start
         if len(siblings) == 1:
-            closing = len(self._bare) - len(self._bare[end:].lstrip())
-            is_blank = self.text[start - 1] == self._bare[start - 1] and not self.text[end:closing].strip()
+            closing = len(self._uncommented) - len(self._uncommented[end:].lstrip())
+            is_blank = self.text[start - 1] == self._uncommented[start - 1] and not self.text[end:closing].strip()
             self._splice(start, closing if is_blank else end, "")
         elif entry == siblings[-1]:
-            comma = self._bare.rindex(",", 0, entry.start)
+            comma = self._uncommented.rindex(",", 0, entry.start)
             self._splice(comma, end, self.text[comma + 1 : start])
         else:
-            comma = self._bare.index(",", end)
+            comma = self._uncommented.index(",", end)
             self._splice(start, comma + 1, self.text[end:comma])
 
     def _append(self, parent: Path, text: str) -> None:
         opening = self._start_of(parent)
         siblings = list(self._entries(opening))
         last = siblings[-1].end if siblings else opening + 1
-        closing = len(self._bare) - len(self._bare[last:].lstrip())
+        closing = len(self._uncommented) - len(self._uncommented[last:].lstrip())
         comments = self.text[last:closing].rstrip()
         before_closing = self.text[last + len(comments) : closing]
         if not siblings:
@@ -96,21 +96,21 @@ class JsonFile:
 
     def _start_of(self, path: Path) -> int:
         entry = self._entry(path) if path else None
-        return entry.value_start if entry else self._bare.index("{")
+        return entry.value_start if entry else self._uncommented.index("{")
 
     def _entries(self, opening: int) -> Iterator[_Entry]:
         position, index = self._skip(opening + 1), 0
-        while self._bare[position] not in "]}":
+        while self._uncommented[position] not in "]}":
             key, value_start = index, position
-            if self._bare[opening] == "{":
-                key, after_key = _DECODER.raw_decode(self._bare, position)
+            if self._uncommented[opening] == "{":
+                key, after_key = _DECODER.raw_decode(self._uncommented, position)
                 value_start = self._skip(after_key)
-            _, end = _DECODER.raw_decode(self._bare, value_start)
+            _, end = _DECODER.raw_decode(self._uncommented, value_start)
             yield _Entry(key, position, value_start, end)
             position, index = self._skip(end), index + 1
 
     def _skip(self, position: int) -> int:
-        separators = _SEPARATORS.match(self._bare, position)
+        separators = _SEPARATORS.match(self._uncommented, position)
         return separators.end() if separators else position
 
     def _rendered(self, value: object, depth: int) -> str:
@@ -120,12 +120,12 @@ class JsonFile:
         return self._newline + self._indent * depth
 
     def _splice(self, start: int, end: int, text: str) -> None:
-        self._become(self.text[:start] + text + self.text[end:])
+        self._set_text(self.text[:start] + text + self.text[end:])
 
-    def _become(self, text: str) -> None:
+    def _set_text(self, text: str) -> None:
         # Comments turn into as many spaces, so that a position means the same in both texts.
-        self._bare = _COMMENT.sub(lambda found: found[1] or re.sub(r"[^\n]", " ", found[0]), text)
-        self._value = json.loads(self._bare)
+        self._uncommented = _COMMENT.sub(lambda found: found[1] or re.sub(r"[^\n]", " ", found[0]), text)
+        self._value = json.loads(self._uncommented)
         self.text = text
 
     def _require(self, value: object, kind: type, path: Path) -> None:

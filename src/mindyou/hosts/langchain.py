@@ -33,12 +33,12 @@ class MindyouMiddleware(AgentMiddleware[AgentState[Any], Any, Any]):
         self._engine = engine
         self._default = conversation
         self._attended = attended
-        self._recorded = _Recorded(engine._runtime.home)
+        self._recording_faults = _FaultRecorder(engine._runtime.home)
         self.tools = [self._tool(**definition) for definition in engine.conversation(conversation).tools]
 
     def before_agent(self, state: AgentState[Any], runtime: Any) -> _Update:
         messages, added = state["messages"], []
-        with self._recorded:
+        with self._recording_faults:
             if not any(isinstance(message, AIMessage) for message in messages):
                 added += _messages(self._chat().on_start())
             if messages and isinstance(messages[-1], HumanMessage):
@@ -49,7 +49,7 @@ class MindyouMiddleware(AgentMiddleware[AgentState[Any], Any, Any]):
     def after_model(self, state: AgentState[Any], runtime: Any) -> _Update:
         """Advice on a reply, from a rule that continues the turn."""
         reply = state["messages"][-1]
-        with self._recorded:
+        with self._recording_faults:
             if isinstance(reply, AIMessage) and not reply.tool_calls:
                 advice = _messages(self._chat().on_output(reply.text))
                 return {"messages": advice, "jump_to": "model"} if advice else None
@@ -58,7 +58,7 @@ class MindyouMiddleware(AgentMiddleware[AgentState[Any], Any, Any]):
     def after_agent(self, state: AgentState[Any], runtime: Any) -> _Update:
         """A run can also end on a tool's result, as with structured output, and is then idle too."""
         if not isinstance(state["messages"][-1], AIMessage):
-            with self._recorded:
+            with self._recording_faults:
                 self._chat().on_output("")
         return None
 
@@ -83,7 +83,7 @@ class MindyouMiddleware(AgentMiddleware[AgentState[Any], Any, Any]):
         return await asyncio.to_thread(self._after_tool, request, await handler(request), before)
 
     def _before_tool(self, request: ToolCallRequest) -> str:
-        with self._recorded:
+        with self._recording_faults:
             return self._chat().on_before_tool(request.tool_call["name"], request.tool_call["args"]).text
         return ""
 
@@ -92,7 +92,7 @@ class MindyouMiddleware(AgentMiddleware[AgentState[Any], Any, Any]):
         if not isinstance(result, ToolMessage):
             return result
         call, advice = request.tool_call, [before]
-        with self._recorded:
+        with self._recording_faults:
             advice.append(self._chat().on_tool(call["name"], result.text, call["args"], result.status == "error").text)
         if not (text := "\n".join(filter(None, advice))):
             return result
@@ -115,7 +115,7 @@ def _messages(injection: Injection) -> list[AnyMessage]:
     return [HumanMessage(injection.text, name="mindyou")] if injection.text else []
 
 
-class _Recorded:
+class _FaultRecorder:
     """Logs a fault, and goes on after the block."""
 
     def __init__(self, home: str) -> None:

@@ -44,11 +44,11 @@ def serve(host_name: str, adapter: Payloads, payload: Payload) -> None:
         raise MindyouError("invalid_argument", "hosts.payload_unknown")
 
 
-def host_of(host_name: str, payload: Payload, carries: frozenset[EventKind] = frozenset()) -> Host:
+def host_of(host_name: str, payload: Payload, injectable_events: frozenset[EventKind] = frozenset()) -> Host:
     """Both plugins put a wake behind a running turn, but also report every turn's end, so none need be guessed."""
     return Host(
         host_name,
-        carries,
+        injectable_events,
         attended=payload.get("attended") is not False,
         wakes=bool(payload.get("wakes")),
         gives_reply=isinstance(payload.get("last_assistant_message"), str),

@@ -6,7 +6,7 @@ from typing import Any
 
 from mindyou.model.errors import MindyouError
 
-PLACES = ("MINDYOU_HOME", "MINDYOU_OWNER", "MINDYOU_DATABASE_URL")
+STORE_VARIABLES = ("MINDYOU_HOME", "MINDYOU_OWNER", "MINDYOU_DATABASE_URL")
 
 
 def path_in(folder: str) -> str:
@@ -24,11 +24,11 @@ def read(folder: str) -> dict[str, Any]:
         raise MindyouError("invalid_file", "hosts.bad_record", path=path_in(folder)) from error
 
 
-def restore_places(folder: str) -> None:
+def restore_store_variables(folder: str) -> None:
     """Use the store that was in use at installation, unless the host's environment names another.
 
     The values are kept here because a database's password must not stand in a command line or in shared settings.
     """
     for name, value in read(folder).get("places", {}).items():
-        if name in PLACES:
+        if name in STORE_VARIABLES:
             os.environ.setdefault(name, value)

@@ -13,7 +13,7 @@ from mindyou.schedule.moments import local_time, relative
 from mindyou.store import reminders
 
 _TITLE_CHARACTERS = 40
-_INPUT_PATIENCE_SECONDS = 0.2
+_STDIN_TIMEOUT_SECONDS = 0.2
 
 
 def is_asked_by_host() -> bool:
@@ -28,7 +28,7 @@ def is_asked_by_host() -> bool:
     if not os.isatty(0):
         reader = threading.Thread(target=read, daemon=True)
         reader.start()
-        reader.join(_INPUT_PATIENCE_SECONDS)
+        reader.join(_STDIN_TIMEOUT_SECONDS)
     return b'"session_id"' in b"".join(received)
 
 

@@ -26,7 +26,7 @@ def added(name: str, text: str, keys: Keys, item: str) -> str:
     trail = _trail(name, text, keys)
     newline = "\r\n" if "\r\n" in text else "\n"
     result = _with_item(text, trail[-1] if trail else None, keys[max(len(trail) - 1, 0) :], item, newline)
-    return _checked(name, text, result, keys, [_plain(_root(name, item)), *items(name, text, keys)])
+    return _verified(name, text, result, keys, [_plain(_root(name, item)), *items(name, text, keys)])
 
 
 def removed(name: str, text: str, keys: Keys, is_ours: Callable[[Any], bool]) -> str:
@@ -48,7 +48,7 @@ def removed(name: str, text: str, keys: Keys, is_ours: Callable[[Any], bool]) ->
                 break
             key = next(key for key, value in trail[depth].value if value is trail[depth + 1])
             result = _without_lines(result, key.start_mark.index, result.index(":", key.end_mark.index) + 1)
-    result = _checked(name, text, result, keys, present[:index] + present[index + 1 :])
+    result = _verified(name, text, result, keys, present[:index] + present[index + 1 :])
     return removed(name, result, keys, is_ours)
 
 
@@ -82,17 +82,17 @@ def _end_of(node: Node) -> int:
     return int(node.end_mark.index)
 
 
-def _checked(name: str, before: str, after: str, keys: Keys, wanted: list[Any]) -> str:
+def _verified(name: str, before: str, after: str, keys: Keys, wanted: list[Any]) -> str:
     """Anchors and other rare forms defeat a splice. They are refused, rather than spoilt."""
     try:
-        if items(name, after, keys) == wanted and _rest(name, after, keys) == _rest(name, before, keys):
+        if items(name, after, keys) == wanted and _other_values(name, after, keys) == _other_values(name, before, keys):
             return after
     except MindyouError:
         pass
     raise MindyouError("invalid_file", "hosts.wrong_shape", path=name, place=".".join(keys) or "$")
 
 
-def _rest(name: str, text: str, keys: Keys) -> list[object]:
+def _other_values(name: str, text: str, keys: Keys) -> list[object]:
     """All that lies beside the list."""
     value, beside = _plain(_root(name, text)), list[object]()
     for key in keys:

@@ -28,7 +28,7 @@ class Host(NamedTuple):
     """What the agent program can do, as its adapter declares it for one event."""
 
     name: str
-    carries: frozenset[EventKind]
+    injectable_events: frozenset[EventKind]
     """Events whose injection reaches the model. On `output`, an injection continues the turn."""
     attended: bool = True
     wakes: bool = False

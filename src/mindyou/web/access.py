@@ -37,17 +37,17 @@ def signed_in(request: Request) -> Scope:
     return scope
 
 
-def _in_turn(admit: Callable[[Request], Scope]) -> Callable[..., AsyncIterator[Scope]]:
-    async def in_turn(request: Request, admitted: Annotated[Scope, Depends(admit)]) -> AsyncIterator[Scope]:
-        async with site_of(request).turn(admitted.owner):
+def _with_request_slot(admit: Callable[[Request], Scope]) -> Callable[..., AsyncIterator[Scope]]:
+    async def with_slot(request: Request, admitted: Annotated[Scope, Depends(admit)]) -> AsyncIterator[Scope]:
+        async with site_of(request).request_slot(admitted.owner):
             yield scope_of(request)
 
-    return in_turn
+    return with_slot
 
 
 # The turn ends when the route's function returns, so a response may then stay open without holding it.
-TokenHolder = Annotated[Scope, Depends(_in_turn(token_holder), scope="function")]
-SignedIn = Annotated[Scope, Depends(_in_turn(signed_in), scope="function")]
+TokenHolder = Annotated[Scope, Depends(_with_request_slot(token_holder), scope="function")]
+SignedIn = Annotated[Scope, Depends(_with_request_slot(signed_in), scope="function")]
 
 
 def bearer_scope(request: Request) -> Scope:

@@ -51,7 +51,7 @@ class Guards:
 
         try:
             self._check_source(request)
-            body = _harmless(request, await _body(request))
+            body = _sanitised_body(request, await _body(request))
             scope["path"] = clean(scope["path"])
             scope["query_string"] = scope["query_string"].replace(b"%00", b"%EF%BF%BD")
             await self._app(scope, _replaying(body, receive), send_guarded)
@@ -82,7 +82,7 @@ async def _body(request: Request) -> bytes:
     return bytes(body)
 
 
-def _harmless(request: Request, body: bytes) -> bytes:
+def _sanitised_body(request: Request, body: bytes) -> bytes:
     """JSON can hold what no parser or database further in would survive."""
     if not body or "json" not in request.headers.get("content-type", "json").lower():
         return body

@@ -15,49 +15,51 @@ from mindyou.web.site import site_of
 
 Found = TypeVar("Found")
 
-MOST_HELD = 100
-_REST_SECONDS = 0.25
-_SHARED_REST_SECONDS = 1.0
+MOST_PER_OWNER = 100
+_PAUSE_SECONDS = 0.25
+_SHARED_PAUSE_SECONDS = 1.0
 # Whatever a look costs, one connection keeps the store busy for no more than a tenth of the time.
-_REST_PER_LOOK = 9
-_LONGEST_REST_SECONDS = 5.0
+_PAUSE_PER_QUERY = 9
+_LONGEST_PAUSE_SECONDS = 5.0
 
 
-class Hold:
+class LongPoll:
     """Between looks at the store it holds no thread and no connection."""
 
     def __init__(self, request: Request) -> None:
         self._request = request
         self._site = site_of(request)
-        self._look_seconds = 0.0
+        self._query_seconds = 0.0
 
-    async def look(self, at: Callable[[Scope], Found]) -> Found:
+    async def query(self, read: Callable[[Scope], Found]) -> Found:
         """The token is checked each time, so that revoking it ends the request."""
         started = time.monotonic()
-        found = await run_in_threadpool(lambda: at(bearer_scope(self._request)))
-        self._look_seconds = time.monotonic() - started
+        found = await run_in_threadpool(lambda: read(bearer_scope(self._request)))
+        self._query_seconds = time.monotonic() - started
         return found
 
-    async def rest(self, at_most: float = _LONGEST_REST_SECONDS) -> None:
-        least = _SHARED_REST_SECONDS if self._site.runtime.db.shared else _REST_SECONDS
-        until = time.monotonic() + min(max(least, self._look_seconds * _REST_PER_LOOK), at_most, _LONGEST_REST_SECONDS)
+    async def pause(self, at_most: float = _LONGEST_PAUSE_SECONDS) -> None:
+        least = _SHARED_PAUSE_SECONDS if self._site.runtime.db.shared else _PAUSE_SECONDS
+        until = time.monotonic() + min(
+            max(least, self._query_seconds * _PAUSE_PER_QUERY), at_most, _LONGEST_PAUSE_SECONDS
+        )
         while (left := until - time.monotonic()) > 0 and not self.must_end:
-            await asyncio.sleep(min(left, _REST_SECONDS))
+            await asyncio.sleep(min(left, _PAUSE_SECONDS))
 
     @property
     def must_end(self) -> bool:
         return self._site.stopping.is_set()
 
 
-async def _held(request: Request, scope: Annotated[Scope, Depends(token_holder)]) -> AsyncIterator[Hold]:
-    held = site_of(request).held
-    if held[scope.owner] >= MOST_HELD:
-        raise MindyouError("rate_limited", "web.too_many_held", limit=MOST_HELD)
-    held[scope.owner] += 1
+async def _admitted(request: Request, scope: Annotated[Scope, Depends(token_holder)]) -> AsyncIterator[LongPoll]:
+    open_polls = site_of(request).long_polls
+    if open_polls[scope.owner] >= MOST_PER_OWNER:
+        raise MindyouError("rate_limited", "web.too_many_held", limit=MOST_PER_OWNER)
+    open_polls[scope.owner] += 1
     try:
-        yield Hold(request)
+        yield LongPoll(request)
     finally:
-        held[scope.owner] -= 1
+        open_polls[scope.owner] -= 1
 
 
-Held = Annotated[Hold, Depends(_held)]
+AdmittedPoll = Annotated[LongPoll, Depends(_admitted)]

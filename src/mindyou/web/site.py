@@ -31,15 +31,15 @@ class Site:
     key: str = field(default_factory=tokens.new_secret, repr=False)
     """Signs a browser in as the runtime's owner for as long as this process runs."""
     rate_limit: RateLimit = field(default_factory=RateLimit)
-    held: Counter[str] = field(default_factory=Counter)
+    long_polls: Counter[str] = field(default_factory=Counter)
     """How many requests each owner is holding open."""
     stopping: Event = field(default_factory=Event)
     """Whatever holds a response open must end soon after this is set."""
-    _turns: WeakValueDictionary[str, asyncio.Semaphore] = field(default_factory=WeakValueDictionary)
+    _request_slots: WeakValueDictionary[str, asyncio.Semaphore] = field(default_factory=WeakValueDictionary)
 
-    def turn(self, owner: str) -> asyncio.Semaphore:
+    def request_slot(self, owner: str) -> asyncio.Semaphore:
         """An owner's further requests queue here, where they hold no thread or connection that others need."""
-        return self._turns.setdefault(owner, asyncio.Semaphore(REQUESTS_AT_ONCE))
+        return self._request_slots.setdefault(owner, asyncio.Semaphore(REQUESTS_AT_ONCE))
 
     @property
     def page_url(self) -> str:

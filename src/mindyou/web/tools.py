@@ -30,7 +30,7 @@ class Tools:
     async def __call__(self, connection: Connection, receive: Receive, send: Send) -> None:
         request = Request(connection)
         scope = await run_in_threadpool(token_holder, request)
-        async with site_of(request).turn(scope.owner):
+        async with site_of(request).request_slot(scope.owner):
             await self._sessions.handle_request(connection, receive, send)
 
 

@@ -12,7 +12,7 @@ from tests.support.firing import fire_all_due
 
 SHOP = "7c1e9a52-3f04-4b7d-9d66-0a8e5b21c4f3"
 NOTES = "b40d77e1-92ac-4e15-8c3b-6f2d1e90a7b8"
-_CARRIES = frozenset({"start", "prompt", "tool_error"})
+_INJECTABLE_EVENTS = frozenset({"start", "prompt", "tool_error"})
 _TEXTS = {
     "en": "Check the nightly build|Look at last night's CI run, and summarise any failures.|Send the invoice"
     "|Review the payment retry PR|Call the dentist|Write the weekly report|Renew the TLS certificate"
@@ -25,7 +25,7 @@ _TEXTS = {
 
 def happen(runtime, conversation, event, host="claude-code", folder="storefront"):
     command = f"{'claude --resume' if host == 'claude-code' else f'{host} resume'} {conversation}"
-    declared = Host(host, _CARRIES, resume_command=command)
+    declared = Host(host, _INJECTABLE_EVENTS, resume_command=command)
     return events.handle(runtime.scope(), conversation, event._replace(folder=f"/projects/{folder}"), declared)
 
 

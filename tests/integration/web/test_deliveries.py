@@ -131,12 +131,12 @@ def test_revoking_a_token_ends_its_stream(api, runtime):
 
 
 def test_an_owner_may_hold_only_so_many_streams(server, api, runtime, monkeypatch):
-    monkeypatch.setattr(long_poll, "MOST_HELD", 2)
+    monkeypatch.setattr(long_poll, "MOST_PER_OWNER", 2)
     with ExitStack() as held:
         streams = [held.enter_context(streamed(api)) for _ in range(2)]
         assert refusal(api.get("/deliveries/stream"))[:2] == (429, "rate_limited")
         assert server.api("ann").post("/wakes", json={"conversation": "c", "wait": 0}).status_code == 204
-        assert len(streams) == server.site.held["local"]
+        assert len(streams) == server.site.long_polls["local"]
     for _ in range(200):
         if api.post("/wakes", json={"conversation": "c", "wait": 0}).status_code == 204:
             return

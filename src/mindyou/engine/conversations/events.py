@@ -37,7 +37,7 @@ def handle(
         conversation, items, stale = presence.known(scope, conversation_id, host), [], False
     else:
         conversation, items, stale = _listen(scope, conversation_id, event, host, markers)
-    speaks = event.kind in host.carries and not stale and scope.is_on
+    speaks = event.kind in host.injectable_events and not stale and scope.is_on
     collects = speaks and _collects(event, host) and agenda.has_work(scope.db, scope.owner, conversation_id, scope.now)
     if collects:
         from mindyou.engine.conversations import collecting

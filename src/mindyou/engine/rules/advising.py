@@ -82,14 +82,14 @@ class Advice:
     def _releases(self, mark: Mark) -> bool:
         kind = self._event.kind
         fits = kind == "prompt" if mark.held_for == "prompt" else kind not in ("output", "end")
-        return mark.held_for is not None and fits and kind in self._host.carries
+        return mark.held_for is not None and fits and kind in self._host.injectable_events
 
     def _may_fire(self, rule: Rule) -> bool:
         fired_at = self._mark(rule.name).fired_at
         return rule.may_fire(None if fired_at is None else abs((self._scope.now - fired_at).total_seconds()))
 
     def _goes_now(self, rule: Rule) -> bool:
-        if self._event.kind not in self._host.carries:
+        if self._event.kind not in self._host.injectable_events:
             return False
         if self._event.kind != "output":
             return True

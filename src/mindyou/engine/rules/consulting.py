@@ -89,7 +89,7 @@ def _learn(
         from mindyou.engine.rules import learning
 
         steps += learning.watch(scope, conversation, event, matched)
-    elif event.kind == "prompt" and event.typed and "prompt" in host.carries:
+    elif event.kind == "prompt" and event.typed and "prompt" in host.injectable_events:
         from mindyou.language.remembering import asks_to_remember
 
         wished = not asked and asks_to_remember(event.text)

@@ -10,7 +10,9 @@ NAME = "claude-code"
 SOCKET = "CLAUDE_CODE_MESSAGING_SOCKET"
 TOKEN = "CLAUDE_CODE_MESSAGING_TOKEN"
 
-_CARRIES: frozenset[EventKind] = frozenset({"start", "prompt", "before_tool", "tool_success", "tool_error", "output"})
+_INJECTABLE_EVENTS: frozenset[EventKind] = frozenset(
+    {"start", "prompt", "before_tool", "tool_success", "tool_error", "output"}
+)
 _MANAGED = {"darwin": "/Library/Application Support/ClaudeCode", "win32": r"C:\Program Files\ClaudeCode"}
 _INBOUND = "crossSessionInbound"
 _PRIME = 2**31 - 1
@@ -24,7 +26,7 @@ def declared() -> Host:
     inbox, attended = has_inbox(), _is_attended()
     return Host(
         NAME,
-        _CARRIES,
+        _INJECTABLE_EVENTS,
         attended,
         wakes=(inbox or attended) and "refuse" not in inbound_settings().values(),
         queues_wakes=inbox,

@@ -26,7 +26,7 @@ def install(changes: Changes) -> list[Phrase]:
     for key, value in {"type": "stdio", **entries.server_entry(NAME), "alwaysLoad": True}.items():
         changes.put_json(_state_path(), (*_SERVER, key), value)
     changes.add_skill("mindyou-rules", os.path.join(environment.folder(), "skills"))
-    notes = [phrase("claude_code.restart"), *(finding.message for finding in _on_settings(changes))]
+    notes = [phrase("claude_code.restart"), *(finding.message for finding in _settings_findings(changes))]
     if changes.json(_settings_path()).get(("statusLine",)) is None:
         notes.append(phrase("claude_code.status_line", command=entries.command_line("statusline")))
     return notes
@@ -42,10 +42,10 @@ def findings() -> list[Finding]:
     hooked = {place[1] for place in entries.our_hooks(current.json(_settings_path()), NAME)}
     complete = {_settings_path(): hooked >= set(KINDS), _state_path(): current.json(_state_path()).get(_SERVER)}
     missing = [phrase("hosts.entries_missing", path=path, host=NAME) for path, is_so in complete.items() if not is_so]
-    return [*(Finding(NAME, "problem", each) for each in missing), *_on_settings(current)]
+    return [*(Finding(NAME, "problem", each) for each in missing), *_settings_findings(current)]
 
 
-def _on_settings(changes: Changes) -> list[Finding]:
+def _settings_findings(changes: Changes) -> list[Finding]:
     found = [
         Finding(NAME, "warning", phrase("claude_code.refuses" if value == "refuse" else "claude_code.holds", path=path))
         for path, value in environment.inbound_settings().items()

@@ -41,7 +41,7 @@ def read(payload: Payload) -> tuple[str, Event, Host] | None:
     conversation_id, host = payload["session_id"], declared()
     if payload.get("stop_hook_active"):
         # The turn has been made to go on once already.
-        host = host._replace(carries=host.carries - {"output"})
+        host = host._replace(injectable_events=host.injectable_events - {"output"})
     if event.kind == "start" and conversation_id.replace("-", "").isalnum():
         host = host._replace(resume_command=f"claude --resume {conversation_id}")
     return conversation_id, event, host._replace(gives_reply="last_assistant_message" in payload)

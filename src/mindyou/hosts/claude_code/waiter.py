@@ -18,7 +18,7 @@ _REST_AFTER_FAULT_SECONDS = 30
 def main() -> int:
     """Returns the exit status."""
     try:
-        record.restore_places(environment.folder())
+        record.restore_store_variables(environment.folder())
         conversation_id = str(hook.read_payload()["session_id"])
         host = environment.declared()
         # A scripted run does not end until its hooks have, so there nothing may wait, whatever MINDYOU_ATTENDED says.

@@ -22,7 +22,7 @@ def install(changes: Changes) -> list[Phrase]:
     for each in _folders():
         entries.install_hooks(changes, _settings_in(each), NAME, {event: [hook] for event in KINDS})
         changes.add_skill("smart-reminder", os.path.join(each, "skills"))
-    return [phrase("codebuddy.review"), phrase("codebuddy.untested"), *(each.message for each in _on_path())]
+    return [phrase("codebuddy.review"), phrase("codebuddy.untested"), *(each.message for each in _path_findings())]
 
 
 def uninstall(changes: Changes) -> None:
@@ -34,10 +34,10 @@ def findings() -> list[Finding]:
     current = Changes(folder())
     paths = map(_settings_in, _folders())
     complete = {path: entries.has_hooks(current.json(path), NAME, KINDS) for path in paths}
-    return entries.incomplete(NAME, complete) + _on_path()
+    return entries.missing_findings(NAME, complete) + _path_findings()
 
 
-def _on_path() -> list[Finding]:
+def _path_findings() -> list[Finding]:
     """The skill's script looks for mindyou there."""
     is_found = shutil.which("reminder-engine") or shutil.which("mindyou")
     return [] if is_found else [Finding(NAME, "warning", phrase("codebuddy.not_on_path"))]

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 NAME = "codebuddy"
 # Accounts differ on what the other events take. Advice on those is held, which is better than lost.
-_CARRIES: frozenset[EventKind] = frozenset({"start", "prompt", "tool_success", "tool_error"})
+_INJECTABLE_EVENTS: frozenset[EventKind] = frozenset({"start", "prompt", "tool_success", "tool_error"})
 
 
 def folder() -> str:
@@ -22,7 +22,7 @@ def folder() -> str:
 
 def read(payload: Payload) -> tuple[str, Event, Host] | None:
     event = event_of(payload)
-    host = Host(NAME, _CARRIES, gives_reply="last_assistant_message" in payload)
+    host = Host(NAME, _INJECTABLE_EVENTS, gives_reply="last_assistant_message" in payload)
     return None if event is None else (payload["session_id"], event, host)
 
 

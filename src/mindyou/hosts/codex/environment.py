@@ -9,7 +9,9 @@ NAME = "codex"
 UNLOAD_DELAY = "thread_unload_delay_secs"
 """Codex's daemon outlives the terminal, and ends a conversation only this long after the user has left it."""
 
-_CARRIES: frozenset[EventKind] = frozenset({"start", "prompt", "before_tool", "tool_success", "tool_error", "output"})
+_INJECTABLE_EVENTS: frozenset[EventKind] = frozenset(
+    {"start", "prompt", "before_tool", "tool_success", "tool_error", "output"}
+)
 _SCRIPTED = frozenset({"exec", "e", "review"})
 
 
@@ -23,7 +25,7 @@ def config_path() -> str:
 
 def host(attended: bool) -> Host:
     # Codex would queue a wake behind a running turn, but would then run it even if the user had quit meanwhile.
-    return Host(NAME, _CARRIES, attended, wakes=attended, queues_wakes=False)
+    return Host(NAME, _INJECTABLE_EVENTS, attended, wakes=attended, queues_wakes=False)
 
 
 def command_line() -> list[str]:

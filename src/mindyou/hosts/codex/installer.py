@@ -45,7 +45,7 @@ def install(changes: Changes) -> list[Phrase]:
     server = {
         **entries.server_entry(NAME),
         # Codex hands a server only the variables named, and the server must use the same store as the hooks.
-        "env_vars": ["CODEX_HOME", *record.PLACES],
+        "env_vars": ["CODEX_HOME", *record.STORE_VARIABLES],
         "startup_timeout_sec": _STARTUP_SECONDS,
     }
     before = changes.read(config_path())
@@ -53,7 +53,7 @@ def install(changes: Changes) -> list[Phrase]:
     changes.write(config_path(), config)
     changes.add_skill("mindyou-rules", os.path.join(folder(), "skills"))
     notes = [] if UNLOAD_DELAY in _table(before) else [phrase("codex.unloads", key=UNLOAD_DELAY)]
-    return [phrase("codex.trust"), *notes, *(finding.message for finding in _on_settings(config))]
+    return [phrase("codex.trust"), *notes, *(finding.message for finding in _settings_findings(config))]
 
 
 def uninstall(changes: Changes) -> None:
@@ -68,7 +68,7 @@ def findings() -> list[Finding]:
     current = Changes(folder())
     config, hooks = current.read(config_path()), current.json(_hooks_path())
     complete = {_hooks_path(): entries.has_hooks(hooks, NAME, EVENTS), config_path(): bool(_our_server(config))}
-    found = entries.incomplete(NAME, complete) + _on_settings(config)
+    found = entries.missing_findings(NAME, complete) + _settings_findings(config)
     approvals = _table(config, "hooks", "state")
     trusted = {key.partition("hooks.json:")[2] for key, state in approvals.items() if "trusted_hash" in str(state)}
     if not trusted.issuperset(map(_trust_key, entries.our_hooks(hooks, NAME))):
@@ -76,7 +76,7 @@ def findings() -> list[Finding]:
     return found
 
 
-def _on_settings(config: str) -> list[Finding]:
+def _settings_findings(config: str) -> list[Finding]:
     found = []
     if _table(config).get(UNLOAD_DELAY) != 0:
         found.append(Finding(NAME, "warning", phrase("codex.never_wakes", key=UNLOAD_DELAY, path=config_path())))
@@ -116,13 +116,13 @@ def _with_server(text: str, wanted: Mapping[str, object]) -> str:
     if entry == _our_server(text):
         return text
     appended = (text and text.removesuffix("\n") + "\n\n") + f"{_HEADER}\n{tomlkit.dumps(wanted)}"
-    return _first_right(text, entry, appended)
+    return _verified_edit(text, entry, appended)
 
 
 def _without_server(text: str) -> str:
     # tomlkit would also take the comments above the next table, which it counts as this one's.
     cut = re.sub(rf"(?m)(?:^\r?\n)?^{re.escape(_HEADER)}\r?\n(?:\w+ = .*\n)+", "", text, count=1)
-    return _first_right(text, None, cut) if _our_server(text) else text
+    return _verified_edit(text, None, cut) if _our_server(text) else text
 
 
 def _with_defaults(text: str, settings: Mapping[str, int]) -> str:
@@ -136,10 +136,10 @@ def _without_defaults(text: str, settings: Mapping[str, int]) -> str:
     return text
 
 
-def _first_right(text: str, entry: dict[str, Any] | None, spliced: str) -> str:
+def _verified_edit(text: str, entry: dict[str, Any] | None, spliced: str) -> str:
     for candidate in (spliced, _by_tomlkit(text, entry)):
         with contextlib.suppress(MindyouError):
-            if _our_server(candidate) == (entry or {}) and _rest(candidate) == _rest(text):
+            if _our_server(candidate) == (entry or {}) and _other_settings(candidate) == _other_settings(text):
                 return candidate
     raise MindyouError("invalid_file", "hosts.wrong_shape", path=config_path(), place=_SERVERS)
 
@@ -160,6 +160,6 @@ def _by_tomlkit(text: str, entry: dict[str, Any] | None) -> str:
     return text
 
 
-def _rest(text: str) -> dict[str, Any]:
+def _other_settings(text: str) -> dict[str, Any]:
     others = {name: entry for name, entry in _table(text, _SERVERS).items() if name != "mindyou"}
     return _table(text) | {_SERVERS: others}

@@ -38,7 +38,7 @@ def read(payload: Payload) -> tuple[str, Event, Host] | None:
         gives_reply=isinstance(payload.get("last_assistant_message"), str),
     )
     if payload.get("stop_hook_active"):
-        host = host._replace(carries=host.carries - {"output"})
+        host = host._replace(injectable_events=host.injectable_events - {"output"})
     if event.kind == "start" and conversation_id.replace("-", "").isalnum():
         host = host._replace(resume_command=f"codex resume {conversation_id}")
     return conversation_id, event, host

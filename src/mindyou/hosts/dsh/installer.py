@@ -39,7 +39,7 @@ def uninstall(changes: Changes) -> None:
 def findings() -> list[Finding]:
     current = Changes(folder())
     complete = {_plugin_path(): current.read(_plugin_path()) == _plugin(), _patch_path(): _is_listed(current)}
-    return entries.incomplete(NAME, complete)
+    return entries.missing_findings(NAME, complete)
 
 
 def _is_listed(changes: Changes) -> bool:

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 __all__ = ["NAME", "answer", "folder", "read"]
 
 NAME = "dsh"
-_CARRIES: frozenset[EventKind] = frozenset({"prompt", "tool_success", "tool_error", "output"})
+_INJECTABLE_EVENTS: frozenset[EventKind] = frozenset({"prompt", "tool_success", "tool_error", "output"})
 
 
 def folder() -> str:
@@ -26,6 +26,6 @@ def read(payload: Payload) -> tuple[str, Event, Host] | None:
     event = event_of(payload)
     if event is None:
         return None
-    carries = _CARRIES - {"output"} if payload.get("stop_hook_active") else _CARRIES
+    injectable = _INJECTABLE_EVENTS - {"output"} if payload.get("stop_hook_active") else _INJECTABLE_EVENTS
     event = event._replace(typed=payload.get("typed") is not False)
-    return payload["session_id"], event, host_of(NAME, payload, carries)
+    return payload["session_id"], event, host_of(NAME, payload, injectable)

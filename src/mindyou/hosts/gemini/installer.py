@@ -28,7 +28,7 @@ def install(changes: Changes) -> list[Phrase]:
     for key, value in entries.server_entry(NAME).items():
         changes.put_json(_settings_path(), (*_SERVER, key), value)
     changes.add_skill("mindyou-rules", os.path.join(folder(), "skills"))
-    return [phrase("gemini.restart"), *(finding.message for finding in _on_settings(changes))]
+    return [phrase("gemini.restart"), *(finding.message for finding in _settings_findings(changes))]
 
 
 def uninstall(changes: Changes) -> None:
@@ -40,10 +40,10 @@ def findings() -> list[Finding]:
     current = Changes(folder())
     settings = current.json(_settings_path())
     is_complete = entries.has_hooks(settings, NAME, EVENTS) and bool(settings.get(_SERVER))
-    return entries.incomplete(NAME, {_settings_path(): is_complete}) + _on_settings(current)
+    return entries.missing_findings(NAME, {_settings_path(): is_complete}) + _settings_findings(current)
 
 
-def _on_settings(changes: Changes) -> list[Finding]:
+def _settings_findings(changes: Changes) -> list[Finding]:
     switches = changes.json(_settings_path()).get(("hooksConfig",), dict) or {}
     is_off = switches.get("enabled") is False or "mindyou" in (switches.get("disabled") or ())
     return [Finding(NAME, "problem", phrase("gemini.hooks_disabled", path=_settings_path()))] if is_off else []

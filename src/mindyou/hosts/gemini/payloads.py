@@ -22,8 +22,8 @@ EVENTS = {
     "AfterAgent": "Stop",
     "SessionEnd": "SessionEnd",
 }
-_CARRIES: frozenset[EventKind] = frozenset({"start", "prompt", "tool_success", "tool_error", "output"})
-_MADE_UP = (OPENING, "User steering update:")
+_INJECTABLE_EVENTS: frozenset[EventKind] = frozenset({"start", "prompt", "tool_success", "tool_error", "output"})
+_GENERATED_PROMPTS = (OPENING, "User steering update:")
 _EXIT_CODE = "Exit Code: "
 _FOOTER = ("Signal: ", "Background PIDs: ", "Process Group PGID: ", "</untrusted_context>")
 
@@ -38,20 +38,20 @@ def read(payload: Payload) -> tuple[str, Event, Host] | None:
     event = event_of({**payload, "hook_event_name": renamed, "tool_response": None})
     if event is None:
         return None
-    carries = _CARRIES - {"output"} if payload.get("stop_hook_active") else _CARRIES
+    injectable = _INJECTABLE_EVENTS - {"output"} if payload.get("stop_hook_active") else _INJECTABLE_EVENTS
     if event.kind == "prompt":
-        event = _as_typed(event)
+        event = _without_hook_context(event)
     elif event.kind == "output":
         event = event._replace(text=text_of(payload.get("prompt_response")))
     elif event.kind == "tool_success" and isinstance(response := payload.get("tool_response"), dict):
         event = _with_outcome(event, response)
         if response.get("error"):
             # Gemini drops what a hook adds to a tool's error.
-            carries -= {"tool_error"}
+            injectable -= {"tool_error"}
     conversation_id = payload["session_id"]
     is_safe = event.kind == "start" and conversation_id.replace("-", "").isalnum()
     resume = f"gemini --resume {conversation_id}" if is_safe else None
-    return conversation_id, event, Host(NAME, carries, _is_attended(), resume_command=resume)
+    return conversation_id, event, Host(NAME, injectable, _is_attended(), resume_command=resume)
 
 
 def answer(payload: Payload, injection: Injection) -> dict[str, object] | None:
@@ -66,11 +66,11 @@ def answer(payload: Payload, injection: Injection) -> dict[str, object] | None:
     return {"hookSpecificOutput": {"hookEventName": name, "additionalContext": injection.text}}
 
 
-def _as_typed(event: Event) -> Event:
+def _without_hook_context(event: Event) -> Event:
     """A one-shot run puts what the hooks said at its start before the prompt."""
     text = event.text.partition("</hook_context>")[2].lstrip() if event.text.startswith("<hook_context>") else None
     text = event.text if text is None else text
-    return event._replace(text=text, typed=not text.startswith(_MADE_UP))
+    return event._replace(text=text, typed=not text.startswith(_GENERATED_PROMPTS))
 
 
 def _with_outcome(event: Event, response: Payload) -> Event:

@@ -24,7 +24,7 @@ def install(changes: Changes) -> list[Phrase]:
     changes.add_skill("mindyou-rules", os.path.join(folder(), "skills"))
     if not _is_listed(changes, _ENABLED):
         changes.write(_config_path(), yaml_list.added(_config_path(), changes.read(_config_path()), _ENABLED, _PLUGIN))
-    return [phrase("hermes.restart"), phrase("hermes.gateway"), *(each.message for each in _on_config(changes))]
+    return [phrase("hermes.restart"), phrase("hermes.gateway"), *(each.message for each in _config_findings(changes))]
 
 
 def uninstall(changes: Changes) -> None:
@@ -37,10 +37,12 @@ def uninstall(changes: Changes) -> None:
 def findings() -> list[Finding]:
     current = Changes(folder())
     complete = {path: current.read(path) == text for path, text in _files().items()}
-    return entries.incomplete(NAME, complete | {_config_path(): _is_listed(current, _ENABLED)}) + _on_config(current)
+    return entries.missing_findings(
+        NAME, complete | {_config_path(): _is_listed(current, _ENABLED)}
+    ) + _config_findings(current)
 
 
-def _on_config(changes: Changes) -> list[Finding]:
+def _config_findings(changes: Changes) -> list[Finding]:
     is_off = _is_listed(changes, ("plugins", "disabled"))
     return [Finding(NAME, "problem", phrase("hermes.disabled", path=_config_path()))] if is_off else []
 

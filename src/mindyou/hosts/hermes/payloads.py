@@ -16,10 +16,10 @@ if TYPE_CHECKING:
 __all__ = ["NAME", "answer", "folder", "read"]
 
 NAME = "hermes"
-_CARRIES: frozenset[EventKind] = frozenset({"prompt", "tool_success", "tool_error"})
+_INJECTABLE_EVENTS: frozenset[EventKind] = frozenset({"prompt", "tool_success", "tool_error"})
 # Hermes wraps what these return in a warning not to take instructions from it.
 _DISTRUSTED_TOOLS = ("mcp_", "browser_", "web_")
-_MADE_UP = ("[IMPORTANT:", "[SYSTEM:", "[ASYNC DELEGATION", "[Continuing toward")
+_GENERATED_PROMPTS = ("[IMPORTANT:", "[SYSTEM:", "[ASYNC DELEGATION", "[Continuing toward")
 _QUOTING = "[Replying to"
 _QUOTED = '"]\n\n'
 
@@ -37,10 +37,10 @@ def read(payload: Payload) -> tuple[str, Event, Host] | None:
     if event.kind == "prompt":
         # What the user replies to may be anybody's words.
         text = event.text.rpartition(_QUOTED)[2] if event.text.startswith(_QUOTING) else event.text
-        event = event._replace(text=text, typed=not text.startswith(_MADE_UP))
+        event = event._replace(text=text, typed=not text.startswith(_GENERATED_PROMPTS))
     conversation_id = payload["session_id"]
     is_distrusted = any(name.startswith(_DISTRUSTED_TOOLS) for name in event.tool_names)
-    host = host_of(NAME, payload, frozenset() if is_distrusted else _CARRIES)
+    host = host_of(NAME, payload, frozenset() if is_distrusted else _INJECTABLE_EVENTS)
     if host.wakes and conversation_id.replace("_", "").isalnum():
         host = host._replace(resume_command=f"hermes --resume {conversation_id}")
     return conversation_id, event, host

@@ -18,7 +18,7 @@ from mindyou.model.delivery import Delivery, State
 from mindyou.model.errors import MindyouError
 from mindyou.web.access import TokenHolder
 from mindyou.web.api.shapes import LARGEST_ID, After, Id, Limit, many, one
-from mindyou.web.long_poll import Held, Hold
+from mindyou.web.long_poll import AdmittedPoll, LongPoll
 from mindyou.web.refusals import Refusal
 
 router = APIRouter(prefix="/deliveries", tags=["deliveries"])
@@ -45,9 +45,9 @@ def list_deliveries(
 
 
 @router.get("/stream", response_class=_EventStream, status_code=200)
-async def stream_deliveries(hold: Held, conversation: str | None = None) -> Response:
+async def stream_deliveries(poll: AdmittedPoll, conversation: str | None = None) -> Response:
     """Server-Sent Events: each delivery that waits for a conversation, again and again until it is acknowledged."""
-    return _EventStream(_events(hold, Stream(conversation)), headers={"X-Accel-Buffering": "no"})
+    return _EventStream(_events(poll, Stream(conversation)), headers={"X-Accel-Buffering": "no"})
 
 
 @router.get("/{id}", response_model=DeliveryView)
@@ -61,18 +61,18 @@ def acknowledge_delivery(scope: TokenHolder, id: Id) -> Response:
     return one(delivery_view(streaming.acknowledge(scope, id)))
 
 
-async def _events(hold: Hold, stream: Stream) -> AsyncIterator[str]:
+async def _events(poll: LongPoll, stream: Stream) -> AsyncIterator[str]:
     yield "retry: 2000\n\n"
     spoke_at = time.monotonic()
     # The status has been sent. The reader learns of a revoked token or an outage when it connects again.
     with contextlib.suppress(Refusal, MindyouError):
-        while not hold.must_end:
-            offers = await hold.look(stream.offers)
+        while not poll.must_end:
+            offers = await poll.query(stream.offers)
             if offers or time.monotonic() - spoke_at >= _KEEP_ALIVE_SECONDS:
                 yield "".join(map(_event, offers)) or ": waiting\n\n"
                 spoke_at = time.monotonic()
             if len(offers) < streaming.AT_ONCE:
-                await hold.rest()
+                await poll.pause()
 
 
 def _event(delivery: Delivery) -> str:

@@ -14,11 +14,11 @@ from mindyou.engine.reminders import fields
 from mindyou.model.event import Event, EventKind, Host, tool_names
 from mindyou.web.access import TokenHolder
 from mindyou.web.api.shapes import Body
-from mindyou.web.long_poll import Held
+from mindyou.web.long_poll import AdmittedPoll
 
 router = APIRouter(tags=["events"])
 
-_CARRIES: frozenset[EventKind] = frozenset(get_args(EventKind)) - {"end"}
+_INJECTABLE_EVENTS: frozenset[EventKind] = frozenset(get_args(EventKind)) - {"end"}
 
 
 class Happening(Body):
@@ -40,7 +40,7 @@ class _InConversation(Body):
     attended: bool = Field(True, description="False when no person is there.")
 
     def host(self) -> Host:
-        return Host("rest", _CARRIES, self.attended, takes_assistant_role=True)
+        return Host("rest", _INJECTABLE_EVENTS, self.attended, takes_assistant_role=True)
 
 
 class EventToHandle(Happening, _InConversation):
@@ -69,16 +69,16 @@ def post_event(scope: TokenHolder, body: EventToHandle) -> Injection:
 
 
 @router.post("/wakes", response_model=Wake, responses={204: {"description": "Nothing fell due in that time"}})
-async def wait_for_wake(hold: Held, body: WakeWanted, request: Request) -> Response:
+async def wait_for_wake(poll: AdmittedPoll, body: WakeWanted, request: Request) -> Response:
     """The conversation's next turn, once it is idle and a reminder is due. Posting it as a prompt confirms it."""
     conversation, deadline = fields.name(body.conversation, "conversation"), time.monotonic() + body.wait
     while not await request.is_disconnected():
-        text = await hold.look(lambda scope: waking.next_wake(scope, conversation, body.host()))
+        text = await poll.query(lambda scope: waking.next_wake(scope, conversation, body.host()))
         if text is not None:
             if await request.is_disconnected():
-                await hold.look(partial(waking.wake_failed, conversation_id=conversation, text=text))
+                await poll.query(partial(waking.wake_failed, conversation_id=conversation, text=text))
             return JSONResponse({"text": text})
-        if hold.must_end or time.monotonic() >= deadline:
+        if poll.must_end or time.monotonic() >= deadline:
             break
-        await hold.rest(deadline - time.monotonic())
+        await poll.pause(deadline - time.monotonic())
     return Response(status_code=204)

@@ -53,7 +53,7 @@ def detail(
         before=before,
         history=lookup.history(scope, reminder, _HISTORY_PAGE, before),
         form=reminder_form.of(scope, reminder),
-        basis=_basis(reminder),
+        basis=_editable_hash(reminder),
         today=scope.local(scope.now).date(),
         channels=list(dict.fromkeys([*known, *reminder.channels])),
     )
@@ -82,7 +82,7 @@ def save(scope: SignedIn, reminder_id: int, body: Draft) -> Answer:
     return Answer(Wording(scope).receipt("page.did_save", reminder), warnings, revision=reminder.revision)
 
 
-def _basis(reminder: Reminder) -> str:
+def _editable_hash(reminder: Reminder) -> str:
     """Of all that the form edits. A revision that leaves this alone, as a pause does, conflicts with no draft."""
     options = (reminder.important, reminder.until_done, reminder.channels)
     return hashlib.sha256(ascii((reminder.title, reminder.text, reminder.schedule, options)).encode()).hexdigest()[:16]

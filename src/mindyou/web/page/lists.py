@@ -15,7 +15,7 @@ from mindyou.web.page.wording import Wording
 
 router = APIRouter(route_class=PageRoute)
 Text = Annotated[str, Body(embed=True)]
-_UNDER_THE_CLOCK = 10
+_MOST_IN_CLOCK_MENU = 10
 
 
 @router.get("/")
@@ -54,7 +54,7 @@ def conversation(scope: SignedIn, id: str, after: str | None = None) -> HTMLResp
         scope,
         "conversation.html",
         summary=browsing.conversation_summary(scope, id),
-        active=browsing.agenda(scope, Query(show="enabled", conversation=id), limit=_UNDER_THE_CLOCK),
+        active=browsing.agenda(scope, Query(show="enabled", conversation=id), limit=_MOST_IN_CLOCK_MENU),
         groups=browsing.grouped(scope, made.items),
         after=after,
         next=made.next,

@@ -112,7 +112,7 @@ def timing_of(scope: Scope, original: ScheduleForm, draft: ScheduleForm) -> Timi
         return Timing()
     if same_rule and not _is_rebuilt_in_a_new_zone(draft):
         return Timing(time_zone=draft.zone)
-    return _selector(scope, draft)._replace(time_zone=draft.zone)
+    return _timing_from_fields(scope, draft)._replace(time_zone=draft.zone)
 
 
 def _kind_of(schedule: Schedule) -> FormKind:
@@ -132,7 +132,7 @@ def _is_rebuilt_in_a_new_zone(form: ScheduleForm) -> bool:
     return form.kind == "once" or (form.kind == "rrule" and parse_rrule(form.rrule).zone is None)
 
 
-def _selector(scope: Scope, form: ScheduleForm) -> Timing:
+def _timing_from_fields(scope: Scope, form: ScheduleForm) -> Timing:
     match form.kind:
         case "once":
             return Timing(schedule=build.at_local(_plain(form.date), build.read_clock(_plain(form.clock)), form.zone))
