@@ -38,7 +38,8 @@ def on_day(scope: Scope, day: date | None) -> Reading:
 def finished(
     scope: Scope, reminder: Reminder, status: Literal["done", "cancelled", "ended"], at: datetime | None = None
 ) -> Reminder:
-    reminder = closing.at_rest(reminder)._replace(status=status, closed_at=at or scope.now)
+    """Close a reminder as its source had. `at` is when; if that is unknown or in the future, no time is recorded."""
+    reminder = closing.at_rest(reminder)._replace(status=status, closed_at=at if at and at <= scope.now else None)
     if reminder.scheduled_at and reminder.scheduled_at <= scope.now and not reminder.repeats:
         # Reopened, it is then due at once.
         reminder = reminder._replace(scheduled_at=None, occurrence_at=reminder.scheduled_at)

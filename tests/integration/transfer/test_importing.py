@@ -7,9 +7,11 @@ import shutil
 import pytest
 
 from mindyou.engine import configuring
+from mindyou.engine.digest import composing
 from mindyou.engine.rules import library
 from mindyou.model.errors import MindyouError
 from mindyou.store import transfer
+from mindyou.transfer import exporting
 from tests.support.chats import ids
 from tests.support.firing import fire_all_due
 
@@ -77,6 +79,27 @@ def test_finished_items_never_come_up(bring, samples, engine, clock):
     bring(samples / "history.json")
     clock.advance(days=1)
     assert ids(engine.conversation("c").on_start()) == []
+
+
+def completed_todo(summary, stamp=""):
+    return f"BEGIN:VTODO\nUID:{summary}\nSUMMARY:{summary}\nSTATUS:COMPLETED\nCOMPLETED:{stamp}\nEND:VTODO\n"
+
+
+def test_the_digest_lists_as_done_today_only_what_the_source_says_was(bring, life_log, runtime, clock):
+    clock.advance(hours=3)
+    bring(life_log((1, "undated task", None, "completed"), (2, "dated task", "2027-01-04", "completed")))
+    stamps = {"unstamped": "", "damaged": "soon", "future": "20270301T000000Z", "old": "20261201T000000Z"}
+    bring("".join(completed_todo(*each) for each in (stamps | {"lunch": "20270104T040000Z"}).items()))
+    assert [line for line in composing.compose(runtime.scope()).lines if "✓" in line] == ["✓ #7 lunch"]
+
+
+@pytest.mark.parametrize("form", ["json", "ics", "smart-reminder"])
+def test_an_unknown_time_of_closing_stays_unknown_through_an_export(form, bring, runtime, stored, engine):
+    bring([record(1, status="done")])
+    text = exporting.export(runtime.scope(), form).text
+    engine.delete(1)
+    bring(text)
+    assert [(each.status, each.closed_at) for each in stored()] == [("done", None)]
 
 
 @pytest.mark.parametrize("name", SAMPLES)

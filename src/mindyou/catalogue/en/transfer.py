@@ -62,7 +62,7 @@ SENTENCES = {
     ),
     "rule_masked": "what looks like a secret in the advice of {path} was masked",
     "setting_kept": "it stays {present}, as you set it; the export has {value}",
-    "stamp_dropped": "taken with the present time in place of a stamp: {cause}",
+    "stamp_dropped": "taken without one of its time stamps: {cause}",
     "text_cut": "its text was cut to the limit of {limit} characters",
     "too_deep": "{path} is nested deeper than the limit of {limit}",
     "too_large_to_return": (

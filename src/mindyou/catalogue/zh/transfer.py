@@ -57,7 +57,7 @@ SENTENCES = {
     "rule_differs": "已有一条同名但内容不同的规则 {name}；要导入这一条，请先用 `mindyou rules remove` 删掉原来的",
     "rule_masked": "{path} 的正文里有疑似密钥或密码的内容，已打码",
     "setting_kept": "保留你设置的 {present}；导出文件里是 {value}",
-    "stamp_dropped": "已导入，有个时间戳改用了当前时间：{cause}",
+    "stamp_dropped": "已导入，但略去了一个时间戳：{cause}",
     "text_cut": "内容超过 {limit} 个字符的上限，已截断",
     "too_deep": "{path} 的嵌套超过了 {limit} 层的上限",
     "too_large_to_return": "这份导出超过了导入的上限 {limit} MB；请同时备份 mindyou 的文件夹",

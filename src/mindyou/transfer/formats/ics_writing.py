@@ -73,8 +73,8 @@ def _item(scope: Scope, reminder: Reminder, notes: list[Phrase]) -> icalendar.Co
         item.add("PRIORITY", 1)
     if not is_event:
         item.add("STATUS", _STATUSES.get(reminder.status, "NEEDS-ACTION"))
-    if item.get("STATUS") == "COMPLETED":
-        item.add("COMPLETED", reminder.closed_at or reminder.updated_at)
+    if item.get("STATUS") == "COMPLETED" and reminder.closed_at:
+        item.add("COMPLETED", reminder.closed_at)
     if reminder.status == "paused":
         item.add(PAUSED, "TRUE")
     schedule = reminder.schedule

@@ -62,7 +62,7 @@ def record_of(scope: Scope, reminder: Reminder) -> dict[str, object]:
         "status": "pending" if reminder.is_open else "done",
     }
     if not reminder.is_open:
-        record["triggered_at"] = _without_zone(scope, reminder.closed_at or reminder.updated_at)
+        record["triggered_at"] = reminder.closed_at and _without_zone(scope, reminder.closed_at)
     return record
 
 
