@@ -1,4 +1,4 @@
-"""Moving data in and out."""
+"""The `import` and `export` commands."""
 
 import os
 import sys
@@ -43,7 +43,7 @@ def import_(session: Session, path: str, dry_run: bool) -> None:
         hidden=not sys.stderr.isatty(),
         update_min_steps=max(1, rows // 100),
     ) as bar:
-        report = importing.take(scope, sources, dry_run=dry_run, on_row=lambda: bar.update(1))
+        report = importing.import_sources(scope, sources, dry_run=dry_run, on_row=lambda: bar.update(1))
     if session.json:
         print_json(_as_json(session, report) | {"dry_run": dry_run})
     else:
@@ -91,7 +91,7 @@ def _print_whole(text: str) -> None:
     except BrokenPipeError:
         raise
     except OSError as error:
-        # Python would try the unwritten rest again as it exits, and complain in its own way.
+        # Without this, Python would try to write the rest again at exit, and print a second error.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         raise MindyouError("file_unavailable", "transfer.cut_short", cause=error.strerror) from error
 

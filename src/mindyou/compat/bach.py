@@ -43,7 +43,7 @@ _TABLE = """
 
 
 class _InvalidValue(MindyouError, ValueError):
-    """BACH's callers catch ValueError."""
+    """A refusal that is also a ValueError, which is what BACH's callers catch."""
 
 
 class ReminderInjector:
@@ -104,7 +104,10 @@ class ReminderInjector:
         return f"[BACH-REMINDERS]\n{items}[/BACH-REMINDERS]\n{prompt}"
 
     def _storage(self) -> "_Table | _File":
-        """The file stands in only for a table that cannot be read: otherwise what went there would never be listed."""
+        """Return the caller's table or, with a warning if that cannot be read, the JSON file.
+
+        A table that can be read but not written is still used. Rows saved to the file instead would never be listed.
+        """
         if self.db is None:
             return self._file
         try:
@@ -147,6 +150,8 @@ def _priority(row: Row) -> float:
 
 
 class _Table:
+    """BACH's rows in the caller's database."""
+
     def __init__(self, db: sqlite3.Connection) -> None:
         self._db = db
 
@@ -172,7 +177,7 @@ class _Table:
             cursor = self._db.execute(statement, values)
             self._db.commit()
         except sqlite3.Error as error:
-            # A transaction that the caller opened holds the caller's work too.
+            # A transaction that the caller opened is not rolled back, because it holds the caller's work too.
             if not was_in_transaction:
                 self._db.rollback()
             raise MindyouError("store_unavailable", "rules.bach_not_saved", problem=error) from error
@@ -180,6 +185,8 @@ class _Table:
 
 
 class _File:
+    """BACH's rows in `reminders.json`."""
+
     def __init__(self, path: str) -> None:
         self.path = path
 
@@ -222,7 +229,7 @@ class _File:
 
     @contextlib.contextmanager
     def _locked(self) -> Iterator[None]:
-        """SQLite's lock works on every system, between threads too, and ends with a process that dies."""
+        """Hold a lock on the file. SQLite's is used: it works on every system, and ends with a process that dies."""
         try:
             os.makedirs(os.path.dirname(self.path), exist_ok=True)
             with contextlib.closing(sqlite3.connect(self.path + ".lock", timeout=30)) as lock:

@@ -31,7 +31,7 @@ class Task(TypedDict):
 
 
 def add_task(content: str, task_date: date | str | None = None, priority: int = 0, recurring: bool = False) -> int:
-    """With no date it is for today or, if `recurring`, for every day. It stays until it is completed or cancelled.
+    """Add a to-do and return its id. With no date it is for today or, if `recurring`, for every day until closed.
 
     The content is kept as it is, and never read for a time. A date in the past makes it overdue.
     """
@@ -46,17 +46,17 @@ def add_task(content: str, task_date: date | str | None = None, priority: int = 
 
 
 def complete_task(task_id: int) -> bool:
-    """Returns whether it was pending. An id that does not exist is refused."""
+    """Mark a task done, and return whether it was pending. An id that does not exist is refused."""
     return _close(task_id, actions.done)
 
 
 def cancel_task(task_id: int) -> bool:
-    """Returns whether it was pending. An id that does not exist is refused."""
+    """Cancel a task, and return whether it was pending. An id that does not exist is refused."""
     return _close(task_id, actions.cancel)
 
 
 def list_tasks(status: str | None = "pending") -> list[Task]:
-    """Those with this status, or with None all. Important ones come first, then by id."""
+    """List the tasks with this status, or all for None. Important ones come first, then by id."""
     if status not in (None, *_STATUSES.values()):
         raise MindyouError("invalid_argument", "digest.bad_status", field="status")
     with Runtime() as runtime:

@@ -45,7 +45,10 @@ class Reminder(NamedTuple):
 
 
 class ReminderManager:
-    """`cfg` is mini_agent's configuration, or its `reminder` section, as an object or a mapping."""
+    """Matches rules against events.
+
+    `cfg` is mini_agent's configuration, or its `reminder` section, as an object or a mapping.
+    """
 
     def __init__(self, cfg: object = None, *, custom_dir: files.Location | None = None) -> None:
         self._settings = _read(cfg, "reminder", cfg)

@@ -21,6 +21,7 @@ Answer = dict[str, object]
 
 
 def main() -> None:
+    """Run one command and print its answer as JSON. Exit with 1 if the answer is only an error."""
     language = machine_language()
     try:
         command = _command(sys.argv[1:])
@@ -31,14 +32,14 @@ def main() -> None:
     except MindyouError as error:
         answer = {"error": error.explain(language)}
     except Exception as error:
-        # Its callers parse whatever comes out.
+        # Callers parse the output as JSON, so a traceback must not reach them.
         answer = {"error": say(language, "reminder_engine.failed", cause=faults.cause_of(error))}
     sys.stdout.buffer.write(clean(json.dumps(answer, ensure_ascii=False)).encode() + b"\n")
     sys.exit(1 if answer.keys() == {"error"} else 0)
 
 
 def _command(arguments: Sequence[str]) -> Callable[[Scope], Answer]:
-    """Bad usage is refused before the store is opened."""
+    """Return the command that the arguments ask for. Bad usage is refused here, before the store is opened."""
     name, *values = [clean(argument) for argument in arguments] or [""]
     if name not in _COMMANDS:
         raise MindyouError("invalid_argument", "reminder_engine.unknown_command", name=shown(name))
@@ -92,13 +93,14 @@ def _close(scope: Scope, values: Sequence[str], *, for_good: bool) -> Answer:
 
 
 def _unsuccessful(scope: Scope, error: MindyouError, *expected: str) -> Answer:
+    """Answer `success: false` for an expected error code, and raise any other."""
     if error.code not in expected:
         raise error
     return {"success": False, "error": error.explain(scope.settings.language)}
 
 
 def _record(scope: Scope, reminder: Reminder) -> Answer:
-    """The original program says `time_raw`, and its description `time`."""
+    """Write a record with both `time_raw`, as Smart Reminder's program has, and `time`, as its docs have."""
     record = record_of(scope, reminder)
     return record | {"time": record["time_raw"]}
 

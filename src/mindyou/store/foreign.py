@@ -20,7 +20,7 @@ class ForeignDatabase:
         self._connection = connection
 
     def columns(self, table: str) -> set[str]:
-        """In lower case. Empty for a view, which could compute for ever."""
+        """Return the table's column names, in lower case. A view has none, because reading it might never end."""
         sql = (
             "SELECT lower(info.name) FROM sqlite_master AS listed, pragma_table_info(listed.name) AS info"
             " WHERE listed.type = 'table' AND lower(listed.name) = ? AND listed.rootpage > 0"
@@ -28,7 +28,7 @@ class ForeignDatabase:
         return {name for (name,) in self._connection.execute(sql, (table,))}
 
     def rows(self, table: str) -> list[dict[str, object]]:
-        """Text that is not UTF-8 is given as bytes."""
+        """Return every row. Text that is not UTF-8 is given as bytes."""
         names = sorted(self.columns(table))
         cursor = self._connection.execute(f"SELECT {', '.join(map(_quoted, names))} FROM {_quoted(table)}")
         return [dict(zip(names, row, strict=True)) for row in cursor]
@@ -45,7 +45,10 @@ def is_database(path: str) -> bool:
 
 @contextlib.contextmanager
 def opened(path: str) -> Iterator[ForeignDatabase]:
-    """SQLite writes beside a WAL database even to read it, and ignores the log if told not to. So this opens a copy."""
+    """Open a temporary copy of the database, with its log.
+
+    SQLite writes beside a WAL database even to read it, and ignores the log if told not to write.
+    """
     try:
         with tempfile.TemporaryDirectory(prefix="mindyou-") as folder:
             copy = os.path.join(folder, "copy.db")
@@ -61,9 +64,10 @@ def opened(path: str) -> Iterator[ForeignDatabase]:
 
 
 def _copy_while_still(path: str, copy: str) -> None:
+    """Copy the database and its logs, trying again if they change meanwhile."""
     source = os.path.realpath(path)
     for _ in range(_ATTEMPTS):
-        before = [_stamp(source + suffix) for suffix in _SUFFIXES]
+        before = [_size_and_mtime(source + suffix) for suffix in _SUFFIXES]
         if sum(stamp[0] for stamp in before if stamp) > IMPORT_BYTES:
             raise MindyouError("limit_exceeded", "files.too_large", path=path, limit=f"{IMPORT_BYTES // 2**20} MB")
         for suffix in _SUFFIXES:
@@ -71,12 +75,12 @@ def _copy_while_still(path: str, copy: str) -> None:
                 os.unlink(copy + suffix)
             with contextlib.suppress(FileNotFoundError):
                 shutil.copyfile(source + suffix, copy + suffix)
-        if before == [_stamp(source + suffix) for suffix in _SUFFIXES]:
+        if before == [_size_and_mtime(source + suffix) for suffix in _SUFFIXES]:
             return
     raise MindyouError("file_unavailable", "transfer.busy_database", path=path)
 
 
-def _stamp(path: str) -> tuple[int, int] | None:
+def _size_and_mtime(path: str) -> tuple[int, int] | None:
     try:
         status = os.stat(path)
     except FileNotFoundError:

@@ -9,6 +9,7 @@ from mindyou.store.database import Database, places
 
 
 def last_reminder_id(db: Database, owner: str) -> int:
+    """Return the highest reminder id that the owner has ever been given."""
     rows = db.rows("SELECT last_reminder_id FROM owners WHERE owner = ?", (owner,))
     return int(rows[0][0]) if rows else 0
 
@@ -31,7 +32,10 @@ def all_deliveries(db: Database, owner: str) -> list[Delivery]:
 
 
 def insert_with_ids(db: Database, history: Sequence[Delivery]) -> bool:
-    """Writes nothing, and says so, if any of the ids is missing or taken. For SQLite, whose counter follows them."""
+    """Insert deliveries under their own ids. Return False, and write nothing, if any id is missing or taken.
+
+    For SQLite only, whose id counter follows the highest id in the table.
+    """
     ids = {delivery.id for delivery in history} - {0}
     if len(ids) < len(history) or any(db.rows("SELECT 1 FROM deliveries WHERE id = ?", (each,)) for each in ids):
         return False

@@ -1,1 +1,1 @@
-"""Import and export. `recognising` picks a reader from `formats/`, and `importing` stores what that yields."""
+"""Import and export. Start at `importing.py` or `exporting.py`; each format is in `formats/`."""

@@ -1,4 +1,4 @@
-"""An owner's data as text, and putting that in files."""
+"""Exporting an owner's data: `export` makes the text, and `save` writes it to files."""
 
 import json
 import os
@@ -20,7 +20,7 @@ Format = Literal["json", "ics", "smart-reminder"]
 class Export(NamedTuple):
     text: str
     files: Mapping[str, str]
-    """By name, where the format is a folder."""
+    """The text of each file, by name, for a format that is a folder."""
     reminders: int
     notes: list[Phrase]
     """What the format cannot hold."""
@@ -29,6 +29,7 @@ class Export(NamedTuple):
 
 
 def export(scope: Scope, form: Format) -> Export:
+    """Write all of the owner's reminders in this format, with notes on what it cannot hold."""
     scope.require_sound_config()
     everything = reminders.of_owner(scope.db, scope.owner, closed_too=True)
     faults = [phrase("store.unreadable_reminder", id=each) for each in reminders.unreadable_ids(scope.db, scope.owner)]
@@ -49,7 +50,7 @@ def export(scope: Scope, form: Format) -> Export:
 
 
 def save(made: Export, path: str, *, replace: bool) -> None:
-    """If any of its files is in the way, none is written."""
+    """Write the export to a file or a folder. If any file exists and `replace` is false, write none."""
     targets = {os.path.join(path, name): text for name, text in made.files.items()} or {path: made.text}
     for target in filter(os.path.lexists, targets):
         if not os.path.isfile(target):

@@ -1,4 +1,4 @@
-"""The state in which an imported reminder starts. Whatever is overdue comes up in conversation, and is never pushed."""
+"""Importing reminders: the state in which each starts, and storing it once, under its old id if that is free."""
 
 from bisect import bisect_right
 from contextlib import nullcontext
@@ -14,23 +14,25 @@ from mindyou.model.delivery import Delivery, to_conversation
 from mindyou.model.reminder import Reminder
 from mindyou.schedule import build, occurrences
 from mindyou.store import deliveries, reminders, state, transfer
-from mindyou.transfer.rows import Arrival, Comment, Place, Renumbered, Report, identifier, is_from
+from mindyou.transfer.rows import Comment, IncomingReminder, Place, Renumbered, Report, identifier, is_export_of
 
 # Small enough that a hook's write does not wait long for one.
 _BATCH = 100
 
-HIGHEST_KEPT = 10**12
+# A higher id is not kept, so that one odd row cannot use up the counter.
+_HIGHEST_KEPT = 10**12
 _SKIPPED = "skipped_ids"
 _MOST_RANGES = 1_000
 
 
-def planned(scope: Scope, new: NewReminder, reading: Reading, created_at: datetime | None = None) -> Reminder:
-    """Checked and masked like any new reminder. Its time may be past."""
+def plan(scope: Scope, new: NewReminder, reading: Reading, created_at: datetime | None = None) -> Reminder:
+    """Make the reminder for a row, checked and masked like any new one. Its time may be in the past."""
     reminder = creating.plan(scope, new._replace(author="import"), reading)
     return reminder._replace(created_at=created_at or scope.now)
 
 
 def on_day(scope: Scope, day: date | None) -> Reading:
+    """Return the timing of a date with no clock time, or of no date."""
     schedule = build.on_day(day, scope.settings.time_zone, scope.day_starts) if day else None
     return Reading(schedule, schedule.start if schedule else None)
 
@@ -46,11 +48,11 @@ def finished(
     return reminder._replace(closed_by=None if status == "ended" else "user")
 
 
-def caught_up(scope: Scope, arrival: Arrival) -> Arrival:
+def caught_up(scope: Scope, incoming: IncomingReminder) -> IncomingReminder:
     """Do now what firing would do with whatever is overdue, but without the pushes."""
-    reminder, now = arrival.reminder, scope.now
+    reminder, now = incoming.reminder, scope.now
     if reminder.next_at is None or reminder.next_at > now:
-        return arrival
+        return incoming
     occurrence, missed, due_at = reminder.occurrence_at or reminder.next_at, 0, reminder.next_at
     if reminder.schedule and reminder.scheduled_at and reminder.scheduled_at <= now:
         occurrence, missed, following = occurrences.catch_up(reminder.schedule, reminder.scheduled_at, now)
@@ -58,19 +60,19 @@ def caught_up(scope: Scope, arrival: Arrival) -> Arrival:
     expires_at = due_at + timedelta(seconds=reminder.expires_after) if reminder.expires_after else None
     if expires_at and expires_at < now:
         # Firing records it as missed, and pushes nothing either.
-        return arrival
+        return incoming
     reminder = closing.at_rest(reminder)._replace(
         occurrence_at=occurrence, due_since=occurrence, closed_at=None, closed_by=None
     )
     if reminder.nag:
         reminder = reminder._replace(again_at=scope.next_nag(reminder.nag), again_reason="nag")
-    history = [_superseded(delivery, now) for delivery in arrival.deliveries]
+    history = [_superseded(delivery, now) for delivery in incoming.deliveries]
     if not reminder.bound:
-        return arrival._replace(reminder=reminder._replace(raise_at=now, raise_elsewhere=False), deliveries=history)
+        return incoming._replace(reminder=reminder._replace(raise_at=now, raise_elsewhere=False), deliveries=history)
     number = max((each.round + 1 for each in history if each.occurrence_at == occurrence), default=0)
     home = to_conversation(reminder.conversation or "")
     waiting = Delivery(scope.owner, reminder.id, occurrence, home, number, "due", reminder.text, now, now)
-    return arrival._replace(
+    return incoming._replace(
         reminder=reminder._replace(first_delivery_at=reminder.first_delivery_at or now),
         deliveries=[*history, waiting._replace(missed=missed, expires_at=expires_at)],
     )
@@ -81,35 +83,39 @@ def _superseded(delivery: Delivery, now: datetime) -> Delivery:
     return closing.withdrawn(delivery, "superseded", now) if outstanding else delivery
 
 
-class Intake:
+class ReminderImport:
+    """Stores incoming reminders in short transactions, skipping known ones and keeping to the owner's limit."""
+
     def __init__(self, scope: Scope, report: Report, dry_run: bool) -> None:
         self._scope, self._report, self._dry_run = scope, report, dry_run
-        self._queued: list[tuple[Place, Arrival]] = []
+        self._queued: list[tuple[Place, IncomingReminder]] = []
         self._weight = 0
-        self._displaced: list[tuple[Place, Arrival]] = []
-        """Those whose number is taken. They go last, so as not to take another's."""
+        self._displaced: list[tuple[Place, IncomingReminder]] = []
+        """Those whose id is taken. They are renumbered last, so that they take no id that a later row wants."""
         self._renumbering = False
         self._numbering = Numbering(scope)
         self._holders: dict[str, Reminder] = {}
         self._open = reminders.count_open(scope.db, scope.owner)
         self._keeps_delivery_ids = not scope.db.shared and not deliveries.newest_id(scope.db)
 
-    def add(self, place: Place, arrival: Arrival) -> None:
-        self._queued.append((place, arrival))
-        self._weight += 1 + len(arrival.deliveries)
+    def add(self, place: Place, incoming: IncomingReminder) -> None:
+        """Queue a reminder, and store the queue once it is a full batch."""
+        self._queued.append((place, incoming))
+        self._weight += 1 + len(incoming.deliveries)
         if self._weight >= _BATCH:
             self.flush()
 
     def finish(self, last_id: int) -> None:
-        """End one source. `last_id` is the highest that it has ever used."""
+        """Store the rest of one source. `last_id` is the highest id that the source has ever used."""
         self.flush(last_id)
         displaced, self._displaced, self._renumbering = self._displaced, [], True
-        for place, arrival in displaced:
-            self.add(place, arrival)
+        for place, incoming in displaced:
+            self.add(place, incoming)
         self.flush()
         self._renumbering = False
 
     def flush(self, last_id: int = 0) -> None:
+        """Store the queue in one transaction, and raise the id counter to at least `last_id`."""
         batch, self._queued, self._weight = self._queued, [], 0
         if not batch and not last_id:
             return
@@ -117,33 +123,39 @@ class Intake:
         with nullcontext() if self._dry_run else db.transaction(self._scope.owner):
             if not self._dry_run:
                 self._refresh()
-            unseen = self._look_up([arrival for _, arrival in batch])
-            admitted = [self._admit(place, arrival) for (place, arrival), new in zip(batch, unseen, strict=True) if new]
+            unseen = self._look_up([incoming for _, incoming in batch])
+            admitted = [
+                self._admit(place, incoming) for (place, incoming), new in zip(batch, unseen, strict=True) if new
+            ]
             self._report.present += len(batch) - len(admitted)
-            if last_id <= HIGHEST_KEPT:
+            if last_id <= _HIGHEST_KEPT:
                 self._numbering.last = max(self._numbering.last, last_id)
             if not self._dry_run:
-                self._store([arrival for arrival in admitted if arrival])
+                self._store([incoming for incoming in admitted if incoming])
         db.yield_to_writers()
 
     def _refresh(self) -> None:
-        """Others write between batches. Whatever they numbered is counted as open, until that would matter."""
+        """Catch up with what others stored since the last batch.
+
+        Counting open reminders is slow, so each new id is assumed to be an open one until the limit is near.
+        """
         earlier, self._numbering = self._numbering, Numbering(self._scope)
         self._open += self._numbering.last - earlier.last
         self._holders.clear()
         if self._open + _BATCH > self._scope.settings.max_reminders:
             self._open = reminders.count_open(self._scope.db, self._scope.owner)
 
-    def _look_up(self, batch: list[Arrival]) -> list[bool]:
-        """Fetch whoever holds the aliases, and say of each whether it is other than an export of this very store."""
+    def _look_up(self, batch: list[IncomingReminder]) -> list[bool]:
+        """Load the reminders that hold the batch's aliases. For each, return False if this store exported it."""
         db, owner = self._scope.db, self._scope.owner
-        aliases = [alias for arrival in batch for alias in _aliases(arrival)]
+        aliases = [alias for incoming in batch for alias in _aliases(incoming)]
         self._holders |= {holder.alias or "": holder for holder in transfer.with_aliases(db, owner, aliases)}
-        own = reminders.by_id(db, owner, [arrival.origin.id for arrival in batch if arrival.origin])
-        return [not (each.origin and is_from(each, own.get(each.origin.id))) for each in batch]
+        own = reminders.by_id(db, owner, [incoming.origin.id for incoming in batch if incoming.origin])
+        return [not (each.origin and is_export_of(each, own.get(each.origin.id))) for each in batch]
 
-    def _admit(self, place: Place, arrival: Arrival) -> Arrival | None:
-        reminder, report, limit = self._unless_present(arrival), self._report, self._scope.settings.max_reminders
+    def _admit(self, place: Place, incoming: IncomingReminder) -> IncomingReminder | None:
+        """Give it an id and count it. Return None if it is here already, over the limit, or must be renumbered."""
+        reminder, report, limit = self._unless_present(incoming), self._report, self._scope.settings.max_reminders
         if reminder is None:
             report.present += 1
             return None
@@ -154,29 +166,30 @@ class Intake:
             reminder = reminder._replace(id=self._numbering.fresh())
         elif self._renumbering:
             report.renumbered.append(Renumbered(reminder.id, self._numbering.fresh(), reminder.title))
-            reminder = reminder._replace(id=self._numbering.last, alias=_aliases(arrival)[0])
+            reminder = reminder._replace(id=self._numbering.last, alias=_aliases(incoming)[0])
         elif not self._numbering.claim(reminder.id):
-            self._displaced.append((place, arrival))
+            self._displaced.append((place, incoming))
             return None
         if reminder.alias:
             self._holders[reminder.alias] = reminder
         self._open += reminder.is_open
         report.reminders += 1
         report.overdue += reminder.status == "active" and (reminder.due_since or self._scope.now) < self._scope.now
-        report.notes += [Comment(place, note) for note in arrival.notes]
-        return arrival._replace(reminder=reminder)
+        report.notes += [Comment(place, note) for note in incoming.notes]
+        return incoming._replace(reminder=reminder)
 
-    def _unless_present(self, arrival: Arrival) -> Reminder | None:
-        holder, twin = self._holders.get(_aliases(arrival)[0]), arrival.twin
+    def _unless_present(self, incoming: IncomingReminder) -> Reminder | None:
+        """Return the reminder to store, or None if an earlier import stored it."""
+        holder, twin = self._holders.get(_aliases(incoming)[0]), incoming.twin
         if twin and twin.alias in self._holders:
             return None
         if holder is None:
-            return arrival.reminder
-        return arrival.reminder._replace(alias=twin.alias) if twin and not twin.is_same(holder) else None
+            return incoming.reminder
+        return incoming.reminder._replace(alias=twin.alias) if twin and not twin.is_same(holder) else None
 
-    def _store(self, admitted: list[Arrival]) -> None:
+    def _store(self, admitted: list[IncomingReminder]) -> None:
         db = self._scope.db
-        reminders.insert(db, [arrival.reminder for arrival in admitted])
+        reminders.insert(db, [incoming.reminder for incoming in admitted])
         for reminder, history, *_ in admitted:
             history = [delivery._replace(reminder_id=reminder.id) for delivery in history]
             if history and not (self._keeps_delivery_ids and transfer.insert_with_ids(db, history)):
@@ -184,16 +197,20 @@ class Intake:
         self._numbering.save()
 
 
-def _aliases(arrival: Arrival) -> list[str]:
-    """A reminder of mindyou's own may have none. It needs one only if it loses its number."""
-    first = arrival.reminder.alias or identifier(arrival.reminder)
-    return [first, arrival.twin.alias] if arrival.twin else [first]
+def _aliases(incoming: IncomingReminder) -> list[str]:
+    """Return the aliases under which an earlier import may have stored it, the usual one first.
+
+    A reminder from mindyou's own export may have none. It gets its `identifier` as one if it is renumbered.
+    """
+    first = incoming.reminder.alias or identifier(incoming.reminder)
+    return [first, incoming.twin.alias] if incoming.twin else [first]
 
 
 class Numbering:
-    """Load, use and save it within one transaction.
+    """Gives out reminder ids, never the same one twice. Load, use and save it within one transaction.
 
-    A number at or below the counter may be a deleted reminder's, so only those that an import jumped over are free.
+    An id at or below the counter may be a deleted reminder's, so of those only the ones that an import jumped over are
+    free.
     """
 
     def __init__(self, scope: Scope) -> None:
@@ -202,7 +219,8 @@ class Numbering:
         self._skipped: list[list[int]] = state.read(scope.db, scope.owner, _SKIPPED) or []
 
     def claim(self, wanted: int) -> bool:
-        if self.last < wanted <= HIGHEST_KEPT:
+        """Take this id if it is free. Return whether it was."""
+        if self.last < wanted <= _HIGHEST_KEPT:
             self._skipped += _ranges((self.last + 1, wanted - 1))
             self.last = wanted
             return True
@@ -214,6 +232,7 @@ class Numbering:
         return True
 
     def fresh(self) -> int:
+        """Take the next unused id."""
         self.last += 1
         return self.last
 

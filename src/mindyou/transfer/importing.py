@@ -1,4 +1,4 @@
-"""Taking the rows of recognised sources. One that is refused never stops the rest."""
+"""Importing a file or a folder: `recognise` reads it into rows, and `import_sources` stores them."""
 
 import codecs
 import glob
@@ -17,10 +17,10 @@ from mindyou.schedule.arguments import out_of_range
 from mindyou.store import foreign
 from mindyou.transfer import import_rules
 from mindyou.transfer.formats import bach, dsh, hermes, native, smart_reminder
-from mindyou.transfer.import_reminders import Intake
-from mindyou.transfer.import_rules import RuleIntake
+from mindyou.transfer.import_reminders import ReminderImport
+from mindyou.transfer.import_rules import RuleImport
 from mindyou.transfer.records import parse_json
-from mindyou.transfer.rows import Arrival, Change, Comment, Place, Remark, Report, Row, RuleArrival, Source
+from mindyou.transfer.rows import Change, Comment, IncomingReminder, IncomingRule, Place, Remark, Report, Row, Source
 
 # Where the other systems keep their files, seen from the folder that a person would name.
 _PLACES = ("*", "data/*", "storages/schedule.*", "smart-reminder/*.json", "*/SKILL.md")
@@ -31,10 +31,13 @@ _FRONT_MATTER = re.compile(r"\s*---")
 _JSON = re.compile(r"\s*(?:[\[{]|//)")
 
 
-def take(
+def import_sources(
     scope: Scope, sources: Sequence[Source], *, dry_run: bool = False, on_row: Callable[[], object] = lambda: None
 ) -> Report:
-    """A failure of the store ends it. What was stored by then stays, and is not stored again by the next run."""
+    """Store the rows, and report what became of them. A refused row never stops the rest.
+
+    A failure of the store is raised. What was stored by then stays, and the next import skips it.
+    """
     scope.require_sound_config()
     run = _Run(scope, dry_run)
     for source in sources:
@@ -47,18 +50,20 @@ def take(
 
 
 class _Run:
+    """One import: it sends each row to the code that stores its kind, and notes refusals in the report."""
+
     def __init__(self, scope: Scope, dry_run: bool) -> None:
         self._dry_run = dry_run
         self.report = Report()
-        self.reminders = Intake(scope, self.report, dry_run)
-        self.rules = RuleIntake(scope, self.report, dry_run)
+        self.reminders = ReminderImport(scope, self.report, dry_run)
+        self.rules = RuleImport(scope, self.report, dry_run)
 
     def take(self, place: Place, row: Row) -> None:
         try:
             found = row.read()
-            if isinstance(found, Arrival):
+            if isinstance(found, IncomingReminder):
                 self.reminders.add(place, found)
-            elif isinstance(found, RuleArrival):
+            elif isinstance(found, IncomingRule):
                 self.rules.add(place, found)
             elif isinstance(found, Change):
                 self._change(found)
@@ -79,7 +84,10 @@ class _Run:
 
 
 def recognise(scope: Scope, path: str) -> list[Source]:
-    """Changes nothing. In a folder, a file that cannot be read becomes a refused row."""
+    """Read a file, or the likely files of a folder, telling each format from its content. Nothing is stored.
+
+    In a folder, a file that cannot be read becomes a refused row, and one in no known format a note.
+    """
     if os.path.isdir(path):
         found = {name: _in_folder(scope, name) for name in _candidates(path)}
         if not any(found.values()):
@@ -91,10 +99,11 @@ def recognise(scope: Scope, path: str) -> list[Source]:
 
 
 def _candidates(folder: str) -> list[str]:
+    """List the folder's files that may be importable."""
     names = {
         name for place in _PLACES for name in glob.glob(place, root_dir=folder) if name.lower().endswith(_SUFFIXES)
     }
-    # Of two records with one id, the pending one should keep it.
+    # pending.json goes first, so that its record keeps an id that history.json also uses.
     in_order = sorted(names, key=lambda name: (os.path.basename(name).lower() != "pending.json", name))
     return [path for name in in_order if os.path.isfile(path := os.path.join(folder, name))]
 
@@ -115,6 +124,7 @@ def _refuse(error: MindyouError) -> NoReturn:
 
 
 def _file(scope: Scope, path: str) -> Source | None:
+    """Read one file. Return None if it is in no known format."""
     try:
         if foreign.is_database(path):
             return _database(scope, path)

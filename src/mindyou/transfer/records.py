@@ -1,4 +1,4 @@
-"""One record of another program's data, which a person may have edited by hand."""
+"""Reading JSON, fields and dates that a person may have edited by hand. What is ambiguous is refused."""
 
 import difflib
 import json
@@ -28,7 +28,7 @@ _FLAGS = {
 _NOTHING = ("", "null", "none")
 
 _WIDE = {"，": ",", "：": ":", "\u3000": " ", "\u00a0": " "}
-# A string that never closes takes the rest, which keeps the search linear.
+# An unclosed string matches to the end of the text, which keeps the search linear.
 _STRING = r'"(?:[^"\\]++|\\.)*+"?'
 _SLIPS = re.compile(rf"({_STRING})|//[^\n]*|([,，])(?=\s*+[\]}}])|[{''.join(_WIDE)}]", re.DOTALL)
 
@@ -52,7 +52,10 @@ _MONTHS = parserinfo()
 
 
 class Record:
-    """Keys match whatever their letter case, spaces and underscores. `notes` gathers what had to be passed over."""
+    """One record's fields, found whatever the letter case, spaces and underscores of their keys.
+
+    Each method reads a field as one type, or raises a refusal that names it. `notes` collects what was skipped.
+    """
 
     def __init__(self, value: object) -> None:
         if not isinstance(value, dict):
@@ -68,7 +71,7 @@ class Record:
         return folded(name) in self._values
 
     def require(self, *names: str) -> None:
-        """For keys whose absence would change the meaning, so that a misspelt one is not taken for an empty one."""
+        """Refuse the record unless it has one of these keys, so that a misspelt key is not read as an empty one."""
         if not any(map(self.has, names)):
             raise MindyouError("invalid_file", "transfer.missing", field=names[0], name=names[0])
 
@@ -85,10 +88,12 @@ class Record:
         return "" if value is None else str(value).strip()
 
     def word(self, name: str) -> str:
+        """Read a short value in lower case and half-width. `null` and `none` count as empty."""
         word = unicodedata.normalize("NFKC", self.text(name)[:200]).lower()
         return "" if word in _NOTHING else word
 
     def choice(self, name: str, meanings: Mapping[str, Meaning], default: Meaning | None = None) -> Meaning:
+        """Return what the field's word means. An empty field gives `default`, or is refused if there is none."""
         meaning = meanings.get(self.word(name)) if self.word(name) else default
         if meaning is None:
             value, known = shown(self.get(name)), ", ".join(meanings)
@@ -108,21 +113,22 @@ class Record:
         return float(self.word(name))
 
     def day(self, name: str, zone: str) -> date | None:
+        """Read a date. A time with an offset gives its date in `zone`."""
         if not self.word(name):
             return None
-        moment = read_stamp(self.text(name), name).moment()
+        moment = read_date(self.text(name), name).moment()
         return (moment.astimezone(zone_named(zone)) if moment.tzinfo else moment).date()
 
     def instant(self, name: str, zone: str | None = None) -> datetime:
-        """`zone` is for a stamp with no offset. Without it, such a stamp is refused."""
+        """Read a required time. One with no offset is read in `zone`, or refused if that is None."""
         self.require(name)
-        moment = read_stamp(self.text(name), name).moment()
+        moment = read_date(self.text(name), name).moment()
         if moment.tzinfo is None and zone is None:
             raise MindyouError("invalid_file", "transfer.no_offset", field=name, name=name, value=shown(self.get(name)))
         return arguments.in_utc(moment if moment.tzinfo else moment.replace(tzinfo=zone_named(zone or "UTC")))
 
     def incidental_instant(self, name: str, zone: str) -> datetime | None:
-        """A stamp that decides nothing, such as when the record was made. A bad one is not worth the reminder."""
+        """Read a time that decides nothing, such as when the record was made. A bad one gives None and a note."""
         try:
             return self.instant(name, zone) if self.word(name) else None
         except MindyouError as error:
@@ -138,12 +144,13 @@ def bad_value(name: str, value: object) -> MindyouError:
 
 
 def unknown_key(key: str, known: Iterable[str]) -> MindyouError:
+    """Make the refusal for an unknown key, suggesting the nearest known one."""
     nearest = difflib.get_close_matches(key[:100].lower(), known, n=1, cutoff=0)[0]
     return MindyouError("invalid_file", "transfer.unknown_key", key=shown(key), nearest=nearest)
 
 
 def peek(value: object, name: str) -> object:
-    """A field of something that may not be a record at all."""
+    """Return a field as `Record` would find it, or None if it is missing or the value is not a record."""
     if not isinstance(value, dict):
         return None
     return next((each for key, each in value.items() if folded(key) == folded(name)), None)
@@ -151,6 +158,7 @@ def peek(value: object, name: str) -> object:
 
 @lru_cache(maxsize=1024)
 def folded(key: str) -> str:
+    """Reduce a key to the form in which keys are compared."""
     return re.sub(r"[\s_-]", "", key[:200]).lower()
 
 
@@ -159,6 +167,7 @@ class _Repeated(ValueError):
 
 
 def parse_json(text: str, path: str) -> object:
+    """Parse JSON as people save it. Refuse a key with two values, and nesting past the limit."""
     try:
         document = _loads(text)
     except RecursionError:
@@ -181,7 +190,7 @@ def too_deep(path: str) -> MindyouError:
 
 
 def _loads(text: str) -> object:
-    """Full-width punctuation, `//` comments and a comma after the last item can mean only one thing."""
+    """Parse JSON, allowing full-width punctuation, `//` comments and a comma after the last item."""
     try:
         return json.loads(text, object_pairs_hook=_without_repeats, strict=False)
     except json.JSONDecodeError as error:
@@ -192,7 +201,7 @@ def _loads(text: str) -> object:
 
 
 def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
-    """Keeping only the last of two tasks with one key would lose the other unseen."""
+    """Build an object, refusing a key with two different values, since `json` would silently drop one."""
     found: dict[str, object] = {}
     for key, value in pairs:
         if found.setdefault(key, value) is not value and found[key] != value:
@@ -204,7 +213,9 @@ def _inside(value: object) -> list[object]:
     return list(value.values()) if isinstance(value, dict) else value if isinstance(value, list) else []
 
 
-class Stamp(NamedTuple):
+class WrittenDate(NamedTuple):
+    """A date as it was written, with its clock time if it had one."""
+
     day: date
     clock: time | None
     """Aware if an offset was written."""
@@ -213,19 +224,20 @@ class Stamp(NamedTuple):
         return datetime.combine(self.day, self.clock or time())
 
 
-def read_stamp(text: str, name: str) -> Stamp:
-    """`name` is the field's, for messages."""
+def read_date(text: str, name: str) -> WrittenDate:
+    """Read a date and an optional time in any common spelling. `name` is the field to name in a refusal."""
     words = " ".join(unicodedata.normalize("NFKC", text[:_LONGEST]).lower().split())
     found = next(filter(None, (form.fullmatch(words) for form in _DATES)), None)
     try:
         if found and len(text) <= _LONGEST and int(found["year"]) in _YEARS:
-            return Stamp(_day(found.groupdict(), text, name), _clock(found["clock"]) if found["clock"] else None)
+            return WrittenDate(_day(found.groupdict(), text, name), _clock(found["clock"]) if found["clock"] else None)
     except ValueError:
         pass
     raise MindyouError("invalid_file", "transfer.bad_date", field=name, name=name, value=shown(text))
 
 
 def _day(parts: dict[str, str], text: str, name: str) -> date:
+    """Build the date. In `a/b/2027`, the number over 12 is the day; if neither is, it is refused as ambiguous."""
     year, day = int(parts["year"]), int(parts["day"])
     if "either" not in parts:
         month = parts["month"]

@@ -1,4 +1,4 @@
-"""What a format's reader yields: rows, each of which is read, and may be refused, by itself."""
+"""The values that an import passes around: the rows that a format yields, and the report on them."""
 
 import hashlib
 import json
@@ -18,31 +18,35 @@ _IDENTIFIER = re.compile(r"rem_([0-9]{8}_[0-9]{6}_[0-9]{3})_([0-9]{1,16})")
 
 
 class Origin(NamedTuple):
-    """What tells an exported reminder again in the store that it came from."""
+    """The id and creation time that a reminder had in the store that exported it."""
 
     id: int
     created_at: datetime
 
 
 class Twin(NamedTuple):
-    """For a source that can give two records one id."""
+    """How to keep a record whose id another record may have too, as happens in Smart Reminder."""
 
     is_same: Callable[[Reminder], bool]
     """Whether the reminder that holds the alias came from this record."""
     alias: str
-    """What it goes by if not."""
+    """The alias to use if it did not."""
 
 
-class Arrival(NamedTuple):
+class IncomingReminder(NamedTuple):
+    """A reminder that was read from a source, with its history and any notes for the user."""
+
     reminder: Reminder
-    """Its id is the number that it would like to keep, or 0."""
+    """Its id is the one that it had in the source, which it keeps if that is free, or 0."""
     deliveries: Sequence[Delivery] = ()
     notes: Sequence[Phrase] = ()
     origin: Origin | None = None
     twin: Twin | None = None
 
 
-class RuleArrival(NamedTuple):
+class IncomingRule(NamedTuple):
+    """The text of a rule that was read from a source."""
+
     text: str
     file_name: str
     """Names it in messages, and gives the rule its name if the text does not."""
@@ -50,25 +54,29 @@ class RuleArrival(NamedTuple):
 
 
 class Change(NamedTuple):
-    """Anything that is neither a reminder nor a rule."""
+    """A row that is neither a reminder nor a rule, such as a setting. Calling `make` stores it."""
 
     make: Callable[[], object]
     is_setting: bool = True
 
 
 class Remark(NamedTuple):
-    """Nothing to take: it is there already, or is left behind on purpose."""
+    """A row with nothing to store: it is here already, or is left out on purpose."""
 
     notes: Sequence[Phrase] = ()
 
 
 class Row(NamedTuple):
+    """One item of a source. `read` parses it, or raises a refusal that affects no other row."""
+
     label: str
-    """Lets a person find it in the source."""
-    read: Callable[[], Arrival | RuleArrival | Change | Remark]
+    """Names the row in messages, so that a person can find it in the source."""
+    read: Callable[[], IncomingReminder | IncomingRule | Change | Remark]
 
 
 class Source(NamedTuple):
+    """The rows of one file."""
+
     path: str
     rows: Sequence[Row]
     last_id: int = 0
@@ -76,24 +84,30 @@ class Source(NamedTuple):
 
 
 def label(*parts: object) -> str:
+    """Join the parts into a short, one-line name for a row."""
     return shorten(one_line(clean(" ".join(str(part)[:200] for part in parts if part not in (None, "")))), 80)
 
 
-def digest(*parts: object) -> str:
-    """Part of stored aliases, so it must never change."""
+def fingerprint(*parts: object) -> str:
+    """Hash the parts into 20 hex digits. Stored aliases contain the result, so it must never change."""
     return hashlib.sha256(json.dumps(parts, default=str).encode()).hexdigest()[:20]
 
 
 def identifier(reminder: Reminder) -> str:
-    """It begins like one of Smart Reminder's ids, so that it serves there too."""
-    return f"rem_{stamp(reminder.created_at)}_{reminder.id}"
+    """Return the id by which a reminder is exported: `rem_<creation time>_<id>`.
+
+    It has the shape of Smart Reminder's ids, so it is valid there too.
+    """
+    return f"rem_{id_digits(reminder.created_at)}_{reminder.id}"
 
 
-def stamp(moment: datetime) -> str:
+def id_digits(moment: datetime) -> str:
+    """Write a time as it appears in a `rem_` id: `20270104_100000_123`."""
     return f"{moment:%Y%m%d_%H%M%S}_{moment.microsecond // 1000:03}"
 
 
 def origin_of(text: str) -> Origin | None:
+    """Parse what `identifier` wrote. Return None for any other text."""
     found = _IDENTIFIER.fullmatch(text)
     try:
         return found and Origin(int(found[2]), datetime.strptime(found[1], "%Y%m%d_%H%M%S_%f").replace(tzinfo=UTC))
@@ -101,25 +115,32 @@ def origin_of(text: str) -> Origin | None:
         return None
 
 
-def is_from(arrival: Arrival, stored: Reminder | None) -> bool:
-    """Two stores can make their first reminders in one millisecond, so an unedited one must have the same text too."""
-    if stored is None or arrival.origin != (stored.id, stored.created_at):
+def is_export_of(incoming: IncomingReminder, stored: Reminder | None) -> bool:
+    """Whether the incoming reminder is an export of this stored one.
+
+    Two stores can make their first reminders in one millisecond, so an unedited one must have the same text too.
+    """
+    if stored is None or incoming.origin != (stored.id, stored.created_at):
         return False
-    return stored.revision > 1 or arrival.reminder.revision > 1 or stored.text == arrival.reminder.text
+    return stored.revision > 1 or incoming.reminder.revision > 1 or stored.text == incoming.reminder.text
 
 
 class Place(NamedTuple):
+    """Where in the import something happened."""
+
     path: str
     row: str
     """Empty for the file as a whole, whose messages name it themselves."""
 
 
 class Comment(NamedTuple):
+    """A note or a refusal, with the row that it is about."""
+
     place: Place
     message: Phrase
 
     def say(self, language: Language) -> str:
-        """On one line and masked, since it may quote the source."""
+        """Return the place and the message on one line, with secrets masked because it may quote the source."""
         path, row = self.place
         text = (
             say(language, "transfer.at", path=path, row=row, cause=self.message) if row else self.message.say(language)
@@ -135,13 +156,15 @@ class Renumbered(NamedTuple):
 
 @dataclass
 class Report:
+    """What an import did, or in a dry run would do."""
+
     reminders: int = 0
     rules: int = 0
     settings: int = 0
     present: int = 0
     """Reminders and rules that were there already."""
     overdue: int = 0
-    """Of the reminders that were added."""
+    """How many of the added reminders are overdue."""
     renumbered: list[Renumbered] = field(default_factory=list)
     notes: list[Comment] = field(default_factory=list)
     refused: list[Comment] = field(default_factory=list)

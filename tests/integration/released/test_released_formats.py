@@ -76,7 +76,7 @@ def test_store_keeps_settings_channels_digest_and_tokens(opened, contents):
 
 def test_export_is_imported_whole(release, contents):
     with Runtime(owner=OWNER, clock=Clock("12:30")) as runtime:
-        importing.take(runtime.scope(), importing.recognise(runtime.scope(), str(release / "export.json")))
+        importing.import_sources(runtime.scope(), importing.recognise(runtime.scope(), str(release / "export.json")))
     fields = ("id", "text", "status", "next_at", "due_since", "kind", "time_zone", "bound")
     expected = [{field: each[field] for field in fields} for each in contents["reminders"]]
     with Engine(owner=OWNER) as engine:

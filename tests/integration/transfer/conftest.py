@@ -25,7 +25,7 @@ def bring(runtime, tmp_path):
             source = tmp_path / name
             source.write_bytes(content if isinstance(content, bytes) else content.encode())
         scope = into.scope()
-        return importing.take(scope, importing.recognise(scope, str(source)), **options)
+        return importing.import_sources(scope, importing.recognise(scope, str(source)), **options)
 
     return bring
 

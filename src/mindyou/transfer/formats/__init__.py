@@ -1,1 +1,1 @@
-"""One module for each format that is read or written."""
+"""One module for each file format: it reads the format into rows, and some also write it."""

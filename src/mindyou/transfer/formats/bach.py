@@ -12,7 +12,7 @@ from mindyou.rules.conditions import with_bach_condition
 from mindyou.rules.writing import to_markdown
 from mindyou.schedule.shown import shown
 from mindyou.transfer.records import Record, peek
-from mindyou.transfer.rows import Row, RuleArrival, Source, digest, label
+from mindyou.transfer.rows import IncomingRule, Row, Source, fingerprint, label
 
 _TRIGGERS: dict[str, Trigger] = {
     "always": "always",
@@ -34,14 +34,17 @@ def read(path: str, rows: Sequence[object]) -> Source:
     return Source(
         path,
         [
-            Row(label("id", peek(row, "id") or f"#{number}"), partial(_arrival, row, priorities))
+            Row(label("id", peek(row, "id") or f"#{number}"), partial(_read_row, row, priorities))
             for number, row in enumerate(rows, start=1)
         ],
     )
 
 
 def _priorities(rows: Sequence[object]) -> dict[float, int]:
-    """BACH's lowest comes first. Its usual 0 to 10 become 100 to 0; any other numbers are spread out in order."""
+    """Map each of BACH's priorities to a rule's. BACH puts the lowest first, and mindyou the highest.
+
+    The usual 0 to 10 become 100 to 0. Any other numbers are spread over that range in order.
+    """
     used = set()
     for row in rows:
         with suppress(MindyouError):
@@ -56,7 +59,7 @@ def _priority(record: Record) -> float:
     return _USUAL_PRIORITY if number is None else number
 
 
-def _arrival(row: object, priorities: Mapping[float, int]) -> RuleArrival:
+def _read_row(row: object, priorities: Mapping[float, int]) -> IncomingRule:
     record = Record(row)
     record.require("trigger_condition")
     if not record.text("message"):
@@ -65,8 +68,8 @@ def _arrival(row: object, priorities: Mapping[float, int]) -> RuleArrival:
     rule = with_bach_condition(Rule("", trigger, advice), record.text("trigger_value"))
     if rule.lacks_condition:
         raise MindyouError("invalid_file", "transfer.bach_never_fires", value=shown(record.get("trigger_value")))
-    # Rules of one priority go by name, as BACH's go by id. The digest keeps two installations apart.
-    name = f"bach_{int(record.number('id') or 0):05}_{digest(advice, trigger, rule.all_of, rule.any_of)[:6]}"
+    # Rules of one priority go by name, as BACH's go by id. The hash keeps two installations apart.
+    name = f"bach_{int(record.number('id') or 0):05}_{fingerprint(advice, trigger, rule.all_of, rule.any_of)[:6]}"
     rule = rule._replace(name=name, priority=priorities[_priority(record)], enabled=record.flag("active", True))
     crowded = len(priorities) > _HIGHEST + 1 and _priority(record) == min(priorities)
-    return RuleArrival(to_markdown(rule), f"{name}.md", [phrase("transfer.bach_crowded")] if crowded else [])
+    return IncomingRule(to_markdown(rule), f"{name}.md", [phrase("transfer.bach_crowded")] if crowded else [])

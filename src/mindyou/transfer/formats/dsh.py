@@ -20,7 +20,7 @@ from mindyou.schedule import arguments, build
 from mindyou.schedule.shown import shown
 from mindyou.transfer import import_reminders
 from mindyou.transfer.records import Record, parse_json, peek
-from mindyou.transfer.rows import Arrival, Row, Source, digest, label
+from mindyou.transfer.rows import IncomingReminder, Row, Source, fingerprint, label
 
 _VERSIONS = ("1", "2")
 _KINDS = {kind: kind for kind in ("after", "at", "every", "daily", "weekly", "cron", "rrule")}
@@ -45,19 +45,19 @@ def read(scope: Scope, path: str, document: object) -> Source:
     tasks = {} if tables == {} else peek(tables, "tasks")
     if not isinstance(tasks, dict):
         raise MindyouError("invalid_file", "transfer.no_list", path=path, name="tables.tasks")
-    return Source(path, [Row(label(key) or "?", partial(_arrival, scope, key, tasks[key])) for key in tasks])
+    return Source(path, [Row(label(key) or "?", partial(_read_row, scope, key, tasks[key])) for key in tasks])
 
 
 def read_table(scope: Scope, path: str, rows: Sequence[dict[str, object]]) -> Source:
     return Source(path, [Row(label(row["key"]) or "?", partial(_from_table, scope, row)) for row in rows])
 
 
-def _from_table(scope: Scope, row: dict[str, object]) -> Arrival:
+def _from_table(scope: Scope, row: dict[str, object]) -> IncomingReminder:
     record = Record(row)
-    return _arrival(scope, record.text("key"), parse_json(record.text("value"), "value"))
+    return _read_row(scope, record.text("key"), parse_json(record.text("value"), "value"))
 
 
-def _arrival(scope: Scope, key: str, value: object) -> Arrival:
+def _read_row(scope: Scope, key: str, value: object) -> IncomingReminder:
     task = Record(value)
     task.require("record")
     record = Record(task.get("record"))
@@ -66,9 +66,9 @@ def _arrival(scope: Scope, key: str, value: object) -> Arrival:
         record.text("prompt"), title=record.text("title") or None, conversation=conversation, bound=bool(conversation)
     )
     reading = Reading(_schedule(record, due, scope.settings.time_zone), due)
-    reminder = import_reminders.planned(scope, new, reading, task.incidental_instant("createdAt", "UTC"))
+    reminder = import_reminders.plan(scope, new, reading, task.incidental_instant("createdAt", "UTC"))
     old_id = (record.text("id") or key).lower()
-    alias = old_id if _UNIQUE_ID.fullmatch(old_id) else f"dsh:{digest(old_id, conversation, reminder.text)}"
+    alias = old_id if _UNIQUE_ID.fullmatch(old_id) else f"dsh:{fingerprint(old_id, conversation, reminder.text)}"
     reminder, history = _with_history(scope, task, reminder._replace(alias=alias))
     if status == "ended":
         reminder = import_reminders.finished(scope, reminder, "ended", history[-1].created_at if history else None)
@@ -77,10 +77,11 @@ def _arrival(scope: Scope, key: str, value: object) -> Arrival:
         reminder = reminder._replace(status="paused")
     if task.get("pendingDelivery") and due > scope.now:
         task.notes.append(phrase("transfer.dsh_pending"))
-    return import_reminders.caught_up(scope, Arrival(reminder, history, task.notes))
+    return import_reminders.caught_up(scope, IncomingReminder(reminder, history, task.notes))
 
 
 def _home(task: Record) -> str | None:
+    """Return the conversation that the task is bound to, or None if dsh would open a new one."""
     task.require("sessionId", "target")
     target = Record(task.get("target")) if task.get("target") else task
     kind = target.choice("kind", _TARGETS, "session")
@@ -91,7 +92,7 @@ def _home(task: Record) -> str | None:
 
 
 def _schedule(record: Record, due: datetime, own_zone: str) -> Schedule:
-    """`scheduledAt` is a point of the rule, so everything is built around it rather than around the present."""
+    """Build the schedule around `due`, which is one of its occurrences, so that an interval keeps its grid."""
     kind = record.choice("kind", _KINDS)
     if kind == "at":
         return build.at(due, own_zone)
@@ -115,6 +116,7 @@ def _weekdays(record: Record) -> object:
 
 
 def _with_history(scope: Scope, task: Record, reminder: Reminder) -> tuple[Reminder, list[Delivery]]:
+    """Read the task's delivery records, and note on the reminder that it has been delivered."""
     kept = task.get("deliveryHistory")
     written = peek(kept, "records") or ([task.get("lastDelivery")] if task.get("lastDelivery") else [])
     history: list[Delivery] = []
@@ -129,7 +131,7 @@ def _with_history(scope: Scope, task: Record, reminder: Reminder) -> tuple[Remin
         rounds[delivery.occurrence_at] += 1
     if not history:
         return reminder, []
-    # A first delivery that lies before every record is how a history shows that it is incomplete.
+    # mindyou calls a history incomplete when `first_delivery_at` is earlier than every record.
     incomplete = peek(kept, "earlierRecordsUnavailable") is True or peek(kept, "earlierRecordsPruned") is True
     first = min(delivery.created_at for delivery in history) - timedelta(milliseconds=incomplete)
     created_at = min(reminder.created_at, first)
@@ -137,7 +139,7 @@ def _with_history(scope: Scope, task: Record, reminder: Reminder) -> tuple[Remin
 
 
 def _delivery(scope: Scope, reminder: Reminder, record: Record) -> Delivery:
-    """dsh writes a record once the message is in the conversation, which is what `confirmed` means."""
+    """Read a delivery record. It is `confirmed`, because dsh writes one once the message has arrived."""
     home, at = reminder.conversation, record.instant("deliveredAt")
     destination = to_conversation(home) if home else ANY_CONVERSATION
     text = fields.text(record.text("prompt")) if record.text("prompt") else reminder.text

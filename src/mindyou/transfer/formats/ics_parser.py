@@ -1,4 +1,4 @@
-"""An iCalendar text as components and their properties.
+"""Parsing iCalendar text into components and properties, and finding the time zones that it names.
 
 icalendar reads each line. Its own grouping is not used, because one bad to-do makes it give up the whole file.
 """
@@ -27,7 +27,7 @@ _ITEMS = ("VEVENT", "VTODO", "VJOURNAL")
 
 _NAMES = {name.lower(): zone for name, zone in WINDOWS_TO_OLSON.items()} | {"gmt": "UTC", "z": "UTC"}
 _DEFINING = ("DTSTART", "TZOFFSETFROM", "TZOFFSETTO", "RRULE", "RDATE")
-# Any other rule could have dateutil walk through centuries by the second.
+# Only yearly rules are expanded. Any other could make dateutil walk through centuries by the second.
 _YEARLY = re.compile(r"FREQ=YEARLY(;(INTERVAL=1|WKST=\w\w|UNTIL=\w+|BYMONTH=\d\d?|BY(MONTH)?DAY=[-+\w,]{1,30}))*")
 _MOST_OBSERVANCES = 400
 _MOST_DEFINITIONS = 50
@@ -54,7 +54,7 @@ class Component:
     closed: bool = False
 
     def get(self, name: str) -> Property | None:
-        """The first one that has a value."""
+        """Return the first property of this name that has a value."""
         return next((each for each in self.properties.get(name, ()) if each.value.strip()), None)
 
     def text(self, name: str) -> str:
@@ -62,7 +62,7 @@ class Component:
 
 
 def components(text: str, path: str) -> list[Component]:
-    """The outermost ones."""
+    """Parse the text, and return its outermost components. Damage is marked on them, not raised."""
     stack = [Component("", 0)]
     for number, line in _unfolded(text):
         found = _property(line)
@@ -80,7 +80,7 @@ def components(text: str, path: str) -> list[Component]:
 
 
 def _begin(stack: list[Component], component: Component) -> None:
-    # One that lacks its END must not swallow those that follow.
+    # An event or a to-do that lacks its END must not swallow those that follow.
     while component.name in _ITEMS and stack[-1].name not in ("", "VCALENDAR"):
         stack.pop()
     stack[-1].children.append(component)
@@ -97,7 +97,7 @@ def _end(stack: list[Component], name: str, line: int) -> None:
 
 
 def _unfolded(text: str) -> list[tuple[int, str]]:
-    """Each with the number of the line on which it begins."""
+    """Join continued lines, and return each with the number of the line on which it begins."""
     pieces: list[tuple[int, list[str]]] = []
     for number, line in enumerate(text.split("\n"), start=1):
         if pieces and line[:1] in (" ", "\t"):
@@ -118,13 +118,15 @@ def _property(line: str) -> Property | None:
 
 
 class Zones:
+    """Finds the IANA zone that a calendar's TZID stands for."""
+
     def __init__(self, scope: Scope, definitions: list[Component]) -> None:
         self._scope = scope
         self._definitions = {each.text("TZID"): each for each in definitions}
         self._matched: dict[str, str | None] = {}
 
     def named(self, tzid: str) -> str:
-        """A calendar's own definition counts only for a name that is not known."""
+        """Return the zone by its IANA or Windows name, or failing that by the calendar's own definition."""
         definition = self._definitions.get(tzid)
         # Some programs put a prefix before the name: /mozilla.org/20050126_1/Asia/Shanghai.
         tails = ["/".join(tzid.split("/")[-parts:]) for parts in (3, 2)]
@@ -143,6 +145,7 @@ class Zones:
         raise MindyouError("invalid_time_zone", "transfer.unknown_zone", name=shown(tzid))
 
     def _with_the_same_clocks(self, definition: Component) -> str | None:
+        """Find a zone whose offsets match the definition for the next year, trying the owner's first."""
         today = self._scope.now.replace(hour=12, minute=0, tzinfo=None)
         days = [today + timedelta(days=ahead) for ahead in range(_DAYS_COMPARED)]
         try:
@@ -157,6 +160,7 @@ class Zones:
 
 
 def _offsets(definition: Component, days: list[datetime]) -> list[timedelta | None]:
+    """Return the definition's UTC offset on each of the days."""
     lines = ["BEGIN:VTIMEZONE", "TZID:defined"]
     for observance in definition.children:
         found = [each for name in _DEFINING for each in observance.properties.get(name, ())]

@@ -1,4 +1,4 @@
-"""iCalendar events and to-dos. An event that is over has ended; a to-do whose time has passed is overdue."""
+"""Importing iCalendar events and to-dos. A past event has ended, and a past to-do is overdue."""
 
 import re
 from collections.abc import Iterator
@@ -26,8 +26,8 @@ from mindyou.schedule.zones import zone_named
 from mindyou.transfer import import_reminders
 from mindyou.transfer.formats import ics_parser
 from mindyou.transfer.formats.ics_parser import Component, Property, Zones
-from mindyou.transfer.records import Record, read_stamp
-from mindyou.transfer.rows import Arrival, Row, Source, digest, label, origin_of
+from mindyou.transfer.records import Record, read_date
+from mindyou.transfer.rows import IncomingReminder, Row, Source, fingerprint, label, origin_of
 
 UID_SUFFIX = "@mindyou"
 PAUSED = "X-MINDYOU-PAUSED"
@@ -57,6 +57,8 @@ class Moment(NamedTuple):
 
 
 class Plan(NamedTuple):
+    """The schedule on which an item is brought up."""
+
     schedule: Schedule | None
     lead: timedelta | None = None
     """How long before the event its alarm comes."""
@@ -64,6 +66,8 @@ class Plan(NamedTuple):
 
 
 class Times:
+    """Works out when to bring up an event or a to-do, from its start or due time, its rule and its alarms."""
+
     def __init__(self, scope: Scope, zones: Zones, item: Component) -> None:
         self._scope, self._zones, self._item = scope, zones, item
         self._start = self.moment("DTSTART")
@@ -71,13 +75,14 @@ class Times:
         # Some programs spell "for ever" as the last year that there is.
         self._rule = re.sub(r"\s|UNTIL=9999\w+;?", "", item.text("RRULE").upper())
         self.main = self._end or self._start
-        """The time that the item is about."""
+        """A to-do's due time, or else the start."""
 
     def moment(self, name: str) -> Moment | None:
         found = self._item.get(name)
         return self._read(found) if found else None
 
     def plan(self) -> Plan:
+        """Use the first alarm that is still to come, or else the item's own time."""
         if self._rule:
             return self._repeating()
         alarms = self._alarms()
@@ -94,6 +99,7 @@ class Times:
         return Plan(build.at(self.main.instant, self._shown_zone()))
 
     def _repeating(self) -> Plan:
+        """Use the item's rule, shifted to its first alarm or its due time where the rule allows that."""
         anchor = self._start or self._end
         if anchor is None or self.main is None:
             raise MindyouError("invalid_file", "transfer.missing", name="DTSTART")
@@ -126,7 +132,7 @@ class Times:
         return build.rrule(text, now, anchor.zone, "shift")._replace(all_day=anchor.all_day)
 
     def _alarms(self) -> list[datetime]:
-        """For the first occurrence, earliest first."""
+        """Return the alarms of the first occurrence, earliest first."""
         alarms = [each for each in self._item.children if each.name == "VALARM"]
         triggers = [each.get("TRIGGER") for each in alarms if each.text("ACTION").upper() != "NONE"]
         return sorted({instant for trigger in triggers if trigger and (instant := self._alarm(trigger))})
@@ -146,7 +152,7 @@ class Times:
         return arguments.in_utc(base.local + days) + (length - days)
 
     def _read(self, found: Property) -> Moment:
-        stamp, zone = read_stamp(found.value.strip(), found.name), self._scope.settings.time_zone
+        stamp, zone = read_date(found.value.strip(), found.name), self._scope.settings.time_zone
         written, tzid = stamp.moment(), found.parameter("TZID")
         if stamp.clock is None:
             return Moment(written.replace(tzinfo=zone_named(zone)), zone, all_day=True)
@@ -156,7 +162,7 @@ class Times:
         return Moment(local, zone, all_day=False)
 
     def _shown_zone(self) -> str:
-        """Calendars write single events in UTC wherever their owner lives."""
+        """Return the item's zone or, for UTC, the owner's: calendars write single events in UTC anywhere."""
         return self.main.zone if self.main and self.main.zone != "UTC" else self._scope.settings.time_zone
 
 
@@ -172,7 +178,7 @@ def read(scope: Scope, path: str, text: str) -> Source:
         unique = len(key[0]) >= _UNIQUE_UID_CHARACTERS and key not in seen
         seen.add(key)
         name = label(f"{item.name}:{item.line}", mask(clean(item.text("SUMMARY")[:TEXT_CHARACTERS])))
-        rows.append(Row(name, partial(_arrival, scope, zones, item, unique)))
+        rows.append(Row(name, partial(_read_row, scope, zones, item, unique)))
     rows += [Row(f"VCALENDAR:{each.line}", partial(_refuse_damaged, each)) for each in calendars if _is_damaged(each)]
     return Source(path, rows)
 
@@ -187,7 +193,7 @@ def _refuse_damaged(component: Component) -> NoReturn:
     raise MindyouError("invalid_file", "transfer.ics_unclosed", name=component.name)
 
 
-def _arrival(scope: Scope, zones: Zones, item: Component, has_unique_uid: bool) -> Arrival:
+def _read_row(scope: Scope, zones: Zones, item: Component, has_unique_uid: bool) -> IncomingReminder:
     if item.name not in ("VEVENT", "VTODO"):
         raise MindyouError("invalid_file", "transfer.ics_other_kind")
     for part in filter(_is_damaged, (item, *item.children)):
@@ -201,18 +207,19 @@ def _arrival(scope: Scope, zones: Zones, item: Component, has_unique_uid: bool) 
     text = (item.text("DESCRIPTION") or item.text("SUMMARY")) if origin else _text(item, times, plan, record.notes)
     title = shorten(one_line(mask(clean(item.text("SUMMARY")[:TEXT_CHARACTERS]))), TITLE_CHARACTERS)
     new = NewReminder(text, title=title or None, until_done=is_todo, important=item.text("PRIORITY") in _IMPORTANT)
-    first = plan.schedule and first_occurrence(plan.schedule, scope.now, keeps_overdue=is_todo)
-    reminder = import_reminders.planned(
+    first = plan.schedule and _first_occurrence(plan.schedule, scope.now, keeps_overdue=is_todo)
+    reminder = import_reminders.plan(
         scope, new, Reading(plan.schedule, first), record.incidental_instant("CREATED", "UTC")
     )
     content = () if has_unique_uid else (title, item.text("DTSTART"), item.text("DUE"))
-    reminder = reminder._replace(alias=f"ics:{digest(uid, item.text('RECURRENCE-ID'), *content)}")
+    reminder = reminder._replace(alias=f"ics:{fingerprint(uid, item.text('RECURRENCE-ID'), *content)}")
     reminder = _with_status(scope, item, record, reminder)
     notes = [*record.notes, *(plan.notes if reminder.is_open else ()), *_left_out(item)]
-    return import_reminders.caught_up(scope, Arrival(reminder, notes=notes, origin=origin))
+    return import_reminders.caught_up(scope, IncomingReminder(reminder, notes=notes, origin=origin))
 
 
 def _with_status(scope: Scope, item: Component, record: Record, reminder: Reminder) -> Reminder:
+    """Close or pause the reminder as the item says, and end one that has no occurrence left."""
     completed = item.text("COMPLETED") or item.text("PERCENT-COMPLETE") == "100"
     status = record.choice("STATUS", _STATUSES, "done" if completed else "active")
     if reminder.schedule and reminder.scheduled_at is None and not reminder.repeats:
@@ -227,6 +234,7 @@ def _with_status(scope: Scope, item: Component, record: Record, reminder: Remind
 
 
 def _text(item: Component, times: Times, plan: Plan, notes: list[Phrase]) -> str:
+    """Join the summary, time, place and description into the reminder's text."""
     summary, description = item.text("SUMMARY"), item.text("DESCRIPTION")
     language = language_of(summary or description[:TEXT_CHARACTERS])
     lines = [
@@ -243,7 +251,7 @@ def _text(item: Component, times: Times, plan: Plan, notes: list[Phrase]) -> str
 
 
 def _when(times: Times, plan: Plan, language: Language) -> str:
-    """A reminder that comes at an alarm must still tell the time of the thing itself."""
+    """Say when the event itself is, for a reminder that comes at an alarm. Otherwise return nothing."""
     if not plan.lead or not plan.schedule or not times.main:
         return ""
     if not plan.schedule.repeats:
@@ -256,6 +264,7 @@ def _when(times: Times, plan: Plan, language: Language) -> str:
 
 
 def _left_out(item: Component) -> Iterator[Phrase]:
+    """Yield a note for each part of the item that is not imported."""
     for name, key in _LEFT_OUT.items():
         if found := item.properties.get(name):
             yield phrase(key, name=name, dates=label(",".join(each.value[:200] for each in found[:10])))
@@ -265,8 +274,8 @@ def _left_out(item: Component) -> Iterator[Phrase]:
         yield phrase("transfer.ics_override", date=label(item.text("RECURRENCE-ID")))
 
 
-def first_occurrence(schedule: Schedule, now: datetime, keeps_overdue: bool) -> datetime | None:
-    """None if nothing is left of it."""
+def _first_occurrence(schedule: Schedule, now: datetime, keeps_overdue: bool) -> datetime | None:
+    """Return the occurrence to wait for, or None if all are past. `keeps_overdue` returns the first anyway."""
     assert schedule.start
     since = occurrences.counts_from(schedule, now)
     # DTSTART is an occurrence even where the rule would not give it.

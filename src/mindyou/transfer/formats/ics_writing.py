@@ -1,4 +1,4 @@
-"""Reminders as an iCalendar file. What lies ahead is an event, since many calendars show no to-dos."""
+"""Exporting reminders as iCalendar. What lies ahead is an event, since many calendars show no to-dos."""
 
 import re
 from datetime import date, datetime, timedelta
@@ -30,7 +30,7 @@ class Written(NamedTuple):
 
 
 class _Text(icalendar.vText):
-    """icalendar would turn the `\\N` of `C:\\New` into a line break, and let control characters through."""
+    """Text with our own escaping: icalendar turns the `\\N` of `C:\\New` into a line break, and passes controls."""
 
     def to_ical(self) -> bytes:
         escaped = re.sub(r"\r\n?|\n", r"\\n", re.sub(r"[\\;,]", r"\\\g<0>", self))
@@ -38,6 +38,7 @@ class _Text(icalendar.vText):
 
 
 def write(scope: Scope, reminders: list[Reminder]) -> Written:
+    """Return the calendar, and a note for each series that had to be written as a list of dates."""
     notes: list[Phrase] = []
     items = [_item(scope, reminder, notes) for reminder in reminders]
     calendar = icalendar.Calendar()
@@ -45,7 +46,7 @@ def write(scope: Scope, reminders: list[Reminder]) -> Written:
     calendar.add("PRODID", "-//mindyou//mindyou//EN")
     calendar.subcomponents += items
     first = min([scope.now, *(each.scheduled_at for each in reminders if each.scheduled_at and each.repeats)])
-    # A calendar may not be empty.
+    # RFC 5545 requires at least one component, so an empty calendar gets a time zone.
     zones = sorted(calendar.get_used_tzids()) if items else ["UTC"]
     calendar.subcomponents[:0] = [
         icalendar.Timezone.from_tzid(zone, first_date=first.date() - _YEAR, last_date=scope.now.date() + 30 * _YEAR)
@@ -95,9 +96,9 @@ def _add_series(
     start: datetime,
     notes: list[Phrase],
 ) -> None:
-    """It starts at the next occurrence, so that a count becomes an end and the past is left out."""
+    """Add the series from its next occurrence on: as an RRULE if one fits, or else as a list of dates."""
     rule = _rule(schedule, start)
-    # An interval is counted in real time, which only UTC does.
+    # An interval counts elapsed time, so it is written in UTC, which has no clock changes.
     zone = schedule.zone if rule and schedule.kind != "every" else "UTC"
     item.add("DTSTART", _value(schedule, start, zone))
     if rule:
@@ -117,7 +118,7 @@ def _add_series(
 
 
 def _rule(schedule: Schedule, start: datetime) -> str | None:
-    """Without its end. None where no RRULE that begins at `start` gives the same occurrences."""
+    """Return the RRULE, without its end, that gives the schedule's occurrences from `start`, or None."""
     on_the_rule = occurrences.next_after(schedule._replace(on_gap="skip"), occurrences.just_before(start)) == start
     if schedule.workdays or schedule.kind == "lunar" or not on_the_rule:
         return None
@@ -138,6 +139,7 @@ def _rule(schedule: Schedule, start: datetime) -> str | None:
 
 
 def _from_cron(expression: str, all_day: bool) -> str | None:
+    """Return the RRULE for a cron expression, or None for one that sets both day fields."""
     cron = parse_cron(expression)
     if cron.either_day:
         return None

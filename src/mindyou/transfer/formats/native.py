@@ -1,4 +1,8 @@
-"""Writing mindyou's own export: all that an owner has, except secrets."""
+"""mindyou's own export: all that an owner has, except secrets. `native_models.py` defines the format.
+
+Importing one never changes what the owner already has. It is outside input, so its reminders and deliveries are checked
+to be ones that mindyou could have made.
+"""
 
 import json
 import os
@@ -32,20 +36,20 @@ from mindyou.store.outbox import DIGEST
 from mindyou.transfer import import_reminders, import_rules
 from mindyou.transfer.formats.native_models import FORMAT, ChannelV1, DeliveryV1, DigestV1, Document, ReminderV1, RuleV1
 from mindyou.transfer.records import Record, peek
-from mindyou.transfer.rows import Arrival, Change, Origin, Remark, Row, RuleArrival, Source, label
+from mindyou.transfer.rows import Change, IncomingReminder, IncomingRule, Origin, Remark, Row, Source, label
 
 VERSION = 1
 
 # A younger export is a move, and is copied exactly. An older one is a backup, whose pushes are out of date.
 _FRESH = timedelta(hours=1)
-_AT_ONCE = 200
+_DIGESTS_PER_ROW = 200
 
 _LONGEST_DIGEST = 1_000_000
 _MOST_CHANNELS = 100
 
 
 def write(scope: Scope, reminders: list[Reminder]) -> tuple[str, list[Phrase]]:
-    """Returns the text, and why any rule is missing from it.
+    """Return the export's text, and the reason for each rule that is missing from it.
 
     Deliveries are read after the reminders, so one that fires meanwhile is at worst still due, and never lost.
     """
@@ -60,8 +64,8 @@ def write(scope: Scope, reminders: list[Reminder]) -> tuple[str, list[Phrase]]:
         version=VERSION,
         exported_at=scope.now,
         last_reminder_id=transfer.last_reminder_id(db, owner),
-        # The zone may be only this machine's, but every date was meant in it.
-        settings={key: getattr(scope.settings, key) for key in ("time_zone", *chosen_settings(scope))},
+        # The zone is exported even if it is only the machine's, because the dates were meant in it.
+        settings={key: getattr(scope.settings, key) for key in ("time_zone", *_chosen_settings(scope))},
         channels=[ChannelV1.of(channel).dump() for channel in channels.of_owner(db, owner)],
         digest=plan and DigestV1(cron=plan.cron, channel=plan.channel).dump(),
         rules=[RuleV1(name=rule.name, text=storage.text_of(scope, rule)).dump() for rule in rules],
@@ -73,7 +77,7 @@ def write(scope: Scope, reminders: list[Reminder]) -> tuple[str, list[Phrase]]:
 
 
 def _laid_out(value: object) -> str:
-    """An item to a line, which suits grep and diff and keeps a large export small."""
+    """Write a value as JSON, a list with one item to a line, which suits grep and diff."""
     if isinstance(value, list) and value:
         return "[\n" + ",\n".join(f"    {json.dumps(item, ensure_ascii=False)}" for item in value) + "\n  ]"
     return json.dumps(value, ensure_ascii=False)
@@ -84,6 +88,7 @@ def recognises(document: object) -> bool:
 
 
 def read(scope: Scope, path: str, document: object) -> Source:
+    """Turn an export into rows. One with an unknown version or top-level key is refused whole."""
     top = Record(document)
     if top.word("version").removesuffix(".0") != str(VERSION):
         raise MindyouError("invalid_file", "transfer.unknown_version", path=path, version=shown(top.get("version")))
@@ -105,29 +110,31 @@ def _rows(scope: Scope, top: Document) -> list[Row]:
         *_each("rules", "name", top.rules, _rule),
         *_each("reminders", "id", in_order, partial(_reminder, scope, is_old)),
         *(
-            Row("digest_deliveries", partial(_past_digests, scope, sent[start : start + _AT_ONCE]))
-            for start in range(0, len(sent), _AT_ONCE)
+            Row("digest_deliveries", partial(_past_digests, scope, sent[start : start + _DIGESTS_PER_ROW]))
+            for start in range(0, len(sent), _DIGESTS_PER_ROW)
         ),
     ]
 
 
 def _each(
-    part: str, key: str, items: list[object], how: Callable[[object], Arrival | RuleArrival | Remark]
+    part: str, key: str, items: list[object], how: Callable[[object], IncomingReminder | IncomingRule | Remark]
 ) -> list[Row]:
+    """Make a row of each entry, labelled with the export's part and the entry's `key`."""
     return [Row(label(part, peek(item, key)), partial(how, item)) for item in items]
 
 
-def _reminder(scope: Scope, is_old: bool, written: object) -> Arrival:
+def _reminder(scope: Scope, is_old: bool, written: object) -> IncomingReminder:
     entry = ReminderV1.parse(written)
-    reminder = checked_reminder(entry.restore(scope.owner))
-    sent = [checked_delivery(each.restore(scope.owner, reminder.id)) for each in entry.deliveries]
-    arrival = Arrival(reminder, sent, origin=Origin(reminder.id, reminder.created_at))
+    reminder = _checked_reminder(entry.restore(scope.owner))
+    sent = [_checked_delivery(each.restore(scope.owner, reminder.id)) for each in entry.deliveries]
+    incoming = IncomingReminder(reminder, sent, origin=Origin(reminder.id, reminder.created_at))
     if not is_old:
-        return arrival
-    return import_reminders.caught_up(scope, arrival._replace(deliveries=[_unpushed(scope, each) for each in sent]))
+        return incoming
+    return import_reminders.caught_up(scope, incoming._replace(deliveries=[_unpushed(scope, each) for each in sent]))
 
 
 def _unpushed(scope: Scope, delivery: Delivery) -> Delivery:
+    """Return the delivery as an old backup restores it: never to be pushed."""
     if delivery.channel is not None and delivery.state == "waiting":
         return closing.withdrawn(delivery, "expired", scope.now)
     return delivery._replace(escalate_at=None)
@@ -135,7 +142,7 @@ def _unpushed(scope: Scope, delivery: Delivery) -> Delivery:
 
 def _past_digests(scope: Scope, written: list[object]) -> Change:
     restored = [DeliveryV1.parse(each).restore(scope.owner, DIGEST) for each in written]
-    history = [_unpushed(scope, checked_delivery(each)) for each in restored]
+    history = [_unpushed(scope, _checked_delivery(each)) for each in restored]
 
     def insert() -> None:
         with scope.db.transaction(scope.owner):
@@ -144,17 +151,18 @@ def _past_digests(scope: Scope, written: list[object]) -> Change:
     return Change(insert, is_setting=False)
 
 
-def _rule(written: object) -> RuleArrival:
+def _rule(written: object) -> IncomingRule:
     entry = RuleV1.parse(written)
-    return RuleArrival(entry.text, f"{fields.name(entry.name, 'name')}.md")
+    return IncomingRule(entry.text, f"{fields.name(entry.name, 'name')}.md")
 
 
 def _setting(scope: Scope, key: str, written: object) -> Change | Remark:
+    """Take a setting, unless the owner has chosen a value here."""
     key = config_keys.known(key)
     if key not in config_keys.OWNERS_KEYS:
         raise MindyouError("not_allowed", "config.operators_key", field=key, key=key)
     value, present = config_keys.read_value(key, written), getattr(scope.settings, key)
-    if key in chosen_settings(scope):
+    if key in _chosen_settings(scope):
         kept = phrase("transfer.setting_kept", present=shown(present), value=shown(value))
         return Remark([] if value == present else [kept])
     return (
@@ -163,6 +171,7 @@ def _setting(scope: Scope, key: str, written: object) -> Change | Remark:
 
 
 def _channel(scope: Scope, written: object) -> Remark:
+    """Tell the user how to add the channel again, since its address was not exported."""
     channel = ChannelV1.parse(written)
     if fields.name(channel.name, "name") in channels.names(scope.db, scope.owner):
         return Remark()
@@ -172,6 +181,7 @@ def _channel(scope: Scope, written: object) -> Remark:
 
 
 def _digest(scope: Scope, written: object) -> Change | Remark:
+    """Enable the digest, unless one is enabled or its channel is missing."""
     entry = DigestV1.parse(written)
     build.cron(entry.cron, scope.settings.time_zone)
     if digests.get(scope.db, scope.owner):
@@ -188,7 +198,8 @@ def _command(words: list[str], options: Mapping[str, object]) -> str:
     return shlex.join(["mindyou", *words, *given])
 
 
-def checked_reminder(reminder: Reminder) -> Reminder:
+def _checked_reminder(reminder: Reminder) -> Reminder:
+    """Return the reminder with its texts masked, or refuse one that mindyou could not have made."""
     for name in ("alias", "conversation", "raised_in"):
         if getattr(reminder, name) is not None:
             fields.name(getattr(reminder, name), name)
@@ -209,7 +220,8 @@ def checked_reminder(reminder: Reminder) -> Reminder:
     )
 
 
-def checked_delivery(delivery: Delivery) -> Delivery:
+def _checked_delivery(delivery: Delivery) -> Delivery:
+    """Return the delivery with its texts masked, or refuse one that mindyou could not have made."""
     kind, colon, name = delivery.destination.partition(":")
     _require(delivery, "destination", kind == ANY_CONVERSATION or kind + colon == CHANNEL_PREFIX)
     named = {"destination": name if colon else None, "conversation": delivery.conversation, "marker": delivery.marker}
@@ -225,7 +237,7 @@ def checked_delivery(delivery: Delivery) -> Delivery:
 
 
 def _checked_schedule(schedule: Schedule, made_at: datetime) -> Schedule:
-    """Its rule is built again, as it would be from a person's arguments."""
+    """Build the schedule again from its parts, as from a person's arguments, and refuse it if that differs."""
     kind, zone, start = schedule.kind, schedule.zone, schedule.start
     _require(schedule, "start", start is not None or kind in ("daily", "weekly", "cron", "lunar"))
     if kind == "at":
@@ -262,8 +274,8 @@ def _require(value: Reminder | Delivery | Schedule, name: str, holds: bool) -> N
         )
 
 
-def chosen_settings(scope: Scope) -> list[str]:
-    """The config file must be sound."""
+def _chosen_settings(scope: Scope) -> list[str]:
+    """List the settings that the owner has set, rather than left at their defaults. The config must be readable."""
     keys = set(state.read(scope.db, scope.owner, OWN_SETTINGS) or ())
     path = config_path(scope.runtime.home)
     if scope.owner == LOCAL and os.path.exists(path):
