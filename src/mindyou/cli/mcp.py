@@ -25,4 +25,5 @@ def mcp(session: Session, host: str | None, conversation: str | None) -> None:
         fields.name(conversation, "conversation")
     if host:
         record.restore_store_variables(registry.payloads(host).folder())
-    stdio.serve(session.runtime, registry.server(host) if host else None, conversation)
+    runtime = session.runtime
+    stdio.serve(runtime, registry.server(host) if host else None, conversation, session.language)

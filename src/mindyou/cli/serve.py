@@ -2,12 +2,14 @@
 
 import contextlib
 import logging
+import signal
 import sys
 from typing import TYPE_CHECKING
 
 import click
 
 from mindyou.cli.session import Session
+from mindyou.engine.server import availability
 
 if TYPE_CHECKING:
     from mindyou.web.site import Site
@@ -55,7 +57,9 @@ def serve(session: Session, bind: str, port: int, public_urls: tuple[str, ...]) 
             _greet(session, site)
             running.enter_context(watcher)
 
-        server.Server(site, start).run([listener])
+        http = server.Server(site, start)
+        with availability.stop_on_newer_format(runtime, lambda _: http.handle_exit(signal.SIGTERM, None)):
+            http.run([listener])
 
 
 def _greet(session: Session, site: "Site") -> None:

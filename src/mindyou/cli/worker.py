@@ -13,6 +13,7 @@ from mindyou.catalogue import say
 from mindyou.cli.session import Session
 from mindyou.cli.watching import Watcher
 from mindyou.engine.faults import log
+from mindyou.engine.server import availability
 from mindyou.engine.worker.loop import Worker
 from mindyou.model.errors import StoreUnreachableError
 
@@ -54,7 +55,8 @@ def worker(session: Session, once: bool) -> None:
             running.stop()
         watcher.print_news()
         return
-    with contextlib.nullcontext() if is_server else watcher:
+    stop_if_outdated = availability.stop_on_newer_format(runtime, lambda _: signals.append(signal.SIGTERM))
+    with stop_if_outdated, contextlib.nullcontext() if is_server else watcher:
         running.start()
         while not signals:
             time.sleep(0.25)

@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 from typing import NamedTuple
 
 from mindyou.language.secrets import mask
-from mindyou.model.errors import MindyouError
+from mindyou.model.errors import MindyouError, StoreMissingError
 from mindyou.model.text import clean, shorten
 
 _LARGEST_BYTES = 256 * 1024
@@ -33,7 +33,8 @@ def record(home: str, during: str, error: BaseException) -> None:
     """Never raises."""
     line = json.dumps({"at": datetime.now(UTC).isoformat(), "during": during, "cause": cause_of(error)})
     with contextlib.suppress(OSError):
-        os.makedirs(home, mode=0o700, exist_ok=True)
+        if not isinstance(error, StoreMissingError):
+            os.makedirs(home, mode=0o700, exist_ok=True)
         path = log_path(home)
         if os.path.exists(path) and os.path.getsize(path) > _LARGEST_BYTES:
             os.replace(path, f"{path}.old")

@@ -3,6 +3,7 @@
 import contextlib
 import os
 import signal
+import sys
 import threading
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -11,21 +12,24 @@ import anyio
 from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 
+from mindyou.catalogue import Language
 from mindyou.engine import faults
 from mindyou.engine.conversations import waking
 from mindyou.engine.runtime import Runtime, Scope
+from mindyou.engine.server import availability
 from mindyou.engine.tools import hookless
 from mindyou.engine.tools.tool import Caller
 from mindyou.engine.worker.loop import Worker
 from mindyou.hosts import adapter
 from mindyou.mcp import server
 from mindyou.mcp.timer import Timer
+from mindyou.model.errors import MindyouError
 
 _REST_AFTER_FAULT_SECONDS = 5
 
 
-def serve(runtime: Runtime, host: adapter.Server | None, conversation_id: str | None) -> None:
-    """Returns when the host closes the input or sends a signal."""
+def serve(runtime: Runtime, host: adapter.Server | None, conversation_id: str | None, language: Language) -> None:
+    """Serve until the host closes the input. A signal, or a store upgraded by a later mindyou, ends the process."""
     nameless = hookless.Nameless(os.getcwd())
     timer = Timer(runtime, host) if host else None
 
@@ -55,7 +59,13 @@ def serve(runtime: Runtime, host: adapter.Server | None, conversation_id: str | 
         if timer:
             running.enter_context(_repeating(runtime, waking.POLL_SECONDS, timer.tick, timer.release))
         _exit_on_signals(running.close)
-        anyio.run(_speak, server.build(identify))
+
+        def exit_with(error: MindyouError) -> None:
+            print(f"mindyou: {error.explain(language)}", file=sys.stderr, flush=True)
+            _exit(running.close, 1)
+
+        with availability.stop_on_newer_format(runtime, exit_with):
+            anyio.run(_speak, server.build(identify))
 
 
 async def _speak(mcp: Server[Any]) -> None:
@@ -67,12 +77,18 @@ def _exit_on_signals(clean_up: Callable[[], None]) -> None:
     def leave(*_: object) -> None:
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, signal.SIG_IGN)
-        clean_up()
-        # The SDK's reader blocks on stdin in a thread that nothing can cancel, and an orderly exit would wait for it.
-        os._exit(0)
+        _exit(clean_up, 0)
 
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, leave)
+
+
+def _exit(clean_up: Callable[[], None], status: int) -> None:
+    try:
+        clean_up()
+    finally:
+        # The SDK's reader blocks on stdin in a thread that nothing can cancel, and an orderly exit would wait for it.
+        os._exit(status)
 
 
 @contextlib.contextmanager

@@ -70,5 +70,9 @@ class StoreUnreachableError(StoreUnavailableError):
     """The store refused the connection, fell silent or went away. A commit that was under way may have been stored."""
 
 
+class StoreMissingError(StoreUnreachableError):
+    """The file of an open store has gone, as it does during a restore. Its folder must not be created again."""
+
+
 class StoreUnwritableError(StoreUnavailableError):
     """The store's disk is full, or the store is read-only. The call changed nothing, and reads may still work."""

@@ -85,6 +85,9 @@ class Database(Protocol):
     def erase_traces(self) -> None:
         """After a deletion, and outside any transaction: clear what the store's own files still hold of it."""
 
+    def check_format(self) -> None:
+        """Raise `store_too_new` if a later mindyou has upgraded the store. Every transaction checks this too."""
+
     def check_writable(self) -> None:
         """Commit a small write and remove it again. Raises what a real write would, such as `StoreUnwritableError`."""
 

@@ -6,6 +6,10 @@ SENTENCES = {
     "Check that the disk has room",
     "read_only": "the store {path} is read-only ({cause}); nothing was changed. "
     "Check that its folder is writable, and its files too",
+    "closed": "the store {path} has been closed; make a new Engine",
+    "missing": "the store {path} has been moved or deleted; nothing was changed. "
+    "Put it or a backup back, or run any mindyou command to start an empty one",
+    "replaced": "the store {path} was replaced during this change, which is not in the new one; repeat the change",
     "locked": "the store {path} is held by another process; try again, or end that process",
     "old_sqlite": "this Python has SQLite {found}, and mindyou needs {needed} or later; nothing was changed. "
     "Install mindyou on a newer Python, or set MINDYOU_DATABASE_URL to use PostgreSQL",

@@ -14,17 +14,20 @@ import psycopg
 from psycopg.pq import TransactionStatus
 
 from mindyou.model.errors import StoreUnavailableError
-from mindyou.store import state
+from mindyou.store import migrations, state
 from mindyou.store.database import WRITE_CHECK, Columns, Row, instant, plain
 from mindyou.store.postgres import schema
 from mindyou.store.postgres.connections import Address, Connection, Pool
 from mindyou.store.postgres.listener import CHANNEL, Watch
+
+_READ_FORMAT = "SELECT version FROM mindyou_schema"
 
 
 class _Transaction(threading.local):
     connection: Connection | None = None
     depth = 0
     announces = False
+    is_upgrading = False
 
 
 class PostgreSQL:
@@ -41,7 +44,7 @@ class PostgreSQL:
         self._open = _Transaction()
         self._kinds: dict[str, dict[str, str]] = {}
         try:
-            schema.upgrade(self)
+            self._upgrade()
         except BaseException:
             self.close()
             raise
@@ -82,13 +85,12 @@ class PostgreSQL:
 
     @contextlib.contextmanager
     def transaction(self, owner: str | None = None) -> Iterator[None]:
-        lock = "" if owner is None else f"; SELECT pg_advisory_xact_lock({lock_key(owner)})"
         savepoint = f"nested_{self._open.depth}" if self._open.depth else None
         with self._connection() as connection:
             self._open.connection = connection
             self._open.depth += 1
             try:
-                connection.execute((f"SAVEPOINT {savepoint}" if savepoint else "BEGIN") + lock, prepare=False)
+                self._begin(connection, savepoint, owner)
                 yield
                 self._finish(connection, savepoint)
             except BaseException:
@@ -127,6 +129,10 @@ class PostgreSQL:
     def erase_traces(self) -> None:
         """The server's vacuum and its log's retention decide this."""
 
+    def check_format(self) -> None:
+        for (version,) in self.rows(_READ_FORMAT):
+            migrations.require_known(version, self.location)
+
     def check_writable(self) -> None:
         state.write(self, state.EVERYONE, WRITE_CHECK, True)
         state.erase(self, state.EVERYONE, WRITE_CHECK)
@@ -148,6 +154,24 @@ class PostgreSQL:
                 yield connection
         except psycopg.Error as error:
             raise self._address.translate(error) from error
+
+    def _upgrade(self) -> None:
+        self._open.is_upgrading = True
+        try:
+            schema.upgrade(self)
+        finally:
+            self._open.is_upgrading = False
+
+    def _begin(self, connection: Connection, savepoint: str | None, owner: str | None) -> None:
+        """Start a transaction or a savepoint, lock the owner and check the store's format, in one round trip."""
+        statements = [f"SAVEPOINT {savepoint}" if savepoint else "BEGIN"]
+        if owner is not None:
+            statements.append(f"SELECT pg_advisory_xact_lock({lock_key(owner)})")
+        if savepoint or self._open.is_upgrading:
+            connection.execute("; ".join(statements), prepare=False)
+            return
+        for (version,) in connection.execute("; ".join([*statements, _READ_FORMAT]), prepare=False).set_result(-1):
+            migrations.require_known(version, self.location)
 
     def _finish(self, connection: Connection, savepoint: str | None) -> None:
         if connection.pgconn.transaction_status == TransactionStatus.INERROR:

@@ -33,10 +33,8 @@ def _version(db: Database) -> int:
     found = db.rows("SELECT version FROM mindyou_schema")
     if len(found) != 1:
         raise MindyouError("store_damaged", "postgres.damaged", location=db.location, cause="mindyou_schema")
-    version = int(found[0][0])
-    if version > migrations.latest():
-        raise MindyouError("store_too_new", "store.too_new", path=db.location, found=version, known=migrations.latest())
-    return version
+    migrations.require_known(found[0][0], db.location)
+    return int(found[0][0])
 
 
 def _begin(db: Database) -> None:

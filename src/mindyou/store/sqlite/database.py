@@ -1,4 +1,8 @@
-"""The default store: one private file."""
+"""`Database` on a SQLite file: one connection that a process's threads take in turn.
+
+Every call first checks that the path still names the files that are open. If a backup has taken their place, the
+store is opened again, so nothing is read from a deleted file or confirmed as written to one.
+"""
 
 from __future__ import annotations
 
@@ -9,9 +13,9 @@ from _thread import RLock, get_ident  # What `threading` hands out, without the 
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import nullcontext, suppress
 from datetime import datetime
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
-from mindyou.model.errors import StoreBusyError, StoreUnavailableError
+from mindyou.model.errors import StoreBusyError, StoreMissingError, StoreUnavailableError, StoreUnreachableError
 from mindyou.store import migrations, state
 from mindyou.store.database import UNLIMITED, WRITE_CHECK, Columns, Row, Wait, places, plain, time_limit
 
@@ -25,6 +29,8 @@ _RETRY_SECONDS = 0.001
 _GAP_SECONDS = 0.003
 _ERASE_TIMEOUT_SECONDS = 1
 _POLL_SECONDS = 0.2
+# A file that changed more recently may still be being copied into place, with its log to follow.
+_SETTLE_SECONDS = 0.5
 _LOG_PAGES = 8000
 _READS = ("SELECT", "WITH", "PRAGMA")
 _CONSTANTS: dict[object, str] = {None: "NULL", 0: "0"}
@@ -32,6 +38,13 @@ _CONSTANTS: dict[object, str] = {None: "NULL", 0: "0"}
 
 class _Busy(Exception):
     """Another thread or process has a lock that the attempt needed."""
+
+
+class _Inodes(NamedTuple):
+    """Which files the store's path and its write-ahead log's path name. None stands for no file."""
+
+    store: int | None
+    log: int | None
 
 
 class SQLite:
@@ -50,21 +63,19 @@ class SQLite:
         self._writer: int | None = None
         """The thread whose transaction is open."""
         self._yielding = (0, 0.0)
-        self._connection = self._open()
+        self._inodes: _Inodes | None = None
+        """The files that are open. None if the connection is closed."""
+        self._openings = 0
+        self._is_opening = False
+        self._is_closed = False
         try:
-            if self.version() != migrations.latest():
-                from mindyou.store.sqlite.file import upgrade
+            if not os.path.exists(path):
+                from mindyou.store.sqlite.file import create
 
-                upgrade(self)
-            self.run("PRAGMA synchronous = FULL")
-            self.run("PRAGMA secure_delete = ON")
-            # A burst touches pages all over the file: keep a batch of them in memory.
-            self.run("PRAGMA temp_store = MEMORY")
-            self.run("PRAGMA cache_size = -16000")
-            self.run(f"PRAGMA wal_autocheckpoint = {_LOG_PAGES}")
-        except BaseException:
-            self.close()
-            raise
+                create(path)
+        except (OSError, sqlite3.Error) as error:
+            raise self._refusal(error) from error
+        self._open()
 
     def version(self) -> int:
         return int(self.rows("PRAGMA user_version")[0][0])
@@ -107,26 +118,32 @@ class SQLite:
 
     def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
         try:
-            if kind is None:
-                self.run("RELEASE nested" if self._depth > 1 else "COMMIT")
+            if kind is None and self._depth == 1:
+                self.run("COMMIT")
+                self._require_same_files()
+            elif kind is None:
+                self.run("RELEASE nested")
             elif self._depth > 1 and self._connection.in_transaction:
                 self.run("ROLLBACK TO nested")
                 self.run("RELEASE nested")
         finally:
-            self._depth -= 1
-            if not self._depth:
-                self._writer = None
             try:
-                if not self._depth and self._connection.in_transaction:
+                if self._depth == 1 and self._connection.in_transaction:
                     self.run("ROLLBACK")
             finally:
+                self._depth -= 1
+                if not self._depth:
+                    self._writer = None
                 self._lock.release()
 
     def take_free(self, owners: Sequence[str]) -> Sequence[str]:
         return owners
 
     def change_stamp(self) -> object:
-        return self._when_free(lambda: (self.rows("PRAGMA data_version"), self._connection.total_changes), writes=False)
+        def stamp() -> object:
+            return self._openings, self.rows("PRAGMA data_version"), self._connection.total_changes
+
+        return self._when_free(stamp, writes=False)
 
     def lease_clock(self, now: datetime) -> datetime:
         return now
@@ -147,6 +164,9 @@ class SQLite:
         with suppress(StoreUnavailableError), time_limit(_ERASE_TIMEOUT_SECONDS):
             self._when_free(self._empty_log, writes=True)
 
+    def check_format(self) -> None:
+        self.version()  # Every call checks it.
+
     def check_writable(self) -> None:
         state.write(self, state.EVERYONE, WRITE_CHECK, os.urandom(8).hex())
         state.erase(self, state.EVERYONE, WRITE_CHECK)
@@ -156,20 +176,71 @@ class SQLite:
 
     def close(self) -> None:
         with self._lock:
-            self._connection.close()
+            self._is_closed = True
+            self._disconnect()
 
-    def _open(self) -> sqlite3.Connection:
+    def _open(self) -> None:
+        """Connect to the file that is at the path now, and upgrade its format if that is an older one."""
         try:
-            if not os.path.exists(self.location):
-                from mindyou.store.sqlite.file import create
-
-                create(self.location)
+            found = os.stat(self.location)
             # A store is complete from the moment it has its name, and SQLite would take an empty file for a new one.
-            if not os.path.getsize(self.location):
+            if not found.st_size:
                 raise sqlite3.DatabaseError("the file is empty")
-            return sqlite3.connect(self.location, timeout=0, isolation_level=None, check_same_thread=False)
+            self._connection = sqlite3.connect(self.location, timeout=0, isolation_level=None, check_same_thread=False)
         except (OSError, sqlite3.Error) as error:
             raise self._refusal(error) from error
+        self._is_opening = True
+        try:
+            if self.version() != migrations.latest():
+                from mindyou.store.sqlite.file import upgrade
+
+                upgrade(self)
+            self.run("PRAGMA synchronous = FULL")
+            self.run("PRAGMA secure_delete = ON")
+            # A burst touches pages all over the file: keep a batch of them in memory.
+            self.run("PRAGMA temp_store = MEMORY")
+            self.run("PRAGMA cache_size = -16000")
+            self.run(f"PRAGMA wal_autocheckpoint = {_LOG_PAGES}")
+        except BaseException:
+            self._connection.close()
+            raise
+        finally:
+            self._is_opening = False
+        self._inodes = _Inodes(found.st_ino, self._inodes_at_path().log)
+        self._openings += 1
+
+    def _reopen_if_changed(self) -> None:
+        """Open the store again if its files were replaced or its format has changed. A newer format is refused."""
+        if self._is_closed:
+            raise StoreUnavailableError("store.closed", path=self.location)
+        is_in_place = self._inodes == self._inodes_at_path()
+        if is_in_place and self._connection.execute("PRAGMA user_version").fetchall() == [(migrations.latest(),)]:
+            return
+        self._disconnect()
+        try:
+            changed_at = os.stat(self.location).st_ctime
+        except OSError:
+            raise StoreMissingError("store.missing", path=self.location) from None
+        if abs(time.time() - changed_at) < _SETTLE_SECONDS:
+            raise _Busy
+        self._open()
+
+    def _require_same_files(self) -> None:
+        """After a commit: raise if it went to files that have been replaced meanwhile."""
+        if not self._is_opening and self._inodes != self._inodes_at_path():
+            raise StoreUnreachableError("store.replaced", path=self.location)
+
+    def _inodes_at_path(self) -> _Inodes:
+        return _Inodes(_inode(self.location), _inode(f"{self.location}-wal"))
+
+    def _disconnect(self) -> None:
+        opened, self._inodes = self._inodes, None
+        if opened == self._inodes_at_path():
+            self._connection.close()
+        elif opened:
+            from mindyou.store.sqlite.file import abandon
+
+            abandon(self._connection, self.location, *opened)
 
     def _begin(self) -> None:
         """Start a transaction or a savepoint, and keep other threads off the connection until `__exit__`."""
@@ -180,12 +251,17 @@ class SQLite:
         self._writer = get_ident()
 
     def _execute(self, sql: str, parameters: Sequence[object]) -> tuple[list[Row], int]:
+        writes = not sql.lstrip().startswith(_READS)
+
         def execute() -> tuple[list[Row], int]:
             self._require_intact_transaction()
             cursor = self._connection.execute(sql, plain(parameters))
-            return cursor.fetchall(), cursor.rowcount
+            result = cursor.fetchall(), cursor.rowcount
+            if writes and not self._depth:
+                self._require_same_files()
+            return result
 
-        return self._when_free(execute, writes=not sql.lstrip().startswith(_READS))
+        return self._when_free(execute, writes=writes)
 
     def _execute_many(self, sql: str, rows: Iterable[Sequence[object]]) -> None:
         # An open transaction is joined without a savepoint, which would copy every page that the rows touch.
@@ -233,6 +309,8 @@ class SQLite:
         if not self._lock.acquire(timeout=-1 if seconds == UNLIMITED else seconds):
             raise _Busy
         try:
+            if not self._depth and not self._is_opening:
+                self._reopen_if_changed()
             return action()
         except sqlite3.Error as error:
             if getattr(error, "sqlite_errorname", "").startswith("SQLITE_BUSY"):
@@ -245,6 +323,13 @@ class SQLite:
         from mindyou.store.sqlite.file import refusal
 
         return refusal(self.location, error)
+
+
+def _inode(path: str) -> int | None:
+    try:
+        return os.stat(path).st_ino
+    except OSError:
+        return None
 
 
 def _terms(columns: Columns) -> tuple[dict[str, str], list[Sequence[object]]]:

@@ -62,7 +62,7 @@ def snapshot(path: str, copy: str) -> None:
     """A private copy of the store as last committed, whoever is writing to it."""
     at_fault = path
     try:
-        with contextlib.closing(sqlite3.connect(f"{pathlib.Path(path).as_uri()}?mode=ro", uri=True)) as source:
+        with contextlib.closing(_connect_read_only(path)) as source:
             _checked(path, source.execute("PRAGMA user_version").fetchone()[0])
             at_fault = copy
             _create_private(copy)
@@ -70,6 +70,47 @@ def snapshot(path: str, copy: str) -> None:
                 source.backup(target)
     except (OSError, sqlite3.Error) as error:
         raise refusal(at_fault, error) from error
+
+
+def abandon(connection: sqlite3.Connection, path: str, store_inode: int | None, log_inode: int | None) -> None:
+    """Close a connection whose files are no longer all at `path`, keeping its log out of the store that is there now.
+
+    SQLite pairs a store with its log by name alone, and would apply the old log to a restored file.
+    """
+    with contextlib.ExitStack() as stack, contextlib.suppress(OSError, sqlite3.Error):
+        if _is_at(path, store_inode):
+            # Only the log has gone. The last connection to close copies its log into the store, unless it is
+            # read-only. So let a read-only one be the last.
+            reader = stack.enter_context(contextlib.closing(_connect_read_only(path)))
+            stack.callback(connection.close)
+            reader.execute("PRAGMA user_version")
+        else:
+            stack.callback(connection.close)
+            if _is_at(f"{path}-wal", log_inode):
+                _remove_log(connection, path, log_inode)
+
+
+def _remove_log(connection: sqlite3.Connection, path: str, log_inode: int | None) -> None:
+    connection.execute("PRAGMA busy_timeout = 100")
+    with contextlib.suppress(sqlite3.Error):
+        # The old file may have been moved aside to be kept, so give it the log's changes first.
+        connection.execute("PRAGMA wal_checkpoint(FULL)").fetchall()
+        # Other processes that had it open do the same. The lock keeps them from removing the new store's log.
+        connection.execute("BEGIN IMMEDIATE")
+    if _is_at(f"{path}-wal", log_inode):
+        os.unlink(f"{path}-wal")
+        os.unlink(f"{path}-shm")
+
+
+def _is_at(path: str, inode: int | None) -> bool:
+    try:
+        return os.stat(path).st_ino == inode
+    except OSError:
+        return False
+
+
+def _connect_read_only(path: str) -> sqlite3.Connection:
+    return sqlite3.connect(f"{pathlib.Path(path).as_uri()}?mode=ro", uri=True)
 
 
 def refusal(path: str, error: Exception) -> MindyouError:
@@ -87,8 +128,7 @@ def refusal(path: str, error: Exception) -> MindyouError:
 
 
 def _checked(path: str, version: int) -> int:
-    if version > migrations.latest():
-        raise MindyouError("store_too_new", "store.too_new", path=path, found=version, known=migrations.latest())
+    migrations.require_known(version, path)
     if version < 1:
         raise MindyouError("store_damaged", "store.foreign", path=path)
     return version
