@@ -3,6 +3,7 @@
 import click
 
 from mindyou.cli.session import Session
+from mindyou.cli.worker import open_even_if_down
 from mindyou.engine.reminders import fields
 from mindyou.hosts import record, registry
 
@@ -25,5 +26,5 @@ def mcp(session: Session, host: str | None, conversation: str | None) -> None:
         fields.name(conversation, "conversation")
     if host:
         record.restore_store_variables(registry.payloads(host).folder())
-    runtime = session.runtime
-    stdio.serve(runtime, registry.server(host) if host else None, conversation, session.language)
+    open_even_if_down(session)
+    stdio.serve(session.runtime, registry.server(host) if host else None, conversation, session.language)

@@ -8,8 +8,11 @@ from typing import TYPE_CHECKING
 
 import click
 
+from mindyou.catalogue import say
 from mindyou.cli.session import Session
+from mindyou.cli.worker import open_even_if_down
 from mindyou.engine.server import availability
+from mindyou.model.errors import MindyouError
 
 if TYPE_CHECKING:
     from mindyou.web.site import Site
@@ -40,7 +43,9 @@ def serve(session: Session, bind: str, port: int, public_urls: tuple[str, ...]) 
     from mindyou.engine.worker.loop import Worker
     from mindyou.web import logs, server
 
-    runtime = session.scope().runtime
+    if faults := open_even_if_down(session).faults:
+        raise MindyouError("invalid_config", "config.faulty", cause=faults[0])
+    runtime = session.runtime
     with contextlib.ExitStack() as running:
         listener = running.enter_context(server.listen(bind, port))
         site = server.site_at(runtime, listener, public_urls)
@@ -72,4 +77,4 @@ def _greet(session: Session, site: "Site") -> None:
     session.say("web.open")
     click.echo(f"\n  {access.sign_in_address(site)}\n")
     if site.exposed and not site.public_urls:
-        session.warn(site.runtime.scope().say("web.exposed"))
+        session.warn(say(session.language, "web.exposed"))

@@ -13,9 +13,11 @@ from mindyou.catalogue import say
 from mindyou.cli.session import Session
 from mindyou.cli.watching import Watcher
 from mindyou.engine.faults import log
+from mindyou.engine.runtime import Runtime
 from mindyou.engine.server import availability
 from mindyou.engine.worker.loop import Worker
 from mindyou.model.errors import StoreUnreachableError
+from mindyou.model.settings import Settings
 
 _RETRY_SECONDS = 1.0
 
@@ -63,6 +65,19 @@ def worker(session: Session, once: bool) -> None:
         running.stop()
     if not is_server:
         session.say("worker.stopped")
+
+
+def open_even_if_down(session: Session) -> Settings:
+    """Give the session a runtime and return its settings. If PostgreSQL is down, say so and use the config file's."""
+    session.runtime = Runtime(extra_rules=session.extra_rules, connect_later=True)
+    try:
+        settings = session.runtime.scope().settings
+    except StoreUnreachableError as error:
+        settings = availability.settings_without_store(session.runtime)
+        cause = error.explain(settings.language)
+        click.echo(say(settings.language, "worker.serving_without_store", cause=cause), err=True)
+    session.language = settings.language
+    return settings
 
 
 def _once_reachable(session: Session, until: Callable[[], bool]) -> Watcher | None:

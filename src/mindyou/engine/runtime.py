@@ -31,6 +31,7 @@ class Runtime:
         owner: str | None = None,
         clock: Clock | None = None,
         extra_rules: str | None = None,
+        connect_later: bool = False,
     ) -> None:
         self.home = home_folder(home)
         self.owner = checked_owner(owner or os.environ.get("MINDYOU_OWNER") or LOCAL)
@@ -39,7 +40,7 @@ class Runtime:
         self.user_home = os.path.expanduser("~")
         self._clock = clock or (lambda: datetime.now(UTC))
         self.started_at = self.now()
-        self.db = connect(self.home, database_url or os.environ.get("MINDYOU_DATABASE_URL"))
+        self.db = connect(self.home, database_url or os.environ.get("MINDYOU_DATABASE_URL"), connect_later)
 
     def now(self) -> datetime:
         now = self._clock()

@@ -11,9 +11,11 @@ from mcp.server.lowlevel import Server
 
 from mindyou.engine import faults
 from mindyou.engine.runtime import Scope
+from mindyou.engine.server import availability
 from mindyou.engine.tools import hookless, toolbox
 from mindyou.engine.tools.tool import Caller
 from mindyou.hosts import stamps
+from mindyou.model.errors import StoreUnavailableError
 from mindyou.model.event import Host
 
 Context = ServerRequestContext[Any, Any]
@@ -47,9 +49,14 @@ def named_caller(context: Context, host: Host) -> Caller | None:
 
 
 def _listing(scope: Scope) -> types.ListToolsResult:
+    try:
+        language = scope.settings.language
+    except StoreUnavailableError:
+        # A host lists the tools once, so a failure here would leave it with none for the whole conversation.
+        language = availability.settings_without_store(scope.runtime).language
     listed = []
     for tool in toolbox.TOOLS:
-        told = toolbox.definition(tool, scope.settings.language)
+        told = toolbox.definition(tool, language)
         hints = types.ToolAnnotations(read_only_hint=True) if tool.read_only else None
         listed.append(
             types.Tool(

@@ -6,9 +6,13 @@ from mindyou.model.errors import MindyouError, StoreUnavailableError
 from mindyou.store.database import Database
 
 
-def connect(home: str, url: str | None) -> Database:
+def connect(home: str, url: str | None, later: bool = False) -> Database:
+    """Open PostgreSQL if there is a URL, or else the file in `home`. Its tables are created or upgraded as needed.
+
+    With `later`, PostgreSQL is first contacted by the first call, so the store can be opened while it is down.
+    """
     if url:
-        return connect_shared(url)
+        return connect_shared(url, later)
     from mindyou.store.sqlite.database import SQLite
 
     return SQLite(local_path(home))
@@ -18,11 +22,11 @@ def local_path(home: str) -> str:
     return os.path.join(home, "mindyou.db")
 
 
-def connect_shared(url: str) -> Database:
+def connect_shared(url: str, later: bool = False) -> Database:
     if not url.startswith(("postgresql://", "postgres://")):
         raise MindyouError("invalid_config", "postgres.other_url", field="database_url")
     try:
         from mindyou.store.postgres.database import PostgreSQL
     except ImportError as error:
         raise StoreUnavailableError("postgres.no_driver") from error
-    return PostgreSQL(url)
+    return PostgreSQL(url, later)

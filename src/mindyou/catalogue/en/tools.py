@@ -14,6 +14,8 @@ SENTENCES = {
     "foreign": "reminder {id} is bound to another conversation; it can be edited only there, or with "
     "`mindyou edit {id}`",
     "internal_error": "mindyou failed, and the call may not have taken effect; `mindyou doctor` shows why",
+    "store_unavailable": "mindyou cannot use its database right now, and the call may not have taken effect. "
+    "Tell the user, and try again later; `mindyou doctor` shows why",
     "nag_seconds": "Once due, repeat at this interval until it is done.",
     "needless_argument": "the action {action} takes no {name}; nothing was changed",
     "no_reminder": "there is no reminder with that id; reminder_list shows those there are",

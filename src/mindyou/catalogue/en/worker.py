@@ -2,6 +2,7 @@ SENTENCES = {
     "started": "mindyou is running, and prints what falls due. Ctrl-C stops it.",
     "empty": ('There are no open reminders. In another terminal, try: mindyou add "stretch in 10 seconds"'),
     "waiting": "{cause}.\nThe worker starts as soon as it can connect. Ctrl-C stops it.",
+    "serving_without_store": "{cause}.\nRequests are refused until it can connect.",
     "stopped": "Stopped.",
     "due": "Due #{id}: {title}",
     "nag": "Still not done #{id}: {title}",

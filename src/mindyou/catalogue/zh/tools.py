@@ -13,6 +13,8 @@ SENTENCES = {
     "every_seconds": "按此间隔重复，至少 60 秒。",
     "foreign": "提醒 {id} 绑定在另一个对话里；只能在那里修改，或使用 `mindyou edit {id}`",
     "internal_error": "mindyou 出错了，这次调用可能没有生效；`mindyou doctor` 会说明原因",
+    "store_unavailable": "mindyou 暂时无法使用数据库，这次调用可能没有生效。"
+    "请告诉用户，稍后再试；`mindyou doctor` 会说明原因",
     "nag_seconds": "到点后按此间隔反复提醒，直到完成。",
     "needless_argument": "{action} 不接受 {name}；没有做任何修改",
     "no_reminder": "没有这个 id 的提醒；可以用 reminder_list 查看",

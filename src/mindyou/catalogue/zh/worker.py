@@ -2,6 +2,7 @@ SENTENCES = {
     "started": "mindyou 正在运行，到期的提醒会显示在这里。按 Ctrl-C 停止。",
     "empty": '现在没有进行中的提醒。在另一个终端里试试：mindyou add "10秒后提醒我伸个懒腰"',
     "waiting": "{cause}。\n连接成功后会自动开始工作。按 Ctrl-C 停止。",
+    "serving_without_store": "{cause}。\n连上之前，请求都会被拒绝。",
     "stopped": "已停止。",
     "due": "到期 #{id}：{title}",
     "nag": "仍未完成 #{id}：{title}",

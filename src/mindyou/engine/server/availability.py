@@ -1,14 +1,22 @@
-"""How `worker`, `serve` and `mcp` live with changes to their store that outlast one call."""
+"""What `worker`, `serve` and `mcp` do while their store is down, or after a later mindyou has upgraded it."""
 
 import contextlib
 import threading
 from collections.abc import Callable, Iterator
 
 from mindyou.engine.runtime import Runtime
+from mindyou.engine.settings import config_file
+from mindyou.engine.settings.loading import config_path
 from mindyou.model.errors import MindyouError
+from mindyou.model.settings import Settings
 from mindyou.store.database import time_limit
 
 _CHECK_SECONDS = 1.0
+
+
+def settings_without_store(runtime: Runtime) -> Settings:
+    """The config file's settings, without the owner's own choices, which are in the store."""
+    return Settings(**config_file.read(config_path(runtime.home)))
 
 
 @contextlib.contextmanager

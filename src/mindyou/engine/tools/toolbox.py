@@ -10,7 +10,7 @@ from mindyou.engine.reminders import fields
 from mindyou.engine.runtime import Scope
 from mindyou.engine.tools import owned, rules, schedules
 from mindyou.engine.tools.tool import Arguments, Caller, Tool
-from mindyou.model.errors import MindyouError
+from mindyou.model.errors import MindyouError, StoreUnavailableError
 from mindyou.model.text import clean
 from mindyou.schedule.shown import shown
 
@@ -49,7 +49,8 @@ def call(scope: Scope, caller: Caller, name: str, arguments: Arguments) -> str:
         if isinstance(error, MindyouError) and error.code not in _STORE_CODES:
             return _encoded({"code": error.code, "message": error.explain(language)})
         faults.record(scope.runtime.home, f"tool {name}", error)
-        return _encoded({"code": "internal_error", "message": say(language, "tools.internal_error")})
+        key = "tools.store_unavailable" if isinstance(error, StoreUnavailableError) else "tools.internal_error"
+        return _encoded({"code": "internal_error", "message": say(language, key)})
 
 
 def _run(scope: Scope, caller: Caller, name: str, arguments: Arguments) -> object:

@@ -36,15 +36,17 @@ class PostgreSQL:
     # An owner's own transaction waits for the batch that holds them.
     batch = 150
 
-    def __init__(self, url: str) -> None:
+    def __init__(self, url: str, later: bool = False) -> None:
         self._address = Address(url)
         self.location = self._address.location
         self._pool = Pool(self._address)
         self._watch = Watch(self._address)
         self._open = _Transaction()
         self._kinds: dict[str, dict[str, str]] = {}
+        self._is_upgraded = False
         try:
-            self._upgrade()
+            if not later:
+                self._upgrade()
         except BaseException:
             self.close()
             raise
@@ -147,6 +149,9 @@ class PostgreSQL:
 
     @contextlib.contextmanager
     def _connection(self) -> Iterator[Connection]:
+        """Lend this thread's transaction's connection, or else one from the pool. Driver errors become ours."""
+        if not self._is_upgraded and not self._open.is_upgrading:
+            self._upgrade()
         try:
             held = self._open.connection
             with contextlib.nullcontext(held) if held else self._pool.borrowed() as connection:
@@ -159,6 +164,7 @@ class PostgreSQL:
         self._open.is_upgrading = True
         try:
             schema.upgrade(self)
+            self._is_upgraded = True
         finally:
             self._open.is_upgrading = False
 
