@@ -1,4 +1,4 @@
-"""`mindyou rules`. The project is the current folder."""
+"""The `mindyou rules` commands. The project is the current folder."""
 
 import os
 import sys
@@ -36,7 +36,7 @@ _OPTIONS = (
 
 
 def _event_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Gives the command `event`, which is None if none of the options was used."""
+    """Add the options that describe an event, and pass the command their `event`, or None if none is used."""
 
     @wraps(command)
     def with_event(*given: Any, **options: Any) -> None:
@@ -85,6 +85,7 @@ def _print_saved(session: Session, saved: ParsedRule) -> None:
 
 
 def _print_markdown(text: str) -> None:
+    """Print a rule's text without control characters, since a project's files may hold anything."""
     click.echo(
         "".join(character for character in text.rstrip() if character.isprintable() or character in "\n\t\u3000")
     )
@@ -95,6 +96,7 @@ def _print_refusal(session: Session, message: Phrase) -> None:
 
 
 def _sentence(session: Session, message: Phrase) -> str:
+    """Return a message in the user's language, on one line."""
     return one_line(message.say(session.language))
 
 
@@ -305,7 +307,9 @@ def show_stats(session: Session) -> None:
     print_table(scope.say("rules.cli_stats_headings").split("|"), rows)
 
 
-def _switch(name: str, enabled: bool, key: str, summary: str) -> None:
+def _add_switch_command(name: str, enabled: bool, key: str, summary: str) -> None:
+    """Add `rules enable` or `rules disable`. `key` names the sentence that confirms it."""
+
     @rules.command(name, help=f"{summary}\n\n\b\nmindyou rules {name} write_large_file")
     @click.argument("rule_name", metavar="NAME")
     @json_option
@@ -316,8 +320,8 @@ def _switch(name: str, enabled: bool, key: str, summary: str) -> None:
         print_json(views.rule_view(scope, rule)) if session.json else session.say(key, name=rule.name)
 
 
-_switch("enable", True, "rules.cli_enabled", "Switch a rule on.")
-_switch("disable", False, "rules.cli_disabled", "Switch a rule off, and keep it.")
+_add_switch_command("enable", True, "rules.cli_enabled", "Switch a rule on.")
+_add_switch_command("disable", False, "rules.cli_disabled", "Switch a rule off, and keep it.")
 
 
 @rules.command()

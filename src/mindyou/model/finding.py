@@ -1,4 +1,4 @@
-"""One line of `doctor`'s report."""
+"""The result of one of `doctor`'s checks."""
 
 from typing import Literal, NamedTuple
 
@@ -8,5 +8,5 @@ from mindyou.catalogue import Phrase
 class Finding(NamedTuple):
     topic: str
     level: Literal["ok", "warning", "problem"]
-    """A problem is something that loses or blocks reminders now."""
+    """`problem` means that reminders are being lost or blocked now. Anything less is a `warning`."""
     message: Phrase

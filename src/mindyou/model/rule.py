@@ -1,4 +1,4 @@
-"""Rules, their drafts, and what they have done."""
+"""Rules, their drafts, and the records of their firing."""
 
 import json
 from datetime import datetime
@@ -49,7 +49,7 @@ _EVENTS: dict[Trigger, tuple[EventKind, ...]] = {
 
 
 class Condition(NamedTuple):
-    """Holds if the field passes the operator with any of the values. A field that the event lacks fails."""
+    """A test of one field. It holds if the operator accepts any of the values, and fails if the field is absent."""
 
     field: str
     operator: Operator
@@ -57,6 +57,8 @@ class Condition(NamedTuple):
 
 
 class Rule(NamedTuple):
+    """Advice, and the conditions on an event under which it is injected."""
+
     name: str
     trigger: Trigger
     advice: str
@@ -75,28 +77,32 @@ class Rule(NamedTuple):
 
     @property
     def always_on(self) -> bool:
-        """It goes with every prompt, and is not counted among an event's rules."""
+        """Whether it repeats on every prompt that it matches, outside the limit on rules per event."""
         return self.trigger in ("always", "time_based")
 
     @property
     def lacks_condition(self) -> bool:
-        """Its trigger means nothing without a condition, so it never fires."""
+        """Whether its trigger needs a condition and it has none. Such a rule never fires."""
         needs_one = self.trigger in ("user_intent", "pattern", "format_issue", "time_based")
         return needs_one and not self.all_of and not self.any_of
 
     @property
     def events(self) -> tuple[EventKind, ...]:
+        """The kinds of event on which it can fire."""
         if self.trigger == "user_intent" and any(condition.field == "file_path" for condition in self.any_of):
             return ("prompt", "before_tool")
         return _EVENTS[self.trigger]
 
     @property
     def conditions(self) -> str:
-        """When it fires, as a text that is equal for rules that are written alike."""
+        """Its trigger and conditions as one text, which is equal for rules that differ only in their order."""
         return json.dumps([self.trigger, sorted(self.all_of), sorted(self.any_of)])
 
     def may_fire(self, seconds_since_fired: float | None) -> bool:
-        """Restraint. Pass None if it has not fired since the conversation began or was last compacted."""
+        """Whether `repeat` and the cooldown let the rule fire now.
+
+        Pass None if it has not fired since the conversation began or was last compacted.
+        """
         if seconds_since_fired is None:
             return True
         return seconds_since_fired >= self.cooldown if self.cooldown else self.repeat or self.always_on
@@ -114,12 +120,14 @@ class Rule(NamedTuple):
 
 
 class Draft(NamedTuple):
+    """A proposed rule that waits for its advice and for the user's decision."""
+
     owner: str
     id: int
     rule: Rule
     """Its advice is empty until someone writes it."""
     example: Event
-    """The case that gave rise to it, shortened and masked. Its folder is the project that it came from."""
+    """The event that it was drafted from, shortened and masked. Its folder is the project that it came from."""
     created_at: datetime
     state: Literal["new", "offered", "cancelled"]
     """A cancelled draft is kept without its example, so that the same is not offered again."""
@@ -127,16 +135,17 @@ class Draft(NamedTuple):
 
     @property
     def pattern(self) -> str:
+        """The pattern that was drafted for the event's text."""
         return (self.rule.all_of + self.rule.any_of)[-1].values[0]
 
 
 class Mark(NamedTuple):
-    """One rule in one conversation."""
+    """What one rule has done in one conversation."""
 
     owner: str
     conversation: str
     agent: str
-    """A sub-agent's id, or empty: each has a context of its own."""
+    """A sub-agent's id, or empty for the main agent. Each has its own context, and so its own marks."""
     name: str
     updated_at: datetime
     fired_at: datetime | None = None
@@ -144,12 +153,14 @@ class Mark(NamedTuple):
     came_back: bool = False
     """Its error has happened again since it fired."""
     held_for: Literal["event", "prompt"] | None = None
-    """It has matched, and waits for the next of these that can carry it."""
+    """Its advice could not be injected when it matched, and waits for the next event or the next prompt."""
     continued: bool = False
-    """It has made the present turn go on."""
+    """Its advice made the agent continue the present turn. That is allowed once in a turn."""
 
 
 class Tally(NamedTuple):
+    """How often one rule has fired, over all of an owner's conversations."""
+
     name: str
     fired: int = 0
     came_back: int = 0

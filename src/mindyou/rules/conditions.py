@@ -1,4 +1,7 @@
-"""Reading a rule's conditions."""
+"""Reading a rule's conditions, and checking their keywords, time windows and patterns.
+
+They come as `condition` (mini_agent's mapping), `conditions` (hookify's list) or BACH's `trigger_value`.
+"""
 
 import math
 import re
@@ -13,7 +16,9 @@ from mindyou.rules.front_matter import Entry, Source, nearest, spelling
 from mindyou.rules.patterns import Budget, OutOfTime, compiled, from_glob, plain_alternatives
 
 
-class Meaning(NamedTuple):
+class ConditionKey(NamedTuple):
+    """What a key under `condition` tests, and the triggers with which it can be used."""
+
     field: str
     operator: Operator
     triggers: tuple[Trigger, ...]
@@ -21,21 +26,24 @@ class Meaning(NamedTuple):
 
 _TOOLS: tuple[Trigger, ...] = ("tool_error", "post_tool", "pre_tool", "on_task")
 FIELDS = {
-    "tool_name": Meaning("tool_name", "regex_match", _TOOLS),
-    "error_pattern": Meaning("event_text", "regex_match", ("tool_error",)),
-    "error_category": Meaning("error_category", "one_of", ("tool_error",)),
-    "output_pattern": Meaning("event_text", "regex_match", ("post_tool",)),
-    "argument_pattern": Meaning("arguments", "regex_match", _TOOLS),
-    "keywords": Meaning("user_prompt", "has_keyword", ("user_intent",)),
-    "intent_pattern": Meaning("user_prompt", "regex_match", ("user_intent",)),
-    "keyword": Meaning("user_prompt", "regex_match", ("user_intent",)),
-    "text_pattern": Meaning("event_text", "regex_match", ("pattern",)),
-    "issue_type": Meaning("issue_type", "regex_match", ("format_issue",)),
-    "paths": Meaning("file_path", "glob_match", (*_TOOLS, "user_intent")),
-    "time_window": Meaning("local_time", "within", get_args(Trigger)),
+    "tool_name": ConditionKey("tool_name", "regex_match", _TOOLS),
+    "error_pattern": ConditionKey("event_text", "regex_match", ("tool_error",)),
+    "error_category": ConditionKey("error_category", "one_of", ("tool_error",)),
+    "output_pattern": ConditionKey("event_text", "regex_match", ("post_tool",)),
+    "argument_pattern": ConditionKey("arguments", "regex_match", _TOOLS),
+    "keywords": ConditionKey("user_prompt", "has_keyword", ("user_intent",)),
+    "intent_pattern": ConditionKey("user_prompt", "regex_match", ("user_intent",)),
+    "keyword": ConditionKey("user_prompt", "regex_match", ("user_intent",)),
+    "text_pattern": ConditionKey("event_text", "regex_match", ("pattern",)),
+    "issue_type": ConditionKey("issue_type", "regex_match", ("format_issue",)),
+    "paths": ConditionKey("file_path", "glob_match", (*_TOOLS, "user_intent")),
+    "time_window": ConditionKey("local_time", "within", get_args(Trigger)),
 }
 LIKE_A_TYPO = 0.8
 _GLOB = re.compile(r"(?:\{[^{}]*\}|[^,，])+")
+_CLOCK = r"(\d{1,2})(?:[:.](\d\d)(?::\d\d)?)?(am|pm)?"
+_WINDOW = re.compile(rf"{_CLOCK}(?:[-~〜–—−]+|to|至|到){_CLOCK}", re.ASCII)
+_PATTERN_SIZE = 20_000
 _LISTED_FIELDS = (
     *("tool_name", "event_text", "user_prompt", "error_category", "local_time", "arguments"),
     *("command", "file_path", "new_text", "old_text", "content", "new_string", "old_string", "reason", "transcript"),
@@ -43,23 +51,28 @@ _LISTED_FIELDS = (
 
 
 def is_alternative(trigger: Trigger, condition: Condition) -> bool:
-    """A prompt needs only one of its keywords and patterns."""
+    """Whether the condition belongs in `any_of`: a prompt needs only one of a rule's keywords and patterns."""
     return trigger == "user_intent" and condition.field != "local_time"
 
 
 def read_fields(entries: list[Entry], trigger: Trigger, source: Source) -> list[Condition]:
+    """Read the keys under `condition`.
+
+    A key that does not fit the trigger gives a warning. It is an error if it looks like a typo, or if the rule would
+    fire on almost anything without it.
+    """
     conditions = []
-    strays = []
+    misfits = []
     for entry in entries:
         if entry.key in FIELDS and not source.texts(entry):
             continue
         if entry.key in FIELDS and trigger in FIELDS[entry.key].triggers:
             conditions.append(_read_field(entry, source))
         else:
-            strays.append(entry)
+            misfits.append(entry)
     fitting = [key for key, meaning in FIELDS.items() if trigger in meaning.triggers]
     is_narrow = any(condition.field not in ("tool_name", "local_time") for condition in conditions)
-    for entry in strays:
+    for entry in misfits:
         names = {"key": entry.key, "trigger": trigger, "near": nearest(entry.key, fitting)}
         # Ignoring the field would make the rule fire where its author meant it not to.
         if not is_narrow or (entry.key not in FIELDS and nearest(entry.key, fitting, LIKE_A_TYPO)):
@@ -69,12 +82,14 @@ def read_fields(entries: list[Entry], trigger: Trigger, source: Source) -> list[
 
 
 def read_list(entry: Entry, source: Source) -> list[Condition]:
+    """Read `conditions`: a list of mappings with `field`, `operator` and `pattern`."""
     if not isinstance(entry.value, list):
         raise source.error(entry.line, "rules.bad_conditions")
     return [_read_item(item, source) for item in entry.value]
 
 
 def read_condition(field: str, operator: Operator, entry: Entry, source: Source) -> Condition:
+    """Return a condition with the entry's values, split and checked as the operator requires."""
     values = source.texts(entry)
     if operator == "regex_match":
         # Unquoted, `[Errno 2]` is a list to YAML and a character class to the engine.
@@ -148,22 +163,17 @@ def _window(text: str, entry: Entry, source: Source) -> str:
     return window
 
 
-_CLOCK = r"(\d{1,2})(?:[:.](\d\d)(?::\d\d)?)?(am|pm)?"
-_WINDOW = re.compile(rf"{_CLOCK}(?:[-~〜–—−]+|to|至|到){_CLOCK}", re.ASCII)
-_PATTERN_SIZE = 20_000
-
-
 def _split_keywords(text: str) -> tuple[str, ...]:
     return tuple(word for part in re.split("[,，、;；\n]", text) if (word := part.strip()))
 
 
 def _looks_like_pattern(keyword: str) -> bool:
-    """mini_agent's `keyword` is a pattern, but most often holds plain words such as `git`, `node.js` or `c++`."""
+    """Whether mini_agent's `keyword` is meant as a pattern, and not as words such as `node.js` or `c++`."""
     return bool(re.search(r"[\\\[\](){}*?^$]|(?<!\+)\+(?!\+)", keyword))
 
 
 def _time_window(text: str) -> str | None:
-    """As `HH:MM-HH:MM`, or None if it is not one."""
+    """Return a window such as `9am-5pm` as `HH:MM-HH:MM`, or None if it is unreadable or ambiguous."""
     found = _WINDOW.fullmatch("".join(unicodedata.normalize("NFKC", text).lower().split()))
     if not found:
         return None
@@ -178,6 +188,7 @@ def _time_window(text: str) -> str | None:
 
 
 def _check_pattern(pattern: str, line: int, source: Source) -> None:
+    """Raise if the pattern is invalid or too large. Warn if an empty alternative makes it match everything."""
     source.pattern_size += len(pattern)
     if source.pattern_size > _PATTERN_SIZE or source.pattern_size + (copies := _copies(pattern)) > _PATTERN_SIZE:
         raise source.error(line, "rules.pattern_too_large", "limit_exceeded", limit=_PATTERN_SIZE)
@@ -185,7 +196,7 @@ def _check_pattern(pattern: str, line: int, source: Source) -> None:
     plain = plain_alternatives(pattern)
     if plain is None:
         try:
-            # Past the cache, which would otherwise fill with patterns that never run.
+            # Bypass the cache, which would otherwise fill with patterns that never run.
             compiled.__wrapped__(pattern)
         except (regex.error, RecursionError, OverflowError, ValueError, KeyError) as error:
             raise source.error(line, "rules.bad_pattern", pattern=pattern, problem=str(error)) from error
@@ -201,14 +212,17 @@ def _matches_empty_text(pattern: str) -> bool:
 
 
 def _copies(pattern: str) -> int:
-    """The engine unrolls counted repeats as it compiles, and no timeout covers that."""
+    """Estimate how far counted repeats enlarge a pattern. The engine unrolls them, and compiling has no timeout."""
     on_groups = [int(count) or 1 for count in re.findall(r"\)\s*\{\s*(\d{1,12})", pattern)]
     on_others = [int(count) for count in re.findall(r"(?<!\))\{\s*(\d{1,12})", pattern)]
     return math.prod(on_groups) * max([1, *on_others])
 
 
 def with_bach_condition(rule: Rule, value: str) -> Rule:
-    """A value that cannot be read leaves the rule without its condition, so that it never fires."""
+    """Return the rule with BACH's `trigger_value` as its condition.
+
+    A value that cannot be read leaves the rule without a condition, so that it never fires.
+    """
     if rule.trigger == "time_based" and (window := _time_window(value)):
         return rule._replace(all_of=(Condition("local_time", "within", (window,)),))
     if rule.trigger == "user_intent" and (words := _split_keywords(value)):

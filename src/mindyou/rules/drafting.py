@@ -1,4 +1,4 @@
-"""Drafting a rule from one event, and checking the draft."""
+"""Drafting a rule's name and condition from one event, and checking a draft. The agent or user writes the advice."""
 
 import os
 import re
@@ -39,14 +39,15 @@ _FILLER = re.compile(
     re.IGNORECASE,
 )
 _EXCEPTION = re.compile(r"(?:E +)?[\w.]+(?:Error|Exception)\b[^:]{0,40}: \S")
-_SIGNS = (
+_ERROR_SIGNS = (
     re.compile(r"\b(?:error|fatal|panic)(?: ?\[?[a-z]*\d+\]?)?:|错误[:：]", re.IGNORECASE),
     re.compile(
         r"error|fail|denied|refused|cannot|can't|unable|invalid|not found|no such|失败|错误|无法", re.IGNORECASE
     ),
     re.compile(r"warn|deprecat|警告", re.IGNORECASE),
 )
-_PARTICULAR = re.compile(
+# The parts of a line that differ from one occurrence of an error to the next.
+_VARYING = re.compile(
     r"""
       (?P<secret> (?<![A-Za-z])(?:password|passwd|secret|token|api[_-]?key)["']?[=:]\ ?[!-~]+ | bearer\ [!-~]+ )
     | (?P<text>   [\w.+-]*(?:\*{3,}|•{3,})[\w.*•-]* | \[(?:redacted|masked)[^\]]*\]
@@ -61,16 +62,21 @@ _PARTICULAR = re.compile(
     re.VERBOSE | re.IGNORECASE | re.ASCII,
 )
 _STANDS_FOR = {"secret": r"[^\n]+?", "text": r"[^\n]+?", "number": r"v?\d[\d.:,-]*"}
-_DULL_WORDS = frozenset(
+_STOP_WORDS = frozenset(
     ["the", "a", "an", "is", "was", "to", "of", "in", "on", "for", "error", "fatal", "please", "me"]
 )
+_LEAST_FIXED_CHARACTERS = 6
+_CONTENT_FIELDS = ("event_text", "user_prompt")
 
 
 def draft_rule(event: Event, advice: str = "", taken: Collection[str] = ()) -> Rule:
-    """Mask secrets in the event first. The name differs from all in `taken`."""
+    """Return a rule that fires on events like this one, with a name that is not in `taken`.
+
+    The caller must have masked the event's secrets.
+    """
     if event.kind not in TRIGGERS:
         raise MindyouError("invalid_argument", "rules.cannot_draft_event", field="event")
-    pattern, words = _generalised(_telling_line(event))
+    pattern, words = _generalised(_key_line(event))
     if not words.strip():
         raise MindyouError("invalid_argument", "rules.nothing_to_draft", field="text")
     name = _name(words, taken)
@@ -83,33 +89,35 @@ def draft_rule(event: Event, advice: str = "", taken: Collection[str] = ()) -> R
 
 
 def with_pattern(draft: Rule, pattern: str) -> Rule:
+    """Return the draft with another pattern in place of the drafted one."""
     if draft.any_of:
         return draft._replace(any_of=(draft.any_of[-1]._replace(values=(pattern,)),))
     return draft._replace(all_of=(*draft.all_of[:-1], draft.all_of[-1]._replace(values=(pattern,))))
 
 
-def _telling_line(event: Event) -> str:
+def _key_line(event: Event) -> str:
+    """Return the line that best identifies the event: an error's cause, or a message's first real sentence."""
     lines = [line.strip()[:_LONGEST_LINE] for line in clean(head_and_tail(event.text)).splitlines()]
     lines = [line for line in lines if any(map(str.isalpha, _COLOUR.sub("", line)))]
     if event.kind in ("prompt", "output"):
         sentences = [part for line in lines[:20] for part in re.split(r"[。！？；]|[.!?;](?: |$)", line)]
         return next((part for part in sentences if len(part.encode()) >= 12), lines[0] if lines else "")
     shown = {_COLOUR.sub("", line).strip(): line for line in lines}
-    telling = [line for line in shown if not _FILLER.match(line)] or list(shown)
+    informative = [line for line in shown if not _FILLER.match(line)] or list(shown)
     # A traceback ends with its cause, while a compiler's first error causes the rest.
-    found = [line for line in reversed(telling) if _EXCEPTION.match(line)]
-    for sign in _SIGNS:
-        found = found or [line for line in telling if sign.search(line)]
-    line = (found or telling[-1:] or [""])[0]
+    found = [line for line in reversed(informative) if _EXCEPTION.match(line)]
+    for sign in _ERROR_SIGNS:
+        found = found or [line for line in informative if sign.search(line)]
+    line = (found or informative[-1:] or [""])[0]
     return shown.get(line, "")
 
 
 def _generalised(line: str) -> tuple[str, str]:
-    """A pattern for lines like this one, and the words that it keeps."""
+    """Return a pattern for lines like this one, and the words that it keeps. Paths, ids and numbers may vary."""
     pieces: list[tuple[str, str]] = []
     for part in _COLOUR.split(line):
         position = 0
-        for found in _PARTICULAR.finditer(part):
+        for found in _VARYING.finditer(part):
             pieces.append((part[position : found.start()], _STANDS_FOR[found.lastgroup or "text"]))
             position = found.end()
         pieces.append((part[position:], r"[^\n]*?"))
@@ -118,7 +126,7 @@ def _generalised(line: str) -> tuple[str, str]:
         return "", ""
     pattern = words = gap = ""
     for kept, next_gap in pieces[worded[0] : worded[-1] + 1]:
-        # Gaps with nothing but punctuation between them become one, which cannot backtrack against itself.
+        # Merge wildcards that have only punctuation between them: neighbouring wildcards make a pattern slow.
         if not any(map(str.isalpha, kept)):
             gap = _STANDS_FOR["text"]
             continue
@@ -132,8 +140,9 @@ def _generalised(line: str) -> tuple[str, str]:
 
 
 def _name(words: str, taken: Collection[str]) -> str:
+    """Make a name from the first few meaningful words, numbered if it is taken."""
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", words).lower()
-    parts = [part[:16] for part in re.findall(r"[^\W_]+", spaced.replace("'", "")) if part not in _DULL_WORDS]
+    parts = [part[:16] for part in re.findall(r"[^\W_]+", spaced.replace("'", "")) if part not in _STOP_WORDS]
     stem = "_".join(list(dict.fromkeys(parts))[:6])[:48].rstrip("_") or "rule"
     used = {name.casefold() for name in taken}
     name, number = stem, 1
@@ -143,12 +152,11 @@ def _name(words: str, taken: Collection[str]) -> str:
     return name
 
 
-_SHORTEST = 6
-_CONTENT_FIELDS = ("event_text", "user_prompt")
-
-
 def check_draft(draft: Rule, case: Event, existing: Sequence[Rule], now: datetime) -> list[Phrase]:
-    """Its faults; none if it is sound. The advice may still be empty."""
+    """Return the reasons to refuse a draft, if any. Its advice may still be empty.
+
+    It must be readable, fire on `case`, not fire on ordinary text, and repeat no existing rule or name.
+    """
     try:
         read_rule(to_markdown(draft._replace(advice=draft.advice or "-")), file_name(draft.name))
     except MindyouError as error:
@@ -168,7 +176,7 @@ def check_draft(draft: Rule, case: Event, existing: Sequence[Rule], now: datetim
 
 
 def covering(case: Event, rules: Sequence[Rule], now: datetime) -> list[Rule]:
-    """The rules that already answer what this event says. One that fires whatever it says does not count."""
+    """Return the rules that already fire on this event's text. Rules that do not test the text are left out."""
     specific = {rule.name: rule for rule in rules if case.kind in rule.events and _on_content(rule)}
     facts = Facts(case, lambda: now)
     return match([specific[name] for name in Index(build_index(specific.values())).candidates(facts)], facts).rules
@@ -179,9 +187,10 @@ def _on_content(rule: Rule) -> list[Condition]:
 
 
 def _too_broad(draft: Rule, now: datetime) -> Phrase | None:
+    """Return why the draft would fire too often, or None: its pattern is too short, or matches ordinary text."""
     conditions = _on_content(draft)
     if not conditions or any(
-        _length(condition, value) < _SHORTEST for condition in conditions for value in condition.values
+        _length(condition, value) < _LEAST_FIXED_CHARACTERS for condition in conditions for value in condition.values
     ):
         return phrase("rules.draft_too_short")
     for line in _ordinary_lines():
@@ -195,11 +204,12 @@ def _too_broad(draft: Rule, now: datetime) -> Phrase | None:
 
 
 def _length(condition: Condition, value: str) -> int:
-    """The fixed text in the least that can match. A hanzi counts as two."""
+    """Return the least number of fixed characters in a match. A hanzi counts as two."""
     choices = required(value) if condition.operator == "regex_match" else [frozenset([value])]
     return sum(min(sum(1 + (letter >= "\u3400") for letter in text.strip()) for text in choice) for choice in choices)
 
 
 @cache
 def _ordinary_lines() -> list[str]:
+    """Return samples of everyday prompts and output, on which no draft may fire."""
     return files.read_text(os.path.join(os.path.dirname(__file__), "ordinary.txt"), RULE_FILE_BYTES).splitlines()

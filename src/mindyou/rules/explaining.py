@@ -20,7 +20,7 @@ class Verdict(NamedTuple):
 
 
 def explain(rules: Iterable[Rule], facts: Facts) -> list[Verdict]:
-    """Those that fire come first, by priority. Restraint within a conversation is not considered."""
+    """Return a verdict on each rule: those that fire first, by priority. Cooldowns and earlier firings are ignored."""
     verdicts = [_verdict(rule, facts) for rule in rules]
     return sorted(verdicts, key=lambda verdict: (not verdict.fires, -verdict.rule.priority))
 
@@ -35,7 +35,7 @@ def _verdict(rule: Rule, facts: Facts) -> Verdict:
     try:
         failed = unmet(rule, facts, Budget())
     except OutOfTime:
-        # In a conversation, a slow pattern whose literal is absent is never started.
+        # On a real event the index would skip this pattern if its literal is absent, so it would not time out.
         started = Index(build_index([rule])).candidates(facts)
         return Verdict(rule, False, phrase("rules.too_slow" if started else "rules.literal_absent"))
     if not failed:

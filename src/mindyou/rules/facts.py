@@ -1,4 +1,4 @@
-"""The fields of an event that a condition can ask about, each worked out once and only when asked for."""
+"""The fields of an event that conditions test, each worked out on first use."""
 
 from collections.abc import Callable, Iterator, Mapping
 from typing import TYPE_CHECKING
@@ -19,7 +19,7 @@ _ARGUMENT_NAMES = {
     "old_text": ("old_text", "old_string", "old_str"),
 }
 
-# The first category with a sign in the error wins.
+# An error's category is the first one that has a phrase in the error's text.
 ERROR_CATEGORIES = {
     "permission": ("permissionerror", "permission denied", "operation not permitted", "eacces"),
     "not_found": ("filenotfounderror", "no such file", "enoent"),
@@ -38,13 +38,19 @@ ERROR_CATEGORIES = {
 
 
 def fold(text: str) -> str:
-    """Give one spelling to whatever a pattern that ignores case takes for the same, Turkish İ and ı included."""
+    """Return the text in one letter case, so that texts which a pattern takes as equal are equal.
+
+    This is `casefold`, except that Turkish İ and ı also become i.
+    """
     folded = text.casefold()
     return folded if folded.isascii() else folded.replace("i\u0307", "i").replace("ı", "i")
 
 
 class Facts:
-    """`clock` gives the user's local time. `given` holds fields that the caller knows and the event does not."""
+    """One event's fields, by the names that conditions use.
+
+    `clock` returns the user's local time. `given` adds fields that the event itself does not have.
+    """
 
     def __init__(self, event: Event, clock: "Callable[[], datetime]", given: Mapping[str, str] | None = None) -> None:
         self.event = event
@@ -53,12 +59,13 @@ class Facts:
         self._folded: dict[str, tuple[str, ...]] = {}
 
     def values(self, field: str) -> tuple[str, ...]:
-        """Empty if the event lacks the field."""
+        """Return the field's texts: none if the event lacks it, and several for a tool with several names."""
         if field not in self._values:
             self._values[field] = tuple(clean(head_and_tail(text)) for text in self._read(field))
         return self._values[field]
 
     def folded(self, field: str) -> tuple[str, ...]:
+        """Return `values` after `fold`."""
         if field not in self._folded:
             self._folded[field] = tuple(map(fold, self.values(field)))
         return self._folded[field]
@@ -79,7 +86,10 @@ class Facts:
 
 
 def argument(event: Event, name: str) -> tuple[str, ...]:
-    """The text of one argument, if the call has it. The name `arguments` stands for all of them."""
+    """Return the text of a tool's argument as a tuple of one, or an empty tuple if the call lacks it.
+
+    Each host's name for the argument is tried. The name `arguments` gives all of them, one to a line.
+    """
     arguments = event.arguments or {}
     if name == "arguments":
         return ("\n".join(_texts(arguments)),) if arguments else ()
@@ -92,12 +102,14 @@ def argument(event: Event, name: str) -> tuple[str, ...]:
 
 
 def head_and_tail(text: str) -> str:
+    """Return the text, without its middle if it is too long to match whole."""
     if len(text) <= 2 * MATCHED_END_CHARACTERS:
         return text
     return f"{text[:MATCHED_END_CHARACTERS]}\n...\n{text[-MATCHED_END_CHARACTERS:]}"
 
 
 def _texts(value: object, depth: int = 0) -> Iterator[str]:
+    """Yield every scalar in a nested value, as text."""
     if not isinstance(value, Mapping | list | tuple):
         yield str(value)
     elif depth < NESTING_DEPTH:

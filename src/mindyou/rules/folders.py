@@ -1,4 +1,4 @@
-"""Where rule files are, and whether any has changed. The hook asks this on every event."""
+"""Finding rule files, and telling whether any has changed. The idle hook loads this, so it imports little."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from mindyou.model.rule import Origin
 
 FORMAT = 3
-"""Raised whenever a stored index or rule would be read differently; it is part of the fingerprint."""
+"""Part of the fingerprint. Raise it whenever the form of a cached rule or index changes."""
 _ENDINGS = (".md", ".MD", ".Md", ".mD")
 # The change time also catches a copy that keeps its modification time, and a change of permissions.
 _VERSION = attrgetter("st_mtime_ns", "st_ctime_ns", "st_size")
@@ -24,7 +24,10 @@ _listings: dict[str, tuple[tuple[int, ...], tuple[list[bytes], int]]] = {}
 
 
 class Folder:
-    """Not a NamedTuple, as defining one would cost the idle hook more than the rest of this module."""
+    """A folder of rule files, and the origin that its rules get.
+
+    It is not a NamedTuple, because defining one would cost the idle hook more than the rest of this module.
+    """
 
     def __init__(self, origin: Origin, path: str) -> None:
         self.origin = origin
@@ -34,7 +37,10 @@ class Folder:
 def rule_folders(
     language: Language, *, project: str | None = None, home: str | None = None, extra: str | None = None
 ) -> list[Folder]:
-    """Weakest first. `project` is the project's root and `home` is mindyou's."""
+    """Return the folders to read. A later one overrides an earlier one.
+
+    `project` is the project's root, and `home` is mindyou's home folder.
+    """
     folders = [Folder("built-in", os.path.join(os.path.dirname(__file__), "builtin", language))]
     personal = os.path.join(home, "rules") if home else None
     shared = os.path.join(project, ".mindyou", "rules") if project else None
@@ -68,12 +74,15 @@ def project_root(folder: str, user_home: str) -> str | None:
 
 
 def rule_files(folder: Folder) -> list[str]:
-    """File names in order. A folder that does not exist has none; one that cannot be read raises OSError."""
+    """Return the names of the rule files, sorted. A missing folder has none; an unreadable one raises OSError."""
     return sorted(_names(folder))
 
 
 def fingerprint(folders: Iterable[Folder]) -> str:
-    """Changes whenever a rule file is added, edited, renamed or removed. Take it before loading."""
+    """Return a text that changes whenever a rule file is added, edited, renamed or removed.
+
+    Take it before reading the files, so that an edit made meanwhile shows as a change at the next event.
+    """
     parts = [str(FORMAT)]
     for folder in folders:
         try:
@@ -86,14 +95,14 @@ def fingerprint(folders: Iterable[Folder]) -> str:
 
 
 def _listing(folder: Folder) -> tuple[list[bytes], int]:
-    """The names and their hash, which a process that lives on remembers while the folder itself stands still."""
+    """Return the rule files' names and a hash of them, reusing the last answer while the folder is unchanged."""
     version = _version(os.fsencode(folder.path))
     if (known := _listings.get(folder.path)) and known[0] == version:
         return known[1]
     joined = os.fsencode("/".join(_names(folder)))
-    # Unlike that of a text, the hash of an integer is the same in every process.
+    # Hash an integer: the hash of a text differs from one process to the next.
     listing = (joined.split(b"/") if joined else [], hash(int.from_bytes(os.fsencode(folder.path) + joined)))
-    # A second change within one tick of the file system's clock would leave the folder's times as they are.
+    # Do not remember a folder that has just changed: another change in the same clock tick would not show in its times.
     if version and time.time_ns() - max(version[:2]) > _COARSEST_TICK_NANOSECONDS:
         _listings[folder.path] = (version, listing)
     return listing
@@ -108,19 +117,21 @@ def _names(folder: Folder) -> list[str]:
 
 
 def _versions(path: str, names: list[bytes]) -> tuple[object, ...]:
+    """Return the times and size of each file."""
     if os.stat in os.supports_dir_fd:
         # With the folder open, the system need not walk its path again for every file.
         handle = os.open(path, os.O_RDONLY)
         try:
             return tuple([_VERSION(os.stat(name, dir_fd=handle)) for name in names])
         except OSError:
-            pass  # One file is gone or is a broken link, so take them singly.
+            pass  # A file is gone or is a broken link. The slower way below allows for that.
         finally:
             os.close(handle)
     return tuple(_version(os.path.join(os.fsencode(path), name)) for name in names)
 
 
 def _version(path: bytes) -> tuple[int, ...]:
+    """Return a path's times and size, or nothing if it cannot be reached."""
     try:
         return _VERSION(os.stat(path))
     except OSError:

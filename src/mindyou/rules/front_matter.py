@@ -1,4 +1,7 @@
-"""Reading front matter."""
+"""Parsing a rule file's front matter into entries that know their lines.
+
+It is YAML, after common typing mistakes have been repaired. Every scalar stays text.
+"""
 
 import difflib
 import re
@@ -13,70 +16,6 @@ from mindyou.model.limits import NESTING_DEPTH
 from mindyou.model.text import one_line, shorten
 
 _MOST_KEYS = 100
-
-
-class Entry(NamedTuple):
-    key: str
-    line: int
-    value: "str | list[Entry] | dict[str, Entry]"
-
-
-class Source:
-    """The file being read: its name for messages, its warnings and the size of its patterns so far."""
-
-    def __init__(self, path: str) -> None:
-        self.path = path
-        self.warnings: list[Phrase] = []
-        self.pattern_size = 0
-
-    def warn(self, line: int, sentence: str, /, **values: object) -> None:
-        self.warnings.append(phrase("rules.at", path=self.path, line=line, cause=_cause(sentence, values)))
-
-    def error(self, line: int, sentence: str, code: Code = "invalid_file", /, **values: object) -> MindyouError:
-        return MindyouError(code, "rules.at", path=self.path, line=line, cause=_cause(sentence, values))
-
-    def text(self, entry: Entry) -> str:
-        if not isinstance(entry.value, str):
-            raise self.error(entry.line, "rules.not_text", key=entry.key)
-        return entry.value
-
-    def texts(self, entry: Entry) -> list[str]:
-        """One value or a list of them, without the blank ones."""
-        items = entry.value if isinstance(entry.value, list) else [entry]
-        return [text for text in map(self.text, items) if text.strip()]
-
-    def mapping(self, entry: Entry) -> dict[str, Entry]:
-        if isinstance(entry.value, dict):
-            if len(entry.value) > _MOST_KEYS:
-                raise self.error(entry.line, "rules.too_many_keys", "limit_exceeded", limit=_MOST_KEYS)
-            return entry.value
-        if entry.value:
-            raise self.error(entry.line, "rules.not_mapping", key=entry.key)
-        return {}
-
-    def choice(self, entry: Entry, known: Iterable[str]) -> str:
-        word, choices = spelling(self.text(entry)), list(known)
-        if word not in choices:
-            shown = ", ".join(choices)
-            raise self.error(
-                entry.line, "rules.unknown_value", key=entry.key, value=word, near=nearest(word, choices), known=shown
-            )
-        return word
-
-
-def spelling(word: str) -> str:
-    return "_".join(word.lower().replace("-", " ").split())
-
-
-def nearest(word: str, known: Iterable[str], likeness: float = 0) -> str:
-    return next(iter(difflib.get_close_matches(word[:50], list(known), n=1, cutoff=likeness)), "")
-
-
-def _cause(sentence: str, values: dict[str, object]) -> Phrase:
-    shown = {name: shorten(one_line(value), 200) if isinstance(value, str) else value for name, value in values.items()}
-    return Phrase(sentence, shown)
-
-
 _MOST_VALUES = 10_000
 _FENCE = re.compile(r"-{3,}\s*")
 _KEY_LINE = re.compile(r"( *)(- +)?([A-Za-z_][\w-]*) *(?:：|:(?!/))\s*(.*)")
@@ -89,12 +28,85 @@ _YAML_ESCAPE = re.compile(
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 
 
+class Entry(NamedTuple):
+    """One value of the front matter, with its key and its line in the file."""
+
+    key: str
+    line: int
+    value: "str | list[Entry] | dict[str, Entry]"
+
+
+class Source:
+    """The file being read. It collects warnings, and makes errors that name the file and the line."""
+
+    def __init__(self, path: str) -> None:
+        self.path = path
+        self.warnings: list[Phrase] = []
+        self.pattern_size = 0
+
+    def warn(self, line: int, sentence: str, /, **values: object) -> None:
+        self.warnings.append(phrase("rules.at", path=self.path, line=line, cause=_cause(sentence, values)))
+
+    def error(self, line: int, sentence: str, code: Code = "invalid_file", /, **values: object) -> MindyouError:
+        """Return, for the caller to raise, an error with the catalogue's `sentence` as its cause."""
+        return MindyouError(code, "rules.at", path=self.path, line=line, cause=_cause(sentence, values))
+
+    def text(self, entry: Entry) -> str:
+        """Return the entry's text. Raises if it is a list or a mapping."""
+        if not isinstance(entry.value, str):
+            raise self.error(entry.line, "rules.not_text", key=entry.key)
+        return entry.value
+
+    def texts(self, entry: Entry) -> list[str]:
+        """Return the entry's one text or its list of texts, without the blank ones."""
+        items = entry.value if isinstance(entry.value, list) else [entry]
+        return [text for text in map(self.text, items) if text.strip()]
+
+    def mapping(self, entry: Entry) -> dict[str, Entry]:
+        """Return the entry's keys, or none if it is empty. Raises if it is anything else."""
+        if isinstance(entry.value, dict):
+            if len(entry.value) > _MOST_KEYS:
+                raise self.error(entry.line, "rules.too_many_keys", "limit_exceeded", limit=_MOST_KEYS)
+            return entry.value
+        if entry.value:
+            raise self.error(entry.line, "rules.not_mapping", key=entry.key)
+        return {}
+
+    def choice(self, entry: Entry, known: Iterable[str]) -> str:
+        """Return the entry's word, which must be one of `known`."""
+        word, choices = spelling(self.text(entry)), list(known)
+        if word not in choices:
+            shown = ", ".join(choices)
+            raise self.error(
+                entry.line, "rules.unknown_value", key=entry.key, value=word, near=nearest(word, choices), known=shown
+            )
+        return word
+
+
+def spelling(word: str) -> str:
+    """Return a key in its standard spelling: lower case, with underscores between words."""
+    return "_".join(word.lower().replace("-", " ").split())
+
+
+def nearest(word: str, known: Iterable[str], likeness: float = 0) -> str:
+    """Return the known word most like this one, or "" if none is at least `likeness` (0 to 1) alike."""
+    return next(iter(difflib.get_close_matches(word[:50], list(known), n=1, cutoff=likeness)), "")
+
+
+def _cause(sentence: str, values: dict[str, object]) -> Phrase:
+    shown = {name: shorten(one_line(value), 200) if isinstance(value, str) else value for name, value in values.items()}
+    return Phrase(sentence, shown)
+
+
 class Fences(NamedTuple):
+    """The indexes of the two `---` lines."""
+
     opening: int
     closing: int
 
 
 def fences(lines: list[str], source: Source) -> Fences:
+    """Find the lines around the front matter. Raises if either is missing."""
     opening = next((number for number, line in enumerate(lines) if line.strip()), 0)
     if not _FENCE.fullmatch(lines[opening].lstrip()):
         raise source.error(opening + 1, "rules.no_front_matter")
@@ -105,14 +117,15 @@ def fences(lines: list[str], source: Source) -> Fences:
 
 
 def split(text: str, source: Source) -> tuple[dict[str, Entry], str]:
-    """The front matter's keys, and the text below it."""
+    """Return the front matter's entries by key, and the text below it."""
     lines = text.lstrip("\ufeff").replace("\r\n", "\n").split("\n")
     opening, closing = fences(lines, source)
-    front = "\n".join(_mended(lines[opening + 1 : closing]))
+    front = "\n".join(_repaired(lines[opening + 1 : closing]))
     return source.mapping(_Parser(front, opening + 2, source).parse()), "\n".join(lines[closing + 1 :]).strip()
 
 
-def _mended(lines: list[str]) -> Iterator[str]:
+def _repaired(lines: list[str]) -> Iterator[str]:
+    """Yield the lines as valid YAML: tabs, full-width colons and spaces are replaced, and patterns are quoted."""
     keys = {spelling(found[3]) for line in lines if (found := _KEY_LINE.match(line))}
     is_hookify = not keys & {"trigger_event", "trigger_condition"}
     block_indent = None
@@ -130,11 +143,12 @@ def _mended(lines: list[str]) -> Iterator[str]:
             continue
         if re.fullmatch(r"[|>][+\-\d]{0,2}(?: +#.*)?", found[4]):
             block_indent = found.start(3)
-        value = found[4] if block_indent is not None else _mended_value(spelling(found[3]), found[4], is_hookify)
+        value = found[4] if block_indent is not None else _repaired_value(spelling(found[3]), found[4], is_hookify)
         yield f"{line[: found.end(3)]}: {value}"
 
 
-def _mended_value(key: str, value: str, is_hookify: bool) -> str:
+def _repaired_value(key: str, value: str, is_hookify: bool) -> str:
+    """Return a value written so that YAML reads it as its author meant."""
     if len(value) > 1 and value[0] + value[-1] in ("“”", "‘’"):
         return _quoted(value[1:-1])
     if is_hookify and key == "pattern":
@@ -153,7 +167,11 @@ def _quoted(text: str) -> str:
 
 
 class _Parser:
-    """Backslashes are hidden from YAML, which would refuse "\\d" and read "\\b" as a backspace."""
+    """Turns YAML into entries, within limits on size and depth.
+
+    Backslashes are swapped for unused characters while YAML reads, since it would refuse `\\d` and take `\\b` for a
+    backspace.
+    """
 
     def __init__(self, front: str, first_line: int, source: Source) -> None:
         self._source = source
@@ -174,7 +192,7 @@ class _Parser:
         try:
             entries = [self._entry("---", event, 1) for event in self._events if isinstance(event, yaml.NodeEvent)]
         except yaml.MarkedYAMLError as error:
-            # An unclosed quote or a key without its colon is noticed later than where it is.
+            # YAML notices an unclosed quote or a missing colon lines later, so report where the construct began.
             began = error.context_mark if "block" not in (error.context or "block") else None
             mark = began or error.problem_mark
             line = self._first_line + (mark.line if mark else 0)
@@ -208,6 +226,7 @@ class _Parser:
         return entry
 
     def _spend(self, values: int, line: int) -> None:
+        """Count values against the limit. An alias counts as all that it stands for."""
         self._count += values
         if self._count > _MOST_VALUES:
             raise self._source.error(line, "rules.too_many_values", "limit_exceeded", limit=_MOST_VALUES)
@@ -229,6 +248,7 @@ class _Parser:
         return entries
 
     def _scalar(self, event: yaml.ScalarEvent, line: int) -> str:
+        """Restore a scalar's backslashes. In double quotes they are escapes only if every one is a valid escape."""
         text = event.value.replace(self._break + " ", "") if event.style == '"' else event.value
         text = text.replace(self._slash, "\\").replace(self._break, "\\").replace(self._quote, '"')
         if event.style != '"':

@@ -1,4 +1,4 @@
-"""Finding the few rules that could fire, without looking at any rule. `indexing.py` writes what this reads."""
+"""Searching an index for the few rules that could fire, without loading any rule. `indexing` builds the index."""
 
 import json
 from collections.abc import Callable
@@ -13,27 +13,34 @@ _SCANS_BEFORE_BUILDING = 4
 
 
 class Index:
+    """A parsed index of the rules for one kind of event. It never omits a rule that would fire."""
+
     def __init__(self, stored: str) -> None:
-        self._names, self._unfiltered, tables, self._further = json.loads(stored)
+        self._names, self._unfiltered, tables, self._extra_needs = json.loads(stored)
         self._tables = {field: _Table(*table) for field, table in tables.items()}
 
     def candidates(self, facts: Facts) -> list[str]:
-        """The names of the rules that could fire, in the order in which they should be tried."""
+        """Return the names of the rules that could fire, highest priority first."""
         numbers = set(self._unfiltered)
         for field, table in self._tables.items():
             for text in facts.folded(field):
                 numbers.update(table.rules_in(text))
-        return [self._names[number] for number in sorted(numbers) if self._has_further(number, facts)]
+        return [self._names[number] for number in sorted(numbers) if self._meets_extra_needs(number, facts)]
 
-    def _has_further(self, number: int, facts: Facts) -> bool:
+    def _meets_extra_needs(self, number: int, facts: Facts) -> bool:
+        """Whether the event also holds the other literals that the index lists for this rule."""
         return all(
             any(literal in text for field, literal in need for text in facts.folded(field))
-            for need in self._further.get(str(number), ())
+            for need in self._extra_needs.get(str(number), ())
         )
 
 
 class _Table:
-    """One field's literals. Those long enough to have a gram (four of their bytes) come first."""
+    """The literals to look for in one field, and the numbers of the rules that need each.
+
+    A gram is the rarest four bytes of a literal, and serves as a quick first test. Literals too short to have one come
+    last.
+    """
 
     def __init__(self, literals: list[str], rules: list[int | list[int]], grams: str) -> None:
         self._literals = literals
@@ -43,17 +50,19 @@ class _Table:
         self._search: Callable[[str], list[int]] | None = None
 
     def rules_in(self, text: str) -> list[int]:
+        """Return the numbers of the rules that have a literal in the text."""
         numbers: list[int] = []
         for position in self._present(text):
-            owners = self._rules[position]
-            numbers += [owners] if isinstance(owners, int) else owners
+            needing = self._rules[position]
+            numbers += [needing] if isinstance(needing, int) else needing
         return numbers
 
     def _present(self, text: str) -> list[int]:
+        """Return the positions of the literals that the text holds."""
         positions = list(range(len(self._literals)))
         if len(positions) > _FEW_LITERALS:
             self._scans += 1
-            # Building the automaton pays for a large text, or in a process that lives on.
+            # The automaton is slow to build, so build it only for a large text or for repeated searches.
             if not self._search and (len(text) > _LARGE_TEXT or self._scans == _SCANS_BEFORE_BUILDING):
                 self._search = _aho_corasick(self._literals)
             if self._search:
@@ -64,7 +73,7 @@ class _Table:
 
 
 def _grams(text: str) -> set[int]:
-    """Every four bytes of the text, read as integers so that the loop runs in C."""
+    """Return every run of four bytes in the text. They are read as integers, so that the loop runs in C."""
     data = memoryview(text.encode())
     grams: set[int] = set()
     for start in range(min(GRAM_BYTES, len(data))):
@@ -73,7 +82,7 @@ def _grams(text: str) -> set[int]:
 
 
 def _aho_corasick(literals: list[str]) -> Callable[[str], list[int]] | None:
-    """A search for all the literals at once, where the library has a build for this system."""
+    """Return a function that finds all the literals in one pass, or None if the library is not installed."""
     try:
         from ahocorasick_rs import BytesAhoCorasick, Implementation
     except ImportError:
@@ -85,7 +94,7 @@ def _aho_corasick(literals: list[str]) -> Callable[[str], list[int]] | None:
     def search(text: str) -> list[int]:
         data = text.encode()
         found: set[int] = set()
-        # It lists every occurrence, so pieces bound the memory that a repetitive text can take.
+        # The library lists every occurrence. Search in pieces, so that a repetitive text cannot exhaust memory.
         for start in range(0, len(data), _LARGE_TEXT):
             hits = automaton.find_matches_as_indexes(data[start : start + _LARGE_TEXT + overlap], overlapping=True)
             found.update(hit[0] for hit in hits)

@@ -1,4 +1,8 @@
-"""Building indexes."""
+"""Building indexes: for each rule, the literal texts that an event must hold for the rule to fire.
+
+The first half picks the rarest literals and writes them as the JSON that `index.Index` reads. The second half finds the
+literals of a regular expression.
+"""
 
 import json
 import re
@@ -18,99 +22,9 @@ Need = frozenset[tuple[str, str]]
 _COMMONNESS = {byte: rank for rank, byte in enumerate(b"zqjxkvbywgfhmpudclrsniota e", start=1)}
 _LONGEST_LITERAL = 64
 _FEW = 40
-_MOST_FURTHER = 3
-
-
-def build_indexes(rules: Iterable[Rule]) -> dict[EventKind, str]:
-    """An index for each kind of event that some enabled rule waits for."""
-    live = [rule for rule in rules if rule.enabled]
-    groups = {kind: [rule for rule in live if kind in rule.events] for kind in get_args(EventKind)}
-    return {kind: build_index(group) for kind, group in groups.items() if group}
-
-
-def build_index(rules: Iterable[Rule]) -> str:
-    """Higher priorities come first; ties keep their order."""
-    ordered = sorted((rule for rule in rules if rule.enabled and not rule.lacks_condition), key=lambda r: -r.priority)
-    needs = [_needs(rule) for rule in ordered]
-    shared = Counter(pair for options in needs for pair in frozenset().union(*options))
-    fields: dict[str, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
-    for number, options in enumerate(needs):
-        for field, literal in sorted(max(options, key=lambda need: _merit(need, shared), default=())):
-            fields[field][literal[:_LONGEST_LITERAL]].append(number)
-    unfiltered = [number for number, options in enumerate(needs) if not options]
-    tables = {field: _table(literals) for field, literals in fields.items()}
-    # Common words pass the tables, and each candidate makes a hook load the pattern engine. Listing more for every rule
-    # would make a large index slow to read, so only a small one does, and a large one for the built-ins.
-    further = {
-        number: [sorted(need) for need in options[:_MOST_FURTHER]]
-        for number, (rule, options) in enumerate(zip(ordered, needs, strict=True))
-        if len(options) > 1 and (len(ordered) <= _FEW or rule.origin == "built-in")
-    }
-    return json.dumps([[rule.name for rule in ordered], unfiltered, tables, further], separators=(",", ":"))
-
-
-def gate_of(index: str) -> list[str] | None:
-    """Texts of which the event's own must hold one for the index to have a candidate. None if no few will do."""
-    _, unfiltered, tables, _ = json.loads(index)
-    literals = [literal for table in tables.values() for literal in table[0]]
-    on_text = tables.keys() <= {"event_text", "user_prompt"}
-    # With a dotless i or a combining dot, `fold` does more than the `casefold` that a gate is tried on.
-    return [*literals, "ı", "\u0307"] if on_text and not unfiltered and len(literals) <= _FEW else None
-
-
-def _needs(rule: Rule) -> list[Need]:
-    needs = [need for condition in rule.all_of for need in _needs_of(condition)]
-    return needs + _either([_needs_of(condition) for condition in rule.any_of])
-
-
-def _needs_of(condition: Condition) -> list[Need]:
-    field, operator, values = condition
-    if operator in ("not_contains", "within"):
-        return []
-    if operator in ("regex_match", "glob_match"):
-        choices = [required(value if operator == "regex_match" else from_glob(value)) for value in values]
-    else:
-        # A combining dot folds away after an i, so the literal may differ from the same text in its place.
-        choices = [[frozenset([fold(value)])] if value and "\u0307" not in value else [] for value in values]
-    return _either([[frozenset((field, text) for text in choice) for choice in options] for options in choices])
-
-
-def _either(branches: list[list[Need]]) -> list[Need]:
-    if len(branches) == 1:
-        return branches[0]
-    if not branches or not all(branches):
-        return []
-    # One need from each branch makes a need of the whole: the best of each, and then the next best.
-    ranked = [sorted(needs, key=_weight, reverse=True)[:2] for needs in branches]
-    return list(dict.fromkeys(frozenset().union(*(needs[place] for needs in ranked)) for place in (0, -1)))
-
-
-def _weight(need: Need) -> int:
-    return weight(frozenset(literal for _, literal in need))
-
-
-def _merit(need: Need, shared: Counter[tuple[str, str]]) -> tuple[bool, int, int, int]:
-    # A tool's name is in every event from that tool, so it is the last resort.
-    about_content = all(field != "tool_name" for field, _ in need)
-    return about_content, min(_weight(need), 5), -max(shared[pair] for pair in need), _weight(need)
-
-
-def _table(rules_by_literal: dict[str, list[int]]) -> tuple[list[str], list[int | list[int]], str]:
-    literals = sorted(rules_by_literal, key=lambda literal: len(literal.encode()) < GRAM_BYTES)
-    grams = [
-        [data[at : at + GRAM_BYTES] for at in range(len(data) - GRAM_BYTES + 1)] for data in map(str.encode, literals)
-    ]
-    shared = Counter(gram for own in grams for gram in own)
-    commonness = {gram: (count, sum(_COMMONNESS.get(byte, 0) for byte in gram)) for gram, count in shared.items()}
-    rarest = b"".join(min(own, key=commonness.__getitem__) for own in grams if own)
-    # A bare number loads several times faster than a list of one.
-    rules = [numbers[0] if len(numbers) == 1 else numbers for numbers in map(rules_by_literal.__getitem__, literals)]
-    return literals, rules, rarest.hex()
-
-
+_MOST_EXTRA_NEEDS = 3
 Choice = frozenset[str]
 """Folded texts of which at least one is in every match."""
-
 _TOKEN = re.compile(
     r"""
       (?P<flags>   \(\?[aimsu]+\) )
@@ -131,28 +45,131 @@ _OPTIONAL = re.compile(r"[*?]|\{0*[,}]")
 _CONTROLS = {"n": "\n", "r": "\r", "t": "\t"}
 
 
-class _Unsure(Exception):
+def build_indexes(rules: Iterable[Rule]) -> dict[EventKind, str]:
+    """Return an index for each kind of event that some enabled rule waits for."""
+    live = [rule for rule in rules if rule.enabled]
+    groups = {kind: [rule for rule in live if kind in rule.events] for kind in get_args(EventKind)}
+    return {kind: build_index(group) for kind, group in groups.items() if group}
+
+
+def build_index(rules: Iterable[Rule]) -> str:
+    """Return the index of the rules that can fire, as JSON. Higher priorities come first, and ties keep their order."""
+    ordered = sorted((rule for rule in rules if rule.enabled and not rule.lacks_condition), key=lambda r: -r.priority)
+    needs = [_needs(rule) for rule in ordered]
+    shared = Counter(pair for options in needs for pair in frozenset().union(*options))
+    fields: dict[str, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
+    for number, options in enumerate(needs):
+        for field, literal in sorted(max(options, key=lambda need: _merit(need, shared), default=())):
+            fields[field][literal[:_LONGEST_LITERAL]].append(number)
+    unfiltered = [number for number, options in enumerate(needs) if not options]
+    tables = {field: _table(literals) for field, literals in fields.items()}
+    # The tables hold one need per rule. Extra needs rule out more candidates, which spares the hook loading the pattern
+    # engine. They also make the index slower to parse, so a large index has them only for the built-ins.
+    extra_needs = {
+        number: [sorted(need) for need in options[:_MOST_EXTRA_NEEDS]]
+        for number, (rule, options) in enumerate(zip(ordered, needs, strict=True))
+        if len(options) > 1 and (len(ordered) <= _FEW or rule.origin == "built-in")
+    }
+    return json.dumps([[rule.name for rule in ordered], unfiltered, tables, extra_needs], separators=(",", ":"))
+
+
+def gate_of(index: str) -> list[str] | None:
+    """Return the index's gate: a few texts, one of which the event's text must hold for any rule to match.
+
+    The hook tests the gate before it loads any matching code. It is empty if no rule can match, and None if no short
+    list would do.
+    """
+    _, unfiltered, tables, _ = json.loads(index)
+    literals = [literal for table in tables.values() for literal in table[0]]
+    on_text = tables.keys() <= {"event_text", "user_prompt"}
+    # A gate is tested after `casefold`, which differs from `fold` on a dotless i or a combining dot, so let those pass.
+    return [*literals, "ı", "\u0307"] if on_text and not unfiltered and len(literals) <= _FEW else None
+
+
+def _needs(rule: Rule) -> list[Need]:
+    """Return what an event must hold for the rule to fire. Every need in the list must be met."""
+    needs = [need for condition in rule.all_of for need in _needs_of(condition)]
+    return needs + _either([_needs_of(condition) for condition in rule.any_of])
+
+
+def _needs_of(condition: Condition) -> list[Need]:
+    field, operator, values = condition
+    if operator in ("not_contains", "within"):
+        return []
+    if operator in ("regex_match", "glob_match"):
+        choices = [required(value if operator == "regex_match" else from_glob(value)) for value in values]
+    else:
+        # A value with a combining dot gives no literal: how the dot folds depends on the letter before it.
+        choices = [[frozenset([fold(value)])] if value and "\u0307" not in value else [] for value in values]
+    return _either([[frozenset((field, text) for text in choice) for choice in options] for options in choices])
+
+
+def _either(branches: list[list[Need]]) -> list[Need]:
+    """Return the needs that are met whichever one of the branches holds."""
+    if len(branches) == 1:
+        return branches[0]
+    if not branches or not all(branches):
+        return []
+    # The union of one need from each branch is a need of the whole. Make one from the best, and one from the next best.
+    ranked = [sorted(needs, key=_weight, reverse=True)[:2] for needs in branches]
+    return list(dict.fromkeys(frozenset().union(*(needs[place] for needs in ranked)) for place in (0, -1)))
+
+
+def _weight(need: Need) -> int:
+    return weight(frozenset(literal for _, literal in need))
+
+
+def _merit(need: Need, shared: Counter[tuple[str, str]]) -> tuple[bool, int, int, int]:
+    """Rank a need by how few events meet it and how few rules share it. Higher is better."""
+    # A tool's name is in every event from that tool, so it is the last resort.
+    about_content = all(field != "tool_name" for field, _ in need)
+    return about_content, min(_weight(need), 5), -max(shared[pair] for pair in need), _weight(need)
+
+
+def _table(rules_by_literal: dict[str, list[int]]) -> tuple[list[str], list[int | list[int]], str]:
+    """Return one field's table: its literals, the rules that need each, and their grams in hexadecimal."""
+    literals = sorted(rules_by_literal, key=lambda literal: len(literal.encode()) < GRAM_BYTES)
+    grams = [
+        [data[at : at + GRAM_BYTES] for at in range(len(data) - GRAM_BYTES + 1)] for data in map(str.encode, literals)
+    ]
+    shared = Counter(gram for own in grams for gram in own)
+    commonness = {gram: (count, sum(_COMMONNESS.get(byte, 0) for byte in gram)) for gram, count in shared.items()}
+    rarest = b"".join(min(own, key=commonness.__getitem__) for own in grams if own)
+    # A bare number loads several times faster than a list of one.
+    rules = [numbers[0] if len(numbers) == 1 else numbers for numbers in map(rules_by_literal.__getitem__, literals)]
+    return literals, rules, rarest.hex()
+
+
+class _UnknownSyntax(Exception):
+    """The pattern uses syntax that `required` does not understand."""
+
     pass
 
 
 def required(pattern: str) -> list[Choice]:
-    """Every match satisfies all of these choices."""
+    """Return the texts that every match of the pattern holds: one from each choice.
+
+    Unknown syntax gives an empty list. That is always safe, since the rule is then tried on every event.
+    """
     tokens = [(token.lastgroup or "", token[0]) for token in _TOKEN.finditer(pattern)]
     tokens.reverse()
     try:
         choices = _alternatives(tokens)
-    except (_Unsure, RecursionError):
+    except (_UnknownSyntax, RecursionError):
         return []
     return [] if tokens else choices
 
 
 def weight(choice: Choice) -> int:
-    """The bytes in its shortest text: the more, the less often it turns up by chance."""
+    """Return the length in bytes of the choice's shortest text. A longer text turns up less often by chance."""
     return min(len(text.encode()) for text in choice)
 
 
 def folds_safely(character: str) -> bool:
-    """The engine may know newer Unicode than Python does, so only scripts whose cases are settled count."""
+    """Whether `fold` and the pattern engine agree on this character's case.
+
+    The engine may know a newer Unicode than Python does, so only scripts whose cases are settled count.
+    """
     is_latin = character <= "\u017f" and character != "ß"
     return is_latin or "\u0400" <= character <= "\u045f" or _is_east_asian(character)
 
@@ -162,6 +179,7 @@ def _is_east_asian(character: str) -> bool:
 
 
 def _alternatives(tokens: list[tuple[str, str]]) -> list[Choice]:
+    """Consume `a|b|c` from the reversed tokens, and return what it requires."""
     branches = [_sequence(tokens)]
     while _next(tokens) == "bar":
         tokens.pop()
@@ -172,6 +190,7 @@ def _alternatives(tokens: list[tuple[str, str]]) -> list[Choice]:
 
 
 def _sequence(tokens: list[tuple[str, str]]) -> list[Choice]:
+    """Consume one branch, and return its runs of plain characters and what its groups require."""
     choices: list[Choice] = []
     runs = [""]
     while _next(tokens) not in ("bar", "close", None):
@@ -186,14 +205,14 @@ def _sequence(tokens: list[tuple[str, str]]) -> list[Choice]:
 
 
 def _atom(tokens: list[tuple[str, str]]) -> tuple[str, list[Choice]]:
-    """The one character that the next atom stands for, or what a group requires."""
+    """Consume one atom. Return its character if it is a plain one, and what it requires if it is a group."""
     kind, text = tokens.pop()
     if kind in ("unknown", "repeat") or (kind == "flags" and _next(tokens) == "repeat"):
-        raise _Unsure
+        raise _UnknownSyntax
     if kind in ("group", "look"):
         inner = _alternatives(tokens)
         if _next(tokens) != "close":
-            raise _Unsure
+            raise _UnknownSyntax
         tokens.pop()
         return "", inner if kind == "group" else []
     if kind in ("flags", "other"):

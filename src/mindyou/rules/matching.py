@@ -1,4 +1,4 @@
-"""Deciding which rules fire for an event."""
+"""Deciding which rules fire for an event, by testing their conditions."""
 
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
@@ -18,7 +18,7 @@ class Matches(NamedTuple):
 
 
 def match(candidates: Iterable[Rule], facts: Facts, budget: Budget | None = None) -> Matches:
-    """Try rules that wait for this kind of event: those that its index names, or all of them."""
+    """Return the candidates whose conditions hold. The caller passes only rules that wait for this kind of event."""
     budget = budget or Budget()
     matches = Matches([], [], [])
     for rule in sorted(candidates, key=lambda rule: -rule.priority):
@@ -31,7 +31,7 @@ def match(candidates: Iterable[Rule], facts: Facts, budget: Budget | None = None
 
 
 def unmet(rule: Rule, facts: Facts, budget: Budget) -> tuple[Condition, ...]:
-    """The conditions that keep the rule from firing. Raises OutOfTime if a pattern leaves that open."""
+    """Return the conditions that keep the rule from firing. Raises OutOfTime if a slow pattern leaves that open."""
     for condition in rule.all_of:
         if not holds(condition, facts, budget):
             return (condition,)
@@ -48,6 +48,7 @@ def unmet(rule: Rule, facts: Facts, budget: Budget) -> tuple[Condition, ...]:
 
 
 def holds(condition: Condition, facts: Facts, budget: Budget) -> bool:
+    """Whether the event meets the condition. Raises OutOfTime if its pattern takes too long."""
     field, operator, values = condition
     texts = facts.values(field)
     if operator in _AS_WRITTEN:
@@ -62,18 +63,19 @@ def holds(condition: Condition, facts: Facts, budget: Budget) -> bool:
 
 
 def _found(pattern: str, text: str, folded: str, budget: Budget) -> bool:
+    """Whether the pattern is in the text. Plain alternatives are tested without loading the engine."""
     plain = plain_alternatives(pattern)
     if plain is not None:
         if not any(fold(alternative) in folded for alternative in plain):
             return False
-        # Folding is looser than the engine for a few letters (ß becomes ss), so a text with those goes on to it.
+        # Folding matches more than the engine for a few letters (ß becomes ss). If the text has any, ask the engine.
         if text.isascii() or (len(folded) == len(text) and not any(letter in text for letter in "İı\u0307")):
             return True
     return budget.search(pattern, text)
 
 
 def _has_keyword(text: str, keyword: str) -> bool:
-    """An ASCII letter or digit at the keyword's edge must not touch another: hanzi have no word edges."""
+    """Whether the text holds the keyword as a whole word. Only ASCII letters and digits make word edges."""
     start = text.find(keyword) if keyword else -1
     while start >= 0:
         end = start + len(keyword)
@@ -90,6 +92,7 @@ def _is_word(character: str) -> bool:
 
 
 def _within(time: str, window: str) -> bool:
+    """Whether `HH:MM` lies in `HH:MM-HH:MM`, ends included. The window may span midnight."""
     start, _, end = window.partition("-")
     return start <= time <= end if start <= end else time >= start or time <= end
 

@@ -1,4 +1,4 @@
-"""Running users' patterns: searched anywhere, ignoring case, with a dot that matches newlines, and never for long."""
+"""Running users' regular expressions under a time limit. They ignore case, and a dot matches a newline."""
 
 import time
 from functools import lru_cache
@@ -16,6 +16,8 @@ SPECIAL = "\\.^$*+?{}[]()|"
 
 
 class OutOfTime(Exception):
+    """A search was stopped. `slow` is True if the pattern is to blame, and False if it was given too little time."""
+
     def __init__(self, slow: bool) -> None:
         self.slow = slow
 
@@ -27,7 +29,8 @@ class Budget:
         self._left = seconds
 
     def search(self, pattern: str, text: str) -> bool:
-        # Only a share of what is left, so that several slow patterns still leave time for the quick ones.
+        """Whether the pattern matches anywhere in the text. Raises OutOfTime if it cannot tell in time."""
+        # Allow only a share of what is left, so that several slow patterns still leave time for the quick ones.
         allowed = min(PATTERN_SECONDS, self._left / 4)
         if allowed < _LEAST_SECONDS:
             raise OutOfTime(slow=False)
@@ -42,13 +45,14 @@ class Budget:
 
 @lru_cache(maxsize=4096)
 def compiled(pattern: str) -> "Pattern[str]":
+    """Compile a pattern. The engine is imported here because it is slow to load, and most events need none."""
     import regex
 
     return regex.compile(pattern, regex.IGNORECASE | regex.DOTALL | regex.VERSION0, cache_pattern=False)
 
 
 def plain_alternatives(pattern: str) -> list[str] | None:
-    """The texts of a pattern like `a|b\\.c`, which needs no engine; None for any other."""
+    """Return the texts of a pattern like `a|b\\.c`, which can be matched without the engine, or else None."""
     texts = [""]
     characters = iter(pattern)
     for character in characters:
@@ -68,12 +72,12 @@ def plain_alternatives(pattern: str) -> list[str] | None:
 
 
 def escape(text: str) -> str:
-    """Unlike `re.escape`, leaves spaces and dashes readable."""
+    """Return a pattern that matches the text. Unlike `re.escape`, it leaves spaces and dashes readable."""
     return "".join(f"\\{character}" if character in SPECIAL else character for character in text)
 
 
 def from_glob(glob: str) -> str:
-    """A pattern for the paths that end as the glob says, whichever slash they use."""
+    """Return a pattern for the paths that end as the glob says, with either kind of slash."""
     rest = glob.removeprefix("./").lstrip("/")
     rest += "**" if rest.endswith("/") else ""
     signs = {"**/": r"(?:.*[/\\])?", "**": ".*", "*": r"[^/\\]*", "?": r"[^/\\]", "/": r"[/\\]"}

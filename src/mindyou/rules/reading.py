@@ -1,4 +1,7 @@
-"""Reading rule files."""
+"""Reading rules from a text, a file or whole folders.
+
+The formats are mini_agent's with our additions, hookify's, and OpenHands skills.
+"""
 
 import os
 import re
@@ -19,9 +22,17 @@ from mindyou.rules.conditions import FIELDS, LIKE_A_TYPO, is_alternative, read_c
 from mindyou.rules.folders import Folder, rule_files
 from mindyou.rules.front_matter import Entry, Source, nearest, spelling
 
-_SETTINGS = ("name", "enabled", "inject_as", "priority", "repeat", "cooldown", "continue_turn")
-_DECIDING = ("trigger_event", "trigger_condition", "trigger_value", "condition", "conditions", "triggers", *FIELDS)
-_DESCRIPTIVE = ("description", "type", "version", "agent", "author", "license", "metadata", "compatibility", "tags")
+_SETTING_KEYS = ("name", "enabled", "inject_as", "priority", "repeat", "cooldown", "continue_turn")
+_CONDITION_KEYS = (
+    "trigger_event",
+    "trigger_condition",
+    "trigger_value",
+    "condition",
+    "conditions",
+    "triggers",
+    *FIELDS,
+)
+_IGNORED_KEYS = ("description", "type", "version", "agent", "author", "license", "metadata", "compatibility", "tags")
 _YES = ("true", "yes", "on", "y", "1", "是")
 _NO = ("false", "no", "off", "n", "0", "否")
 _UNITS = {
@@ -30,14 +41,30 @@ _UNITS = {
     3600: ("h", "hr", "hrs", "hour", "hours", "小时"),
     86400: ("d", "day", "days", "天"),
 }
+_HOOKIFY_KEYS = ("event", "action", "pattern", "conditions", "tool_matcher")
+_HOOKIFY_TRIGGERS: dict[str, Trigger] = {
+    "bash": "pre_tool",
+    "file": "pre_tool",
+    "prompt": "user_intent",
+    "stop": "pattern",
+}
+_HOOKIFY_FIELDS = {"bash": "command", "file": "new_text", "prompt": "user_prompt", "stop": "event_text"}
+_HOOKIFY_TOOLS = {
+    "bash": ("bash",),
+    "file": ("Edit", "Write", "MultiEdit", "write_file", "create_file", "edit_file", "replace", "patch"),
+}
+_OVERRIDE_ORDER = get_args(Origin)
 
 
 class ParsedRule(NamedTuple):
+    """A rule, and the warnings about the text that it was read from."""
+
     rule: Rule
     warnings: list[Phrase]
 
 
 def read_rule_file(path: str, origin: Origin = "personal") -> ParsedRule:
+    """Read one file. Raises MindyouError if it is unreadable or broken."""
     # Opening a pipe would wait for ever.
     if os.path.exists(path) and not os.path.isfile(path):
         raise MindyouError("invalid_file", "rules.not_a_file", path=path)
@@ -46,14 +73,17 @@ def read_rule_file(path: str, origin: Origin = "personal") -> ParsedRule:
 
 
 def read_rule(text: str, path: str) -> ParsedRule:
-    """`path` names the file in messages, and gives the rule's name if the text does not."""
+    """Read one rule's text. Raises MindyouError, with the line and the cause, if it is broken.
+
+    `path` names the file in messages, and gives the rule's name if the text does not.
+    """
     source = Source(clean(path))
     if len(text) > RULE_FILE_BYTES:
         raise MindyouError("limit_exceeded", "files.too_large", path=path, limit=f"{RULE_FILE_BYTES // 1024} KB")
     written, advice = front_matter.split(text, source)
     entries = {key: entry for key, entry in written.items() if entry.value != ""}
     is_hookify = not entries.keys() & {"trigger_event", "trigger_condition"} and bool(entries.keys() & _HOOKIFY_KEYS)
-    _check_keys(entries, (*_SETTINGS, *(_HOOKIFY_KEYS if is_hookify else _DECIDING)), source)
+    _check_keys(entries, (*_SETTING_KEYS, *(_HOOKIFY_KEYS if is_hookify else _CONDITION_KEYS)), source)
     enabled = _flag(entries.get("enabled"), True, source)
     any_of: list[Condition] = []
     if is_hookify:
@@ -86,11 +116,12 @@ def read_rule(text: str, path: str) -> ParsedRule:
 
 
 def _check_keys(entries: dict[str, Entry], known: tuple[str, ...], source: Source) -> None:
+    """Warn of unknown keys, and refuse those that look like a misspelt condition."""
     for key, entry in entries.items():
-        if key in known or key in _DESCRIPTIVE:
+        if key in known or key in _IGNORED_KEYS:
             continue
-        # Passing over what was meant as a condition would make the rule match everything.
-        meant = nearest(key, [name for name in known if name not in _SETTINGS], LIKE_A_TYPO)
+        # Ignoring a key that was meant as a condition would make the rule match everything.
+        meant = nearest(key, [name for name in known if name not in _SETTING_KEYS], LIKE_A_TYPO)
         holds_fields = isinstance(entry.value, dict) and entry.value.keys() & FIELDS.keys()
         if meant or holds_fields or key in ("pattern", "tool_matcher"):
             near = meant or ("condition" if "condition" in known else "conditions")
@@ -99,6 +130,7 @@ def _check_keys(entries: dict[str, Entry], known: tuple[str, ...], source: Sourc
 
 
 def _trigger(entries: dict[str, Entry], enabled: bool, source: Source) -> Trigger:
+    """Return the trigger that the file names or, for a skill, the one that its keys imply."""
     if entry := entries.get("trigger_event") or entries.get("trigger_condition"):
         word = source.choice(entry, [*get_args(Trigger), "keyword_match"])
         return "user_intent" if word == "keyword_match" else cast(Trigger, word)
@@ -113,6 +145,7 @@ def _trigger(entries: dict[str, Entry], enabled: bool, source: Source) -> Trigge
 
 
 def _conditions(entries: dict[str, Entry], trigger: Trigger, source: Source) -> tuple[list[Condition], list[Condition]]:
+    """Return the rule's `all_of` and `any_of`."""
     fields = list(source.mapping(entries["condition"]).values()) if "condition" in entries else []
     fields += [entry for key, entry in entries.items() if key in FIELDS]
     if "triggers" in entries:
@@ -173,21 +206,8 @@ def _seconds(entry: Entry | None, source: Source) -> int:
     raise source.error(entry.line, "rules.bad_cooldown", value=word)
 
 
-_HOOKIFY_KEYS = ("event", "action", "pattern", "conditions", "tool_matcher")
-_HOOKIFY_TRIGGERS: dict[str, Trigger] = {
-    "bash": "pre_tool",
-    "file": "pre_tool",
-    "prompt": "user_intent",
-    "stop": "pattern",
-}
-_HOOKIFY_FIELDS = {"bash": "command", "file": "new_text", "prompt": "user_prompt", "stop": "event_text"}
-_HOOKIFY_TOOLS = {
-    "bash": ("bash",),
-    "file": ("Edit", "Write", "MultiEdit", "write_file", "create_file", "edit_file", "replace", "patch"),
-}
-
-
 def _read_hookify(entries: dict[str, Entry], source: Source) -> tuple[Trigger, list[Condition]]:
+    """Return the trigger and the conditions that a hookify file's keys stand for."""
     event = source.choice(entries["event"], [*_HOOKIFY_TRIGGERS, "all"]) if "event" in entries else "all"
     if "conditions" in entries:
         conditions = read_list(entries["conditions"], source)
@@ -206,25 +226,25 @@ def _read_hookify(entries: dict[str, Entry], source: Source) -> tuple[Trigger, l
 
 
 def _hookify_trigger(conditions: list[Condition]) -> Trigger:
-    """`event: all` can only ever hold on the event that has its fields."""
+    """Choose the trigger for `event: all`: the one whose event has the fields that the conditions test."""
     fields = {condition.field for condition in conditions}
     if "user_prompt" in fields:
         return "user_intent"
     return "pattern" if fields <= {"event_text", "transcript"} else "pre_tool"
 
 
-_WEAKEST_FIRST = get_args(Origin)
-_Reader = tuple[Origin, str, Callable[[], ParsedRule]]
-
-
 class Problem(NamedTuple):
+    """Something wrong with a rule file or a folder."""
+
     path: str
     message: Phrase
     broken: bool
-    """The file or folder was left out. Otherwise this is a warning."""
+    """True if the file or folder was left out, and False for a warning."""
 
 
 class LoadedRules(NamedTuple):
+    """The rules in force, the rules that those override, and the problems found while reading."""
+
     rules: list[Rule]
     """One for each name, disabled ones included."""
     overridden: list[Rule]
@@ -232,9 +252,13 @@ class LoadedRules(NamedTuple):
 
 
 def load_rules(folders: Iterable[Folder], stored: Mapping[str, str] | None = None) -> LoadedRules:
-    """A rule replaces any earlier one of the same name. `stored` has the texts of personal rules that have no file."""
+    """Read all the folders. A broken file is reported, and does not stop the others.
+
+    A rule overrides any of the same name from an earlier origin. `stored` holds, by name, the texts of personal rules
+    that have no file.
+    """
     problems: list[Problem] = []
-    readers: list[_Reader] = [
+    readers: list[tuple[Origin, str, Callable[[], ParsedRule]]] = [
         ("personal", name, partial(read_rule, text, f"{name}.md")) for name, text in (stored or {}).items()
     ]
     room = RULES - len(readers)
@@ -244,7 +268,7 @@ def load_rules(folders: Iterable[Folder], stored: Mapping[str, str] | None = Non
         readers += [(folder.origin, path, partial(read_rule_file, path, folder.origin)) for path in paths]
     rules: dict[str, Rule] = {}
     overridden: list[Rule] = []
-    for _, path, read in sorted(readers, key=lambda reader: _WEAKEST_FIRST.index(reader[0])):
+    for _, path, read in sorted(readers, key=lambda reader: _OVERRIDE_ORDER.index(reader[0])):
         try:
             rule, warnings = read()
         except MindyouError as error:
@@ -260,6 +284,7 @@ def load_rules(folders: Iterable[Folder], stored: Mapping[str, str] | None = Non
 
 
 def _paths(folder: Folder, room: int, problems: list[Problem]) -> list[str]:
+    """Return the paths of a folder's rule files. If it is unreadable or has over `room`, add a problem instead."""
     try:
         names = rule_files(folder)
     except OSError as error:

@@ -1,4 +1,4 @@
-"""Whether a call that succeeded is the fix for one that failed."""
+"""Telling whether a tool call that succeeded is the fix for one that failed."""
 
 from mindyou.model.event import Event
 from mindyou.rules.facts import argument
@@ -18,7 +18,7 @@ _COMMON_WORDS = frozenset(["install", "run", "test", "tests", "build", "src", "n
 
 
 def is_related(failed: Event, later: Event) -> bool:
-    """True for another try at the same job. Looking around, and steps on the way to a fix, do not count."""
+    """Whether `later` is another try at what `failed` tried. Looking around and preparing do not count."""
     if not {name.lower() for name in failed.tool_names} & {name.lower() for name in later.tool_names}:
         return False
     before, after = argument(failed, "command"), argument(later, "command")
@@ -34,7 +34,10 @@ def is_related(failed: Event, later: Event) -> bool:
 
 
 def _jobs(command: str) -> list[list[str]]:
-    """The words of each command in a line that does real work, or of those that look if none does."""
+    """Split a shell line into commands, each as its words without wrappers such as `sudo`.
+
+    Commands that only look at things are left out, unless there are no others.
+    """
     line = command[:2000].replace("2>&1", "")
     for separator in ("&&", "||", ";", "|"):
         line = line.replace(separator, "\n")
@@ -51,6 +54,7 @@ def _jobs(command: str) -> list[list[str]]:
 
 
 def _same_job(first: list[str], second: list[str]) -> bool:
+    """Whether two commands do the same work, judging by their programs and operands."""
     if _only_looks(second) and not _only_looks(first):
         return False
     program = _program(first[0])
@@ -73,6 +77,7 @@ def _operands(words: list[str]) -> list[str]:
 
 
 def _program(word: str) -> str:
+    """Return a program's name without its version or `.exe`."""
     return word.removesuffix(".exe").rstrip("0123456789.")
 
 

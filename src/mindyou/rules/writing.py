@@ -1,4 +1,4 @@
-"""Writing rule files."""
+"""Writing rules as Markdown, and changing one key of a rule's text while keeping the rest as it is."""
 
 import re
 
@@ -14,7 +14,7 @@ _RESERVED_ON_WINDOWS = re.compile(r"con|prn|aux|nul|com\d|lpt\d|readme", re.IGNO
 
 
 def to_markdown(rule: Rule) -> str:
-    """The text that reads back as this rule."""
+    """Return a text that `read_rule` reads back as this rule."""
     front: dict[str, object] = {"name": rule.name, "trigger_event": rule.trigger}
     fields, listed = condition_keys(rule)
     if fields:
@@ -30,18 +30,18 @@ def to_markdown(rule: Rule) -> str:
 
 
 def off_switch(name: str) -> str:
-    """The text that switches off a weaker folder's rule."""
+    """Return the text of a rule with no advice, which only switches off the rule that it overrides."""
     return f"---\n{_yaml({'name': name, 'enabled': False})}---\n"
 
 
 def file_name(name: str) -> str:
-    """A file name that stays inside its folder, whatever the rule is called."""
+    """Return a file name for the rule that is valid on every system and cannot leave its folder."""
     stem = re.sub(r"[^\w-]+", "_", name).strip("_-")[:60] or "rule"
     return f"{stem}_rule.md" if _RESERVED_ON_WINDOWS.fullmatch(stem) else f"{stem}.md"
 
 
 def with_enabled(text: str, enabled: bool, path: str) -> str:
-    """The same file, with only `enabled` changed or added."""
+    """Return the text with `enabled` changed or added. `path` names it in errors."""
     lines = text.split("\n")
     opening, closing = fences(lines, Source(path))
     word = "true" if enabled else "false"
@@ -57,7 +57,7 @@ def with_enabled(text: str, enabled: bool, path: str) -> str:
 
 
 def with_name(text: str, name: str, path: str) -> str:
-    """The same file, which had no name, with one."""
+    """Return the text, which must have no name, with `name` added. `path` names it in errors."""
     lines = text.split("\n")
     opening, closing = fences(lines, Source(path))
     keys = [line for line in lines[opening + 1 : closing] if not _EMPTY_NAME.fullmatch(line)]
@@ -66,7 +66,7 @@ def with_name(text: str, name: str, path: str) -> str:
 
 
 def condition_keys(rule: Rule) -> tuple[dict[str, Condition], list[Condition]]:
-    """The conditions that have a key under `condition`, and those that must be listed under `conditions`."""
+    """Split a rule's conditions into those that have a key under `condition` and those for `conditions`."""
     fields: dict[str, Condition] = {}
     listed: list[Condition] = []
     for condition in rule.all_of:
@@ -92,12 +92,13 @@ def _yaml(front: dict[str, object]) -> str:
 
 
 def _key(rule: Rule, condition: Condition) -> str | None:
+    """Return the key under `condition` that expresses this condition, if there is one."""
     fitting = (key for key, meaning in FIELDS.items() if rule.trigger in meaning.triggers)
     return next((key for key in fitting if FIELDS[key][:2] == condition[:2]), None)
 
 
 def _value(condition: Condition) -> str | list[str]:
-    # In a single text, commas would part keywords and globs.
+    # Keywords and globs are always written as a list, since a single text would be split at its commas.
     single = len(condition.values) == 1 and condition.operator not in ("has_keyword", "glob_match")
     return condition.values[0] if single else list(condition.values)
 
@@ -107,7 +108,7 @@ class _Dumper(yaml.SafeDumper):
     ESCAPE_REPLACEMENTS = {"\n": "n", "\r": "r", "\t": "t", '"': '"', "\\": "\\"}  # type: ignore[misc]  # noqa: RUF012
 
     def represent_str(self, data: str) -> yaml.ScalarNode:
-        """One line for each value, quoted unless it is a plain word."""
+        """Write a text on one line, quoted unless it is a plain word."""
         style = None if re.fullmatch(r"[\w-]+", data) else "'" if data.isprintable() else '"'
         return self.represent_scalar("tag:yaml.org,2002:str", data, style)
 

@@ -1,4 +1,4 @@
-"""The texts of personal rules, for owners who have no folder."""
+"""The texts of personal rules, for owners who have no rule folder. Names ignore letter case."""
 
 from mindyou.store import state
 from mindyou.store.database import Database
@@ -6,7 +6,7 @@ from mindyou.store.rule_agenda import REVISION
 
 
 def texts(db: Database, owner: str) -> dict[str, str]:
-    """By name."""
+    """Return the owner's rule texts by name."""
     return dict(sorted(db.rows("SELECT name, text FROM personal_rules WHERE owner = ?", (owner,))))
 
 
@@ -36,4 +36,5 @@ def delete(db: Database, owner: str, name: str) -> None:
 
 
 def _note_change(db: Database, owner: str) -> None:
+    """Raise the owner's revision, so that the cached rules are no longer used."""
     state.write(db, owner, REVISION, (state.read(db, owner, REVISION) or 0) + 1)

@@ -1,4 +1,8 @@
-"""Parsed rules and their indexes, by the stamp of what they were read from. Large sets go in and out in batches."""
+"""The cache of parsed rules and their indexes.
+
+A set of rules is keyed by the fingerprint of its files, in the column `stamp`. Large sets are written and deleted in
+batches, so that other writers do not wait long.
+"""
 
 from collections.abc import Mapping, Sequence
 from datetime import datetime
@@ -11,7 +15,7 @@ _OF_SET = "WHERE owner = ? AND stamp = ?"
 
 
 def named(db: Database, owner: str, fingerprint: str, names: Sequence[str]) -> list[Rule]:
-    """In the order given. Those that the set lacks are left out."""
+    """Return those of the named rules that the set has, in the order given."""
     bodies: dict[str, str] = {}
     for start in range(0, len(names), _BATCH):
         batch = names[start : start + _BATCH]
@@ -35,13 +39,13 @@ def put(
     rules: Sequence[Rule],
     indexes: Mapping[str, str],
 ) -> None:
-    """Processes that build one set at the same time write the same rows."""
+    """Cache a set, its indexes last. Processes that do so at the same time write the same rows."""
     rows = sorted((owner, fingerprint, rule.name, rule.to_json()) for rule in rules)
     steps = [("cached_rules", "name", rows[start : start + _BATCH]) for start in range(0, len(rows), _BATCH)]
     steps.append(("rule_indexes", "kind", [(owner, fingerprint, kind, body) for kind, body in indexes.items()]))
     for table, key, batch in steps:
         with db.transaction(owner):
-            # With every batch, so that a build that was cut short, or dropped meanwhile, can still be found and swept.
+            # Register the set with every batch, so that `drop_others` finds the rows of an interrupted build.
             db.run(
                 "INSERT INTO rule_sets VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING", (owner, fingerprint, sources, now)
             )
@@ -55,7 +59,7 @@ def put(
 
 
 def drop_others(db: Database, owner: str, fingerprint: str, sources: str, built_before: datetime) -> None:
-    """Earlier sets from the same sources, and old ones from any."""
+    """Delete the owner's other sets that have the same `sources`, and any built before `built_before`."""
     sql = "SELECT stamp FROM rule_sets WHERE owner = ? AND stamp <> ? AND (sources = ? OR built_at < ?)"
     for (other,) in db.rows(sql, (owner, fingerprint, sources, built_before)):
         while _drop_batch(db, owner, other):
@@ -63,6 +67,7 @@ def drop_others(db: Database, owner: str, fingerprint: str, sources: str, built_
 
 
 def _drop_batch(db: Database, owner: str, fingerprint: str) -> bool:
+    """Delete a set's indexes and one batch of its rules. Return whether more may be left."""
     with db.transaction(owner):
         db.run(f"DELETE FROM rule_indexes {_OF_SET}", (owner, fingerprint))
         some = f"SELECT name FROM cached_rules {_OF_SET} LIMIT {_BATCH}"

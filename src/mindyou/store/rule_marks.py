@@ -1,4 +1,4 @@
-"""What rules have done in each conversation, and their tallies over all."""
+"""What each rule has done: its mark in each conversation, and its tally over all of them."""
 
 from datetime import datetime
 
@@ -12,7 +12,7 @@ _OF_AGENT = "WHERE owner = ? AND conversation = ? AND agent = ?"
 
 
 def of(db: Database, owner: str, conversation_id: str, agent: str) -> dict[str, Mark]:
-    """By the rule's name."""
+    """Return the marks of one conversation or sub-agent, by the rule's name."""
     return {mark.name: mark for mark in _MARKS.select(db, _OF_AGENT, (owner, conversation_id, agent))}
 
 
@@ -23,6 +23,7 @@ def save(db: Database, mark: Mark) -> None:
 
 
 def forget_firings(db: Database, owner: str, conversation_id: str, agent: str) -> None:
+    """Let every rule fire again, as is needed once compaction has removed its advice from the context."""
     db.run(f"UPDATE rule_marks SET fired_at = NULL {_OF_AGENT}", (owner, conversation_id, agent))
 
 
@@ -39,10 +40,12 @@ def count_firing(db: Database, owner: str, name: str, now: datetime) -> None:
 
 
 def count_return(db: Database, owner: str, name: str) -> None:
+    """Count that a rule's error happened again after its advice was given."""
     db.run("UPDATE rule_tallies SET came_back = came_back + 1 WHERE owner = ? AND name = ?", (owner, name))
 
 
 def note_slow(db: Database, owner: str, name: str, conditions: str) -> None:
+    """Record that the rule timed out with these conditions."""
     db.run(
         "INSERT INTO rule_tallies (owner, name, slow_conditions) VALUES (?, ?, ?)"
         " ON CONFLICT (owner, name) DO UPDATE SET slow_conditions = excluded.slow_conditions",
@@ -55,7 +58,7 @@ def erase_tally(db: Database, owner: str, name: str) -> None:
 
 
 def forget_unused(db: Database, before: datetime) -> None:
-    """The marks and failures of conversations that the store has forgotten."""
+    """Delete the marks and failures from before `before` whose conversation is no longer stored."""
     for table, column in (("rule_marks", "updated_at"), ("tool_failures", "failed_at")):
         known = f"SELECT 1 FROM conversations WHERE owner = {table}.owner AND id = {table}.conversation"
         db.run(f"DELETE FROM {table} WHERE {column} < ? AND NOT EXISTS ({known})", (before,))

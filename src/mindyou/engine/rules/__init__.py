@@ -1,1 +1,1 @@
-"""Rules at work: keeping them, advising on events, and learning new ones."""
+"""An owner's rules: storing and changing them, giving their advice on events, and learning new ones."""

@@ -1,4 +1,8 @@
-"""Rule drafts. Code writes the name and the condition, someone else the advice, and the user has the last word."""
+"""Making, revising and settling rule drafts.
+
+Code drafts the name and the condition, the agent or the user writes the advice, and the user decides whether it is
+saved.
+"""
 
 from mindyou.catalogue import Phrase, phrase
 from mindyou.engine.rules import library
@@ -18,7 +22,7 @@ from mindyou.store import rule_learning
 
 
 def listing(scope: Scope) -> list[Draft]:
-    """Those that wait for an answer, newest first."""
+    """Return the drafts that wait for an answer, newest first."""
     return [draft for draft in rule_learning.drafts(scope.db, scope.owner) if draft.state != "cancelled"]
 
 
@@ -42,14 +46,14 @@ def create(
     example = example_of(case)
     existing = RuleSet(scope, case.folder).everything()
     rule = _changed(draft_rule(example, taken=[each.name for each in existing]), advice, name, pattern)
-    if twin := next((each for each in listing(scope) if each.rule.conditions == rule.conditions), None):
-        return revise(scope, twin.id, advice=advice, name=name)
-    _require_sound(scope, rule, example, existing)
+    if same := next((each for each in listing(scope) if each.rule.conditions == rule.conditions), None):
+        return revise(scope, same.id, advice=advice, name=name)
+    _require_valid(scope, rule, example, existing)
     return rule_learning.add_draft(scope.db, Draft(scope.owner, 0, rule, example, scope.now, "offered", conversation))
 
 
 def propose(scope: Scope, example: Event, conversation: str) -> None:
-    """Draft a rule to offer later, unless it is unsound, covered by a rule, or was drafted before."""
+    """Draft a rule to offer later. Do nothing if it fails the checks, or if its condition was drafted before."""
     existing = RuleSet(scope, example.folder).everything()
     try:
         rule = draft_rule(example, taken=[each.name for each in existing])
@@ -65,10 +69,10 @@ def propose(scope: Scope, example: Event, conversation: str) -> None:
 def revise(
     scope: Scope, draft_id: int, *, advice: str | None = None, name: str | None = None, pattern: str | None = None
 ) -> Draft:
-    """None leaves a part as it is. A change that makes the draft unsound is refused."""
+    """Change the parts of a draft that are given. Raises if the result fails the checks."""
     draft = get(scope, draft_id)
     draft = draft._replace(rule=_changed(draft.rule, advice, name, pattern), state="offered")
-    _require_sound(scope, draft.rule, draft.example, RuleSet(scope, draft.example.folder).everything())
+    _require_valid(scope, draft.rule, draft.example, RuleSet(scope, draft.example.folder).everything())
     rule_learning.save_draft(scope.db, draft)
     return draft
 
@@ -82,7 +86,7 @@ def accept(
     name: str | None = None,
     project: str | None = None,
 ) -> ParsedRule:
-    """Write the rule. The project is the one that the draft came from or, if it has none, `project`."""
+    """Save the draft as a rule. Its project is the one that it came from or, if it has none, `project`."""
     draft = revise(scope, draft_id, advice=advice, name=name)
     if not draft.rule.advice:
         raise MindyouError("invalid_argument", "rules.draft_needs_advice", field="advice", id=draft_id)
@@ -92,6 +96,7 @@ def accept(
 
 
 def cancel(scope: Scope, draft_id: int) -> Draft:
+    """Decline a draft. Its advice and example are erased, and its condition is kept so that it is not offered again."""
     draft = get(scope, draft_id)
     emptied = draft._replace(rule=draft.rule._replace(advice=""), example=Event(draft.example.kind), state="cancelled")
     rule_learning.save_draft(scope.db, emptied)
@@ -112,7 +117,7 @@ def _faults(scope: Scope, rule: Rule, example: Event, existing: list[Rule]) -> l
     return check_draft(rule, example, existing, scope.local(scope.now))
 
 
-def _require_sound(scope: Scope, rule: Rule, example: Event, existing: list[Rule]) -> None:
+def _require_valid(scope: Scope, rule: Rule, example: Event, existing: list[Rule]) -> None:
     if faults := _faults(scope, rule, example, existing):
         reason = faults[0]
         for fault in faults[1:]:

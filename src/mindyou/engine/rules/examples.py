@@ -1,4 +1,4 @@
-"""What may be kept of an event for learning: a little of it, with no secret."""
+"""Cutting an event down to what may be stored for learning: a short excerpt, with secrets masked."""
 
 from mindyou.language.secrets import mask
 from mindyou.model.event import Event
@@ -7,20 +7,21 @@ from mindyou.rules.facts import argument
 
 _END_CHARACTERS = 1_000
 _ARGUMENT_CHARACTERS = 500
-_TELLING_ARGUMENTS = ("command", "file_path", "url", "arguments")
+_MAIN_ARGUMENTS = ("command", "file_path", "url", "arguments")
 
 
 def example_of(event: Event) -> Event:
-    """Both ends of its text, and the one argument that says most about the call."""
-    name = next((name for name in _TELLING_ARGUMENTS if argument(event, name)), None)
+    """Return the event with only both ends of its text and its main argument, all masked."""
+    name = next((name for name in _MAIN_ARGUMENTS if argument(event, name)), None)
     arguments = {name: mask(_head(clean(argument(event, name)[0]), _ARGUMENT_CHARACTERS))} if name else None
     tool_names = tuple(clean(tool[:_ARGUMENT_CHARACTERS]) for tool in event.tool_names)
     return Event(event.kind, _masked_ends(clean(event.text)), tool_names, arguments, event.folder)
 
 
 def _masked_ends(text: str) -> str:
+    """Return the start and end of the text, with secrets masked and private keys left out."""
     if "PRIVATE KEY" in text:
-        # Only a key's first line shows what the rest is.
+        # Drop the key before cutting the text: without its first line, masking would not recognise the rest.
         before, _, rest = text.partition("PRIVATE KEY")
         text = before + rest.rpartition("PRIVATE KEY")[2] * ("PRIVATE KEY" in rest)
     if len(text) <= 2 * _END_CHARACTERS:
@@ -31,7 +32,7 @@ def _masked_ends(text: str) -> str:
 
 
 def _head(text: str, characters: int) -> str:
-    """Ends at a space, since half a secret may not look like one."""
+    """Return the start of the text, cut at a space, since half of a secret might escape masking."""
     if len(text) <= characters:
         return text
     head = text[:characters]

@@ -1,4 +1,8 @@
-"""Looking at an owner's rules and changing them."""
+"""Listing, checking and changing an owner's rules, and reporting how they have fared.
+
+`project` is an absolute path on this machine. A front end that serves other machines leaves it None, and never takes it
+from a request.
+"""
 
 import glob
 import os
@@ -24,38 +28,43 @@ from mindyou.store import rule_marks
 
 Place = Literal["personal", "project"]
 _UNNAMED = "rule.md"
+_MOST_PROBLEMS = 20
 
 
 class RuleText(NamedTuple):
     text: str
     source: str = _UNNAMED
-    """Names it in messages, and gives the rule its name if the text does not."""
+    """The file name that messages show. It also gives the rule its name if the text does not."""
 
 
 def listing(scope: Scope, project: str | None = None) -> LoadedRules:
-    """The rules by name, with the problems in their files. One that is switched off shows as itself, disabled."""
+    """Return the rules sorted by name, with the problems in their files.
+
+    An off switch (a rule with only a name) is shown as the rule that it switches off, disabled.
+    """
     loaded = rule_set.load(scope, project)
-    beneath = {rule.name.casefold(): rule for rule in loaded.overridden if rule.advice}
+    overridden = {rule.name.casefold(): rule for rule in loaded.overridden if rule.advice}
     rules = [
-        rule if rule.advice else beneath.get(rule.name.casefold(), rule)._replace(enabled=False)
+        rule if rule.advice else overridden.get(rule.name.casefold(), rule)._replace(enabled=False)
         for rule in loaded.rules
     ]
     return loaded._replace(rules=sorted(rules, key=lambda rule: rule.name.casefold()))
 
 
 def get(scope: Scope, name: str, project: str | None = None) -> Rule:
+    """Return the rule of this name, in any letter case, as `listing` shows it."""
     return _find(listing(scope, project).rules, name)
 
 
 def text_of(scope: Scope, rule: Rule) -> str:
-    """The Markdown of a rule from `listing` or `get`."""
+    """Return the Markdown of a rule from `listing` or `get`."""
     text = storage.text_of(scope, rule)
     return text if rule.enabled else with_enabled(text, False, rule.name)
 
 
 def check(text: str, source: str = _UNNAMED) -> ParsedRule:
-    """Read a rule without keeping it. A broken one raises, with its line and cause."""
-    text = _tidy(text)
+    """Read a rule without saving it. A broken one raises, with its line and cause."""
+    text = _normalised(text)
     if len(text.encode()) > RULE_FILE_BYTES:
         raise MindyouError("limit_exceeded", "files.too_large", path=source, limit=f"{RULE_FILE_BYTES // 1024} KB")
     return read_rule(text, source)
@@ -70,6 +79,7 @@ def add(
     project: str | None = None,
     replace: bool = False,
 ) -> ParsedRule:
+    """Save one rule, as `add_all` does, but raise if it is refused."""
     (outcome,) = add_all(scope, [RuleText(text, source)], place=place, project=project, replace=replace)
     if isinstance(outcome, MindyouError):
         raise outcome
@@ -84,12 +94,15 @@ def add_all(
     project: str | None = None,
     replace: bool = False,
 ) -> list[ParsedRule | MindyouError]:
-    """An outcome for each text: one that is refused does not stop the rest. Adding the same again changes nothing."""
+    """Save rules, and return for each text the saved rule or its refusal. One refusal does not stop the rest.
+
+    Adding the same rule again is harmless. A different rule of the same name is refused, unless `replace` is set.
+    """
     target = storage.for_origin(scope, place, project)
     room = RULES - storage.count(scope, project)
     loaded = rule_set.load(scope, project)
     kept = {rule.name.casefold(): rule for rule in loaded.overridden + loaded.rules if rule.origin == place}
-    rivals = {rule.name.casefold(): rule for rule in loaded.overridden + loaded.rules if rule.origin != place}
+    elsewhere = {rule.name.casefold(): rule for rule in loaded.overridden + loaded.rules if rule.origin != place}
     outcomes: list[ParsedRule | MindyouError] = []
     for text, source in texts:
         try:
@@ -100,16 +113,16 @@ def add_all(
                 raise MindyouError("already_exists", "rules.exists", field="name", name=rule.name)
             if not earlier and room <= 0:
                 raise MindyouError("limit_exceeded", "rules.no_room", limit=RULES)
-            kept[key] = target.put(rule, _tidy(text), earlier)
+            kept[key] = target.put(rule, _normalised(text), earlier)
             room -= earlier is None
-            outcomes.append(ParsedRule(kept[key], warnings + _rivalry(kept[key], rivals.get(key))))
+            outcomes.append(ParsedRule(kept[key], warnings + _override_warnings(kept[key], elsewhere.get(key))))
         except MindyouError as error:
             outcomes.append(error)
     return outcomes
 
 
 def edit(scope: Scope, name: str, text: str, project: str | None = None) -> ParsedRule:
-    """Give a rule a new text, which may rename it. A rule that is not the owner's to change gets a personal copy."""
+    """Give a rule a new text, which may rename it. If the owner may not change it, save a personal copy instead."""
     rules = rule_set.load(scope, project).rules
     earlier = _find(rules, name)
     rule, warnings = check(text, f"{earlier.name}.md")
@@ -117,11 +130,13 @@ def edit(scope: Scope, name: str, text: str, project: str | None = None) -> Pars
         raise MindyouError("already_exists", "rules.draft_name_taken", field="name", name=rule.name)
     if _needs_override(scope, earlier):
         return add(scope, text, f"{earlier.name}.md", project=project)
-    return ParsedRule(storage.for_origin(scope, earlier.origin, project).put(rule, _tidy(text), earlier), warnings)
+    return ParsedRule(
+        storage.for_origin(scope, earlier.origin, project).put(rule, _normalised(text), earlier), warnings
+    )
 
 
 def set_enabled(scope: Scope, name: str, enabled: bool, project: str | None = None) -> Rule:
-    """A rule that is not the owner's to change is switched off by a personal one that holds just its name."""
+    """Switch a rule on or off. If the owner may not change it, a personal rule of the same name overrides it."""
     rule = _find(rule_set.load(scope, project).rules, name)
     if rule.enabled == enabled:
         return get(scope, name, project)
@@ -137,7 +152,7 @@ def set_enabled(scope: Scope, name: str, enabled: bool, project: str | None = No
 
 
 def remove(scope: Scope, name: str, project: str | None = None) -> Rule:
-    """Erase a rule. One of the same name that it replaced is in force again."""
+    """Erase a rule and its tally. A rule that it overrode is in force again."""
     rule = get(scope, name, project)
     if not storage.may_change(scope, rule.origin):
         raise MindyouError("not_allowed", "rules.cannot_remove", field="name", name=rule.name, origin=rule.origin)
@@ -147,7 +162,7 @@ def remove(scope: Scope, name: str, project: str | None = None) -> Rule:
 
 
 def try_event(scope: Scope, event: Event) -> list[Verdict]:
-    """Which rules would fire in the event's folder, and why the others would not. Nothing is recorded."""
+    """Say which rules would fire on the event, and why the others would not. Nothing is recorded."""
     return explain(listing(scope, event.folder).rules, Facts(event, lambda: scope.local(scope.now)))
 
 
@@ -159,24 +174,29 @@ def _find(rules: Iterable[Rule], name: str) -> Rule:
 
 
 def _needs_override(scope: Scope, rule: Rule) -> bool:
-    # Nothing overrides an extra rule, so its storage is left to refuse.
+    """Whether a change to this rule must be saved as a personal rule that overrides it."""
+    # A personal rule cannot override an extra one. Saving is tried in the extra folder, and refused there.
     return rule.origin != "extra" and not storage.may_change(scope, rule.origin)
 
 
-def _rivalry(rule: Rule, rival: Rule | None) -> list[Phrase]:
-    if rival is None or not rule.advice:
+def _override_warnings(rule: Rule, namesake: Rule | None) -> list[Phrase]:
+    """Warn that the rule overrides, or is overridden by, one of the same name from another origin."""
+    if namesake is None or not rule.advice:
         return []
-    key = "rules.is_replaced" if rival.origin in ("personal", "extra") else "rules.replaces"
-    return [phrase(key, name=rule.name, origin=rival.origin)]
+    key = "rules.is_replaced" if namesake.origin in ("personal", "extra") else "rules.replaces"
+    return [phrase(key, name=rule.name, origin=namesake.origin)]
 
 
-def _tidy(text: str) -> str:
-    """A page's form sends CRLF."""
+def _normalised(text: str) -> str:
+    """Return the text fit to store: cleaned, with no byte order mark, and with LF for the CRLF that a form sends."""
     return clean(text).lstrip("\ufeff").replace("\r\n", "\n")
 
 
 def read_files(paths: Iterable[str]) -> tuple[list[RuleText], list[Problem]]:
-    """A folder stands for its Markdown files, and for the `SKILL.md` of each folder in it."""
+    """Return the texts of the files that a user named, and a problem for each that cannot be read.
+
+    A folder stands for its Markdown files, and for the `SKILL.md` of each folder in it.
+    """
     texts, problems = [], []
     for given in paths:
         try:
@@ -193,6 +213,7 @@ def read_files(paths: Iterable[str]) -> tuple[list[RuleText], list[Problem]]:
 
 
 def check_files(paths: Iterable[str]) -> LoadedRules:
+    """Read the files that a user named as rules, without saving them."""
     texts, problems = read_files(paths)
     rules = []
     for text, path in texts:
@@ -220,11 +241,8 @@ def _files_in(folder: str) -> list[str]:
     return found
 
 
-_MOST_PROBLEMS = 20
-
-
 def tallies(scope: Scope, project: str | None = None) -> list[Tally]:
-    """Every rule in force here, and any other that has fired. The most fired comes first."""
+    """Return the tally of every rule in force here, and of any other that has fired. The most fired comes first."""
     counted = rule_marks.tallies(scope.db, scope.owner)
     unfired = {rule.name: Tally(rule.name) for rule in listing(scope, project).rules}
     return sorted((unfired | counted).values(), key=lambda tally: (-tally.fired, tally.name.casefold()))

@@ -1,4 +1,7 @@
-"""Where an owner's rules come from, and the way to them through the store's cache. The idle hook loads this."""
+"""Finding the rules in force for an owner, through a cache in the store.
+
+The idle hook loads this module, so the code that reads and matches rules is imported only where it is used.
+"""
 
 from __future__ import annotations
 
@@ -20,17 +23,18 @@ if TYPE_CHECKING:
     from mindyou.rules.index import Index
     from mindyou.rules.reading import LoadedRules
 
-_KEPT = timedelta(days=7)
+_CACHE_LIFETIME = timedelta(days=7)
 _MOST_INDEXES = 32
 _indexes: dict[str, Index] = {}
 
 
 def has_personal_folder(scope: Scope) -> bool:
-    """Everyone else keeps personal rules in the store."""
+    """Whether the owner's personal rules are files. Only the local owner's are, and only on SQLite."""
     return scope.owner == LOCAL and not scope.db.shared
 
 
 def folders_of(scope: Scope, project: str | None) -> list[folders.Folder]:
+    """Return the owner's rule folders in a project. A request from the network gets no project folder."""
     found = folders.rule_folders(
         scope.settings.language,
         project=folders.project_root(project, scope.runtime.user_home) if project and not scope.is_remote else None,
@@ -41,6 +45,7 @@ def folders_of(scope: Scope, project: str | None) -> list[folders.Folder]:
 
 
 def load(scope: Scope, project: str | None) -> LoadedRules:
+    """Read the owner's rules from their files and stored texts, without the cache."""
     from mindyou.rules.reading import load_rules
     from mindyou.store import personal_rules
 
@@ -49,7 +54,10 @@ def load(scope: Scope, project: str | None) -> LoadedRules:
 
 
 class RuleSet:
-    """The rules in force for one owner in one project, as they are now. Use it outside any transaction."""
+    """The rules in force for one owner in one project, as they are now.
+
+    Its methods may fill the cache, which takes transactions of its own, so use it outside any transaction.
+    """
 
     def __init__(self, scope: Scope, project: str | None) -> None:
         self.scope = scope
@@ -57,17 +65,17 @@ class RuleSet:
         self.folders = folders_of(scope, project)
         revision = None if has_personal_folder(scope) else state.read(scope.db, scope.owner, rule_agenda.REVISION)
         self.fingerprint = f"{folders.fingerprint(self.folders)} {revision or 0}"
-        # Owners with no rules of their own share one copy of the rest.
+        # Owners with no rules of their own share one cached set.
         self.cache_owner = scope.owner if revision or has_personal_folder(scope) else state.EVERYONE
         self._built: dict[str, Rule] | None = None
 
     def index(self, event: Event) -> Index | None:
-        """None if its gate shows that no rule can match, which spares the hook loading any code for matching."""
+        """Return the index for this kind of event, or None if its gate shows that no rule can match the event."""
         gate_line, _, index = self._stored(event.kind).partition("\n")
         gate = json.loads(gate_line)
         if gate == []:
             return None
-        # Past this length, only the ends of a text are matched.
+        # The gate is not tried on a long text, since rules see only the ends of that.
         if (
             gate
             and len(event.text) <= MATCHED_END_CHARACTERS
@@ -77,6 +85,7 @@ class RuleSet:
         return _parsed(index)
 
     def candidates(self, index: Index, facts: Facts) -> list[Rule]:
+        """Return the rules that could fire on the event, highest priority first."""
         names = index.candidates(facts)
         rules = self.named(names)
         if len(rules) < len(names):
@@ -86,7 +95,7 @@ class RuleSet:
         return rules
 
     def named(self, names: list[str]) -> list[Rule]:
-        """Call `index` first, which fills the cache."""
+        """Return those of the named rules that exist, in the order given. Call `index` first, to fill the cache."""
         if self._built is not None or not names:
             return [self._built[name] for name in names if self._built and name in self._built]
         from mindyou.store import rule_cache
@@ -94,6 +103,7 @@ class RuleSet:
         return rule_cache.named(self.scope.db, self.cache_owner, self.fingerprint, names)
 
     def everything(self) -> list[Rule]:
+        """Return all the rules, disabled ones included."""
         from mindyou.store import rule_cache
 
         self._stored("end")
@@ -102,33 +112,37 @@ class RuleSet:
         return rule_cache.everything(self.scope.db, self.cache_owner, self.fingerprint)
 
     def _stored(self, kind: EventKind) -> str:
+        """Return the gate and the index for a kind of event, one to a line. Fill the cache if it lacks them."""
         return rule_agenda.index(self.scope.db, self.cache_owner, self.fingerprint, kind) or self._rebuild()[kind]
 
     def _rebuild(self) -> dict[str, str]:
+        """Read and cache the rules, and return what `_stored` gives for each kind of event."""
         from mindyou.rules.indexing import build_indexes, gate_of
 
         rules = load(self.scope, self.project).rules
         built = {kind: f"{json.dumps(gate_of(index))}\n{index}" for kind, index in build_indexes(rules).items()}
         indexes = {kind: built.get(kind, "[]\n") for kind in get_args(EventKind)}
-        # If anything changed meanwhile, what was read belongs to neither fingerprint.
+        # Do not cache the rules if a file changed while they were read: they may be a mix of old and new.
         if RuleSet(self.scope, self.project).fingerprint == self.fingerprint:
             self._cache(rules, indexes)
         self._built = {rule.name: rule for rule in rules}
         return indexes
 
     def _cache(self, rules: list[Rule], indexes: dict[str, str]) -> None:
+        """Store this set, and drop the sets that it replaces."""
         from mindyou.store import rule_cache
 
         db, now, sources = self.scope.db, self.scope.now, self._sources()
         try:
             rule_cache.put(db, self.cache_owner, self.fingerprint, sources, now, rules, indexes)
-            rule_cache.drop_others(db, self.cache_owner, self.fingerprint, sources, now - _KEPT)
+            rule_cache.drop_others(db, self.cache_owner, self.fingerprint, sources, now - _CACHE_LIFETIME)
         except MindyouError as error:
-            # On a full disk the rules are still good.
+            # The rules can be used without the cache, as on a full disk.
             if error.code != "store_unavailable":
                 raise
 
     def _sources(self) -> str:
+        """Name the machine and the folders that this set was read from, so that its next version can replace it."""
         import platform
 
         no_files = folders.fingerprint([])
@@ -139,7 +153,7 @@ class RuleSet:
 
 
 def _parsed(stored: str) -> Index:
-    """Remembered for a process that lives on. `lru_cache` would cost the hook more to set up."""
+    """Parse an index, or reuse the result of an earlier call. `lru_cache` would cost the hook more to set up."""
     from mindyou.rules.index import Index
 
     if len(_indexes) >= _MOST_INDEXES:

@@ -1,4 +1,4 @@
-"""The two ways in which rules are kept, behind one interface: as files in a folder, or as texts in the store."""
+"""Saving and removing rules, whether they are files in a folder or texts in the store."""
 
 import contextlib
 import os
@@ -17,13 +17,16 @@ from mindyou.store import personal_rules
 
 
 class Storage(Protocol):
+    """Where the rules of one origin are saved."""
+
     def put(self, rule: Rule, text: str, earlier: Rule | None) -> Rule:
-        """Keep the text, in place of the earlier rule's. Returns the rule with its origin and path."""
+        """Save the text, in place of `earlier`'s if that is given. Return the rule with its origin and path."""
 
     def remove(self, rule: Rule) -> None: ...
 
 
 def for_origin(scope: Scope, origin: Origin, project: str | None) -> Storage:
+    """Return where the owner's rules of this origin are saved. Raises if the owner may not change them."""
     if origin == "personal" and not has_personal_folder(scope):
         return _InStore(scope)
     if not may_change(scope, origin):
@@ -35,12 +38,15 @@ def for_origin(scope: Scope, origin: Origin, project: str | None) -> Storage:
 
 
 def may_change(scope: Scope, origin: Origin) -> bool:
-    """The project's and the extra folder reach everyone whom this process serves, so they are its own user's."""
+    """Whether the owner may change rules of this origin.
+
+    Project and extra rules reach everyone whom this process serves, so only the user who runs it may change them.
+    """
     return origin == "personal" or (origin != "built-in" and scope.owner in (LOCAL, scope.runtime.owner))
 
 
 def count(scope: Scope, project: str | None) -> int:
-    """What the limit on rules is measured against, broken files included."""
+    """Count the owner's rules for the limit: broken files are included, and built-ins are not."""
     total = personal_rules.count(scope.db, scope.owner)
     for folder in folders_of(scope, project):
         with contextlib.suppress(OSError):
@@ -49,6 +55,7 @@ def count(scope: Scope, project: str | None) -> int:
 
 
 def text_of(scope: Scope, rule: Rule) -> str:
+    """Return a rule's Markdown as it is saved."""
     if rule.path:
         return files.read_text(rule.path, RULE_FILE_BYTES)
     text = personal_rules.text(scope.db, scope.owner, rule.name)
@@ -63,7 +70,7 @@ class _InFolder:
 
     def put(self, rule: Rule, text: str, earlier: Rule | None) -> Rule:
         path = earlier.path if earlier and earlier.path else self._free_path(rule.name)
-        # A text without a name takes its file's.
+        # A rule without a name is named after its file, so write the name in if the file's would differ.
         named = text if read_rule(text, path).rule.name == rule.name else with_name(text, rule.name, path)
         files.write_text(path, named)
         return rule._replace(origin=self._folder.origin, path=path)

@@ -27,12 +27,13 @@ def rule_view(scope: Scope, rule: Rule) -> View:
         "continue_turn": rule.continue_turn,
         "origin": rule.origin,
         "removable": may_change(scope, rule.origin),
-        # Where a server keeps its files is its operator's business.
+        # Only the server's operator may see its file paths.
         "path": rule.path if scope.owner in (LOCAL, scope.runtime.owner) else None,
     }
 
 
 def saved_view(scope: Scope, saved: ParsedRule) -> View:
+    """Return `rule_view` with the warnings that saving the rule gave."""
     warnings = [warning.say(scope.settings.language) for warning in saved.warnings]
     return {**rule_view(scope, saved.rule), "warnings": warnings}
 
