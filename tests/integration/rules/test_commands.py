@@ -117,3 +117,8 @@ def test_a_hook_that_no_rule_can_match_loads_no_matching_code(project, event):
     loaded = set(done.stderr.split())
     assert "mindyou.engine.rules.consulting" in loaded
     assert not loaded & {"regex", "yaml", "mindyou.model.rule", "mindyou.rules.matching", "mindyou.engine.faults"}
+
+
+def test_doctor_looks_at_the_rules_of_the_current_folder(project):
+    path = write_rule(project / ".mindyou/rules", "broken", error_pattern="(open")
+    assert str(path) in mindyou("doctor").stdout
