@@ -1,4 +1,4 @@
-"""Making a channel from an address as its vendor gives it. Nothing is sent."""
+"""Validating a push address, as its vendor gives it, and building a `Channel` from it. Nothing is sent."""
 
 import re
 from urllib.parse import SplitResult, urlsplit
@@ -17,7 +17,7 @@ ADDRESS_CHARACTERS = 4_000
 LARGEST_QUOTA = 1_000_000
 _NAME = re.compile(rf"\w[\w.-]{{0,{NAME_CHARACTERS - 1}}}")
 _ADDRESS = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*://\S*")
-# Through these, Apprise reports a refusal as success.
+# Apprise reports these services' refusals as success, so users must give the vendor's own address.
 _REFUSED_SCHEMES = ("wecombot", "dingtalk")
 
 
@@ -32,7 +32,11 @@ def make_channel(
     daily_quota: int | None = None,
     guard: Guard | None = None,
 ) -> Channel:
-    """Check all that can be checked without the store. Pass a `guard` on a shared server."""
+    """Return a validated channel, with its kind inferred and its secret taken out of the URL.
+
+    Raises MindyouError for anything wrong that shows without the store. On a shared server, pass a `guard` to refuse
+    private addresses too.
+    """
     _check_settings(name, fallback, daily_quota)
     url = url.strip()
     if not _ADDRESS.fullmatch(url) or not url.isprintable() or len(url) > ADDRESS_CHARACTERS:
@@ -47,7 +51,7 @@ def make_channel(
 
 
 def _check_settings(name: str, fallback: str | None, daily_quota: int | None) -> None:
-    # Neither is quoted back: with the arguments swapped, it would be the address.
+    # The error does not quote the value: if the user swapped the arguments, it is the secret address.
     for field, value in (("name", name), ("fallback", fallback)):
         if value is not None and not _NAME.fullmatch(value):
             raise _invalid("channels.bad_name", field, limit=NAME_CHARACTERS)
@@ -74,6 +78,7 @@ def _infer(url: str) -> Kind:
 
 
 def _direct(channel: Channel) -> Channel:
+    """Validate a channel that mindyou posts to itself, and move a `secret=` in its URL to `Channel.secret`."""
     service, address = DIRECT[channel.kind], _web_address(channel.url)
     is_vendors = address.hostname in service.hosts
     if is_vendors and service.address and not service.address.match(f"{address.path}?{address.query}"):
@@ -98,6 +103,7 @@ def _can_sign(secret: str) -> bool:
 
 
 def _through_apprise(channel: Channel) -> Channel:
+    """Validate a channel that Apprise sends to, and rewrite a vendor's web address as an Apprise URL."""
     if channel.secret is not None:
         raise _invalid("channels.takes_no_secret", "secret", kind=channel.kind)
     url = _translate(_web_address(channel.url)) if _is_web(channel.url) else None
@@ -108,6 +114,7 @@ def _through_apprise(channel: Channel) -> Channel:
 
 
 def _translate(address: SplitResult) -> str | None:
+    """Return the Apprise URL for a vendor's web address, or None if no Apprise service of ours has that host."""
     service = service_at(address.hostname or "")
     if not isinstance(service, AppriseService):
         return None

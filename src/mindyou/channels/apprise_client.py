@@ -1,4 +1,7 @@
-"""Sending through Apprise."""
+"""Sending through Apprise: finding the plugin for an address, sending a part, and working out why that failed.
+
+Apprise is slow to import, so it is imported only when an address needs it.
+"""
 
 import logging
 import re
@@ -20,9 +23,9 @@ from mindyou.model.errors import MindyouError
 if TYPE_CHECKING:
     from apprise import NotifyBase
 
-# Apprise finds its plugins on first use, and a second thread could see half of them.
+# Apprise discovers its plugins on first use. Without this lock, a second thread could see only some of them.
 _loading = threading.Lock()
-# ntfy adds two digits of its own to the status.
+# Only the first three digits are the HTTP status: ntfy appends two of its own.
 _STATUS = re.compile(r"\berror=([1-5]\d\d)")
 _CODE = re.compile(r"\bcode=(\w+)")
 _WAIT = re.compile(r"retry[ _]after\W{1,3}(\d+(?:\.\d+)?)", re.IGNORECASE)
@@ -31,7 +34,7 @@ _AFTER_SENDING = {"getresponse", "generate", "data"}
 
 
 class Target(NamedTuple):
-    """What an address asks of Apprise. `is_remote` is true of mail and of plugins that speak HTTP."""
+    """What an Apprise URL would connect to. `is_remote` is true for mail and for plugins that use HTTP."""
 
     scheme: str
     hosts: tuple[str, ...]
@@ -40,7 +43,7 @@ class Target(NamedTuple):
 
 
 def inspect(url: str) -> Target:
-    """Read the address without starting its plugin, which may open files."""
+    """Parse an Apprise URL, or raise MindyouError. The plugin is not instantiated, because that may open files."""
     with _loading, captured_logs() as records:
         from apprise import plugins
         from apprise.manager_plugins import NotificationManager
@@ -53,7 +56,7 @@ def inspect(url: str) -> Target:
             raise _unusable(url, records)
         plugin = NotificationManager()[parsed["schema"]]  # type: ignore[no-untyped-call]
     options = parsed.get("qsd") or {}
-    # Many plugins keep a token where a host would be, and a token must not be sent to a resolver.
+    # Many plugins put a token in the URL's host position. That is no host, and must not be sent to DNS.
     hosts = (parsed.get("host") if "host" in plugin.template_tokens else None, options.get("smtp"))
     speaks_http = any(
         hasattr(sys.modules[ancestor.__module__], "requests")
@@ -65,11 +68,14 @@ def inspect(url: str) -> Target:
 
 
 def load(url: str) -> "NotifyBase":
-    """A new plugin each time: they keep state between sends, and are not safe to share between threads."""
+    """Return a new plugin for an Apprise URL, or raise MindyouError.
+
+    Plugins are not cached, because they keep state between sends and are not thread-safe.
+    """
     with _loading, captured_logs() as records:
         from apprise import Apprise, AppriseAsset
 
-        # Without the masks, messages would carry Apprise's logo.
+        # The empty image URLs keep Apprise's logo out of messages.
         asset = AppriseAsset(app_id="mindyou", app_desc="mindyou", app_url="", image_url_mask="", image_url_logo="")
         try:
             plugin = Apprise.instantiate(url, asset=asset, suppress_exceptions=False)
@@ -88,6 +94,7 @@ def _unusable(url: str, records: list[CapturedRecord], detail: str = "") -> Mind
 
 
 def send(service: AppriseService, channel: Channel, part: Part, timeout: float) -> Outcome:
+    """Send one part through Apprise, and return the outcome."""
     from apprise import NotifyFormat, OverflowMode
 
     plugin = load(channel.url)
@@ -99,13 +106,14 @@ def send(service: AppriseService, channel: Channel, part: Part, timeout: float) 
     if not body.strip():
         title, body = title if plugin.title_maxlen > 0 else "", service.layout.escape(part.heading)
     with captured_logs() as records:
-        # The plugin, not Apprise.notify, whose threads, retries and `optional=yes` would hide what happened.
+        # Call the plugin directly: Apprise.notify's threads, retries and `optional=yes` would hide what happened.
         if plugin.notify(body=body, title=title, body_format=NotifyFormat.TEXT, overflow=OverflowMode.SPLIT):
             return Outcome("queued", phrase("channels.only_queued")) if service.only_queues else Outcome("accepted")
     return _diagnose(records, service, lambda text: scrub(text, channel.url))
 
 
 def _diagnose(records: list[CapturedRecord], service: AppriseService, scrubbed: Callable[[str], str]) -> Outcome:
+    """Work out the outcome of a failed send from Apprise's log records, since it returns only False."""
     warnings = " ".join(record.text for record in records if record.level >= logging.WARNING)
     answer = " ".join(record.text for record in records if record.text.startswith("Response Details"))
     stated = _WAIT.search(f"{warnings} {answer}")
@@ -128,11 +136,13 @@ def _diagnose(records: list[CapturedRecord], service: AppriseService, scrubbed: 
 
 
 def _with_code(warnings: str, answer: str) -> str:
+    """Return the warnings, with the service's error code from the response body appended if they lack it."""
     code = re.search(r'"code": ?(-?\d+)', answer)
     return f"{warnings} code={code[1]}" if code and code[1] not in warnings else warnings
 
 
 def _mail_reply(error: OSError) -> tuple[int, str] | None:
+    """Return the SMTP code and message in an error, or None if it is not a mail server's reply."""
     words: bytes | str
     if isinstance(error, smtplib.SMTPRecipientsRefused):
         code, words = next(iter(error.recipients.values()))
@@ -144,6 +154,7 @@ def _mail_reply(error: OSError) -> tuple[int, str] | None:
 
 
 def _functions_running(error: BaseException | None) -> Iterator[str]:
+    """Yield the name of every function in the tracebacks of an error and of the errors that led to it."""
     while error is not None:
         yield from (frame.f_code.co_name for frame, _ in traceback.walk_tb(error.__traceback__))
         error = error.__context__

@@ -1,4 +1,4 @@
-"""Rewriting a user's text so that it reads the same, but mentions no crowd and is no markup."""
+"""Escaping a user's text for a chat service, so that it reads the same but is not markup and cannot notify everyone."""
 
 import re
 
@@ -10,10 +10,15 @@ _MARKDOWN = re.compile(r"[\\`*_\[\]#>|~]|^[-+=]", re.MULTILINE)
 
 
 def plain(text: str) -> str:
-    """Even in their plain formats, services act on tags, links and mentions, and have no escape for them."""
+    """Return the text without control characters, and with tags, links and mentions of everyone disabled.
+
+    Services act on these even in plain-text messages and have no escape syntax, so `<` and `@` become their full-width
+    forms, and `](` gains a space.
+    """
     text = _CONTROL.sub("", _LINE_END.sub("\n", text))
     return _EVERYONE.sub("＠", _TAG.sub("＜", text)).replace("](", "] (")
 
 
 def markdown(text: str) -> str:
+    """Like `plain`, and also escape Markdown, for services that always render it."""
     return _MARKDOWN.sub(r"\\\g<0>", plain(text))

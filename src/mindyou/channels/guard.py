@@ -1,4 +1,4 @@
-"""On a shared server, keeping owners' channels away from the server's own machine and network."""
+"""Stopping channels on a shared server from reaching the server's own machine or private network."""
 
 import functools
 import socket
@@ -20,7 +20,7 @@ _LOCAL_NAMES = (".localhost", ".local", ".localdomain", ".internal", ".home.arpa
 _FILE_OPTIONS = {"template", "keyfile", "subfile", "attach", "pgp", "pgpkey", "pgppub", "pgpprv", "wkd"}
 _GLOBAL_UNICAST = IPv6Network("2000::/3")
 _NAT64 = IPv6Network("64:ff9b::/96")
-# Older Pythons take most of this block for global.
+# Older Pythons wrongly report most of this block as global.
 _PROTOCOL_ASSIGNMENTS = IPv4Network("192.0.0.0/24")
 
 _stopped: ContextVar[list[object] | None] = ContextVar("stopped", default=None)
@@ -32,12 +32,15 @@ def _system_resolver(host: str) -> list[str]:
 
 @dataclass(frozen=True)
 class Guard:
-    """`resolve` gives a name's addresses, or raises OSError."""
+    """Checks that a channel's address is public. `resolve` returns a host name's IP addresses, or raises OSError."""
 
     resolve: Callable[[str], Iterable[str]] = _system_resolver
 
     def check(self, channel: Channel) -> None:
-        """Refuse what is visibly local. A name that does not resolve passes, since `public_only` has the last word."""
+        """Raise MindyouError if the channel points at a private address, a local Apprise target or a file.
+
+        A name that does not resolve passes, because `public_only` checks the real address at each connection.
+        """
         for host in _hosts(channel):
             if not self._may_be_public(host):
                 raise MindyouError("not_allowed", "channels.private_address", field="url")
@@ -56,10 +59,10 @@ class Guard:
 
 @contextmanager
 def public_only() -> Iterator[list[object]]:
-    """Stop this thread's sockets from reaching any address that is not public. Yields the list of those stopped.
+    """Within the block, refuse this thread's connections to non-public addresses. Yields a list of those refused.
 
-    A name can resolve differently from one moment to the next, and Apprise resolves and connects for itself. The
-    interpreter's audit event is the one place that sees every library's real address before a packet leaves.
+    Checking a name beforehand is not enough: it can resolve differently a moment later, and Apprise resolves and
+    connects by itself. Python's audit hook sees every library's real address before a packet leaves.
     """
     _watch_sockets()
     stopped: list[object] = []
@@ -85,6 +88,7 @@ def _audit(event: str, arguments: tuple[Any, ...]) -> None:
 
 
 def _hosts(channel: Channel) -> tuple[str, ...]:
+    """Return the hosts that a channel connects to. Refuses an Apprise URL that is local or names a file."""
     if channel.kind != "apprise":
         return (urlsplit(channel.url).hostname or "",)
     target = apprise_client.inspect(channel.url)
@@ -96,6 +100,7 @@ def _hosts(channel: Channel) -> tuple[str, ...]:
 
 
 def _literal(host: str) -> IPv4Address | IPv6Address | None:
+    """Parse a host as an IP address, or return None if it is a name."""
     with suppress(ValueError):
         return ip_address(host)
     # The C library also reads octal, hexadecimal and shortened forms, such as 0x7f.1.
@@ -110,6 +115,7 @@ def _is_public_literal(host: str) -> bool:
 
 
 def _is_public(address: IPv4Address | IPv6Address) -> bool:
+    """Whether an address is on the public internet. An IPv6 address that wraps an IPv4 one is judged by the latter."""
     if isinstance(address, IPv4Address):
         return address.is_global and not address.is_multicast and address not in _PROTOCOL_ASSIGNMENTS
     inner = IPv4Address(address.packed[-4:]) if address in _NAT64 else address.ipv4_mapped or address.sixtofour

@@ -1,4 +1,7 @@
-"""What a status, a code or a silence means. Every `detail` given here has been scrubbed."""
+"""Turning a service's error code, an HTTP status or a missing answer into an `Outcome`.
+
+Outcomes are stored and shown, so callers must pass every `detail` through `redaction.scrub` first.
+"""
 
 from mindyou.catalogue import phrase
 from mindyou.channels.service import Codes
@@ -9,7 +12,7 @@ _RETRYABLE_STATUSES = (408, 425, 429)
 
 
 def of_code(code: str, codes: Codes | None, detail: str, wait: float | None = None) -> Outcome:
-    """A failure that the service names in its answer's body."""
+    """Return the outcome for an error code in a response body: a retry if the service lists it so, else a refusal."""
     cause = phrase("channels.service_code", number=code, detail=detail)
     if codes and code in codes.retryable:
         return Outcome("retry", cause, code, _bounded(wait or codes.retryable[code]))
@@ -21,6 +24,7 @@ def is_retryable(status: int) -> bool:
 
 
 def of_status(status: int, detail: str, wait: float | None = None) -> Outcome:
+    """Return the outcome for an HTTP status other than 2xx. `wait` is the seconds that the service asked for."""
     if 300 <= status < 400:
         return Outcome("refused", phrase("channels.redirected", status=status), str(status))
     cause = phrase("channels.http_status_explained" if detail else "channels.http_status", status=status, detail=detail)
@@ -30,6 +34,7 @@ def of_status(status: int, detail: str, wait: float | None = None) -> Outcome:
 
 
 def of_no_answer(detail: str, *, was_sent: bool) -> Outcome:
+    """Return "unknown" if the request was sent, since it may have arrived, and "retry" if it was not."""
     if was_sent:
         return Outcome("unknown", phrase("channels.no_answer", detail=detail))
     return Outcome("retry", phrase("channels.unreachable", detail=detail))

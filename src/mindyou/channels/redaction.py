@@ -1,4 +1,4 @@
-"""Keeping secrets out of lists, errors and logs."""
+"""Keeping a channel's secrets out of listings, error messages and other libraries' logs."""
 
 import logging
 import re
@@ -15,9 +15,9 @@ MASK = "***"
 DETAIL_CHARACTERS = 300
 _SCHEME = re.compile(r"([a-z][a-z0-9+.-]{0,19})://", re.IGNORECASE)
 _QUOTED = re.compile(r"(?:(?<=://)|(?<=\bsign=))[^\s\"']+")
-# Words of the vendors' paths, which their error messages use too.
+# These parts of vendors' paths are not secret, and masking them would garble error messages.
 _PUBLIC_WORDS = {"cgi-bin", "webhook", "send", "robot", "open-apis", "bot", "hook"}
-# A filter sees only its own logger's records, so each child is named.
+# A logging filter does not apply to child loggers, so each one is listed.
 _LOGGERS = (
     "httpx",
     *(f"httpcore.{name}" for name in ("connection", "http11", "http2", "proxy", "socks")),
@@ -26,7 +26,10 @@ _LOGGERS = (
 
 
 def redact(url: str) -> str:
-    """Only a web address keeps its host: in Apprise's schemes, a token often stands there."""
+    """Return an address that is safe to show: its scheme and, for a web address, its host.
+
+    Apprise URLs lose the host too, because they often have a token in that position.
+    """
     scheme = _SCHEME.match(url)
     if not scheme:
         return MASK
@@ -35,18 +38,19 @@ def redact(url: str) -> str:
 
 
 def scrub(text: str, url: str, secret: str | None = None) -> str:
-    """One short line of `text`, without the secret or any private piece of the address."""
+    """Return `text` as one short line, with the secret and every private piece of the address masked."""
     text = _QUOTED.sub(MASK, one_line(clean(text)))
     pieces = _private_pieces(clean(url)) | ({secret} if secret else set())
     spellings = {spelling for piece in pieces for spelling in (piece, unquote(piece), quote(piece, safe=""))}
     for spelling in sorted(spellings, key=len, reverse=True):
-        # A short piece is masked only as a whole word, or it would eat into ordinary ones.
+        # Mask a short piece only as a whole word, since it may also occur inside ordinary words.
         pattern = re.escape(spelling) if len(spelling) >= 8 else rf"(?<![a-z0-9]){re.escape(spelling)}(?![a-z0-9])"
         text = re.sub(pattern, MASK, text, flags=re.IGNORECASE)
     return shorten(text, DETAIL_CHARACTERS)
 
 
 def _web_host(url: str) -> str | None:
+    """Return the host and port of a web address, or None if it is not one or they cannot be told from a password."""
     try:
         address = urlsplit(url)
         address.port  # noqa: B018 - raises when a password has been taken for the port.
@@ -58,6 +62,7 @@ def _web_host(url: str) -> str | None:
 
 
 def _private_pieces(url: str) -> set[str]:
+    """Return the parts of an address that may be secret: credentials, path segments and query values."""
     rest = url.split("://", 1)[-1]
     if host := _web_host(url):
         rest = rest.replace(host, "", 1)
@@ -66,7 +71,7 @@ def _private_pieces(url: str) -> set[str]:
 
 
 class CapturedRecord(NamedTuple):
-    """`error` is the exception that was being handled when the record was logged."""
+    """One of Apprise's log records. `error` is the exception that was being handled when it was logged."""
 
     level: int
     text: str
@@ -80,10 +85,14 @@ _apprise_level = _apprise.level
 
 @contextmanager
 def captured_logs() -> Iterator[list[CapturedRecord]]:
-    """Withhold this thread's records, and collect Apprise's. A program that embeds mindyou keeps its own logging."""
+    """Within the block, suppress this thread's httpx, urllib3 and Apprise logs. Yields a list of Apprise's records.
+
+    Those libraries log addresses and message text. Other threads, and code outside the block, log as usual, so a
+    program that embeds mindyou keeps its own logging.
+    """
     records: list[CapturedRecord] = []
     token = _captured.set(records)
-    # Apprise answers only True or False. Why it failed is in its debug records.
+    # Apprise returns only True or False, and gives the cause of a failure in debug records.
     if not _apprise.isEnabledFor(logging.DEBUG):
         _lower_apprise_level()
     try:
@@ -104,6 +113,7 @@ def _is_not_ours(record: logging.LogRecord) -> bool:
 
 
 def _collect_if_ours(record: logging.LogRecord) -> bool:
+    """Filter Apprise's log: capture records inside `captured_logs`, and elsewhere apply its original level."""
     records = _captured.get()
     if records is None:
         return record.levelno >= (_apprise_level or logging.root.level)

@@ -1,4 +1,4 @@
-"""The list of services, and which of them a channel uses."""
+"""The list of push services, and finding the one for a host or a channel."""
 
 from mindyou.channels import apprise_client
 from mindyou.channels.escape import markdown
@@ -19,16 +19,20 @@ SERVICES: tuple[DirectService | AppriseService, ...] = (
 )
 DIRECT = {service.kind: service for service in SERVICES if isinstance(service, DirectService)}
 _BY_SCHEME = {scheme: each for each in SERVICES if isinstance(each, AppriseService) for scheme in each.schemes}
-# These render Markdown in what Apprise takes for plain text, and so leaves unescaped.
+# These services render Markdown, but Apprise treats them as plain text and does not escape it.
 _ALWAYS_MARKDOWN = {"discord", "guilded", "mmost", "mmosts", "rocket", "rockets", "zulip", "pushdeer", "pushdeers"}
 
 
 def service_at(host: str) -> DirectService | AppriseService | None:
+    """Return the service at this host name or a parent domain of it, or None."""
     return next((each for each in SERVICES if any(f".{host}".endswith(f".{name}") for name in each.hosts)), None)
 
 
 def service_of(channel: Channel) -> DirectService | AppriseService:
-    """Raises MindyouError when only Apprise could say, and it cannot use the address."""
+    """Return a channel's service. For one that is not listed, the limits come from Apprise's plugin.
+
+    Raises MindyouError if Apprise is needed and cannot use the address.
+    """
     if channel.kind != "apprise":
         return DIRECT[channel.kind]
     return _BY_SCHEME.get(channel.url.partition(":")[0].lower()) or _as_apprise_describes(channel.url)
@@ -37,6 +41,6 @@ def service_of(channel: Channel) -> DirectService | AppriseService:
 def _as_apprise_describes(url: str) -> AppriseService:
     scheme = apprise_client.inspect(url).scheme
     plugin = apprise_client.load(url)
-    # Apprise's sizes are characters. Taking them as bytes errs on the safe side.
+    # Apprise counts characters. Using its limit as bytes can only make parts smaller than they need be.
     limits = Limits(size=max(plugin.body_maxlen, 64), title_characters=plugin.title_maxlen or 200)
     return AppriseService((scheme,), limits, layout=Layout(markdown) if scheme in _ALWAYS_MARKDOWN else Layout())

@@ -1,4 +1,4 @@
-"""Sending one part to one channel."""
+"""Sending one part of a message to one channel, by a direct POST or through Apprise."""
 
 import json
 import re
@@ -20,7 +20,11 @@ TIMEOUT_SECONDS = 10.0
 
 
 class Sender:
-    """One serves a whole process, from any thread. `timeout` bounds each step: connecting, writing, each read."""
+    """Sends pushes. It is thread-safe, so share one in a process.
+
+    `timeout` applies to each step apart: connecting, writing and each read. With a `guard`, only public addresses are
+    reached.
+    """
 
     def __init__(self, *, timeout: float = TIMEOUT_SECONDS, guard: Guard | None = None) -> None:
         self._timeout = timeout
@@ -29,12 +33,12 @@ class Sender:
         self._client = WebClient(timeout, use_proxies=guard is None)
 
     def send(self, channel: Channel, part: Part) -> Outcome:
-        """One attempt, which blocks and does not raise. Retries, rates and quotas are the caller's."""
+        """Make one blocking attempt and return its outcome. Never raises. Retries and limits are the caller's job."""
         try:
             return self._send_guarded(self._guard, channel, part) if self._guard else self._send(channel, part)
         except MindyouError as error:
             return Outcome("refused", error.phrase)
-        except Exception as error:  # A library's traceback could quote the address, and must not stop other pushes.
+        except Exception as error:  # It must not stop other pushes, and its traceback could quote the address.
             detail = scrub(f"{type(error).__name__}: {error}", channel.url, channel.secret)
             return Outcome("unknown", phrase("channels.unexpected", detail=detail))
 
@@ -61,7 +65,8 @@ class Sender:
 
 
 def _post(client: WebClient, service: DirectService, channel: Channel, part: Part) -> Outcome:
-    # Not the engine's clock: the receiver compares a signature's time with its own.
+    """POST one part to a service, and return the outcome."""
+    # Sign with the real time, not the engine's clock: the receiver compares it with its own.
     request = service.request(channel, part, time.time())
     headers = {"Content-Type": "application/json; charset=utf-8", **request.headers}
     try:
@@ -72,6 +77,7 @@ def _post(client: WebClient, service: DirectService, channel: Channel, part: Par
 
 
 def _outcome_of(answer: Answer, codes: Codes | None, channel: Channel) -> Outcome:
+    """Interpret a response. A service that has `codes` must also report success in the body: HTTP 200 is not enough."""
     is_ok = 200 <= answer.status < 300
     if codes is None:
         # A receiver's error page may hold anything, its own secrets included, so it is not kept.
@@ -88,6 +94,7 @@ def _outcome_of(answer: Answer, codes: Codes | None, channel: Channel) -> Outcom
 
 
 def _read_code(body: bytes, codes: Codes) -> tuple[str | None, str]:
+    """Return the service's code and message from a JSON body, or `(None, "")` if it has no code."""
     with suppress(ValueError, RecursionError):
         fields = json.loads(body)
         if isinstance(fields, dict):
@@ -98,6 +105,7 @@ def _read_code(body: bytes, codes: Codes) -> tuple[str | None, str]:
 
 
 def _retry_after(answer: Answer) -> float | None:
+    """Return the Retry-After header as seconds from now, or None if it is missing or unreadable."""
     stated = answer.headers.get("retry-after", "")
     with suppress(ValueError):
         return float(stated)

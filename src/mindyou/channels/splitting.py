@@ -1,4 +1,4 @@
-"""Dividing a message into parts that fit. The same message always divides the same way, so a retry can resume."""
+"""Splitting a message into parts that fit a service. The result is repeatable, so a retry can resume at a part."""
 
 from collections.abc import Callable, Iterable, Iterator
 
@@ -10,7 +10,10 @@ _WIDEST_COUNTER = " (999/999)"
 
 
 def split(channel: Channel, message: Message) -> list[Part]:
-    """At least one part. Raises MindyouError when Apprise cannot use the channel's address."""
+    """Return the message as one or more parts. A title that has to be shortened is repeated whole as the first item.
+
+    Raises MindyouError if Apprise cannot use the channel's address.
+    """
     service = service_of(channel)
     limits, layout = service.limits, service.layout
 
@@ -18,7 +21,7 @@ def split(channel: Channel, message: Message) -> list[Part]:
         return limits.weigh(layout.separator + layout.escape(text))
 
     whole_title = one_line(clean(message.title))
-    # A character weighs at most 7, so the heading leaves over half of a part to the items.
+    # No character weighs more than 7, so a title of size // 16 characters leaves over half of a part for items.
     title = shorten(whole_title, max(1, min(limits.title_characters - len(_WIDEST_COUNTER), limits.size // 16)))
     items = [clean(item) for item in message.items]
     if title != whole_title:
@@ -28,6 +31,7 @@ def split(channel: Channel, message: Message) -> list[Part]:
 
 
 def _pack(items: Iterable[str], room: int, weigh: Callable[[str], int]) -> Iterator[tuple[str, ...]]:
+    """Group items in order, so that each group weighs at most `room`. Always yields at least one group."""
     group: list[str] = []
     used = 0
     for item in items:
@@ -42,7 +46,11 @@ def _pack(items: Iterable[str], room: int, weigh: Callable[[str], int]) -> Itera
 
 
 def _pieces(item: str, room: int, weigh: Callable[[str], int]) -> Iterator[str]:
-    """Cut before escaping: cutting after could part an escape from its character, or turn "@ally" into "@all"."""
+    """Cut an item into the longest pieces that weigh at most `room`.
+
+    The text is cut before it is escaped. Cutting afterwards could separate a backslash from its character, or turn
+    "@ally" into "@all".
+    """
     while len(item) > room or weigh(item) > room:
         fits, too_long = 1, min(len(item), room + 1)
         while too_long - fits > 1:

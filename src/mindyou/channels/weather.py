@@ -1,4 +1,4 @@
-"""A day's weather from Open-Meteo, which needs no key."""
+"""Looking up a place and its daily forecast at Open-Meteo, which needs no API key."""
 
 import json
 from collections.abc import Iterator
@@ -21,7 +21,7 @@ _DAILY = ("weather_code", "temperature_2m_min", "temperature_2m_max", "precipita
 
 @dataclass(frozen=True)
 class Place:
-    """`region` (province and country) lets a user see that the right one of several namesakes was found."""
+    """A place that was looked up. `region` (province and country) tells apart places with the same name."""
 
     name: str
     latitude: float
@@ -31,7 +31,7 @@ class Place:
 
 @dataclass(frozen=True)
 class Forecast:
-    """`code` is a WMO weather code. Some of Open-Meteo's models give no chance of precipitation."""
+    """One day's weather. `code` is a WMO weather code, and `precipitation_percent` is None where the model has none."""
 
     place: Place
     code: int
@@ -52,6 +52,7 @@ class Forecast:
 
 
 def find_place(name: str, language: Language, *, base_url: str = GEOCODING_URL) -> Place:
+    """Return the best match for a place name. Raises MindyouError if there is none, or the service fails."""
     with _explaining_failure():
         results = _get(f"{base_url}/v1/search", name=name, count=1, language=language).get("results")
         if not results:
@@ -62,7 +63,7 @@ def find_place(name: str, language: Language, *, base_url: str = GEOCODING_URL) 
 
 
 def forecast(place: Place, day: date, *, base_url: str = FORECAST_URL) -> Forecast:
-    """`day` runs from midnight to midnight at the place."""
+    """Return the forecast for a day in the place's own zone. Raises MindyouError if the service fails."""
     with _explaining_failure():
         daily = _get(
             f"{base_url}/v1/forecast",
@@ -91,6 +92,7 @@ def _get(url: str, **parameters: object) -> Any:
 
 @contextmanager
 def _explaining_failure() -> Iterator[None]:
+    """Turn a missing or malformed response into a MindyouError."""
     try:
         yield
     except NoAnswerError as error:

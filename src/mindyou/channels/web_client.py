@@ -1,4 +1,4 @@
-"""HTTP that waits only so long, reads only so much, follows no redirect, keeps no cookie and logs nothing."""
+"""An HTTP client for untrusted servers: it limits time and response size, and has no redirects, cookies or logs."""
 
 import threading
 import time
@@ -13,12 +13,13 @@ from mindyou.channels.redaction import captured_logs
 
 ANSWER_BYTES = 64 * 1024
 _HEADERS = {"User-Agent": "mindyou", "Accept-Encoding": "identity"}
-# A server that closes an idle connection just as it is reused makes the outcome unknown, so ours expire first.
+# Drop idle connections before servers do. If one is closed just as we reuse it, we cannot tell whether the push
+# arrived.
 _POOL = httpx.Limits(max_connections=None, max_keepalive_connections=32, keepalive_expiry=2)
 
 
 class Answer(NamedTuple):
-    """`body` is as much as arrived within the limits."""
+    """An HTTP response. `body` is cut off at `ANSWER_BYTES` or at the timeout."""
 
     status: int
     headers: Mapping[str, str]
@@ -26,7 +27,7 @@ class Answer(NamedTuple):
 
 
 class NoAnswerError(Exception):
-    """Its text may quote the address."""
+    """No response came. `was_sent` says whether the request may have arrived. Scrub the text: it may quote the URL."""
 
     def __init__(self, error: Exception, *, was_sent: bool) -> None:
         super().__init__(f"{type(error).__name__}: {error}")
@@ -34,7 +35,7 @@ class NoAnswerError(Exception):
 
 
 class WebClient:
-    """Safe to share between threads. Reuse it: loading the certificates takes longer than a request."""
+    """A thread-safe HTTP client. Reuse it, because loading the certificates takes longer than a request."""
 
     def __init__(self, timeout: float, *, use_proxies: bool = True) -> None:
         self._timeout = timeout
@@ -43,6 +44,7 @@ class WebClient:
         self._client: httpx.Client | None = None
 
     def exchange(self, method: str, url: str, body: bytes | None = None, headers: Mapping[str, str] = {}) -> Answer:
+        """Make one request and return the response, whatever its status. Raises NoAnswerError if none comes."""
         deadline = time.monotonic() + self._timeout
         with captured_logs():
             try:
@@ -60,7 +62,7 @@ class WebClient:
                 return Answer(response.status_code, response.headers, _read(response, deadline))
 
     def warm_up(self) -> None:
-        """Whatever fails here fails again in the first request, which reports it."""
+        """Load the certificates now. Errors are ignored, since the first request meets them again and reports them."""
         with suppress(ImportError, OSError, ValueError, httpx.InvalidURL):
             self._open()
 
@@ -84,8 +86,9 @@ class WebClient:
 
 
 def _read(response: httpx.Response, deadline: float) -> bytes:
+    """Read as much of the body as arrives within the limits. The status is still valid if the body breaks off."""
     body = bytearray()
-    # The status has arrived, and stands even if the body breaks off. Raw, because a compressed body has no bound.
+    # Do not decompress: a small compressed body could expand without limit.
     with suppress(httpx.HTTPError):
         for chunk in response.iter_raw():
             body += chunk

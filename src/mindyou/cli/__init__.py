@@ -1,1 +1,1 @@
-"""The command line."""
+"""The command line. `root` lists the commands and the module that defines each."""

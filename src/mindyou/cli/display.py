@@ -1,4 +1,4 @@
-"""`list` and `show`, and the receipt that other commands print for a reminder."""
+"""Printing reminders: the `list` and `show` commands, and the receipt that other commands print."""
 
 from datetime import datetime
 
@@ -60,6 +60,7 @@ def show(session: Session, reminder_id: int) -> None:
 
 
 def _moment(reminder: Reminder) -> datetime | None:
+    """Return when the reminder fell due or else when it comes next, or None if it is undated."""
     return reminder.due_since or reminder.next_at if reminder.schedule else None
 
 
@@ -79,6 +80,7 @@ def _row(scope: Scope, reminder: Reminder) -> list[object]:
 
 
 def _facts(scope: Scope, reminder: Reminder) -> dict[str, object]:
+    """Return the rows of `show`, keyed by the catalogue key of their label. Empty values are not printed."""
     language, schedule = scope.settings.language, reminder.schedule
     return {
         "cli.fact_status": describing.status(scope, reminder, language),
@@ -122,6 +124,7 @@ def _delivery_row(scope: Scope, reminder: Reminder, delivery: Delivery) -> list[
 
 
 def print_receipt(session: Session, scope: Scope, key: str, receipt: Receipt) -> None:
+    """Print the sentence `key` about a reminder, its next time and any warnings; or the receipt as JSON."""
     if session.json:
         print_json(as_json(receipt_view(receipt)))
         return

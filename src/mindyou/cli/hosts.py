@@ -1,4 +1,4 @@
-"""The commands that put mindyou into an agent, and those that the agent then runs."""
+"""Commands for agents: `install` and `uninstall`, and `hook` and `statusline`, which the agent runs."""
 
 import os
 from typing import TYPE_CHECKING

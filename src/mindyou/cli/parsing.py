@@ -1,4 +1,4 @@
-"""`parse` and `detect`: what mindyou makes of some words. Neither stores anything."""
+"""The `parse` and `detect` commands, which show how some text is understood and store nothing."""
 
 from datetime import datetime
 
@@ -76,7 +76,7 @@ def detect(session: Session, text: str, now: str | None) -> None:
 
 
 def _now(scope: Scope, given: str | None) -> datetime:
-    """In the owner's zone, unless `--now` has an offset other than that zone's or Z."""
+    """Return `--now`, or the present, in the owner's zone. An offset that is neither Z nor that zone's is kept."""
     if given is None:
         return scope.local(scope.now)
     local, written = scope.local(read_instant(given)), datetime.fromisoformat(given)

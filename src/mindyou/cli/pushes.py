@@ -1,4 +1,4 @@
-"""The `channel` and `digest` commands: where pushes go, and the daily summary."""
+"""The `channel` and `digest` commands: where pushes go, and the scheduled summary of to-dos."""
 
 import logging
 
@@ -213,7 +213,8 @@ def disable(session: Session) -> None:
 
 
 def _send(scope: Scope, text: str, channel: str | None) -> Delivery:
-    # The refusal below says it better than the log would.
+    """Push the digest now and return its delivery. Raises MindyouError, with the cause, unless it was sent."""
+    # Silence the log's warning about a failed push, which would repeat the error raised below.
     log.setLevel(logging.ERROR)
     push = scheduling.send(scope, text, channel)
     if push.state == "sent":

@@ -1,4 +1,4 @@
-"""The top of the command line: which commands there are, and how a refusal ends."""
+"""The `mindyou` command group: loading commands, laying out the help, and printing a refusal with exit status 1."""
 
 import importlib
 import io
@@ -80,12 +80,12 @@ def root(session: Session, reminders_dir: str | None) -> None:
 
 
 def main() -> None:
-    # A strict C locale names no encoding, and the terminal behind it almost always speaks UTF-8.
+    # In a strict C locale Python assumes ASCII, but the terminal almost always uses UTF-8.
     unnamed = sys.getfilesystemencoding() == "ascii"
     if unnamed:
         sys.argv = [os.fsencode(argument).decode("utf-8", "replace") for argument in sys.argv]
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            # GBK cannot show every character, and that must not lose the rest of the line.
+            # Replace a character that the encoding (such as GBK) lacks, instead of failing in mid-line.
             stream.reconfigure(encoding="utf-8" if unnamed else None, errors="replace")
     root(prog_name="mindyou")

@@ -1,4 +1,4 @@
-"""Aligned columns. Cells are always plain text: no markup or control character in them has any effect."""
+"""Printing tables. Cells are always plain text: markup and control characters in them have no effect."""
 
 import shutil
 import sys
@@ -13,6 +13,7 @@ _MOST_ALIGNED_ROWS = 1_000
 
 
 def print_table(headings: Sequence[str] | None, rows: Sequence[Sequence[object]]) -> None:
+    """Print rows in aligned columns, or separated by tabs when there are too many to align quickly."""
     cells = [[one_line("" if cell is None else str(cell)) for cell in row] for row in rows]
     if len(cells) > _MOST_ALIGNED_ROWS:
         click.echo("\n".join("\t".join(row) for row in [headings or [], *cells]))

@@ -1,4 +1,4 @@
-"""Having the system keep a worker running for the user."""
+"""Installing the worker as a user service, with systemd on Linux and launchd on macOS."""
 
 import contextlib
 import os
@@ -14,7 +14,8 @@ from mindyou import files
 from mindyou.model.errors import MindyouError
 from mindyou.model.text import one_line, shorten
 
-# A service starts with almost no environment, and these decide its store, zone, language and way out.
+# A service starts with almost no environment. These are copied in, since they decide its store, zone, language,
+# programs and proxies.
 _INHERITED_VARIABLES = (
     *("MINDYOU_DATABASE_URL", "MINDYOU_OWNER", "TZ", "LANG", "LC_ALL", "LC_MESSAGES", "PATH", "SSL_CERT_FILE"),
     *("HTTPS_PROXY", "HTTP_PROXY", "ALL_PROXY", "NO_PROXY", "https_proxy", "http_proxy", "all_proxy", "no_proxy"),
@@ -26,8 +27,11 @@ _TIMEOUT_SECONDS = 60
 
 
 def install(home: str, platform: str = sys.platform) -> str:
-    """Returns the file that it wrote. Installing again replaces that, and restarts the worker."""
-    # -P keeps a folder called mindyou, in the directory where it starts, from being imported.
+    """Install and start the service, and return the file written. Installing again restarts the worker.
+
+    On Windows, or without a service manager, raises a MindyouError that gives the command to run instead.
+    """
+    # -P stops Python from importing a folder named mindyou in the working directory.
     command = [sys.executable, "-P", "-m", "mindyou", "worker"]
     if platform == "win32":
         raise MindyouError("not_allowed", "service.windows_install", command=subprocess.list2cmdline(command))
@@ -40,7 +44,7 @@ def install(home: str, platform: str = sys.platform) -> str:
 
 
 def uninstall(platform: str = sys.platform) -> str | None:
-    """Returns the file that it removed, if there was one."""
+    """Stop and remove the service. Returns the file removed, or None if it was not installed."""
     if platform == "win32":
         raise MindyouError("not_allowed", "service.windows_uninstall")
     system = _Launchd() if platform == "darwin" else _Systemd()
@@ -86,7 +90,7 @@ def _unit(command: Sequence[str], environment: Mapping[str, str]) -> str:
         *(f"Environment={_quoted(f'{name}={value}')}" for name, value in environment.items()),
         "Restart=always",
         "RestartSec=5",
-        # What it prints is the reminders' text, which does not belong in the journal. Faults go to stderr.
+        # The worker prints reminders' text, which must stay out of the journal. Faults go to stderr.
         "StandardOutput=null",
         "StandardError=journal",
         "",
@@ -97,6 +101,7 @@ def _unit(command: Sequence[str], environment: Mapping[str, str]) -> str:
 
 
 def _quoted(word: str) -> str:
+    """Quote one word for a unit file."""
     escapes = {"\\": "\\\\", '"': '\\"', "%": "%%", "\n": "\\n", "\r": "\\r"}
     return '"' + word.translate(str.maketrans(escapes)) + '"'
 
@@ -125,7 +130,7 @@ class _Launchd:
     def stop(self) -> None:
         if not _is_loaded():
             return
-        # It may report an error, or return, while the worker is still ending; what counts is that the agent goes.
+        # bootout may fail or return while the worker is still stopping, so poll until the agent is unloaded.
         with contextlib.suppress(MindyouError):
             _run(self.program, "bootout", _target())
         deadline = time.monotonic() + _UNLOADING_SECONDS
@@ -153,6 +158,7 @@ def _target() -> str:
 
 
 def _run(*command: str) -> None:
+    """Run a service manager's command. Raises MindyouError, with its stderr, if it fails."""
     try:
         done = subprocess.run(
             command, stdin=subprocess.DEVNULL, capture_output=True, errors="replace", timeout=_TIMEOUT_SECONDS

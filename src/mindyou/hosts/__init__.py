@@ -1,1 +1,1 @@
-"""Adapters that turn each agent program's payloads into events."""
+"""Adapters for agent programs (hosts): installing mindyou in each, and turning its hook payloads into events."""

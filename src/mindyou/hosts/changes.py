@@ -1,4 +1,4 @@
-"""An installer's edits. They are gathered first, so that a file that cannot be parsed stops all of them."""
+"""An installer's edits to a host's files, collected in memory and then written together."""
 
 import contextlib
 import json
@@ -15,6 +15,12 @@ _SKILLS = Path(__file__).parents[1] / "skills"
 
 
 class Changes:
+    """Pending edits to one host's files.
+
+    Nothing is written before `commit_install` or `commit_uninstall`, so a file that cannot be parsed stops the whole
+    installation. If a write fails, the earlier ones are rolled back.
+    """
+
     def __init__(self, folder: str) -> None:
         self.folder = folder
         self._record = record.read(folder)
@@ -23,30 +29,32 @@ class Changes:
         self._added: list[str] = []
 
     def read(self, path: str) -> str:
-        """The text exactly as it is, or will be. Empty if there is no such file."""
+        """Return a file's text, with any pending edit applied, or "" if there is no such file."""
         return (self._texts[path] if path in self._texts else _on_disk(path)) or ""
 
     def write(self, path: str, text: str | None) -> None:
-        """Change a file of the user's. None deletes it."""
+        """Set the new text of one of the user's files. None deletes the file."""
         self._texts[path] = text
 
     def add_file(self, path: str, text: str) -> None:
-        """Write a file that is mindyou's alone, and that goes when mindyou does."""
+        """Add a file that belongs to mindyou, which uninstalling deletes. Refuses to overwrite someone else's file."""
         if path not in self._record.get("files", ()) and _on_disk(path) not in (None, text):
             raise MindyouError("already_exists", "hosts.in_the_way", path=path)
         self._added.append(path)
         self.write(path, text)
 
     def add_skill(self, name: str, skills_folder: str) -> None:
+        """Add every file of a bundled skill to the host's skills folder."""
         for source in sorted((_SKILLS / name).rglob("*")):
             if source.is_file() and "__pycache__" not in source.parts:
                 self.add_file(os.path.join(skills_folder, source.relative_to(_SKILLS)), source.read_text("utf-8"))
 
     def json(self, path: str) -> JsonFile:
-        """For reading: `put_json` and `remove_json` change it."""
+        """Return a JSON file, with pending edits applied, for reading. Change it with `put_json` and `remove_json`."""
         return JsonFile(path, self.read(path))
 
     def put_json(self, path: str, place: json_file.Path, value: object) -> None:
+        """Set a value in a JSON file. A first install notes which containers were empty, for `remove_json`."""
         document = self.json(path)
         if not self._record and self.read(path):
             empty = [place[:depth] for depth in range(len(place)) if document.get(place[:depth]) in ({}, [])]
@@ -55,7 +63,7 @@ class Changes:
         self.write(path, document.text)
 
     def remove_json(self, path: str, place: json_file.Path) -> None:
-        """Containers that this empties go too, and so does the file, unless the user had them empty before."""
+        """Remove a value, and any container or file that this leaves empty, unless it was empty before the install."""
         document = self.json(path)
         if document.get(place) is None:
             return
@@ -66,7 +74,7 @@ class Changes:
         self.write(path, None if is_bare else document.text)
 
     def commit_install(self, program: list[str]) -> list[str]:
-        """Returns the files that changed."""
+        """Write the edits and the installation record, and return the paths that changed."""
         variables = {name: value for name in record.STORE_VARIABLES if (value := os.environ.get(name))}
         if "MINDYOU_HOME" in variables:
             variables["MINDYOU_HOME"] = os.path.abspath(os.path.expanduser(variables["MINDYOU_HOME"]))
@@ -75,9 +83,11 @@ class Changes:
         return self._commit({record.path_in(self.folder): json.dumps(facts, indent=2) + "\n", **self._all_texts()})
 
     def commit_uninstall(self) -> list[str]:
+        """Write the edits, delete mindyou's own files and the record, and return the paths that changed."""
         return self._commit({**self._all_texts(), record.path_in(self.folder): None})
 
     def _all_texts(self) -> dict[str, str | None]:
+        """Return the pending texts, plus a deletion for each file of the last install that was not added again."""
         return {**dict.fromkeys(self._record.get("files", ())), **self._texts}
 
     def _commit(self, texts: dict[str, str | None]) -> list[str]:
@@ -95,6 +105,7 @@ class Changes:
         return changed
 
     def _replace(self, path: str, text: str | None) -> None:
+        """Write a file, or delete it along with the folders that this leaves empty inside the host's folder."""
         if text is not None:
             files.write_text(path, text)
             return

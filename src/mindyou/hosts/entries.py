@@ -1,4 +1,7 @@
-"""The entries that installers put in a host's settings."""
+"""mindyou's entries in a host's settings: building their commands, and adding, finding and removing hooks.
+
+Several hosts share one shape for hooks: `{"hooks": {EVENT: [{"hooks": [HANDLER, ...]}]}}`.
+"""
 
 import pathlib
 import re
@@ -12,34 +15,39 @@ from mindyou.hosts.json_file import JsonFile, Path
 from mindyou.model.finding import Finding
 
 Handlers = Mapping[str, Sequence[Mapping[str, object]]]
-"""By event."""
+"""The hook handlers to install, by the host's name for the event."""
 
 
 def program() -> list[str]:
+    """Return the command that starts mindyou, by absolute path: a host's PATH often differs from the user's."""
     python = pathlib.Path(sys.executable)
     script = python.with_name("mindyou.exe" if sys.platform == "win32" else "mindyou")
-    # Without -P, a module in the user's project could stand in for one of ours.
+    # -P stops Python from importing a module of the user's project in place of one of ours.
     return [script.as_posix()] if script.is_file() else [python.as_posix(), "-P", "-m", "mindyou"]
 
 
 def command_line(*arguments: str) -> str:
-    """For a POSIX shell."""
+    """Return a `mindyou` command with these arguments, quoted for a POSIX shell."""
     return shlex.join([*program(), *arguments])
 
 
 def server_entry(host_name: str) -> dict[str, object]:
+    """Return the `command` and `args` that start mindyou's MCP server for a host."""
     command, *arguments = program()
     return {"command": command, "args": [*arguments, "mcp", "--host", host_name]}
 
 
 def _is_our_hook(command: object, host_name: str) -> bool:
-    """Wherever mindyou was when it wrote the command."""
+    """Whether a command runs mindyou's hook for this host, whatever path mindyou was installed at."""
     pattern = rf"""\bmindyou(\.exe)?['"]? hook {re.escape(host_name)}( --wait)?$"""
     return isinstance(command, str) and re.search(pattern, command) is not None
 
 
 def install_hooks(changes: Changes, path: str, host_name: str, wanted: Handlers) -> None:
-    """Entries that are already right keep their place, on which a host's trust may depend."""
+    """Make mindyou's hooks in a settings file match `wanted`, and leave all other hooks alone.
+
+    Hooks that already match are not moved, because Codex records the user's trust by position.
+    """
     document = changes.json(path)
     present: dict[str, list[object]] = {}
     for place in our_hooks(document, host_name):
@@ -60,7 +68,7 @@ def uninstall_hooks(changes: Changes, path: str, host_name: str) -> None:
 
 
 def our_hooks(document: JsonFile, host_name: str) -> list[Path]:
-    """Where mindyou's handlers are: `("hooks", event, group, "hooks", handler)`."""
+    """Return the JSON path of each of mindyou's handlers: `("hooks", event, group index, "hooks", handler index)`."""
     return [
         ("hooks", event, group_index, "hooks", index)
         for event, groups in (document.get(("hooks",), dict) or {}).items()
@@ -75,16 +83,18 @@ def _objects(value: object) -> list[tuple[int, dict[str, object]]]:
 
 
 def _remove(changes: Changes, path: str, place: Path) -> None:
+    """Remove one handler, or its whole group if it is the only one there."""
     is_alone = len(changes.json(path).get(place[:-1])) == 1
     changes.remove_json(path, place[:-2] if is_alone else place)
 
 
 def has_hooks(document: JsonFile, host_name: str, events: Iterable[str]) -> bool:
+    """Whether mindyou has a handler for every one of these events."""
     return {place[1] for place in our_hooks(document, host_name)} >= set(events)
 
 
 def missing_findings(host_name: str, is_complete: Mapping[str, bool]) -> list[Finding]:
-    """`is_complete` is by file."""
+    """Return a problem for each file that lacks mindyou's entries. `is_complete` is keyed by path."""
     return [
         Finding(host_name, "problem", phrase("hosts.entries_missing", path=path, host=host_name))
         for path, is_so in is_complete.items()

@@ -1,4 +1,4 @@
-"""Installing mindyou in a host, taking it out, and checking on it."""
+"""Installing mindyou in a host, uninstalling it, and checking installations for `doctor`."""
 
 import os
 from typing import NamedTuple
@@ -13,11 +13,15 @@ from mindyou.model.finding import Finding
 
 
 class Outcome(NamedTuple):
+    """The paths that an install or uninstall changed, and what the user should know or do next."""
+
     changed: list[str]
     notes: list[Phrase]
 
 
 class HostStatus(NamedTuple):
+    """Whether a host was found on this machine, and whether mindyou is installed in it."""
+
     host: str
     found: bool
     installed: bool
@@ -36,11 +40,12 @@ def uninstall(name: str) -> Outcome:
 
 
 def survey() -> list[HostStatus]:
+    """Return the status of every known host."""
     return [HostStatus(name, registry.installer(name).is_present(), _is_installed(name)) for name in registry.NAMES]
 
 
 def findings(scope: Scope) -> list[Finding]:
-    """For `doctor`."""
+    """Check each host that is on this machine or has mindyou installed."""
     found = []
     for name, is_present, is_installed in survey():
         if is_installed:
@@ -55,6 +60,7 @@ def _is_installed(name: str) -> bool:
 
 
 def _installation_findings(scope: Scope, name: str) -> list[Finding]:
+    """Return what is wrong with one installation: missing entries, a program that has moved, or a different home."""
     try:
         facts = record.read(registry.payloads(name).folder())
         found = registry.installer(name).findings()
@@ -70,4 +76,5 @@ def _installation_findings(scope: Scope, name: str) -> list[Finding]:
 
 
 def all_findings(scope: Scope) -> list[Finding]:
+    """Return all that `doctor` reports: the engine's checks and, for the local owner only, the hosts' checks."""
     return [*doctor.findings(scope), *(findings(scope) if scope.owner == LOCAL else ())]

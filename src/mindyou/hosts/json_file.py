@@ -1,4 +1,4 @@
-"""Editing a JSON file that may hold comments, and leaving every other byte of it as it was."""
+"""Editing a JSON file that may have comments, without changing any byte outside the edit."""
 
 import json
 import re
@@ -16,6 +16,8 @@ _DECODER = json.JSONDecoder()
 
 
 class _Entry(NamedTuple):
+    """One member of an object or array, with its offsets in the text. `start` includes an object member's key."""
+
     key: str | int
     start: int
     value_start: int
@@ -23,6 +25,8 @@ class _Entry(NamedTuple):
 
 
 class JsonFile:
+    """The text of a JSON object, edited in place. A path is a tuple of keys and indexes; `name` is used in errors."""
+
     def __init__(self, name: str, text: str) -> None:
         self.name = name
         self._newline = "\r\n" if "\r\n" in text else "\n"
@@ -35,7 +39,10 @@ class JsonFile:
         self.get((), dict)
 
     def get(self, path: Path, kind: type | None = None) -> Any:
-        """None if it is absent. A value that is not of `kind`, or lies in the wrong kind of container, is refused."""
+        """Return the value at a path, or None if it is absent.
+
+        Raises MindyouError if the value is not of type `kind`, or the path leads through the wrong type of container.
+        """
         value = self._value
         for depth, key in enumerate(path):
             self._require(value, list if isinstance(key, int) else dict, path[:depth])
@@ -47,7 +54,7 @@ class JsonFile:
         return value
 
     def put(self, path: Path, value: object) -> None:
-        """Containers are made as needed. An index one past the end appends."""
+        """Set the value at a path, creating containers as needed. An index one past the end appends."""
         parent, key = path[:-1], path[-1]
         if self.get(path) == value:
             return
@@ -60,12 +67,13 @@ class JsonFile:
             self._append(parent, label + self._rendered(value, len(path)))
 
     def remove(self, path: Path) -> None:
+        """Remove the value at a path, with its comma, and keep the comments around it. Does nothing if it is absent."""
         if self.get(path) is None or (entry := self._entry(path)) is None:
             return
         siblings = list(self._entries(self._start_of(path[:-1])))
         start, end = len(self.text[: entry.start].rstrip()), entry.end
         if self.text[start - 1] != self._uncommented[start - 1] and not self.text[end:].startswith(("\r", "\n")):
-            # What follows would join a comment.
+            # A comment comes before the entry. Keep the line break, or the text after it would join the comment.
             start = entry.start
         if len(siblings) == 1:
             closing = len(self._uncommented) - len(self._uncommented[end:].lstrip())
@@ -91,7 +99,7 @@ class JsonFile:
         self._splice(last, closing, lead + text + before_closing)
 
     def _entry(self, path: Path) -> _Entry | None:
-        """Of duplicate keys the last counts, as it does for the hosts."""
+        """Locate the entry at a path. If a key is repeated, the last one counts, as it does in the hosts' parsers."""
         return {entry.key: entry for entry in self._entries(self._start_of(path[:-1]))}.get(path[-1])
 
     def _start_of(self, path: Path) -> int:
@@ -99,6 +107,7 @@ class JsonFile:
         return entry.value_start if entry else self._uncommented.index("{")
 
     def _entries(self, opening: int) -> Iterator[_Entry]:
+        """Yield the entries of the container whose opening bracket is at this offset."""
         position, index = self._skip(opening + 1), 0
         while self._uncommented[position] not in "]}":
             key, value_start = index, position
@@ -123,7 +132,7 @@ class JsonFile:
         self._set_text(self.text[:start] + text + self.text[end:])
 
     def _set_text(self, text: str) -> None:
-        # Comments turn into as many spaces, so that a position means the same in both texts.
+        # Replace comments with the same number of spaces, so that offsets match in both texts.
         self._uncommented = _COMMENT.sub(lambda found: found[1] or re.sub(r"[^\n]", " ", found[0]), text)
         self._value = json.loads(self._uncommented)
         self.text = text

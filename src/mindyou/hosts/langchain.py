@@ -23,9 +23,10 @@ _Result = ToolMessage | Command[Any]
 
 
 class MindyouMiddleware(AgentMiddleware[AgentState[Any], Any, Any]):
-    """Capture, due reminders, rules and the tools. A run's `thread_id` names its conversation, or else `conversation`.
+    """Gives a LangChain agent mindyou's capture, due reminders, rules and tools.
 
-    A fault in mindyou does not stop the agent: `mindyou doctor` shows it.
+    A run's conversation is its `thread_id`, or `conversation` if it has none. A fault in mindyou does not stop the
+    agent; `mindyou doctor` shows it.
     """
 
     def __init__(self, engine: Engine, *, conversation: str = "langchain", attended: bool = True) -> None:
@@ -37,6 +38,7 @@ class MindyouMiddleware(AgentMiddleware[AgentState[Any], Any, Any]):
         self.tools = [self._tool(**definition) for definition in engine.conversation(conversation).tools]
 
     def before_agent(self, state: AgentState[Any], runtime: Any) -> _Update:
+        """Report the conversation's start and the user's prompt, and add what mindyou injects as messages."""
         messages, added = state["messages"], []
         with self._recording_faults:
             if not any(isinstance(message, AIMessage) for message in messages):
@@ -47,7 +49,7 @@ class MindyouMiddleware(AgentMiddleware[AgentState[Any], Any, Any]):
 
     @hook_config(can_jump_to=["model"])
     def after_model(self, state: AgentState[Any], runtime: Any) -> _Update:
-        """Advice on a reply, from a rule that continues the turn."""
+        """Report a final reply. If a rule continues the turn, add its advice and call the model again."""
         reply = state["messages"][-1]
         with self._recording_faults:
             if isinstance(reply, AIMessage) and not reply.tool_calls:
@@ -56,7 +58,7 @@ class MindyouMiddleware(AgentMiddleware[AgentState[Any], Any, Any]):
         return None
 
     def after_agent(self, state: AgentState[Any], runtime: Any) -> _Update:
-        """A run can also end on a tool's result, as with structured output, and is then idle too."""
+        """Mark the conversation idle when a run ends on a tool result instead of a reply, as with structured output."""
         if not isinstance(state["messages"][-1], AIMessage):
             with self._recording_faults:
                 self._chat().on_output("")
@@ -88,7 +90,10 @@ class MindyouMiddleware(AgentMiddleware[AgentState[Any], Any, Any]):
         return ""
 
     def _after_tool(self, request: ToolCallRequest, result: _Result, before: str) -> _Result:
-        """Advice rides on the result, because no message may stand between parallel calls and theirs."""
+        """Report a tool's result, and return it with any advice appended.
+
+        Advice cannot be a message of its own, because nothing may come between parallel tool calls and their results.
+        """
         if not isinstance(result, ToolMessage):
             return result
         call, advice = request.tool_call, [before]
@@ -116,7 +121,7 @@ def _messages(injection: Injection) -> list[AnyMessage]:
 
 
 class _FaultRecorder:
-    """Logs a fault, and goes on after the block."""
+    """A context manager that writes an exception to the fault log and suppresses it."""
 
     def __init__(self, home: str) -> None:
         self._home = home

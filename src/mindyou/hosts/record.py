@@ -1,4 +1,8 @@
-"""The private file in a host's folder that says how mindyou was installed there."""
+"""The installation record: a private `mindyou.json` in a host's folder.
+
+It holds the command that starts mindyou (`program`), the variables that select the store (`places`), the files that
+were added (`files`), and the JSON containers that were already empty (`found_empty`).
+"""
 
 import json
 import os
@@ -14,7 +18,7 @@ def path_in(folder: str) -> str:
 
 
 def read(folder: str) -> dict[str, Any]:
-    """Empty if mindyou is not installed there."""
+    """Return the record in a host's folder, or {} if mindyou is not installed there."""
     try:
         with open(path_in(folder), "rb") as file:
             return dict(json.loads(file.read()))
@@ -25,9 +29,9 @@ def read(folder: str) -> dict[str, Any]:
 
 
 def restore_store_variables(folder: str) -> None:
-    """Use the store that was in use at installation, unless the host's environment names another.
+    """Set the store's environment variables to their values at installation, unless they are already set.
 
-    The values are kept here because a database's password must not stand in a command line or in shared settings.
+    They are kept in the record because a database password must not appear in a command line or in shared settings.
     """
     for name, value in read(folder).get("places", {}).items():
         if name in STORE_VARIABLES:

@@ -1,4 +1,4 @@
-"""The hosts. Each has a folder here, named after it, with the modules that `adapter` describes."""
+"""The list of hosts, and loading their modules on demand. Each host is a folder here, as `adapter` describes."""
 
 from __future__ import annotations
 
@@ -11,17 +11,18 @@ if TYPE_CHECKING:
 
 NAMES = ("claude-code", "codex", "hermes", "dsh", "gemini", "codebuddy")
 WITH_PLUGIN = ("hermes", "dsh")
-"""These run a plugin of ours, which speaks as `plugin_requests` describes."""
+"""Hosts that run a mindyou plugin instead of hook commands. `plugin_requests` describes the protocol."""
 
 _WOKEN_BY_SERVER = ("claude-code", "codex")
 
 
 def payloads(name: str) -> Payloads:
+    """Return the module that translates a host's hook payloads. Raises MindyouError for an unknown host."""
     return cast("Payloads", _module(name, "payloads"))
 
 
 def server(name: str) -> Server | None:
-    """None if an MCP server cannot wake the host."""
+    """Return the module through which the MCP server wakes a host, or None if it cannot wake that host."""
     return cast("Server", _module(name, "server")) if name in _WOKEN_BY_SERVER else None
 
 

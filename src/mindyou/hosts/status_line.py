@@ -17,7 +17,10 @@ _STDIN_TIMEOUT_SECONDS = 0.2
 
 
 def is_asked_by_host() -> bool:
-    """A host writes JSON to stdin. A shell prompt or tmux may leave stdin open and write nothing."""
+    """Whether stdin holds a host's JSON payload.
+
+    It waits only briefly, because a shell prompt or tmux may leave stdin open and write nothing.
+    """
     received: list[bytes] = []
 
     def read() -> None:
@@ -33,7 +36,7 @@ def is_asked_by_host() -> bool:
 
 
 def line(scope: Scope) -> str:
-    """Empty when there is nothing to say."""
+    """Return the status line, or "" if mindyou is on and no reminder is open."""
     if not scope.is_on:
         return scope.say("hosts.status_off")
     count = reminders.count_open(scope.db, scope.owner)

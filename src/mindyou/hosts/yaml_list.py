@@ -1,6 +1,6 @@
-"""Adding an item to a list in a YAML file, or removing it, and leaving every other byte as it was.
+"""Adding or removing an item of a list in a YAML file, without changing any byte outside the edit.
 
-A list is named by the keys that lead to it. An item is given as YAML on one line.
+In every function, `keys` lead from the root to the list, and `name` is the file's name for error messages.
 """
 
 import re
@@ -17,12 +17,13 @@ _NULL = "tag:yaml.org,2002:null"
 
 
 def items(name: str, text: str, keys: Keys) -> list[Any]:
-    """Scalars come as text, whatever their tag, so that nothing in the file is run."""
+    """Return the list's items, or [] if it is absent. Scalars stay strings, so no YAML tag can run code."""
     trail = _trail(name, text, keys)
     return (_plain(trail[-1]) or []) if len(trail) > len(keys) else []
 
 
 def added(name: str, text: str, keys: Keys, item: str) -> str:
+    """Return the text with `item`, one line of YAML, first in the list. Missing keys are created."""
     trail = _trail(name, text, keys)
     newline = "\r\n" if "\r\n" in text else "\n"
     result = _with_item(text, trail[-1] if trail else None, keys[max(len(trail) - 1, 0) :], item, newline)
@@ -30,7 +31,7 @@ def added(name: str, text: str, keys: Keys, item: str) -> str:
 
 
 def removed(name: str, text: str, keys: Keys, is_ours: Callable[[Any], bool]) -> str:
-    """Keys that this leaves with no value go too."""
+    """Return the text without the items that `is_ours` accepts. Keys left with no value are removed too."""
     present = items(name, text, keys)
     index = next((index for index, item in enumerate(present) if is_ours(item)), None)
     if index is None:
@@ -53,7 +54,10 @@ def removed(name: str, text: str, keys: Keys, is_ours: Callable[[Any], bool]) ->
 
 
 def _with_item(text: str, node: Node | None, missing: Keys, item: str, newline: str) -> str:
-    """It goes first in its list, which is the one place that needs no search for where an entry ends."""
+    """Insert an item under `node`, creating the `missing` keys.
+
+    It goes first in the list, because the start of a list is easier to locate than its end.
+    """
     lines = [f"{'  ' * depth}{line}" for depth, line in enumerate([*(f"{key}:" for key in missing), f"- {item}"])]
     if node is None or (missing and node.start_mark.column == 0 and not _is_flow(node) and node.value):
         lead = newline if text and not text.endswith("\n") else ""
@@ -70,20 +74,23 @@ def _with_item(text: str, node: Node | None, missing: Keys, item: str, newline: 
 
 
 def _without_lines(text: str, start: int, end: int) -> str:
-    """A comment on the last of them stays."""
+    """Remove the text between two offsets, with its line break. A comment at the end of the last line is kept."""
     rest = re.match(r"[ \t]*(\r?\n|\Z)", text[end:])
     return text[:start].rstrip(" ") + text[end + rest.end() :] if rest else text[:start] + text[end:].lstrip(" ")
 
 
 def _end_of(node: Node) -> int:
-    """A block's own end lies past the comments that follow it."""
+    """Return the offset where a node's content ends. PyYAML's end mark for a block includes the comments after it."""
     if isinstance(node, CollectionNode) and not _is_flow(node):
         return _end_of(node.value[-1][1] if isinstance(node, MappingNode) else node.value[-1])
     return int(node.end_mark.index)
 
 
 def _verified(name: str, before: str, after: str, keys: Keys, wanted: list[Any]) -> str:
-    """Anchors and other rare forms defeat a splice. They are refused, rather than spoilt."""
+    """Return `after` if its list is `wanted` and nothing else changed; otherwise raise MindyouError.
+
+    Anchors and other rare forms can make a text edit go wrong, and refusing is better than damaging the file.
+    """
     try:
         if items(name, after, keys) == wanted and _other_values(name, after, keys) == _other_values(name, before, keys):
             return after
@@ -93,7 +100,7 @@ def _verified(name: str, before: str, after: str, keys: Keys, wanted: list[Any])
 
 
 def _other_values(name: str, text: str, keys: Keys) -> list[object]:
-    """All that lies beside the list."""
+    """Return everything in the document except the list."""
     value, beside = _plain(_root(name, text)), list[object]()
     for key in keys:
         beside.append(value := value or {})
@@ -102,7 +109,7 @@ def _other_values(name: str, text: str, keys: Keys) -> list[object]:
 
 
 def _trail(name: str, text: str, keys: Keys) -> list[Node]:
-    """The nodes from the root to the list, as far as they exist."""
+    """Return the nodes on the way from the root to the list, as far as they exist."""
     node, trail = _root(name, text), []
     for depth, key in enumerate((*keys, None)):
         if node is None:
@@ -110,7 +117,7 @@ def _trail(name: str, text: str, keys: Keys) -> list[Node]:
         trail.append(node)
         if node.tag == _NULL:
             break
-        # A key of ours would hide one that a merge brings in.
+        # Also refuse a mapping that may inherit the key through `<<`: adding ours would hide the inherited one.
         if not isinstance(node, SequenceNode if key is None else MappingNode) or _may_inherit(node, key):
             raise MindyouError("invalid_file", "hosts.wrong_shape", path=name, place=".".join(keys[:depth]) or "$")
         node = None if key is None else next((each for label, each in reversed(node.value) if label.value == key), None)
@@ -131,6 +138,7 @@ def _root(name: str, text: str) -> Node | None:
 
 
 def _plain(node: Node | None) -> Any:
+    """Convert a node to dicts, lists, strings and None."""
     if isinstance(node, MappingNode):
         return {str(_plain(key)): _plain(value) for key, value in node.value}
     if isinstance(node, SequenceNode):

@@ -1,1 +1,1 @@
-"""The management page and the REST API."""
+"""The management page and the REST API. `server` puts them together."""

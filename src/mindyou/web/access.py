@@ -1,4 +1,8 @@
-"""Who is asking, and signing in."""
+"""Authenticating requests, and signing a browser in and out.
+
+API routes take a `TokenHolder`, which needs a bearer token. Page routes take a `SignedIn`, which needs the sign-in
+cookie. Neither credential is accepted in place of the other.
+"""
 
 import secrets
 from collections.abc import AsyncIterator, Callable
@@ -17,12 +21,14 @@ router = APIRouter(include_in_schema=False)
 
 
 def token_holder(request: Request) -> Scope:
+    """Return the scope of the bearer token's owner, and count the request against the rate limit."""
     scope = bearer_scope(request)
     site_of(request).rate_limit.admit(scope)
     return scope
 
 
 def signed_in(request: Request) -> Scope:
+    """Return the scope of the cookie's owner, and count the request against the rate limit. A write needs an Origin."""
     site = site_of(request)
     secret = request.cookies.get(cookie_name(request))
     owner = tokens.signed_in_owner(site.runtime, secret) if secret else None
@@ -38,6 +44,8 @@ def signed_in(request: Request) -> Scope:
 
 
 def _with_request_slot(admit: Callable[[Request], Scope]) -> Callable[..., AsyncIterator[Scope]]:
+    """Make a dependency that authenticates with `admit`, waits for one of the owner's slots, and yields a scope."""
+
     async def with_slot(request: Request, admitted: Annotated[Scope, Depends(admit)]) -> AsyncIterator[Scope]:
         async with site_of(request).request_slot(admitted.owner):
             yield scope_of(request)
@@ -45,13 +53,13 @@ def _with_request_slot(admit: Callable[[Request], Scope]) -> Callable[..., Async
     return with_slot
 
 
-# The turn ends when the route's function returns, so a response may then stay open without holding it.
+# With scope="function", the slot is released when the route returns, so a streaming response does not keep it.
 TokenHolder = Annotated[Scope, Depends(_with_request_slot(token_holder), scope="function")]
 SignedIn = Annotated[Scope, Depends(_with_request_slot(signed_in), scope="function")]
 
 
 def bearer_scope(request: Request) -> Scope:
-    """Without counting it as a request."""
+    """Return the scope of the bearer token's owner, or refuse with 401. The rate limit is not charged."""
     scheme, _, secret = request.headers.get("authorization", "").partition(" ")
     token = tokens.find(site_of(request).runtime, secret.strip()) if scheme.lower() == "bearer" else None
     if token is None:
@@ -60,24 +68,28 @@ def bearer_scope(request: Request) -> Scope:
 
 
 def scope_of(request: Request) -> Scope:
-    """A fresh one, for a request that has been admitted."""
+    """Return a new scope, with the present time and settings, for a request that is already authenticated."""
     scope = site_of(request).runtime.scope(request.state.owner)
     scope.is_remote = request.state.is_remote
     return scope
 
 
 def require_origin(request: Request) -> None:
-    """The guards have refused any Origin but our own. A browser sends one with every write."""
+    """Refuse a request with no Origin header. Browsers send one with every write, and `Guards` refuses foreign ones."""
     if "origin" not in request.headers:
         raise Refusal(403, "not_allowed", phrase("web.bad_origin"), "Origin")
 
 
 def cookie_name(request: Request) -> str:
-    """A browser keeps one set of cookies for all the ports of a host, and two servers must not sign each other out."""
+    """Return the sign-in cookie's name, which includes the port.
+
+    Browsers share cookies between the ports of a host, so two servers with one name would sign each other out.
+    """
     return f"mindyou_{request.url.port}" if request.url.port else "mindyou"
 
 
 def _identified(request: Request, owner: str, is_remote: bool) -> Scope:
+    """Record the owner and their language on the request, and return their scope."""
     request.state.owner, request.state.is_remote = owner, is_remote
     request.state.is_operator = owner == LOCAL
     scope = scope_of(request)
@@ -86,20 +98,23 @@ def _identified(request: Request, owner: str, is_remote: bool) -> Scope:
 
 
 def sign_in_address(site: Site) -> str:
+    """Return the URL that `mindyou serve` prints, which signs a browser in."""
     return f"{site.url}/enter?key={site.key}"
 
 
 @router.get("/enter")
 def enter(request: Request, key: str = "") -> Response:
+    """Sign the browser in if `key` is this process's key, and redirect to the page."""
     site = site_of(request)
     if secrets.compare_digest(key.encode(errors="replace"), site.key.encode()):
         return _with_cookie(request, tokens.sign_in(site.runtime.scope()))
-    # An address from an earlier run is stale, but the browser may well be signed in still.
+    # The key may be from an earlier run. The browser may still be signed in, so let the page decide.
     return RedirectResponse("/", 303)
 
 
 @router.post("/sign-in", dependencies=[Depends(require_origin)])
 def sign_in(request: Request, token: Annotated[str, Form()] = "") -> Response:
+    """Exchange a token from the sign-in form for a cookie."""
     runtime = site_of(request).runtime
     found = tokens.find(runtime, token.strip())
     if found is None:
@@ -116,6 +131,7 @@ def sign_out(request: Request) -> Response:
 
 
 def _with_cookie(request: Request, secret: str) -> Response:
+    """Return a redirect to the page that sets the sign-in cookie."""
     origin = request.headers.get("origin") or f"https://{request.headers['host']}"
     response = RedirectResponse("/", 303)
     # Lax, so that a link to a reminder works from a chat in another tab. Writes are guarded by their Origin.

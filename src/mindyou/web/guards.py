@@ -1,4 +1,4 @@
-"""What every request must pass before any route sees it, and what every response carries."""
+"""Middleware that checks every request before it reaches a route, and adds security headers to every response."""
 
 import json
 
@@ -24,11 +24,13 @@ _HEADERS = {
     "Cross-Origin-Resource-Policy": "same-origin",
     "Cache-Control": "no-store",
 }
-# A load balancer asks by whatever name it has for the process, and these tell it nothing private.
+# Health probes skip the Host check: a load balancer may use any name, and they reveal nothing private.
 _FOR_ANY_HOST = ("/healthz", "/readyz")
 
 
 class Guards:
+    """Checks Host, Origin and body size, sanitises the input, and logs an unexpected error and answers it with 500."""
+
     def __init__(self, app: ASGIApp, site: Site) -> None:
         self._app = app
         self._site = site
@@ -73,7 +75,7 @@ class Guards:
 
 
 async def _body(request: Request) -> bytes:
-    """Counted as it arrives, since a chunked body declares no length."""
+    """Read the whole body, or refuse with 413. Bytes are counted as they arrive, since chunks declare no total."""
     body = bytearray()
     async for chunk in request.stream():
         body += chunk
@@ -83,7 +85,11 @@ async def _body(request: Request) -> bytes:
 
 
 def _sanitised_body(request: Request, body: bytes) -> bytes:
-    """JSON can hold what no parser or database further in would survive."""
+    """Return a JSON body with its strings cleaned, or refuse one that is malformed or nested too deeply.
+
+    Valid JSON can hold NULs, lone surrogates and nesting that would break a later parser or the database. Other types
+    of body are returned unchanged.
+    """
     if not body or "json" not in request.headers.get("content-type", "json").lower():
         return body
     try:
@@ -105,6 +111,7 @@ def _cleaned(value: object, levels: int) -> object:
 
 
 def _replaying(body: bytes, receive: Receive) -> Receive:
+    """Return an ASGI `receive` that gives the application the body that was already read."""
     unread: list[Message] = [{"type": "http.request", "body": body, "more_body": False}]
 
     async def replay() -> Message:

@@ -1,4 +1,4 @@
-"""A shared server's log: one JSON object a line, with no reminder's text, no search and no secret in it."""
+"""A shared server's log: one JSON object per line, never with a reminder's text, search words or a secret."""
 
 import json
 import logging
@@ -14,6 +14,7 @@ _PROBES = ("/healthz", "/readyz")
 
 
 def write_json_to_stderr() -> None:
+    """Replace the process's logging setup with JSON lines on stderr."""
     handler = logging.StreamHandler()
     handler.setFormatter(_JsonLines())
     logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
@@ -29,13 +30,13 @@ class _JsonLines(logging.Formatter):
         if record.name.partition(".")[0] == "mindyou":
             facts = {name: value for name, value in vars(record).items() if name not in _IN_EVERY_RECORD}
             return json.dumps({**line, "message": record.getMessage(), **facts}, default=str)
-        # A library's own words may quote a request or a channel's address, so only their place is kept.
+        # A library's message may quote a request or a channel's address, so log only where it came from.
         error = record.exc_info[0].__name__ if record.exc_info and record.exc_info[0] else None
         return json.dumps({**line, "message": "library", "source": f"{record.name}:{record.lineno}", "fault": error})
 
 
 class RequestLog:
-    """It names the route, and never the path or the query, which hold search words and the sign-in key."""
+    """Middleware that logs each request by route name. Paths and queries can hold search words and the sign-in key."""
 
     def __init__(self, app: ASGIApp) -> None:
         self._app = app

@@ -1,4 +1,4 @@
-"""Routes for whoever runs the server: is it alive, is it ready, and how is it doing."""
+"""Routes for monitoring the server: liveness, readiness and Prometheus metrics."""
 
 from collections.abc import Iterator, Mapping
 from typing import Any
@@ -20,12 +20,13 @@ router = APIRouter(include_in_schema=False)
 
 @router.get("/healthz")
 async def health() -> dict[str, str]:
-    """It does not touch the store, since restarting this process would not mend that."""
+    """Report that the process is alive. The store is not checked, since a restart would not fix it."""
     return {"status": "ok"}
 
 
 @router.get("/readyz")
 def readiness(request: Request) -> dict[str, object]:
+    """Report that the store can be read, and whether a worker is running."""
     return {"status": "ok", "worker": heartbeat.worker_is_running(site_of(request).runtime.scope())}
 
 

@@ -1,4 +1,4 @@
-"""How a refusal goes over HTTP: one shape of body, and a status for each code."""
+"""Turning errors into HTTP responses: one JSON shape, and a status for each error code."""
 
 from collections.abc import Mapping
 
@@ -28,14 +28,14 @@ _STATUS: dict[Code, int] = {
     "store_unavailable": 503,
 }
 _INVALID = 422
-# The same request may succeed once the owner has made room, unlike one that passes any other limit.
+# Quotas get 429 instead of 422, because the same request can succeed once the owner has made room.
 _QUOTAS = ("fields.too_many_reminders", "rules.no_room", "channels.too_many")
-# Nobody can know when an owner will make room, or when a store will be back.
+# Default Retry-After by status. These are guesses: we cannot know when a quota frees up or the store returns.
 _RETRY_SECONDS = {429: 60, 503: 5}
 
 
 class Refusal(Exception):
-    """One that only HTTP has, so that the engine has no code for it."""
+    """An HTTP error with its status. Raise it for refusals that the engine has no code for, such as a bad token."""
 
     def __init__(self, status: int, code: str, message: Phrase, field: str | None = None) -> None:
         self.status = status
@@ -45,11 +45,13 @@ class Refusal(Exception):
 
 
 def install(app: FastAPI) -> None:
+    """Make `answer` the application's handler for expected errors."""
     for kind in (Refusal, MindyouError, RequestValidationError, HTTPException):
         app.add_exception_handler(kind, answer)
 
 
 def answer(request: Request, error: Exception) -> Response:
+    """Return the JSON response for an error. A signed-out browser that asked for a page is redirected to sign in."""
     refusal = _refusal_for(request, error)
     request.state.code = refusal.code
     if refusal.code == "signed_out" and request.method == "GET" and "text/html" in request.headers.get("accept", ""):
@@ -68,7 +70,7 @@ def answer(request: Request, error: Exception) -> Response:
 
 
 def language_of(request: Request) -> Language:
-    """The owner's, once it is known who is asking; until then, the client's."""
+    """Return the owner's language if the request is authenticated, and otherwise the one in Accept-Language."""
     asked: Language = "zh" if request.headers.get("accept-language", "").lower().startswith("zh") else "en"
     return getattr(request.state, "language", asked)
 
@@ -93,7 +95,7 @@ def _from_engine(request: Request, error: MindyouError) -> Refusal:
         return Refusal(429, error.code, error.phrase)
     status = _STATUS.get(error.code, _INVALID)
     if status == 503 and not getattr(request.state, "is_operator", False):
-        # The cause says where the store is.
+        # The real message reveals where the store is, so only the operator sees it.
         return Refusal(status, error.code, phrase("web.store_down"))
     return Refusal(status, error.code, error.phrase, error.field)
 

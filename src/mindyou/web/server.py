@@ -1,4 +1,4 @@
-"""The web server."""
+"""The web server: building the application, opening its socket, and running it until a signal stops it."""
 
 import asyncio
 import contextlib
@@ -33,6 +33,7 @@ _GRACE_SECONDS = 5
 
 
 def listen(bind: str, port: int) -> socket.socket:
+    """Open the listening socket. Raises MindyouError if the address cannot be used."""
     host = bind.strip("[]")
     try:
         listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
@@ -41,12 +42,14 @@ def listen(bind: str, port: int) -> socket.socket:
             raise MindyouError("not_allowed", "web.port_busy", field="port", address=f"{bind}:{port}") from error
         cause = str(getattr(error, "strerror", error)).partition(" (")[0]
         raise MindyouError("not_allowed", "web.cannot_listen", address=f"{bind}:{port}", cause=cause) from error
-    # asyncio sets this only on sockets of its own making. Without it, each answer's body waits 40 ms behind its head.
+    # asyncio sets TCP_NODELAY only on sockets that it creates. Without it, a response's body follows its headers 40 ms
+    # late.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener
 
 
 def site_at(runtime: Runtime, listener: socket.socket, public_urls: Sequence[str] = ()) -> Site:
+    """Return the `Site` for a listening socket. For a wildcard address, its URL uses loopback."""
     host, port = listener.getsockname()[:2]
     address = ipaddress.ip_address(host)
     if address.is_unspecified:
@@ -56,6 +59,8 @@ def site_at(runtime: Runtime, listener: socket.socket, public_urls: Sequence[str
 
 
 class Server(uvicorn.Server):
+    """Serves the page and the API, calls `on_ready` once it accepts requests, and keeps the page's URL in the store."""
+
     def __init__(self, site: Site, on_ready: Callable[[], None]) -> None:
         config = uvicorn.Config(
             _build_app(site),
@@ -86,40 +91,43 @@ class Server(uvicorn.Server):
 
     @contextlib.contextmanager
     def capture_signals(self) -> Iterator[None]:
-        """uvicorn would raise the signal again on leaving, and so end the process before the worker has stopped."""
+        """Stop on SIGINT or SIGTERM. uvicorn's version raises the signal again, before the worker could stop."""
         with contextlib.suppress(ValueError):  # Only the main thread can have signals.
             for number in (signal.SIGINT, signal.SIGTERM):
                 signal.signal(number, self._stop)
         yield
 
     def _stop(self, number: int, frame: FrameType | None) -> None:
+        """Begin a graceful shutdown, or force the exit on a second signal."""
         self.force_exit = self.should_exit
         self.should_exit = True
 
     def _hang_up(self) -> None:
-        """On clients that have stalled. Left to uvicorn, each would be cancelled with a traceback."""
+        """Abort the connections still open after the grace period. uvicorn would cancel each with a traceback."""
         for connection in list(self.server_state.connections):
             connection.transport.abort()
 
     def _keep_announcing(self) -> None:
+        """Refresh the page's URL in the store until the server stops, and then remove it."""
         while not self._site.stopping.wait(page_address.BEAT_SECONDS):
             self._announce()
         with contextlib.suppress(MindyouError):
             page_address.withdraw(self._site.runtime, self._site.page_url)
 
     def _announce(self) -> None:
-        # While the store is down nobody could read it anyway.
+        # Ignore a store failure: nobody can read the URL then, and the next refresh tries again.
         with contextlib.suppress(MindyouError):
             page_address.announce(self._site.runtime, self._site.page_url)
 
 
 def _build_app(site: Site) -> FastAPI:
+    """Return the ASGI application: the REST API, the MCP endpoint, monitoring and the page."""
     tools = Tools()
     app = FastAPI(
         title="mindyou",
         version=version("mindyou"),
         openapi_url="/api/v1/openapi.json",
-        # The pages that FastAPI offers for these load their scripts from other sites.
+        # FastAPI's documentation pages are off, because they load scripts from other sites.
         docs_url=None,
         redoc_url=None,
         lifespan=tools.lifespan,

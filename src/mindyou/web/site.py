@@ -1,4 +1,4 @@
-"""What the requests to one server share."""
+"""The state that all requests to one server share, and the check of its host names and origins."""
 
 import asyncio
 import ipaddress
@@ -21,24 +21,29 @@ REQUESTS_AT_ONCE = 4
 
 @dataclass(frozen=True)
 class Site:
+    """One running server: its runtime, addresses, sign-in key and per-owner limits."""
+
     runtime: Runtime
     url: str
-    """Where this process listens."""
+    """The URL that this process listens at."""
     public_urls: Sequence[str] = ()
-    """Where a proxy offers it, as `public_origin` spells them."""
+    """The origins at which a proxy serves it, as returned by `public_origin`."""
     exposed: bool = False
-    """It listens beyond loopback."""
+    """Whether it listens on an address other than loopback."""
     key: str = field(default_factory=tokens.new_secret, repr=False)
     """Signs a browser in as the runtime's owner for as long as this process runs."""
     rate_limit: RateLimit = field(default_factory=RateLimit)
     long_polls: Counter[str] = field(default_factory=Counter)
-    """How many requests each owner is holding open."""
+    """The number of open long polls, by owner."""
     stopping: Event = field(default_factory=Event)
-    """Whatever holds a response open must end soon after this is set."""
+    """Set at shutdown. Long polls must end soon afterwards."""
     _request_slots: WeakValueDictionary[str, asyncio.Semaphore] = field(default_factory=WeakValueDictionary)
 
     def request_slot(self, owner: str) -> asyncio.Semaphore:
-        """An owner's further requests queue here, where they hold no thread or connection that others need."""
+        """Return the semaphore that limits an owner to `REQUESTS_AT_ONCE` running requests.
+
+        Further requests wait on it without using a thread or database connection that other owners need.
+        """
         return self._request_slots.setdefault(owner, asyncio.Semaphore(REQUESTS_AT_ONCE))
 
     @property
@@ -46,7 +51,11 @@ class Site:
         return self.public_urls[0] if self.public_urls else self.url
 
     def answers_to(self, host: str) -> bool:
-        """Another site can point a name of its own at this server, but cannot make an address its own."""
+        """Whether a Host header is one of this server's names, a loopback address or, if exposed, any IP address.
+
+        This stops DNS rebinding, in which another site points its own name at this server. That needs a name, so IP
+        addresses are safe.
+        """
         try:
             parts = urlsplit(f"//{host}")
             if parts.netloc != host or "@" in host or parts.port == 0:
@@ -58,6 +67,7 @@ class Site:
             return False
 
     def is_own_origin(self, origin: str, host: str) -> bool:
+        """Whether an Origin header is this server's own, for a request made to `host`."""
         if any(urlsplit(url).netloc == host for url in self.public_urls):
             return origin in self.public_urls
         return origin in (f"http://{host}", *self.public_urls)
@@ -69,7 +79,7 @@ def site_of(request: HTTPConnection) -> Site:
 
 
 def public_origin(url: str) -> str:
-    """As a browser spells it in Origin."""
+    """Normalise a public URL to the form of a browser's Origin header. Raises MindyouError if it is not an origin."""
     try:
         parts = urlsplit(url.lower().removesuffix("/"))
         usual_port = {"http": 80, "https": 443}[parts.scheme]

@@ -1,4 +1,4 @@
-"""The tools at /mcp, over streamable HTTP. No session is kept, so any process can answer any request."""
+"""The MCP tools at /mcp, over streamable HTTP. No session is kept, so any process can answer any request."""
 
 from contextlib import AbstractAsyncContextManager
 
@@ -16,11 +16,13 @@ from mindyou.web.access import scope_of, token_holder
 from mindyou.web.site import site_of
 
 CONVERSATION_HEADER = "Mindyou-Conversation"
-# Calls that name no conversation share this one, so what falls due in it rides on the owner's next such call.
+# Calls that name no conversation share this one. Its due reminders come with the result of the next such call.
 _UNNAMED = "mcp"
 
 
 class Tools:
+    """The ASGI endpoint for /mcp, with the same token check and per-owner limits as the REST API."""
+
     def __init__(self) -> None:
         self._sessions = StreamableHTTPSessionManager(server.build(_identify), json_response=True, stateless=True)
 
@@ -35,6 +37,7 @@ class Tools:
 
 
 def _identify(context: server.Context) -> tuple[Scope, Caller]:
+    """Return the scope and the calling conversation of a tool call."""
     request = context.request
     assert isinstance(request, Request)
     caller = server.named_caller(context, hookless.HOST) or Caller(_UNNAMED, hookless.HOST)

@@ -6,7 +6,7 @@ from mindyou.channels.service import AppriseService, Limits
 
 
 def translate(address: SplitResult) -> str | None:
-    # The app's sample addresses carry a sample text after the key.
+    # Keep only the key: addresses copied from the app have a sample message after it.
     key = address.path.strip("/").partition("/")[0]
     return address._replace(scheme="barks", path=f"/{key}").geturl() if key else None
 
@@ -16,6 +16,6 @@ SERVICE = AppriseService(
     hosts=("api.day.app",),
     translate=translate,
     example="https://api.day.app/KEY",
-    # Apple's 4,096 bytes also hold Bark's own fields.
+    # Apple allows 4,096 bytes, but Bark's own fields use some of them.
     limits=Limits(size=3_000),
 )

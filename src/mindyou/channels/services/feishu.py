@@ -14,7 +14,7 @@ def request(channel: Channel, part: Part, now: float) -> Request:
     body = {"msg_type": "text", "content": {"text": SERVICE.layout.text(part)}}
     if channel.secret:
         timestamp = str(int(now))
-        # Unlike DingTalk, Feishu takes the timestamp and secret as the key, and signs nothing with it.
+        # Unlike DingTalk, Feishu uses the timestamp and secret as the HMAC key, over an empty message.
         digest = hmac.digest(f"{timestamp}\n{channel.secret}".encode(), b"", "sha256")
         body |= {"timestamp": timestamp, "sign": base64.b64encode(digest).decode()}
     return Request(channel.url, to_json(body))

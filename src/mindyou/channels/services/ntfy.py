@@ -12,6 +12,7 @@ def translate(address: SplitResult) -> str | None:
 
 
 def weigh(text: str) -> int:
+    """Return the size of text, scaled so that one limit covers both ntfy's and Apprise's."""
     # ntfy counts UTF-8, but Apprise turns a message into a file once its escaped JSON passes 8,000 bytes.
     return max(utf8_bytes(text), len(json.dumps(text)) * 11 // 20)
 
@@ -21,6 +22,6 @@ SERVICE = AppriseService(
     hosts=("ntfy.sh",),
     translate=translate,
     example="https://ntfy.sh/TOPIC",
-    # A burst of 60 refills at one in five seconds.
+    # ntfy allows a burst of 60 messages, and then one every five seconds.
     limits=Limits(size=4_000, weigh=weigh, rates=(Rate(60, 300),)),
 )

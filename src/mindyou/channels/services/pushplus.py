@@ -19,7 +19,7 @@ def translate(address: SplitResult) -> str | None:
 
 
 def html_characters(text: str) -> int:
-    """Apprise sends it HTML, with white space spelled out."""
+    """Return the length of text once Apprise has turned it into HTML, with entities for white space."""
     return len(html.escape(text)) + sum(map(text.count, " \t\n")) * len("nbsp;")
 
 

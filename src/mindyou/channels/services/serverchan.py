@@ -13,7 +13,8 @@ def translate(address: SplitResult) -> str | None:
 
 
 def paragraphs(text: str) -> str:
-    # It always renders Markdown, in which a single line end is only a space.
+    """Escape text, and make each line a paragraph."""
+    # ServerChan always renders Markdown, which shows a single line break as a space.
     return markdown(text).replace("\n", "\n\n")
 
 

@@ -9,7 +9,7 @@ from mindyou.model.channel import Rate
 
 def translate(address: SplitResult) -> str | None:
     token = re.match(r"/bot(\d+:[\w-]+)", unquote(address.path))
-    # Without a chat, Apprise would write to whoever happened to message the bot.
+    # Require a chat id. Without one, Apprise would send to whoever happened to message the bot.
     chat = parameter(address.query, "chat_id")
     if not token or not chat:
         return None

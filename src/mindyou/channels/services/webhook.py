@@ -12,7 +12,7 @@ ENCODED_SECRET = "whsec_"
 
 
 def signing_key(secret: str) -> bytes:
-    """Raises ValueError when a `whsec_` secret is not base64."""
+    """Return the HMAC key: base64-decoded for a `whsec_` secret, else UTF-8. Raises ValueError for bad base64."""
     if not secret.startswith(ENCODED_SECRET):
         return secret.encode()
     encoded = secret.removeprefix(ENCODED_SECRET).rstrip("=")
@@ -20,6 +20,7 @@ def signing_key(secret: str) -> bytes:
 
 
 def signature(secret: str, identifier: str, timestamp: str, body: bytes) -> str:
+    """Return the value of the `webhook-signature` header."""
     digest = hmac.digest(signing_key(secret), f"{identifier}.{timestamp}.".encode() + body, "sha256")
     return f"v1,{base64.b64encode(digest).decode()}"
 

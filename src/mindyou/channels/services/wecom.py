@@ -9,7 +9,7 @@ BUSY, TOO_FAST, TOO_MANY_AT_ONCE = "-1", "45009", "45033"
 
 
 def request(channel: Channel, part: Part, now: float) -> Request:
-    # Markdown would hold twice as much, but WeChat's view of a WeCom group does not show it.
+    # Send plain text. Markdown allows twice the size, but members who read the group in WeChat cannot see it.
     return Request(channel.url, to_json({"msgtype": "text", "text": {"content": SERVICE.layout.text(part)}}))
 
 

@@ -1,4 +1,4 @@
-"""mindyou's entries in Claude Code's settings."""
+"""Installing mindyou in Claude Code: hooks in settings.json, the MCP server in .claude.json, and a skill."""
 
 import os
 import shutil
@@ -46,6 +46,7 @@ def findings() -> list[Finding]:
 
 
 def _settings_findings(changes: Changes) -> list[Finding]:
+    """Report settings that block or delay wakes, or that turn hooks off."""
     found = [
         Finding(NAME, "warning", phrase("claude_code.refuses" if value == "refuse" else "claude_code.holds", path=path))
         for path, value in environment.inbound_settings().items()
@@ -57,6 +58,7 @@ def _settings_findings(changes: Changes) -> list[Finding]:
 
 
 def _handlers() -> entries.Handlers:
+    """Return the hook for every event. Session start and Stop also get a background hook that waits for a wake."""
     hook = {"type": "command", "command": entries.command_line("hook", NAME), "timeout": _HOOK_SECONDS}
     waiter = {
         "type": "command",
@@ -75,6 +77,6 @@ def _settings_path() -> str:
 
 
 def _state_path() -> str:
-    """Where the user's MCP servers are listed."""
+    """Return the path of .claude.json, which lists the user's MCP servers."""
     folder = environment.folder() if os.environ.get("CLAUDE_CONFIG_DIR") else os.path.expanduser("~")
     return os.path.join(folder, ".claude.json")

@@ -1,4 +1,4 @@
-"""mindyou's hooks and skill in CodeBuddy's folder and, if there is one, in WorkBuddy's."""
+"""Installing mindyou's hooks and skill in CodeBuddy, and in WorkBuddy if its folder exists."""
 
 import os
 import shutil
@@ -38,13 +38,13 @@ def findings() -> list[Finding]:
 
 
 def _path_findings() -> list[Finding]:
-    """The skill's script looks for mindyou there."""
+    """Warn if mindyou is not on PATH, where the skill's script looks for it."""
     is_found = shutil.which("reminder-engine") or shutil.which("mindyou")
     return [] if is_found else [Finding(NAME, "warning", phrase("codebuddy.not_on_path"))]
 
 
 def _folders() -> list[str]:
-    """Accounts differ on which of the two WorkBuddy reads."""
+    """Return CodeBuddy's folder, and WorkBuddy's if it exists. Reports differ on which one WorkBuddy reads."""
     workbuddy = os.path.expanduser("~/.workbuddy")
     return [folder(), workbuddy] if os.path.isdir(workbuddy) and workbuddy != folder() else [folder()]
 

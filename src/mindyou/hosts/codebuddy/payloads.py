@@ -1,4 +1,4 @@
-"""CodeBuddy's hook payloads, which are documented to have Claude Code's shape. It has never been run with them."""
+"""Translating CodeBuddy's hook payloads. They are documented to match Claude Code's; the real host is untested."""
 
 from __future__ import annotations
 
@@ -12,7 +12,8 @@ if TYPE_CHECKING:
     from mindyou.hosts.adapter import Payload
 
 NAME = "codebuddy"
-# Accounts differ on what the other events take. Advice on those is held, which is better than lost.
+# Reports differ on whether other events accept added context. Their advice is held for one of these, so that it is not
+# lost.
 _INJECTABLE_EVENTS: frozenset[EventKind] = frozenset({"start", "prompt", "tool_success", "tool_error"})
 
 

@@ -1,4 +1,7 @@
-"""mindyou's entries in Codex's hooks.json and config.toml. Trusting the hooks is left to the user."""
+"""Installing mindyou in Codex: hooks in hooks.json, the MCP server and two settings in config.toml, and a skill.
+
+The user must still tell Codex to trust the hooks.
+"""
 
 import contextlib
 import os
@@ -21,10 +24,10 @@ from mindyou.model.errors import MindyouError
 from mindyou.model.finding import Finding
 
 _HOOK_SECONDS = 30
-# Codex allows these no longer, and warns of a timeout above that.
+# Codex gives these events at most 3 seconds, and warns about a longer timeout.
 _BRIEF_EVENTS = dict.fromkeys(("Interrupt", "SessionEnd"), 3)
 _STARTUP_SECONDS = 30
-# Without the grace, a first turn that comes at once goes without the tools.
+# The grace period makes the first turn wait for the MCP server, instead of starting without its tools.
 _DEFAULTS = {UNLOAD_DELAY: 0, "mcp_optional_startup_grace_ms": 5000}
 _SERVERS = "mcp_servers"
 _HEADER = f"[{_SERVERS}.mindyou]"
@@ -44,7 +47,7 @@ def install(changes: Changes) -> list[Phrase]:
     entries.install_hooks(changes, _hooks_path(), NAME, handlers)
     server = {
         **entries.server_entry(NAME),
-        # Codex hands a server only the variables named, and the server must use the same store as the hooks.
+        # Codex passes a server only the variables listed here, and it must use the same store as the hooks.
         "env_vars": ["CODEX_HOME", *record.STORE_VARIABLES],
         "startup_timeout_sec": _STARTUP_SECONDS,
     }
@@ -77,6 +80,7 @@ def findings() -> list[Finding]:
 
 
 def _settings_findings(config: str) -> list[Finding]:
+    """Report settings that prevent wakes or turn hooks off."""
     found = []
     if _table(config).get(UNLOAD_DELAY) != 0:
         found.append(Finding(NAME, "warning", phrase("codex.never_wakes", key=UNLOAD_DELAY, path=config_path())))
@@ -86,6 +90,7 @@ def _settings_findings(config: str) -> list[Finding]:
 
 
 def _trust_key(place: Path) -> str:
+    """Return the key under which Codex records trust in a handler, such as `session_start:0:0`."""
     _, event, group, _, handler = place
     return f"{re.sub('(?<=.)(?=[A-Z])', '_', str(event)).lower()}:{group}:{handler}"
 
@@ -95,7 +100,7 @@ def _hooks_path() -> str:
 
 
 def _table(text: str, *keys: str) -> dict[str, Any]:
-    """The table that the keys lead to. Empty if it is absent."""
+    """Parse TOML and return the table that the keys lead to, or {} if it is absent."""
     try:
         table = tomllib.loads(text)
     except (ValueError, RecursionError) as error:
@@ -111,7 +116,7 @@ def _our_server(text: str) -> dict[str, Any]:
 
 
 def _with_server(text: str, wanted: Mapping[str, object]) -> str:
-    """Other keys that the user gave our server stay."""
+    """Return the config with mindyou's server entry set. Other keys that the user added to the entry are kept."""
     entry = {**_our_server(text), **wanted}
     if entry == _our_server(text):
         return text
@@ -120,23 +125,32 @@ def _with_server(text: str, wanted: Mapping[str, object]) -> str:
 
 
 def _without_server(text: str) -> str:
-    # tomlkit would also take the comments above the next table, which it counts as this one's.
+    # Try a plain text cut first: tomlkit would also remove the comments above the next table.
     cut = re.sub(rf"(?m)(?:^\r?\n)?^{re.escape(_HEADER)}\r?\n(?:\w+ = .*\n)+", "", text, count=1)
     return _verified_edit(text, None, cut) if _our_server(text) else text
 
 
 def _with_defaults(text: str, settings: Mapping[str, int]) -> str:
-    """At the very top, a key is in no table and comes between no comment and its subject."""
+    """Return the config with each setting that it lacks added, and marked as ours.
+
+    They go at the very top, where they fall into no table and separate no comment from its subject.
+    """
     return "".join(f"{key} = {value} {_MARK}\n" for key, value in settings.items() if key not in _table(text)) + text
 
 
 def _without_defaults(text: str, settings: Mapping[str, int]) -> str:
+    """Return the config without the lines that `_with_defaults` added, unless the user has changed them."""
     for key, value in settings.items():
         text = re.sub(rf"(?m)^{key} = {value} {_MARK}\r?\n", "", text)
     return text
 
 
 def _verified_edit(text: str, entry: dict[str, Any] | None, spliced: str) -> str:
+    """Return `spliced`, or else tomlkit's edit, whichever sets our server to `entry` and changes nothing else.
+
+    Each is parsed again to check, because tomlkit misplaces keys in some layouts. Raises MindyouError if neither is
+    right.
+    """
     for candidate in (spliced, _by_tomlkit(text, entry)):
         with contextlib.suppress(MindyouError):
             if _our_server(candidate) == (entry or {}) and _other_settings(candidate) == _other_settings(text):
@@ -145,6 +159,7 @@ def _verified_edit(text: str, entry: dict[str, Any] | None, spliced: str) -> str
 
 
 def _by_tomlkit(text: str, entry: dict[str, Any] | None) -> str:
+    """Set our server to `entry` with tomlkit, or remove it for None. Returns the text unchanged if that fails."""
     with contextlib.suppress(TOMLKitError, ValueError):
         document = tomlkit.parse(text)
         servers: Any = document.get(_SERVERS, {})

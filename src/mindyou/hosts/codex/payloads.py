@@ -1,4 +1,7 @@
-"""Codex's hook payloads, which have Claude Code's shape, and the answers that it takes."""
+"""Translating Codex's hook payloads, which have Claude Code's shape, into events, and injections into its answers.
+
+Two facts are read from Codex's transcript. Its format is not a published contract, so both have a default.
+"""
 
 from __future__ import annotations
 
@@ -26,7 +29,7 @@ _FIRST_TAIL_BYTES = 1 << 16
 def read(payload: Payload) -> tuple[str, Event, Host] | None:
     event = event_of(payload)
     if payload["hook_event_name"] == "Interrupt":
-        # After Esc, Codex takes no wake until the user's next turn. Till then it is as far away as if it were closed.
+        # After Esc, Codex accepts no wake until the user's next turn, so treat the conversation as ended.
         event = Event("end", sub_agent=str(payload.get("agent_id") or "") or None)
     if event is None:
         return None
@@ -56,23 +59,28 @@ def answer(payload: Payload, injection: Injection) -> dict[str, object] | None:
 
 
 def _failed(payload: Payload) -> bool:
-    """A command that fails is reported just like one that succeeds."""
+    """Whether a tool call failed. Codex's payload is the same for success and failure, so this reads the transcript."""
     return "tool_use_id" in payload and _call_failed(payload.get("transcript_path"), payload["tool_use_id"])
 
 
 def _is_scripted(payload: Payload) -> bool:
-    """The transcript tells only how a conversation began, which is wrong once the other kind of run resumes it."""
+    """Whether Codex is running unattended, as with `codex exec`.
+
+    The command line is preferred. The transcript says only how the conversation began, and it may since have been
+    resumed by the other kind of run.
+    """
     if arguments := environment.command_line():
         return environment.is_scripted(arguments)
     return _began_scripted(payload.get("transcript_path"))
 
 
 def _began_scripted(path: object) -> bool:
+    """Whether the transcript's first line says that `codex exec` started the conversation."""
     return b'"source":"exec"' in _read_transcript(path, _HEAD_BYTES).partition(b"\n")[0]
 
 
 def _call_failed(path: object, call_id: object) -> bool:
-    """False if the record of the call is not near the end."""
+    """Whether the transcript records this call as failed. False if the call is not in its last 4 MB."""
     wanted = json.dumps(call_id).encode()
     for size in (_FIRST_TAIL_BYTES, _TAIL_BYTES):
         for line in reversed(_read_transcript(path, size, from_end=True).split(b"\n")):
@@ -89,7 +97,8 @@ def _item(line: bytes) -> dict[str, object]:
 
 
 def _read_transcript(path: object, size: int, from_end: bool = False) -> bytes:
-    # Opening a pipe would wait for ever.
+    """Return the first or last `size` bytes of the transcript, or b"" if it cannot be read."""
+    # Read only regular files: opening a pipe could block for ever.
     if not isinstance(path, str) or not os.path.isfile(path):
         return b""
     try:

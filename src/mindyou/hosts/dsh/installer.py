@@ -1,4 +1,4 @@
-"""mindyou's plugin in dsh's folder, and its entry in the patch file that every profile reads."""
+"""Installing mindyou in dsh: a copy of the plugin, and its entry in the patch file that every profile reads."""
 
 import os
 import shutil

@@ -1,4 +1,4 @@
-"""The events that our plugin in dsh sends."""
+"""Translating the payloads that mindyou's dsh plugin (`plugin.mjs`) sends into events."""
 
 from __future__ import annotations
 

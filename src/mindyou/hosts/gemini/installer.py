@@ -1,4 +1,4 @@
-"""mindyou's entries in Gemini CLI's settings."""
+"""Installing mindyou in Gemini CLI: hooks and the MCP server in settings.json, and a skill."""
 
 import os
 import shutil

@@ -1,4 +1,7 @@
-"""Gemini CLI's hook payloads, which are Claude Code's under other names, and the answers that it takes."""
+"""Translating Gemini CLI's hook payloads into events, and injections into its answers.
+
+The payloads have Claude Code's shape under other event names; `EVENTS` maps Gemini's names to Claude Code's.
+"""
 
 from __future__ import annotations
 
@@ -67,13 +70,17 @@ def answer(payload: Payload, injection: Injection) -> dict[str, object] | None:
 
 
 def _without_hook_context(event: Event) -> Event:
-    """A one-shot run puts what the hooks said at its start before the prompt."""
+    """Return the prompt event with only the user's text, and marked as not typed if a program wrote it.
+
+    A one-shot run puts the output of its start hooks in front of the prompt.
+    """
     text = event.text.partition("</hook_context>")[2].lstrip() if event.text.startswith("<hook_context>") else None
     text = event.text if text is None else text
     return event._replace(text=text, typed=not text.startswith(_GENERATED_PROMPTS))
 
 
 def _with_outcome(event: Event, response: Payload) -> Event:
+    """Return the tool event with the result's text, and as an error if the tool failed or a command exited non-zero."""
     error = response.get("error")
     message = error.get("message") if isinstance(error, dict) else error
     text = text_of([response.get("llmContent"), message])
@@ -82,13 +89,16 @@ def _with_outcome(event: Event, response: Payload) -> Event:
 
 
 def _shows_exit_code(text: str) -> bool:
-    """Only a line of the footer counts, since a command may print the same words."""
+    """Whether a shell result's footer reports a non-zero exit code. The same words in its output do not count."""
     lines = [line for line in text[-1000:].splitlines() if not line.startswith(_FOOTER)]
     return bool(lines) and lines[-1].startswith(_EXIT_CODE) and lines[-1] != f"{_EXIT_CODE}0"
 
 
 def _is_attended() -> bool:
-    """Gemini has no variable for this. It runs one prompt and ends if it is given -p, or has no terminal."""
+    """Whether a person is at this Gemini, judged from its command line, since no variable says so.
+
+    With -p or without a terminal, Gemini runs one prompt and exits. An editor's ACP session counts as attended.
+    """
     arguments = parent.arguments()
     if not any(os.path.basename(each).startswith(NAME) for each in arguments[:4]):
         return True

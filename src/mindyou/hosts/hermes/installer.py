@@ -1,4 +1,4 @@
-"""mindyou's plugin and cron scripts in Hermes's folder, and the plugin's entry in its config."""
+"""Installing mindyou in Hermes: a copy of the plugin, its entry in config.yaml, two cron scripts and a skill."""
 
 import os
 import shutil
@@ -52,6 +52,7 @@ def _is_listed(changes: Changes, keys: yaml_list.Keys) -> bool:
 
 
 def _files() -> dict[str, str]:
+    """Return the text of each plugin file and cron script, by the path that it is installed at."""
     plugin, script = (Path(__file__).with_name(name).read_text("utf-8") for name in ("plugin.py", "cron_script.py"))
     texts = {
         ("plugins", _PLUGIN, "__init__.py"): plugin,

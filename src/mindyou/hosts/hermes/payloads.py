@@ -1,4 +1,4 @@
-"""The events that our plugin in Hermes sends."""
+"""Translating the payloads that mindyou's Hermes plugin (`plugin.py`) sends into events."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ __all__ = ["NAME", "answer", "folder", "read"]
 
 NAME = "hermes"
 _INJECTABLE_EVENTS: frozenset[EventKind] = frozenset({"prompt", "tool_success", "tool_error"})
-# Hermes wraps what these return in a warning not to take instructions from it.
+# Hermes tells the model not to follow instructions in these tools' results, so advice is not added to them.
 _DISTRUSTED_TOOLS = ("mcp_", "browser_", "web_")
 _GENERATED_PROMPTS = ("[IMPORTANT:", "[SYSTEM:", "[ASYNC DELEGATION", "[Continuing toward")
 _QUOTING = "[Replying to"
@@ -35,7 +35,7 @@ def read(payload: Payload) -> tuple[str, Event, Host] | None:
     if event is None:
         return None
     if event.kind == "prompt":
-        # What the user replies to may be anybody's words.
+        # Drop the quoted message of a reply: someone else may have written it.
         text = event.text.rpartition(_QUOTED)[2] if event.text.startswith(_QUOTING) else event.text
         event = event._replace(text=text, typed=not text.startswith(_GENERATED_PROMPTS))
     conversation_id = payload["session_id"]

@@ -1,4 +1,4 @@
-"""Channels and the digest. Composing a digest may run the operator's commands, so no route here does it."""
+"""Routes for channels and the digest. None composes a digest, because that may run the operator's commands."""
 
 from datetime import datetime
 
@@ -17,7 +17,7 @@ router = APIRouter(tags=["pushes"])
 
 
 class Channel(BaseModel):
-    """`address` is only the scheme and the host: the rest is a secret, and never comes back."""
+    """A push channel. `address` has only the scheme and host: the rest is secret, and is never returned."""
 
     name: str
     kind: Kind
@@ -65,7 +65,7 @@ def list_channels(scope: TokenHolder) -> Page[Channel]:
 
 @router.post("/channels", status_code=201)
 def add_channel(scope: TokenHolder, body: ChannelToAdd) -> Channel:
-    """Nothing is sent."""
+    """Add a channel. No message is sent to it."""
     return Channel(**channels.add(scope, **body.model_dump())._asdict())
 
 
@@ -82,7 +82,7 @@ def test_channel(scope: TokenHolder, name: str) -> Tested:
 
 @router.get("/digest")
 def get_digest(scope: TokenHolder) -> Digest:
-    """404 while it is not enabled."""
+    """Get the digest's schedule, or 404 if it is not enabled."""
     current = scheduling.current(scope)
     if current is None:
         raise MindyouError("not_found", "web.no_digest")

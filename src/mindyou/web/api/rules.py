@@ -1,4 +1,4 @@
-"""Rules. A request gives a rule's text and never a place, so it can write only among the owner's personal rules."""
+"""Routes for rules. A request gives a rule's text and never a folder, so it can write only personal rules."""
 
 import contextlib
 import json
@@ -66,7 +66,7 @@ class RuleChanges(Body):
 
 @router.get("", response_model=Page[Rule])
 def list_rules(scope: TokenHolder, after: After = None, limit: Limit = PAGE_SIZE) -> Response:
-    """By name."""
+    """List the rules, ordered by name."""
     rules = [rule for rule in library.listing(scope).rules if rule.name.casefold() > (after or "").casefold()]
     following = rules[limit - 1].name if len(rules) > limit else None
     return _json({"items": [rule_view(scope, rule) for rule in rules[:limit]], "next": following})
@@ -86,7 +86,7 @@ def get_rule(scope: TokenHolder, name: str) -> Response:
 
 @router.patch("/{name:path}", response_model=SavedRule)
 def edit_rule(scope: TokenHolder, name: str, body: RuleChanges) -> Response:
-    """A built-in rule is changed or switched off for this owner alone."""
+    """Change a rule's text, or switch it on or off. A change to a built-in rule affects only this owner."""
     if body.text is None:
         view = {**rule_view(scope, library.get(scope, name)), "warnings": []}
     else:
@@ -104,6 +104,7 @@ def remove_rule(scope: TokenHolder, name: str) -> None:
 
 @contextlib.contextmanager
 def _blaming_text() -> Iterator[None]:
+    """Set `field` to "text" on any refusal that names no field."""
     try:
         yield
     except MindyouError as error:
@@ -112,5 +113,5 @@ def _blaming_text() -> Iterator[None]:
 
 
 def _json(value: object, status: int = 200) -> Response:
-    # ASCII, because a file's name may hold bytes that are not text.
+    # Escape to ASCII, because a rule's path may hold bytes that cannot be encoded as UTF-8.
     return Response(json.dumps(value), status, media_type="application/json")

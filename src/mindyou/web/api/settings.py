@@ -1,4 +1,4 @@
-"""An owner's own settings. The operator's are only in the config file, since some of them name commands."""
+"""Routes for an owner's settings. The operator's settings have no route, because some of them name commands."""
 
 from typing import Literal
 
@@ -34,7 +34,7 @@ def get_settings(scope: TokenHolder) -> Settings:
 
 @router.patch("")
 def change_settings(scope: TokenHolder, body: Settings) -> Settings:
-    """What is left out stays. If one value is refused, none is changed."""
+    """Change the settings given, and leave the rest. If one value is refused, none is changed."""
     given = body.model_dump(exclude={"on"}, exclude_none=True)
     for key, value in {key: config_keys.read_value(key, value) for key, value in given.items()}.items():
         configuring.set_own(scope, key, value)

@@ -1,4 +1,4 @@
-"""What the routes' requests and responses have in common."""
+"""Parameter types, body models and response builders that the API's routes share."""
 
 from collections.abc import Iterable
 from typing import Annotated
@@ -17,7 +17,7 @@ Limit = Annotated[int, Query(ge=1, le=500)]
 
 
 class Body(BaseModel):
-    """A misspelt field or a value of another type is refused, since a guess could set the wrong time."""
+    """A strict request body: unknown fields and wrong types are refused, since a guess could set the wrong time."""
 
     model_config = ConfigDict(extra="forbid", strict=True)
 
@@ -33,9 +33,10 @@ class Refused(BaseModel):
 
 
 def one(view: ReminderView | DeliveryView, status: int = 200) -> JSONResponse:
-    """Spelled exactly as `--json` spells it, which FastAPI's own encoding of instants would not be."""
+    """Return a view as JSON in the same form as `--json`. FastAPI's own encoder would format instants differently."""
     return JSONResponse(as_json(view), status)
 
 
 def many(views: Iterable[ReminderView | DeliveryView], following: str | None) -> JSONResponse:
+    """Return one page of views. `following` is the cursor for the next page, or None on the last."""
     return JSONResponse({"items": [as_json(view) for view in views], "next": following})

@@ -1,4 +1,4 @@
-"""The page. The app includes `router`, and serves this package's `static/` folder at `/static`."""
+"""The management page. The application includes `router`, and serves this package's `static/` folder at `/static`."""
 
 from fastapi import APIRouter
 

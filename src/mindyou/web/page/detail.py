@@ -1,4 +1,4 @@
-"""One reminder: its Rule tab, its History tab and its buttons."""
+"""Routes for one reminder: its Rule and History tabs, saving an edit, and actions such as done and snooze."""
 
 import hashlib
 from collections.abc import Callable
@@ -28,7 +28,7 @@ Verb = Literal["done", "cancel", "reopen", "pause", "resume"]
 
 
 class Draft(BaseModel):
-    """Only what differs between the two forms is changed."""
+    """The edit form as it was loaded and as it is now. Only the fields that differ are changed."""
 
     original: ReminderForm
     draft: ReminderForm
@@ -61,6 +61,7 @@ def detail(
 
 @router.post("/reminders/{reminder_id}/preview")
 def preview(scope: SignedIn, reminder_id: int, body: Draft) -> Answer:
+    """Show the next occurrences of the schedule in the form, without saving it."""
     try:
         reminder = lookup.get(scope, reminder_id)
         wanted = reminder_form.timing_of(scope, body.original, body.draft)
@@ -83,12 +84,17 @@ def save(scope: SignedIn, reminder_id: int, body: Draft) -> Answer:
 
 
 def _editable_hash(reminder: Reminder) -> str:
-    """Of all that the form edits. A revision that leaves this alone, as a pause does, conflicts with no draft."""
+    """Return a hash of the fields that the form edits.
+
+    The browser keeps its form while this stays the same, so a change such as a pause does not conflict with a draft.
+    """
     options = (reminder.important, reminder.until_done, reminder.channels)
     return hashlib.sha256(ascii((reminder.title, reminder.text, reminder.schedule, options)).encode()).hexdigest()[:16]
 
 
 class _Change(NamedTuple):
+    """A one-click action: its engine function, the catalogue key of its message, and the action that undoes it."""
+
     apply: Callable[[Scope, int], Reminder]
     message: str
     undo: Verb | None = None

@@ -1,4 +1,4 @@
-"""What belongs to no one view: signing in, watching for changes, and the zones that a picker offers."""
+"""Routes that belong to no single view: the sign-in form, polling for changes, and the list of time zones."""
 
 from typing import NamedTuple
 
@@ -24,18 +24,19 @@ class _Zone(NamedTuple):
 
 @router.get("/sign-in")
 def sign_in_form(request: Request, failed: str = "") -> HTMLResponse:
-    """`web.sign_in` takes the form's `token`, and comes back here with `?failed=1` if it is not valid."""
+    """Show the form. It posts to `access.sign_in`, which redirects back with `?failed=1` if the token is not valid."""
     return HTMLResponse(render(language_of(request), "sign_in.html", failed=bool(failed)))
 
 
 @router.get("/stamp")
 def stamp(scope: SignedIn, reminder: int | None = None) -> str:
-    """An open page redraws when this changes. The minute is in it for words such as "in 5 min"."""
+    """Return a value that changes when an open page must redraw. It includes the minute, to refresh "in 5 min"."""
     return f"{browsing.stamp(scope, reminder)} {scope.now:%H:%M}"
 
 
 @router.get("/zones")
 def zones(scope: SignedIn) -> JSONResponse:
+    """List every time zone for the picker, with its offset, its large cities and the text to search in."""
     english, chinese, own = _places("en"), _places("zh"), _places(scope.settings.language)
     found = []
     for name in zone_names():
@@ -47,5 +48,6 @@ def zones(scope: SignedIn) -> JSONResponse:
 
 
 def _places(language: Language) -> dict[str, str]:
+    """Return the names of large cities, by time zone."""
     pairs = (entry.partition("=") for entry in say(language, "page_editor.zone_places").split("|"))
     return {zone: places for zone, _, places in pairs}

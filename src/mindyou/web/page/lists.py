@@ -1,4 +1,4 @@
-"""The list of reminders with quick add, and the lists by conversation."""
+"""Routes for the list of reminders with its quick-add box, the list of conversations, and one conversation."""
 
 from typing import Annotated
 
@@ -27,6 +27,7 @@ def agenda(scope: SignedIn, search: str = "", show: Show = "all", after: str | N
 
 @router.post("/reminders/preview")
 def preview_new(scope: SignedIn, text: Text) -> Answer:
+    """Show how the quick-add text is understood, without storing it."""
     if not text.strip():
         return Answer(html="")
     try:

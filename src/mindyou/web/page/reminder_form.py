@@ -1,4 +1,7 @@
-"""The form that edits a reminder."""
+"""The form that edits a reminder: filling it in from a reminder, and turning the user's changes into an `Edit`.
+
+The fields cannot express every schedule, so a schedule is never rebuilt from fields that the user did not change.
+"""
 
 import re
 import unicodedata
@@ -36,6 +39,8 @@ _FIELDS: dict[FormKind, tuple[str, ...]] = {
 
 
 class ScheduleForm(BaseModel):
+    """The schedule's fields. `_FIELDS` says which of them each `kind` uses."""
+
     kind: FormKind = "none"
     zone: str = ""
     """Empty until the browser fills in its own."""
@@ -47,7 +52,7 @@ class ScheduleForm(BaseModel):
     cron: str = "0 9 * * 1-5"
     rrule: str = "FREQ=MONTHLY;BYMONTHDAY=1;BYHOUR=9"
     words: str = ""
-    """Empty keeps the schedule that there is."""
+    """The schedule in plain words. Left empty, the present schedule is kept."""
 
 
 class ReminderForm(ScheduleForm):
@@ -59,6 +64,7 @@ class ReminderForm(ScheduleForm):
 
 
 def of(scope: Scope, reminder: Reminder) -> ReminderForm:
+    """Return the form filled in from a reminder."""
     return ReminderForm(
         **_schedule_fields(scope, reminder.schedule).model_dump(),
         title=reminder.title,
@@ -70,6 +76,7 @@ def of(scope: Scope, reminder: Reminder) -> ReminderForm:
 
 
 def edit_of(scope: Scope, original: ReminderForm, draft: ReminderForm) -> Edit:
+    """Return an edit with only the fields that differ between the two forms."""
     return Edit(
         title=_changed(original.title, draft.title),
         text=_changed(original.text, draft.text),
@@ -85,7 +92,7 @@ def _changed(old: Value, new: Value) -> Value | None:
 
 
 def _schedule_fields(scope: Scope, schedule: Schedule | None) -> ScheduleForm:
-    """The fields of the other kinds get something sensible to start from."""
+    """Return the fields for a schedule. Those of other kinds get defaults, in case the user switches kind."""
     tomorrow = scope.local(scope.now).date() + timedelta(days=1)
     form = ScheduleForm(date=str(tomorrow), weekdays=(tomorrow.isoweekday(),))
     if schedule is None:
@@ -106,7 +113,7 @@ def _schedule_fields(scope: Scope, schedule: Schedule | None) -> ScheduleForm:
 
 
 def timing_of(scope: Scope, original: ScheduleForm, draft: ScheduleForm) -> Timing:
-    """An empty timing if the schedule was left alone."""
+    """Return the timing that the user's changes ask for, or an empty `Timing` if the schedule was not touched."""
     same_rule = all(getattr(original, name) == getattr(draft, name) for name in ("kind", *_FIELDS[draft.kind]))
     if draft.kind == "none" or (same_rule and draft.zone == original.zone):
         return Timing()
@@ -116,6 +123,7 @@ def timing_of(scope: Scope, original: ScheduleForm, draft: ScheduleForm) -> Timi
 
 
 def _kind_of(schedule: Schedule) -> FormKind:
+    """Return the kind of form that can show a schedule, or "words" if no other can express all of it."""
     if schedule.kind == "after" or schedule.kind == "at":
         return "date" if schedule.all_day else "once"
     if schedule.kind == "lunar" or schedule.workdays or schedule.all_day:
@@ -128,7 +136,10 @@ def _kind_of(schedule: Schedule) -> FormKind:
 
 
 def _is_rebuilt_in_a_new_zone(form: ScheduleForm) -> bool:
-    """The date and clock on the screen must hold in the zone on the screen. The engine moves the rest, or refuses."""
+    """Whether a change of zone must rebuild the schedule, so that the date and time shown apply in the new zone.
+
+    For other kinds, the engine moves the schedule to the zone or refuses.
+    """
     return form.kind == "once" or (form.kind == "rrule" and parse_rrule(form.rrule).zone is None)
 
 
@@ -156,7 +167,7 @@ def _timing_from_fields(scope: Scope, form: ScheduleForm) -> Timing:
 
 
 def _plain(text: str) -> str:
-    """A Chinese keyboard gives full-width digits and colons."""
+    """Trim text and normalise the full-width digits and colons that Chinese keyboards produce."""
     return unicodedata.normalize("NFKC", text).strip()
 
 

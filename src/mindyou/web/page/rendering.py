@@ -1,4 +1,7 @@
-"""What the page's routes answer with."""
+"""The page's responses: HTML from templates, answers to its script, previews and error pages.
+
+Templates escape every value, and nothing here marks stored text as safe.
+"""
 
 import json
 import re
@@ -31,21 +34,21 @@ _PREVIEWED_OCCURRENCES = 3
 
 @dataclass(frozen=True)
 class Answer:
-    """To a POST. The script shows what is set, and then brings the page up to date."""
+    """The JSON response to a POST. The page's script acts on the fields that are set."""
 
     message: str | None = None
     warnings: Sequence[str] = ()
     undo: str | None = None
-    """Where to post to take it back."""
+    """The URL to post to in order to undo the action."""
     go: str | None = None
-    """An address to move to."""
+    """The URL to navigate to."""
     html: str | None = None
-    """For the form's output."""
+    """HTML to show in the form's output area, instead of redrawing the page."""
     revision: int | None = None
 
 
 class PageRoute(APIRoute):
-    """A browser that asked for a page gets its refusal as a page. The script gets JSON."""
+    """A route that shows a refusal as an HTML page when the browser asked for HTML. The script still gets JSON."""
 
     def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
         handle = super().get_route_handler()
@@ -65,28 +68,30 @@ class PageRoute(APIRoute):
 
 
 def screen(scope: Scope, template: str, **values: object) -> HTMLResponse:
-    """A whole page, inside the frame."""
+    """Render a whole page, with the sidebar."""
     recent = browsing.conversation_page(scope, limit=_SIDEBAR_CONVERSATIONS)
     return HTMLResponse(fragment(scope, template, recent=recent, is_on=scope.is_on, **values))
 
 
 def fragment(scope: Scope, template: str, **values: object) -> str:
+    """Render a template with the owner's language, settings and `Wording`."""
     settings = scope.settings
     return render(settings.language, template, words=Wording(scope), settings=settings, now=scope.now, **values)
 
 
 def render(language: Language, template: str, **values: object) -> str:
+    """Render a template with only a language, as for a visitor who is not signed in."""
     return _TEMPLATES.get_template(template).render(language=language, t=partial(say, language), **values)
 
 
 def address(path: str, **query: object) -> str:
-    """Names and ids go in the query, because they may hold slashes and dots."""
+    """Return a URL with the non-empty values as its query. Names go there, since they may hold slashes and dots."""
     given = urlencode({name: value for name, value in query.items() if value})
     return f"{path}?{given}" if given else path
 
 
 def _prose(sentence: str) -> Markup:
-    """The engine writes for a terminal: it starts in lower case, and puts commands in backticks."""
+    """Format an engine message, which is written for a terminal, as HTML: capitalised, with backticks as `<code>`."""
     return _with_code(capitalised(sentence))
 
 
@@ -110,10 +115,12 @@ _TEMPLATES.filters.update(prose=_prose, with_code=_with_code)
 def schedule_preview(
     scope: Scope, schedule: Schedule | None, first: datetime | None, warnings: Sequence[str] = (), title: str = ""
 ) -> Answer:
+    """Return the live preview of a schedule: its description, next occurrences and warnings."""
     coming = [first, *occurrences.upcoming(schedule, first, _PREVIEWED_OCCURRENCES - 1)] if schedule and first else []
     html = fragment(scope, "parts/preview.html", schedule=schedule, coming=coming, warnings=warnings, title=title)
     return Answer(html=html)
 
 
 def refusal_preview(scope: Scope, error: MindyouError) -> Answer:
+    """Return an error as a live preview. Half-typed input is normal, so it is not an HTTP error."""
     return Answer(html=fragment(scope, "parts/check.html", fault=error.explain(scope.settings.language)))

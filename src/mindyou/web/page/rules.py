@@ -1,4 +1,4 @@
-"""Rules: the list with its drafts, the editor, and trying an event. No request names a folder."""
+"""Routes for rules: the list with its drafts, the editor, and trying an event. No request may name a folder."""
 
 from typing import Annotated, Literal
 
@@ -75,7 +75,7 @@ def try_event(scope: SignedIn, form: EventForm) -> Answer:
 
 @router.get("/rules/edit")
 def editor(scope: SignedIn, name: str = "") -> HTMLResponse:
-    """With no name, for a new rule."""
+    """Show the editor for a rule, or for a new one if `name` is empty."""
     if not name:
         return screen(scope, "rule.html", rule=None, text=scope.say("page_rules.example"))
     rule = library.get(scope, name)
@@ -85,6 +85,7 @@ def editor(scope: SignedIn, name: str = "") -> HTMLResponse:
 
 @router.post("/rules/check")
 def check(scope: SignedIn, draft: Drafted, name: str = "") -> Answer:
+    """Validate a rule as it is typed, without saving it."""
     try:
         rule, warnings = library.check(draft.text, f"{name or 'rule'}.md")
     except MindyouError as error:

@@ -1,4 +1,4 @@
-"""Settings, the digest, channels, and what `doctor` finds."""
+"""Routes for the settings view: the owner's settings, the digest, channels and `doctor`'s findings."""
 
 from typing import Annotated
 
@@ -93,6 +93,6 @@ def remove_channel(scope: SignedIn, name: Name) -> Answer:
 
 @router.post("/settings/doctor")
 def examine(scope: SignedIn) -> Answer:
-    """Apart from the page, because checking a large store takes a while."""
+    """Return `doctor`'s findings, worst first. They load after the page, because checking a large store is slow."""
     findings = sorted(installing.all_findings(scope), key=lambda finding: _WORST_FIRST.index(finding.level))
     return Answer(html=fragment(scope, "parts/findings.html", findings=findings))

@@ -1,4 +1,4 @@
-"""The short forms in which the page names times, reminders and conversations. Templates know this as `words`."""
+"""How the page words times, reminders and conversations. Templates get a `Wording` as `words`."""
 
 import re
 from datetime import date, datetime, timedelta
@@ -24,25 +24,31 @@ _SHORT_ID = 8
 
 
 class When(NamedTuple):
+    """A time as the page shows it: a label such as "Tomorrow 09:00", and a distance such as "in 14 h"."""
+
     label: str
     distance: str
     """Empty where it would only repeat the label."""
 
 
 class Snooze(NamedTuple):
+    """One choice in the snooze menu."""
+
     label: str
     words: str
-    """As the engine reads them."""
+    """The time words to send to the engine, such as "in 1 hour"."""
     is_usual: bool
-    """The first of these is the one-click snooze."""
+    """The first choice with this set is used for the one-click snooze button."""
 
 
 def capitalised(sentence: str) -> str:
-    """Unless it starts with a name, such as that of a file or a setting."""
+    """Capitalise a sentence, unless it starts with an identifier such as a file name or a setting."""
     return sentence[0].upper() + sentence[1:] if re.match("[a-z]+( |,|$)", sentence) else sentence
 
 
 class Wording:
+    """Formats values in one owner's language and zone, for one request."""
+
     def __init__(self, scope: Scope) -> None:
         self._scope = scope
         self._language = scope.settings.language
@@ -50,9 +56,9 @@ class Wording:
         self._names: dict[str, str] = {}
 
     def moment(self, instant: datetime, zone: str | None = None, all_day: bool = False) -> str:
-        """`Tomorrow 09:00`, in the owner's zone unless another is given."""
+        """Format an instant like "Tomorrow 09:00", in the owner's zone unless another is given."""
         local = wall.local(instant, zone_named(zone or self._zone))
-        # Another zone's "tomorrow" may be the reader's today.
+        # Use a date for times in another zone, whose "tomorrow" may be the reader's today.
         day = self._day(local.date(), by_name=all_day or zone in (None, self._zone))
         return day if all_day else f"{day} {wall.clock_text(local.time().replace(second=0, microsecond=0))}"
 
@@ -60,7 +66,7 @@ class Wording:
         return relative(instant, self._scope.now, self._language)
 
     def when(self, reminder: Reminder) -> When | None:
-        """The moment that matters most: since when it is due, when it comes next, or when it was closed."""
+        """Return the time to show in a row: when it fell due, comes next or was closed. None if paused or undated."""
         if not reminder.is_open:
             return When(self.moment(reminder.closed_at), "") if reminder.closed_at else None
         instant = reminder.due_since or reminder.next_at
@@ -69,6 +75,7 @@ class Wording:
         return self.occurrence(reminder, instant)
 
     def occurrence(self, reminder: Reminder, instant: datetime) -> When:
+        """Format one occurrence. A reminder with no clock time shows only its day."""
         if reminder.schedule is None or reminder.timed or instant == reminder.again_at:
             return When(self.moment(instant), self.distance(instant))
         zone = reminder.schedule.zone
@@ -77,7 +84,7 @@ class Wording:
         return When(label, "" if capitalised(distance) == label else distance)
 
     def receipt(self, key: str, reminder: Reminder) -> str:
-        """What was done to it, and when it comes next."""
+        """Return the message `key` about a reminder, followed by its next time if it has one."""
         done = self._scope.say(key, title=reminder.title)
         return f"{done} · {self.occurrence(reminder, reminder.next_at).label}" if reminder.next_at else done
 
@@ -85,6 +92,7 @@ class Wording:
         return capitalised(describing.status(self._scope, reminder, self._language))
 
     def schedule(self, reminder: Reminder) -> str:
+        """Describe a reminder's schedule, with its zone if that is not the owner's."""
         if reminder.timed and reminder.schedule and reminder.schedule.zone != self._zone:
             return f"{self.described(reminder.schedule)} · {reminder.schedule.zone}"
         return capitalised(describing.schedule_words(reminder, self._language))
@@ -93,7 +101,7 @@ class Wording:
         return capitalised(describe(schedule, self._language))
 
     def can_be_done(self, reminder: Reminder) -> bool:
-        """Of a series, only an occurrence that has come can be."""
+        """Whether to offer Done: the reminder is active and, if it repeats, an occurrence has come due."""
         has_come = reminder.due_since or reminder.again_at or (reminder.next_at or self._scope.now) <= self._scope.now
         return reminder.status == "active" and bool(has_come or not reminder.repeats)
 
@@ -101,12 +109,13 @@ class Wording:
         return _offered_snoozes(self._scope, reminder)
 
     def conversation(self, conversation_id: str) -> str:
+        """Return the display name for a conversation id."""
         if conversation_id not in self._names:
             self._names[conversation_id] = self.name(browsing.conversation_summary(self._scope, conversation_id))
         return self._names[conversation_id]
 
     def name(self, summary: ConversationSummary) -> str:
-        """People know a conversation by its project. The host may be on another system, with its own slashes."""
+        """Return the name of a conversation's project folder, or else its short id. The path may be a Windows one."""
         folder = (summary.conversation and summary.conversation.folder) or ""
         return re.split(r"[/\\]", folder.rstrip("/\\"))[-1] or self.short_id(summary.id)
 
@@ -118,7 +127,7 @@ class Wording:
         return sorted(reminders, key=lambda each: each.due_since or each.next_at or wall.LAST_INSTANT)
 
     def topic(self, finding: Finding) -> str:
-        """A host's findings go by its own name."""
+        """Return the heading for a `doctor` finding. A host has no translation, so its own name is used."""
         return sentences(self._language, "page_settings").get(f"topic_{finding.topic}", finding.topic)
 
     def short_id(self, conversation: str) -> str:
@@ -141,7 +150,7 @@ class Wording:
 
 
 def _offered_snoozes(scope: Scope, reminder: Reminder) -> list[Snooze]:
-    """Only those that would make it later."""
+    """Return the snooze choices that would make an active reminder come later than it does now."""
     if reminder.status != "active":
         return []
     comes = reminder.due_since or reminder.next_at or scope.now

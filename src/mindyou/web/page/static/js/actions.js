@@ -1,12 +1,13 @@
-// Buttons with `data-post`, and what is done with the server's answer to any post.
+// Buttons that post to the URL in `data-post`, and handling the server's answer to any post.
 //
-// `data-body` is sent along, `data-ask` asks first, and `data-then` is where to go afterwards.
+// `data-body` is the JSON to send, `data-ask` a question to confirm first, and `data-then` the URL to show afterwards.
 
 import { refresh } from "./live.js";
 import { closeMenus } from "./menus.js";
 import { ask, toast } from "./notices.js";
 import { post } from "./requests.js";
 
+/** Acts on an answer: changes the URL if it says so, redraws, and shows its message. */
 export async function follow({ message, warnings, undo, go }) {
   if (go) history.replaceState(null, "", go);
   await refresh();
@@ -21,7 +22,7 @@ async function act(url, body, then) {
 
 document.addEventListener("click", async (event) => {
   const button = event.target.closest("[data-post]");
-  // A double click would land on whatever has taken the first one's place.
+  // Ignore the second click of a double click: after the redraw, it could hit another row's button.
   if (!button || button.hasAttribute("aria-busy") || event.detail > 1) return;
   const { post: url, body = "{}", ask: question, askDetail, then } = button.dataset;
   const row = button.closest("[data-row]");
@@ -31,7 +32,7 @@ document.addEventListener("click", async (event) => {
   button.setAttribute("aria-busy", "true");
   await act(url, JSON.parse(body), then);
   button.removeAttribute("aria-busy");
-  // Focus stays where the work is, and does not follow a row to the far end of the list.
+  // If the row moved or went away, keep the focus near where it was instead of following it down the list.
   const focused = document.activeElement;
   const movedAway = row && !row.isConnected && focused.closest("[data-row]")?.id === row.id;
   if (movedAway || focused === document.body) {

@@ -1,6 +1,6 @@
-// A grid of buttons is one stop for Tab; the arrow keys move within it.
+// Keyboard movement in a grid of buttons: the whole grid is one Tab stop, and the arrow keys move within it.
 
-/** How many cells this key moves by, or undefined. */
+/** Returns how many cells this key moves the focus by, or undefined if it is not an arrow key. */
 export function stepOf({ key }, grid) {
   const columns = Number(getComputedStyle(grid).getPropertyValue("--columns"));
   return { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -columns, ArrowDown: columns }[key];

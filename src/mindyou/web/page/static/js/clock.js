@@ -1,4 +1,5 @@
-// <clock-picker>: hours and minutes for the time field inside it. Any other minute, or a second, can be typed.
+// <clock-picker>: buttons that set the hour and minute of the time field inside it. Other minutes, and seconds, can be
+// typed in the field.
 
 import { markCells, stepOf } from "./cells.js";
 import { enter } from "./forms.js";

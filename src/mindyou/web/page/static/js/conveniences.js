@@ -40,7 +40,7 @@ async function copy(button) {
     await navigator.clipboard.writeText(source.textContent);
     toast({ message: button.dataset.copied });
   } catch {
-    // Plain HTTP beyond this machine has no clipboard.
+    // The clipboard API needs HTTPS or localhost. Without it, select the text so that the user can copy it.
     getSelection().selectAllChildren(source);
   }
 }

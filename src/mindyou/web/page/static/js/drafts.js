@@ -1,5 +1,5 @@
-// <draft-form>: a form in which nothing changes until Save. It sends what it held at first along with what it holds
-// now, so that the server changes only what was touched.
+// <draft-form>: a form that changes nothing until Save. It sends both its original and its present values, so that the
+// server changes only the fields that the user edited.
 
 import { preview, valuesOf } from "./forms.js";
 import { refresh } from "./live.js";
@@ -14,12 +14,12 @@ class DraftForm extends HTMLElement {
     this.#form = this.querySelector("form");
     this.addEventListener("input", () => this.#markDirty());
     this.addEventListener("click", ({ target, detail }) => {
-      // A conflict's buttons appear where Save was, and a double click must not answer for the user.
+      // Ignore a double click's second click: after a conflict, Discard and Overwrite appear where Save was.
       if (detail > 1) return;
       if (target.closest("[data-discard]")) this.#discard();
       if (target.closest("[data-overwrite]")) this.#overwrite();
     });
-    // The pickers inside it start first: one of them may fill in the browser's zone.
+    // Wait until the pickers inside have started, since one may fill in the browser's zone.
     queueMicrotask(() => {
       this.#original = valuesOf(this.#form);
       preview(this.#form);
@@ -31,7 +31,7 @@ class DraftForm extends HTMLElement {
     return { original: this.#original, draft: valuesOf(this.#form), revision };
   }
 
-  /** Whether it has its own way to show this refusal. */
+  /** Shows the conflict notice if this error is an edit conflict, and returns whether it did. */
   explains(error) {
     const conflict = this.querySelector(".conflict");
     if (!conflict) return false;
@@ -40,7 +40,7 @@ class DraftForm extends HTMLElement {
     return !conflict.hidden;
   }
 
-  /** The next redraw replaces it, unless more has been typed since `sent`. */
+  /** Records that `sent` was saved. The next redraw replaces the form, unless more has been typed since. */
   saved(sent, revision) {
     this.#original = sent;
     this.#markDirty();

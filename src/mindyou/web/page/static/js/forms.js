@@ -1,5 +1,5 @@
-// Forms. `data-send` is where one posts, and `data-preview` where it asks, while it is typed in, what would happen.
-// `data-on-change` sends it without a button, and `data-clears` empties it once it is taken.
+// Submitting forms as JSON. A form posts to `data-send`, and gets a live preview from `data-preview` as the user types.
+// With `data-on-change` it submits on every change, and with `data-clears` it is emptied after a success.
 
 import { follow } from "./actions.js";
 import { prose } from "./notices.js";
@@ -7,7 +7,7 @@ import { post, whenSettled } from "./requests.js";
 
 const previews = new WeakMap();
 
-/** A checkbox with a value is one of a list; one without is a flag. */
+/** Returns a form's values. Checkboxes with a `value` give a list of those checked, and others give a boolean. */
 export function valuesOf(form, submitter) {
   const values = Object.fromEntries(new FormData(form, submitter));
   const boxes = [...form.querySelectorAll('[type="checkbox"]')];
@@ -60,7 +60,7 @@ function clear(form) {
   details.querySelector("summary").focus();
 }
 
-/** The server's templates have escaped all that is in it. */
+/** Puts HTML in the form's output area. This is safe because the server's templates escape every value. */
 function show(form, html) {
   const output = form.querySelector("[data-output]");
   if (output) output.innerHTML = html;

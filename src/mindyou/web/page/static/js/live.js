@@ -1,4 +1,4 @@
-// Keeping the page up to date.
+// Keeping the page up to date: polling the server for changes, and redrawing in place.
 
 import { morph } from "./morph.js";
 
@@ -6,7 +6,7 @@ const POLL_MILLISECONDS = 1500;
 const TROUBLES = { 401: "signed_out", 404: "gone" };
 let latest;
 
-/** Redraws from the present address. Resolves to whether the page is now up to date. */
+/** Fetches the current URL again and redraws. Resolves to whether the page is now up to date. */
 export function refresh() {
   const mine = read(location.href).then((html) => (mine === latest ? html !== null && draw(html) : latest));
   latest = mine;
@@ -26,6 +26,7 @@ function draw(html) {
   return true;
 }
 
+/** Polls the server's stamp, a value that changes with the data, and redraws whenever it differs. */
 export async function watch() {
   let drawn = null;
   for (;;) {

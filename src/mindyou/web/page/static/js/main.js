@@ -1,4 +1,4 @@
-// The server draws every page. These modules post what is clicked or typed, and redraw what has changed.
+// The entry point. The server renders every page; these modules post clicks and forms, and redraw what has changed.
 
 import "./actions.js";
 import "./calendar.js";

@@ -1,4 +1,5 @@
-// A menu is a <details>. This closes it when attention moves on, and lets the arrow keys walk it.
+// Menus are <details> elements. This closes one on a click or focus elsewhere, and moves through it with the arrow
+// keys.
 
 const openMenu = () => document.querySelector(".menu[open]");
 

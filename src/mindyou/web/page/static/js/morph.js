@@ -1,7 +1,7 @@
 // Changes the page in place to match a newly drawn one, so that focus, open menus and typing survive.
 //
-// Elements are matched by id, else by position. One with `data-keep` belongs to the script: it is left alone while
-// that value stays the same or while it is `data-dirty`, and is otherwise replaced whole.
+// Elements are matched by id, or else by position. An element with `data-keep` is managed by a script: it is left alone
+// while that value is unchanged or while it has `data-dirty`, and is otherwise replaced whole.
 
 export function morph(old, fresh) {
   if (old.nodeType !== Node.ELEMENT_NODE) {
@@ -18,14 +18,14 @@ export function morph(old, fresh) {
 
 function copyAttributes(old, fresh) {
   for (const { name } of [...old.attributes]) {
-    if (!fresh.hasAttribute(name) && !isTheUsers(name)) old.removeAttribute(name);
+    if (!fresh.hasAttribute(name) && !isBrowserState(name)) old.removeAttribute(name);
   }
   for (const { name, value } of fresh.attributes) {
     if (old.getAttribute(name) !== value) old.setAttribute(name, value);
   }
 }
 
-const isTheUsers = (name) => ["open", "aria-busy", "aria-invalid", "data-dismissed"].includes(name);
+const isBrowserState = (name) => ["open", "aria-busy", "aria-invalid", "data-dismissed"].includes(name);
 const keyOf = (node) => `${node.nodeName}#${node.getAttribute?.("id") ?? ""}`;
 
 function morphChildren(old, fresh) {
@@ -36,7 +36,7 @@ function morphChildren(old, fresh) {
 
   let place = old.firstChild;
   for (const [match, node] of pairs) {
-    // Moving an element resets it, so the space between elements gives way instead.
+    // Moving an element resets its state, so remove the text nodes in front of it instead.
     while (match?.nodeType === Node.ELEMENT_NODE && place?.nodeType === Node.TEXT_NODE) {
       const space = place;
       place = place.nextSibling;

@@ -23,7 +23,7 @@ const search = whenSettled((words) => {
   refresh();
 });
 
-// Half-composed pinyin is not yet something to search for.
+// Do not search while an input method, such as pinyin, is still composing.
 for (const kind of ["input", "compositionend"]) {
   document.addEventListener(kind, ({ target, isComposing }) => {
     if (target.matches("[data-search]") && !isComposing) search(target.value);

@@ -1,9 +1,9 @@
-// Toasts, and the question before a deletion. Their words are only ever set as text.
+// Toasts, and the confirmation dialog. Their content is always set as text, never as HTML.
 
 const BRIEF_MILLISECONDS = 6000;
 const LONG_MILLISECONDS = 15000;
 
-/** The engine writes for a terminal: it starts in lower case, and puts commands in backticks. */
+/** Turns an engine message, which is written for a terminal, into nodes: capitalised, with backticks as <code>. */
 export function prose(sentence) {
   const capitalised = sentence.replace(/^[a-z](?=[a-z]*[ ,])/, (letter) => letter.toUpperCase());
   return capitalised.split(/`([^`]+)`/).map((part, index) => (index % 2 ? element("code", part) : part));
@@ -15,7 +15,7 @@ export function element(name, ...children) {
   return made;
 }
 
-/** A refusal stays until it is dismissed or replaced. `undo` is a function. */
+/** Shows a toast. A refusal stays until it is dismissed or replaced. `undo`, if given, is called by the Undo button. */
 export function toast({ message, warnings = [], undo, refused = false }) {
   const made = document.getElementById("toast").content.firstElementChild.cloneNode(true);
   made.classList.toggle("refused", refused);

@@ -1,4 +1,4 @@
-// Places a conversation's list of reminders beside its row in the sidebar. The style sheet shows it.
+// Positions the pop-up list of a conversation's reminders beside its sidebar row. CSS shows and hides the list.
 
 const MARGIN = 8;
 
@@ -8,7 +8,7 @@ function place({ target }) {
   if (!peek) return;
   delete row.closest(".recent").dataset.dismissed;
   const top = Math.min(row.getBoundingClientRect().top - MARGIN, innerHeight - peek.offsetHeight - MARGIN);
-  // On the root, which a redraw leaves alone.
+  // Set it on the root element, whose style a redraw does not reset.
   document.documentElement.style.setProperty("--peek-top", `${top}px`);
 }
 

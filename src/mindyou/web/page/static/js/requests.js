@@ -1,4 +1,4 @@
-// Posting JSON. The result is `{ answer }` or `{ error }`, and never a rejection.
+// Posting JSON. `post` resolves to `{ answer }` or `{ error }`, and never rejects.
 
 export async function post(url, body = {}) {
   try {
@@ -11,12 +11,12 @@ export async function post(url, body = {}) {
     if (response.ok) return { answer };
     if (answer.error) return { error: answer.error };
   } catch {
-    // No answer, or a proxy's page in its place: either way nobody knows what was done.
+    // No response came, or it was not JSON (such as a proxy's error page). The action may or may not have happened.
   }
   return { error: { message: document.getElementById("toast").dataset.unreachable } };
 }
 
-/** Calls `action` once the calls have stopped for a moment. */
+/** Debounces: returns a function that calls `action` once it has not been called for `milliseconds`. */
 export function whenSettled(action, milliseconds = 150) {
   let timer;
   return (...values) => {

@@ -102,7 +102,7 @@ class ZonePicker extends HTMLElement {
     option.scrollIntoView({ block: "nearest" });
   }
 
-  /** What was typed and left counts if it can mean only one zone. A whole name is for the server to judge. */
+  /** Returns the zone that the typed text identifies, if any. Other text with a "/" is left to the server to check. */
   #onlyMatch() {
     if (!this.#words) return undefined;
     const [first, second] = this.#search();
@@ -132,7 +132,7 @@ class ZoneOffer extends HTMLElement {
     try {
       this.hidden = now.toLocaleString("en", { timeZone: this.dataset.zone }) === now.toLocaleString("en");
     } catch {
-      this.hidden = false; // The browser does not know the owner's zone, so it is not in it.
+      this.hidden = false; // The browser does not know the owner's zone, so its own must be a different one.
     }
   }
 }
