@@ -23,12 +23,12 @@ _SECTIONS = {
     "Rules and pushes": {"rules": "rules", "channel": "pushes", "digest": "pushes"},
     "Agents": {
         **dict.fromkeys(("install", "uninstall", "hook", "statusline"), "hosts"),
-        "mcp": "mcp",
+        "mcp": "running",
     },
-    "Running": {"serve": "serve", "worker": "worker", "service": "admin", "token": "tokens"},
+    "Running": {"serve": "running", "worker": "running", "service": "admin", "token": "server_setup"},
     "Data and settings": {
         **dict.fromkeys(("import", "export"), "transfer"),
-        "copy-store": "copy_store",
+        "copy-store": "server_setup",
         **dict.fromkeys(("config", "on", "off", "completion"), "admin"),
         "doctor": "admin",
     },

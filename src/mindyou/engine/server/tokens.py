@@ -8,7 +8,7 @@ from mindyou.engine.reminders import fields
 from mindyou.engine.runtime import Runtime, Scope, checked_owner
 from mindyou.model.errors import MindyouError
 from mindyou.store import tokens
-from mindyou.store.tokens import Token
+from mindyou.store.tokens import Token as Token  # Front ends take it from here.
 
 SIGN_IN_LASTS = timedelta(days=30)
 _SIGN_INS_KEPT = 50

@@ -20,14 +20,14 @@ _POLL_SECONDS = 0.3
 _LATE = timedelta(minutes=2)
 
 
-class Watcher:
+class DeliveryPrinter:
     """For the runtime's owner, from the moment that it is made. Inside a `with`, a thread of its own prints."""
 
     def __init__(self, runtime: Runtime) -> None:
         self._runtime = runtime
         self._news = DeliveryFeed(runtime.scope())
         self._stopping = threading.Event()
-        self._thread = threading.Thread(target=self._follow, name="mindyou-watcher", daemon=True)
+        self._thread = threading.Thread(target=self._follow, name="mindyou-printer", daemon=True)
 
     def __enter__(self) -> Self:
         scope = self._runtime.scope()
@@ -44,7 +44,7 @@ class Watcher:
         self._stopping.set()
         self._thread.join()
 
-    def print_news(self) -> None:
+    def print_new(self) -> None:
         scope = self._runtime.scope()
         for delivery, reminder in self._news.take(scope):
             line = _push_line(scope, delivery) if delivery.channel else _due_line(scope, delivery, reminder)
@@ -55,7 +55,7 @@ class Watcher:
         while not is_last:
             is_last = self._stopping.wait(_POLL_SECONDS)
             try:
-                self.print_news()
+                self.print_new()
             except Exception as error:
                 faults.record("watching", error)
 

@@ -12,9 +12,10 @@ from mindyou.model.errors import MindyouError
 from mindyou.model.limits import RULE_FILE_BYTES
 from mindyou.rules.folders import rule_folders
 from mindyou.rules.reading import load_rules
-from mindyou.store import copying, personal_rules
+from mindyou.store import personal_rules
 from mindyou.store.database import Database
 from mindyou.store.opening import connect, connect_shared, local_path
+from mindyou.store.postgres import copying
 from mindyou.store.sqlite.file import snapshot
 
 
