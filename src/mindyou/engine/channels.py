@@ -10,7 +10,9 @@ from mindyou.channels.registry import service_of
 from mindyou.channels.splitting import split
 from mindyou.engine.digest import scheduling
 from mindyou.engine.push import pacing, retry_policy, senders
+from mindyou.engine.reminders import saving
 from mindyou.engine.runtime import Scope
+from mindyou.model import lifecycle
 from mindyou.model.channel import Channel, Kind, Message, Outcome
 from mindyou.model.delivery import to_channel
 from mindyou.model.errors import MindyouError
@@ -65,7 +67,7 @@ def add(
         _check_place(scope, channel, replace)
         channels.save(scope.db, scope.owner, channel)
         _lift_waits(scope, name)
-        outbox.start_afresh(scope.db, Lane(scope.owner, to_channel(name)), scope.now)
+        _restart_pushes(scope, name)
         notes += scheduling.disable_if_homeless(scope)
     return _view(scope, channel, notes)
 
@@ -94,7 +96,7 @@ def remove(scope: Scope, name: str) -> ChannelView:
     with scope.db.transaction(scope.owner):
         channel = _get(scope, name)
         channels.delete(scope.db, scope.owner, name)
-        outbox.start_afresh(scope.db, Lane(scope.owner, to_channel(name)), scope.now)
+        _restart_pushes(scope, name)
         notes = scheduling.disable_if_homeless(scope)
         if ids := channels.named_by(scope.db, scope.owner, name):
             shown = ", ".join(map(str, ids[:_IDS_SHOWN])) + (", …" if len(ids) > _IDS_SHOWN else "")
@@ -117,6 +119,11 @@ def _check_place(scope: Scope, channel: Channel, replace: bool) -> None:
         raise MindyouError("limit_exceeded", "channels.too_many", limit=MOST_CHANNELS)
     if channel.fallback is not None and channel.fallback not in names:
         raise MindyouError("not_found", "channels.no_fallback", field="fallback", name=channel.fallback)
+
+
+def _restart_pushes(scope: Scope, name: str) -> None:
+    waiting = outbox.waiting_in(scope.db, Lane(scope.owner, to_channel(name)))
+    saving.save_deliveries(scope, [lifecycle.push_restarted(push, scope.now) for push in waiting])
 
 
 def _lift_waits(scope: Scope, name: str) -> None:

@@ -8,6 +8,7 @@ from mindyou.catalogue import say
 from mindyou.engine.settings import loading
 from mindyou.model.errors import MindyouError
 from mindyou.model.limits import NAME_CHARACTERS
+from mindyou.model.schedule import Schedule
 from mindyou.model.settings import Settings
 from mindyou.store import state
 from mindyou.store.opening import connect
@@ -62,13 +63,13 @@ class Runtime:
 
 
 class Scope:
-    """Made afresh for each operation, so that it sees the present time and settings."""
+    """One owner's view of the store at one moment. Make one for each operation. It is the lifecycle's `OwnerClock`."""
 
-    def __init__(self, runtime: Runtime, owner: str) -> None:
+    def __init__(self, runtime: Runtime, owner: str, now: datetime | None = None) -> None:
         self.runtime = runtime
         self.db = runtime.db
         self.owner = owner
-        self.now = runtime.now()
+        self.now = now or runtime.now()
         self.is_remote = False
         """It acts for a request from the network, which must never reach a project folder on this machine."""
         self._settings: Settings | None = None
@@ -97,6 +98,16 @@ class Scope:
     @property
     def day_starts(self) -> time:
         return time.fromisoformat(self.settings.day_starts)
+
+    def catch_up(self, schedule: Schedule, due: datetime, until: datetime) -> tuple[datetime, int, datetime | None]:
+        from mindyou.schedule import occurrences
+
+        return occurrences.catch_up(schedule, due, until)
+
+    def next_after(self, schedule: Schedule, instant: datetime) -> datetime | None:
+        from mindyou.schedule import occurrences
+
+        return occurrences.next_after(schedule, instant)
 
     def next_day_start(self) -> datetime:
         return _next_at_clock(self.local(self.now), self.day_starts)

@@ -25,6 +25,8 @@ from mindyou.model.event import EventKind, Host, Injection
 if TYPE_CHECKING:
     from mindyou.hosts.adapter import Payload, Payloads
 
+_CRON_CHANNEL = "hermes-cron"
+
 
 def serve(host_name: str, adapter: Payloads, payload: Payload) -> None:
     request = payload.get("request")
@@ -37,9 +39,10 @@ def serve(host_name: str, adapter: Payloads, payload: Payload) -> None:
 
         plugin_waiter.wait(_runtime_of(payload), host_of(host_name, payload), payload["conversations"])
     elif request in ("due", "digest"):
-        from mindyou.hosts.hermes import cron
+        from mindyou.engine.push import relay
 
-        (cron.relay_due if request == "due" else cron.relay_digest)(_runtime_of(payload), _write_text)
+        relay_it = relay.relay_due if request == "due" else relay.relay_digest
+        relay_it(_runtime_of(payload).scope(), _CRON_CHANNEL, _write_text)
     else:
         raise MindyouError("invalid_argument", "hosts.payload_unknown")
 

@@ -9,6 +9,8 @@ Route = Literal["wake", "start", "prompt", "tool", "stream"]
 
 ANY_CONVERSATION = "conversation"
 CHANNEL_PREFIX = "channel:"
+DIGEST = 0
+"""The `reminder_id` of a digest's delivery."""
 
 
 class Delivery(NamedTuple):
@@ -47,6 +49,19 @@ class Delivery(NamedTuple):
     parts_sent: int = 0
     noticed: bool = False
     """A push that failed: the owner has been told."""
+
+    @property
+    def key(self) -> tuple[str, int, datetime, str, int]:
+        """No two stored deliveries have the same."""
+        return self[:5]
+
+    @property
+    def is_outstanding(self) -> bool:
+        """It waits, or a conversation has it and has not confirmed it. A push that is sent is finished."""
+        return self.state == "waiting" or (self.state == "sent" and self.route is not None)
+
+    def has_expired(self, now: datetime) -> bool:
+        return self.expires_at is not None and self.expires_at < now
 
     @property
     def channel(self) -> str | None:

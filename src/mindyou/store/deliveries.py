@@ -29,7 +29,7 @@ def insert(db: Database, deliveries: Sequence[Delivery]) -> None:
         db.announce_change()
 
 
-def save(db: Database, deliveries: Sequence[Delivery]) -> None:
+def update(db: Database, deliveries: Sequence[Delivery]) -> None:
     if deliveries:
         TABLE.update(db, deliveries, _CHANGING)
         db.announce_change()

@@ -10,8 +10,6 @@ from mindyou.store.database import Database, instant
 from mindyou.store.deliveries import TABLE
 from mindyou.store.state import SWITCHED_ON
 
-DIGEST = 0
-"""The `reminder_id` of a digest's delivery."""
 LEASE = timedelta(seconds=20)
 
 _PAGE = 200
@@ -107,14 +105,8 @@ def fail_unreadable(db: Database, lease: Lease, cause: str) -> None:
     db.run(f"UPDATE deliveries SET state = 'failed', cause = ?, send_at = NULL WHERE {_LEASED}", (cause, *lease[:3]))
 
 
-def start_afresh(db: Database, lane: Lane, now: datetime) -> None:
-    """For a channel with a new address, which has seen no part and asked for no wait."""
-    db.run(
-        "UPDATE deliveries SET send_at = ?, attempts = 0, parts_sent = 0"
-        " WHERE owner = ? AND destination = ? AND send_at IS NOT NULL",
-        (now, *lane),
-    )
-    db.announce_change()
+def waiting_in(db: Database, lane: Lane) -> list[Delivery]:
+    return TABLE.select(db, f"WHERE owner = ? AND destination = ? AND send_at IS NOT NULL {db.for_update}", lane)
 
 
 def same_round(db: Database, delivery: Delivery, destination: str) -> Delivery | None:
@@ -140,8 +132,28 @@ def to_escalate(db: Database, owner: str | None, now: datetime, limit: int) -> l
     )
 
 
-def set_escalate_at(db: Database, owner: str, delivery_id: int, when: datetime | None) -> None:
-    db.run("UPDATE deliveries SET escalate_at = ? WHERE owner = ? AND id = ?", (when, owner, delivery_id))
+def never_pushed_to(db: Database, lane: Lane) -> list[Delivery]:
+    """For each open occurrence with a clock time, its latest round in a conversation, unless the lane has had that."""
+    same_occurrence = (
+        "other.owner = deliveries.owner AND other.reminder_id = deliveries.reminder_id"
+        " AND other.occurrence_at = deliveries.occurrence_at"
+    )
+    return TABLE.select(
+        db,
+        f"""JOIN reminders ON reminders.owner = deliveries.owner AND reminders.id = reminder_id
+            AND due_since = deliveries.occurrence_at
+        WHERE reminders.owner = ? AND status = 'active' AND destination NOT LIKE ? AND quiet = 0 AND state <> 'missed'
+        AND NOT EXISTS (SELECT 1 FROM deliveries AS other WHERE {same_occurrence} AND (
+            (other.round > deliveries.round AND other.reason <> 'recall')
+            OR (other.round = deliveries.round AND other.destination = ?)))
+        ORDER BY important DESC, deliveries.occurrence_at DESC, reminder_id""",
+        (lane.owner, f"{CHANNEL_PREFIX}%", lane.destination),
+    )
+
+
+def forget_escalation(db: Database, owner: str, delivery_id: int) -> None:
+    """For a row that cannot be read, which would otherwise be considered for ever."""
+    db.run("UPDATE deliveries SET escalate_at = NULL WHERE owner = ? AND id = ?", (owner, delivery_id))
 
 
 def causes_by_id(db: Database, owner: str) -> dict[int, str | None]:

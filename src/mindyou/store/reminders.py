@@ -8,19 +8,19 @@ from functools import lru_cache
 from mindyou.model.errors import MindyouError
 from mindyou.model.reminder import Reminder
 from mindyou.store import schedules
-from mindyou.store.database import Database, instant, places
+from mindyou.store.database import Database, Row, instant, places
 from mindyou.store.state import EVERYONE, SWITCHED_ON, is_on
 from mindyou.store.table import UNREADABLE, Codec, Table
 
 _schedule = lru_cache(maxsize=1024)(schedules.decode)
 _channels = lru_cache(maxsize=128)(lambda text: tuple(json.loads(text)))
 
-CODECS: dict[str, Codec] = {"schedule": (schedules.encode, _schedule), "channels": (json.dumps, _channels)}
-TABLE = Table("reminders", Reminder, CODECS)
+_CODECS: dict[str, Codec] = {"schedule": (schedules.encode, _schedule), "channels": (json.dumps, _channels)}
+TABLE = Table("reminders", Reminder, _CODECS)
 OPEN = "status IN ('active', 'paused')"
 
 _WRITTEN = (*TABLE.fields, "next_at")
-FIRABLE = f"next_at IS NOT NULL AND {SWITCHED_ON.format(table='reminders')}"
+_FIRABLE = f"next_at IS NOT NULL AND {SWITCHED_ON.format(table='reminders')}"
 _LARGEST_ID = 2**63 - 1
 
 
@@ -38,9 +38,14 @@ def insert(db: Database, reminders: Sequence[Reminder]) -> None:
     db.announce_change()
 
 
-def save(db: Database, *reminders: Reminder) -> None:
-    TABLE.update(db, reminders, _WRITTEN[2:])
-    if any(reminder.status == "active" for reminder in reminders):
+def update(db: Database, changes: Sequence[tuple[Reminder, Reminder]]) -> None:
+    """Write each (before, after) pair. Only the columns that differ are written, since each costs index updates."""
+    if not changes:
+        return
+    before, after = zip(*changes, strict=True)
+    columns = zip(TABLE.fields, zip(*before, strict=True), zip(*after, strict=True), strict=True)
+    TABLE.update(db, after, [*(field for field, old, new in columns if old != new), "next_at"])
+    if any(reminder.status == "active" for reminder in after):
         db.announce_change()
 
 
@@ -118,5 +123,33 @@ def earliest_next_at(db: Database, owner: str | None) -> datetime | None:
     if not is_on(db, owner or EVERYONE):
         return None
     whose, parameters = ("", ()) if owner is None else ("AND owner = ?", (owner,))
-    rows = db.rows(f"SELECT next_at FROM reminders WHERE {FIRABLE} {whose} ORDER BY next_at LIMIT 1", parameters)
+    rows = db.rows(f"SELECT next_at FROM reminders WHERE {_FIRABLE} {whose} ORDER BY next_at LIMIT 1", parameters)
     return instant(rows[0][0]) if rows else None
+
+
+def due_by_owner(db: Database, now: datetime, limit: int) -> list[tuple[str, int]]:
+    """How many each owner has among the `limit` longest due. Whoever has waited longest comes first."""
+    due = f"SELECT owner, next_at FROM reminders WHERE {_FIRABLE} AND next_at <= ? ORDER BY next_at LIMIT ?"
+    return db.rows(
+        f"SELECT owner, COUNT(*) FROM ({due}) AS due GROUP BY owner ORDER BY MIN(next_at), owner", (now, limit)
+    )
+
+
+def claim_due(db: Database, owners: Sequence[str], now: datetime, limit: int) -> list[Row]:
+    """Rows of `TABLE` that are due, held until the transaction ends."""
+    clauses = f"WHERE {_FIRABLE} AND owner IN ({places(owners)}) AND next_at <= ? ORDER BY owner, next_at, id LIMIT ?"
+    return db.rows(f"SELECT {TABLE.columns} FROM reminders {clauses} {db.skip_locked}", (*owners, now, limit))
+
+
+def put_off_damaged(db: Database, keys: Sequence[tuple[str, int]], until: datetime) -> None:
+    """Keep the rows with these (owner, id) keys, which cannot be read or fired, out of the way until then."""
+    db.run_many("UPDATE reminders SET next_at = ? WHERE owner = ? AND id = ?", [(until, *key) for key in keys])
+
+
+def shown_and_expired(db: Database, owner: str, now: datetime, limit: int) -> list[Reminder]:
+    """Those that would be raised again now, but were last shown more than `expires_after` ago."""
+    clauses = (
+        "WHERE owner = ? AND raise_at <= ? AND status = 'active' AND raise_elsewhere = 1"
+        " AND attention_at + expires_after * 1000 < ? LIMIT ?"
+    )
+    return TABLE.select(db, f"{clauses} {db.for_update}", (owner, now, now, limit))

@@ -2,17 +2,18 @@
 
 from bisect import bisect_right
 from contextlib import nullcontext
-from datetime import date, datetime, timedelta
+from datetime import date, datetime
 from typing import Literal
 
 from mindyou.catalogue import phrase
-from mindyou.engine.reminders import closing, creating
+from mindyou.engine.reminders import creating
 from mindyou.engine.reminders.creating import NewReminder
 from mindyou.engine.reminders.timing import Reading
 from mindyou.engine.runtime import Scope
-from mindyou.model.delivery import Delivery, to_conversation
+from mindyou.model import lifecycle
+from mindyou.model.lifecycle import ReminderState
 from mindyou.model.reminder import Reminder
-from mindyou.schedule import build, occurrences
+from mindyou.schedule import build
 from mindyou.store import deliveries, reminders, state, transfer
 from mindyou.transfer.rows import Comment, IncomingReminder, Place, Renumbered, Report, identifier, is_export_of
 
@@ -41,46 +42,13 @@ def finished(
     scope: Scope, reminder: Reminder, status: Literal["done", "cancelled", "ended"], at: datetime | None = None
 ) -> Reminder:
     """Close a reminder as its source had. `at` is when; if that is unknown or in the future, no time is recorded."""
-    reminder = closing.at_rest(reminder)._replace(status=status, closed_at=at if at and at <= scope.now else None)
-    if reminder.scheduled_at and reminder.scheduled_at <= scope.now and not reminder.repeats:
-        # Reopened, it is then due at once.
-        reminder = reminder._replace(scheduled_at=None, occurrence_at=reminder.scheduled_at)
-    return reminder._replace(closed_by=None if status == "ended" else "user")
+    return lifecycle.imported_closed(reminder, status, at if at and at <= scope.now else None, scope.now)
 
 
 def caught_up(scope: Scope, incoming: IncomingReminder) -> IncomingReminder:
     """Do now what firing would do with whatever is overdue, but without the pushes."""
-    reminder, now = incoming.reminder, scope.now
-    if reminder.next_at is None or reminder.next_at > now:
-        return incoming
-    occurrence, missed, due_at = reminder.occurrence_at or reminder.next_at, 0, reminder.next_at
-    if reminder.schedule and reminder.scheduled_at and reminder.scheduled_at <= now:
-        occurrence, missed, following = occurrences.catch_up(reminder.schedule, reminder.scheduled_at, now)
-        reminder, due_at = reminder._replace(scheduled_at=following), occurrence
-    expires_at = due_at + timedelta(seconds=reminder.expires_after) if reminder.expires_after else None
-    if expires_at and expires_at < now:
-        # Firing records it as missed, and pushes nothing either.
-        return incoming
-    reminder = closing.at_rest(reminder)._replace(
-        occurrence_at=occurrence, due_since=occurrence, closed_at=None, closed_by=None
-    )
-    if reminder.nag:
-        reminder = reminder._replace(again_at=scope.next_nag(reminder.nag), again_reason="nag")
-    history = [_superseded(delivery, now) for delivery in incoming.deliveries]
-    if not reminder.bound:
-        return incoming._replace(reminder=reminder._replace(raise_at=now, raise_elsewhere=False), deliveries=history)
-    number = max((each.round + 1 for each in history if each.occurrence_at == occurrence), default=0)
-    home = to_conversation(reminder.conversation or "")
-    waiting = Delivery(scope.owner, reminder.id, occurrence, home, number, "due", reminder.text, now, now)
-    return incoming._replace(
-        reminder=reminder._replace(first_delivery_at=reminder.first_delivery_at or now),
-        deliveries=[*history, waiting._replace(missed=missed, expires_at=expires_at)],
-    )
-
-
-def _superseded(delivery: Delivery, now: datetime) -> Delivery:
-    outstanding = delivery.state == "waiting" or (delivery.state == "sent" and delivery.route)
-    return closing.withdrawn(delivery, "superseded", now) if outstanding else delivery
+    reminder, history = lifecycle.imported(ReminderState(incoming.reminder, tuple(incoming.deliveries)), scope)
+    return incoming._replace(reminder=reminder, deliveries=history)
 
 
 class ReminderImport:

@@ -19,7 +19,7 @@ def let_a_day_pass(home):
     for reminder in reminders.of_owner(runtime.db, runtime.owner):
         at = reminder.scheduled_at - DAY
         moved = reminder._replace(schedule=reminder.schedule._replace(start=at), scheduled_at=at)
-        reminders.save(runtime.db, moved._replace(created_at=reminder.created_at - DAY))
+        reminders.update(runtime.db, [(reminder, moved._replace(created_at=reminder.created_at - DAY))])
     runtime.close()
 
 

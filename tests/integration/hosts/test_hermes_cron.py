@@ -6,8 +6,8 @@ import sys
 import pytest
 
 from mindyou import Engine
+from mindyou.engine.push import relay
 from mindyou.hosts import installing
-from mindyou.hosts.hermes import cron
 from tests.support.chats import turn, wake
 from tests.support.commands import environment, mindyou
 
@@ -19,7 +19,7 @@ def database_url(request):
 
 def printed(runtime):
     texts = []
-    cron.relay_due(runtime, texts.append)
+    relay.relay_due(runtime.scope(), "hermes-cron", texts.append)
     return "".join(texts)
 
 
@@ -74,7 +74,7 @@ def test_text_that_could_not_be_handed_over_stays_due(engine, runtime, clock):
     engine.add("Water the fern", after=1)
     clock.advance(seconds=1)
     with pytest.raises(BrokenPipeError):
-        cron.relay_due(runtime, broken)
+        relay.relay_due(runtime.scope(), "hermes-cron", broken)
     assert states(engine) == {"conversation": "waiting"}
     assert "Water the fern" in printed(runtime)
 

@@ -3,7 +3,6 @@ from datetime import timedelta
 
 import pytest
 
-from mindyou import Engine
 from mindyou.engine.reminders import firing
 from mindyou.model.reminder import Reminder
 from mindyou.model.schedule import Schedule
@@ -72,24 +71,3 @@ def test_more_owners_than_one_batch_holds_are_all_fired(runtime):
         store_due(runtime, f"owner {number}", number % 13, seconds_ago=number)
     assert fire_all_due(runtime) == sum(number % 13 for number in range(40))
     assert fire(runtime, 0) == Counter({f"owner {number}": number % 13 for number in range(40)})
-
-
-@pytest.mark.parametrize("same_connection", [False, True])
-@pytest.mark.parametrize(
-    ("change", "fired"),
-    [
-        (lambda engine: engine.edit(1, text="coffee"), ["coffee", "tea"]),
-        (lambda engine: engine.cancel(1), ["tea"]),
-        (lambda engine: engine.conversation("a").on_end(), ["tea", "tea"]),
-    ],
-    ids=["edited", "cancelled", "unrelated"],
-)
-def test_a_change_between_planning_and_claiming_counts(runtime, clock, monkeypatch, same_connection, change, fired):
-    store_due(runtime, "local", 2, seconds_ago=60)
-    plan_ahead = firing._plan_ahead
-    if same_connection:
-        monkeypatch.setattr("mindyou.engine.runtime.connect", lambda *_: runtime.db)
-    with Engine(clock=clock) as engine:
-        monkeypatch.setattr(firing, "_plan_ahead", lambda *arguments: (plan_ahead(*arguments), change(engine))[0])
-        assert firing.fire_batch(runtime) == len(fired)
-        assert runtime.db.rows("SELECT text FROM deliveries ORDER BY text") == [(text,) for text in fired]

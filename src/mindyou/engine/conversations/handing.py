@@ -4,12 +4,13 @@ from datetime import timedelta
 from typing import NamedTuple
 
 from mindyou.engine.conversations import attention
-from mindyou.engine.reminders import closing
+from mindyou.engine.reminders import saving
 from mindyou.engine.runtime import Scope
+from mindyou.model import lifecycle
 from mindyou.model.conversation import Conversation
 from mindyou.model.delivery import Delivery, Route
 from mindyou.model.event import Event, Host
-from mindyou.model.reminder import Attention, Reminder
+from mindyou.model.reminder import Reminder
 from mindyou.store import deliveries, reminders
 
 _CONSIDERED = 50
@@ -31,37 +32,19 @@ def pending(scope: Scope, conversation: Conversation, destination: str, route: R
 
 
 def hand(scope: Scope, conversation: Conversation, due: Due, route: Route, marker: str | None = None) -> None:
-    reminder = due.reminder._replace(first_delivery_at=due.reminder.first_delivery_at or scope.now)
-    delivery = due.delivery._replace(
-        state="sent", conversation=conversation.id, route=route, marker=marker, text=reminder.text, updated_at=scope.now
-    )
-    if reminder.bound and route in ("prompt", "tool"):
-        # It is part of the request that the model is about to get.
-        confirm(scope, Due(reminder, delivery))
-        return
-    (deliveries.save if delivery.id else deliveries.insert)(scope.db, [delivery])
-    if not reminder.bound and route != "wake":
-        stage: Attention = "offered" if route == "start" else "asked" if route == "prompt" else "heard"
-        reminder = attention.raised(scope, reminder, conversation.id, stage)
-    reminders.save(scope.db, reminder)
-    if route == "tool":
-        attention.conclude(scope, reminder, "unknown", "no_reply")
+    def transition(state: lifecycle.ReminderState) -> lifecycle.ReminderState:
+        state = state if due.delivery.id else lifecycle.showing(state, scope.now)
+        delivery = due.delivery if due.delivery.id else state.deliveries[-1]
+        state = lifecycle.sent(state, scope, delivery, conversation.id, route, marker)
+        if due.reminder.bound and route in ("prompt", "tool"):
+            return lifecycle.confirmed(state, scope, state.deliveries[-1])
+        return state
+
+    saving.advance(scope, reminders.by_id(scope.db, scope.owner, [due.reminder.id]).values(), transition)
 
 
 def confirm(scope: Scope, due: Due) -> None:
-    """It was seen to arrive. That closes a bound reminder's occurrence, unless it is a to-do."""
-    reminder, delivery = due
-    escalate_at = None if reminder.bound else delivery.escalate_at
-    deliveries.save(
-        scope.db, [delivery._replace(state="confirmed", cause=None, updated_at=scope.now, escalate_at=escalate_at)]
-    )
-    if not reminder.bound:
-        reminder = attention.raised(scope, reminder, delivery.conversation, "heard")
-    elif reminder.until_done or reminder.again_at:
-        reminder = reminder._replace(noticed=True)
-    else:
-        reminder = closing.occurrence_closed(reminder, "delivery", scope.now)
-    reminders.save(scope.db, reminder)
+    saving.advance(scope, [due.reminder], lambda state: lifecycle.confirmed(state, scope, due.delivery))
 
 
 def follow_up(scope: Scope, conversation: Conversation, event: Event, host: Host, markers: list[str]) -> bool:
@@ -87,8 +70,7 @@ def follow_up(scope: Scope, conversation: Conversation, event: Event, host: Host
 
 def _take_back(scope: Scope, due: Due) -> None:
     """The conversation closed or restarted before any reply. The marker stays, for a host that kept the wake."""
-    deliveries.save(scope.db, [due.delivery._replace(state="waiting", updated_at=scope.now)])
-    reminders.save(scope.db, due.reminder._replace(attention=None))
+    saving.advance(scope, [due.reminder], lambda state: lifecycle.requeued(state, scope.now, due.delivery))
 
 
 def _is_available(scope: Scope, delivery: Delivery, conversation: Conversation, route: Route) -> bool:

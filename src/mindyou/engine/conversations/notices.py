@@ -5,7 +5,9 @@ from functools import cache, partial
 from mindyou.catalogue import say
 from mindyou.engine.conversations import records
 from mindyou.engine.conversations.injection import Item
+from mindyou.engine.reminders import saving
 from mindyou.engine.runtime import Scope
+from mindyou.model import lifecycle
 from mindyou.model.conversation import Conversation
 from mindyou.model.reminder import Reminder
 from mindyou.store import conversations, deliveries, reminders
@@ -22,7 +24,7 @@ def stranded(scope: Scope, here: Conversation) -> list[Item]:
     for reminder in reminders.unnoticed(scope.db, scope.owner, _CONSIDERED):
         home = home_of(reminder.conversation or "")
         if reminder.conversation != here.id and (home is None or home.is_gone(scope.now)):
-            mark = partial(reminders.save, scope.db, reminder._replace(noticed=True))
+            mark = partial(saving.advance, scope, [reminder], lifecycle.reported_stranded)
             lead = say(reminder.language, "framing.stranded")
             items.append(Item(_PRIORITY, lead, _stranded_record(scope, reminder, home), on_sent=mark))
     return items[:_AT_ONCE]
@@ -41,7 +43,7 @@ def failed_pushes(scope: Scope) -> list[Item]:
             "state": delivery.state,
             "cause": delivery.cause,
         }
-        mark = partial(deliveries.save, scope.db, [delivery._replace(noticed=True)])
+        mark = partial(saving.save_deliveries, scope, [lifecycle.reported_failed(delivery)])
         lead = say(reminder.language if reminder else scope.settings.language, "framing.push_failed")
         items.append(Item(_PRIORITY, lead, record, on_sent=mark))
     return items

@@ -8,10 +8,11 @@ from mindyou.catalogue import say
 from mindyou.engine.conversations import handing, records
 from mindyou.engine.conversations.handing import Due
 from mindyou.engine.conversations.injection import Item
-from mindyou.engine.reminders import closing
+from mindyou.engine.reminders import saving
 from mindyou.engine.runtime import Scope
+from mindyou.model import lifecycle
 from mindyou.model.conversation import Conversation
-from mindyou.model.delivery import ANY_CONVERSATION, Delivery, Route
+from mindyou.model.delivery import ANY_CONVERSATION, Route
 from mindyou.model.reminder import Reminder, title_from
 from mindyou.store import conversations, deliveries, reminders
 
@@ -23,7 +24,6 @@ _MOST_AT_ONCE = 3
 _OF_MANY = 2
 _HOME_HOLD = timedelta(minutes=10)
 _JUST_SAID = timedelta(hours=1)
-_COUNTED_REST = timedelta(hours=1)
 # Someone who only ever has one conversation must still be reminded.
 _ELSEWHERE_LAPSES = timedelta(days=1)
 
@@ -35,7 +35,9 @@ def due_here(scope: Scope, conversation: Conversation, route: Route) -> list[Due
     mine = [due for due in found if _belongs_here(scope, due, conversation, live, route)]
     if route != "wake":
         pending_ids = {due.reminder.id for due in found}
-        again = _unexpired(scope, reminders.to_raise(scope.db, scope.owner, scope.now, _CONSIDERED))
+        late = reminders.shown_and_expired(scope.db, scope.owner, scope.now, _CONSIDERED)
+        saving.advance(scope, late, lambda state: lifecycle.expired(state, scope.now))
+        again = reminders.to_raise(scope.db, scope.owner, scope.now, _CONSIDERED)
         mine += [
             _showing(scope, reminder)
             for reminder in again
@@ -89,19 +91,6 @@ def _belongs_here(
     return route != "wake" or not live or live[0].id == conversation.id
 
 
-def _unexpired(scope: Scope, found: Sequence[Reminder]) -> list[Reminder]:
-    """Closes those that have had their showing and are now too late to be worth another."""
-    kept = []
-    for reminder in found:
-        last, seconds = reminder.attention_at, reminder.expires_after
-        if reminder.raise_elsewhere and last and seconds and scope.now - last > timedelta(seconds=seconds):
-            closing.withdraw_deliveries(scope, reminder, "expired")
-            reminders.save(scope.db, closing.occurrence_closed(reminder, None, scope.now))
-        else:
-            kept.append(reminder)
-    return kept
-
-
 def _may_come_back(scope: Scope, reminder: Reminder, conversation: Conversation) -> bool:
     if not reminder.raise_elsewhere or conversation.id != (reminder.raised_in or reminder.conversation):
         return True
@@ -110,12 +99,8 @@ def _may_come_back(scope: Scope, reminder: Reminder, conversation: Conversation)
 
 def _showing(scope: Scope, reminder: Reminder) -> Due:
     """A new round, stored only if it is handed over."""
-    occurrence = reminder.occurrence_at or reminder.raise_at or scope.now
-    number = deliveries.next_round(scope.db, scope.owner, reminder.id, occurrence)
-    delivery = Delivery(
-        scope.owner, reminder.id, occurrence, ANY_CONVERSATION, number, "recall", reminder.text, scope.now, scope.now
-    )
-    return Due(reminder._replace(occurrence_at=occurrence, due_since=occurrence), delivery._replace(quiet=True))
+    due, (delivery,) = lifecycle.showing(lifecycle.ReminderState(reminder), scope.now)
+    return Due(due, saving.numbered(scope, delivery))
 
 
 def _not_yet_counted(scope: Scope, conversation: Conversation, found: list[Due]) -> list[Due]:
@@ -156,6 +141,6 @@ def _sentence(scope: Scope, chosen: Sequence[Due], more: bool) -> str:
 
 def _rest(scope: Scope, counted: Sequence[Due]) -> None:
     """A long list of old to-dos must not fill every prompt. What has just fallen due comes with the next one."""
-    for reminder, delivery in counted:
-        if not delivery.id and reminder.until_done:
-            reminders.save(scope.db, reminder._replace(raise_at=scope.now + _COUNTED_REST))
+    ids = [reminder.id for reminder, delivery in counted if not delivery.id and reminder.until_done]
+    todos = reminders.by_id(scope.db, scope.owner, ids).values()
+    saving.advance(scope, todos, lambda state: lifecycle.counted(state, scope.now))

@@ -6,10 +6,9 @@ order. Whatever is waiting is offered until it is acknowledged, so neither a lat
 
 from datetime import datetime, timedelta
 
-from mindyou.engine.conversations import handing
-from mindyou.engine.conversations.handing import Due
-from mindyou.engine.reminders import browsing, fields, lookup
+from mindyou.engine.reminders import browsing, fields, lookup, saving
 from mindyou.engine.runtime import Scope
+from mindyou.model import lifecycle
 from mindyou.model.delivery import Delivery
 from mindyou.model.errors import MindyouError
 from mindyou.store import reminders, streaming
@@ -47,8 +46,5 @@ def acknowledge(scope: Scope, delivery_id: int) -> Delivery:
         if delivery.state not in ("waiting", "sent"):
             return delivery
         reminder = lookup.get(scope, delivery.reminder_id)
-        if delivery.state == "waiting":
-            conversation = reminder.conversation if reminder.bound else None
-            delivery = delivery._replace(route="stream", conversation=conversation, text=reminder.text)
-        handing.confirm(scope, Due(reminder, delivery))
+        saving.advance(scope, [reminder], lambda state: lifecycle.streamed(state, scope, delivery))
         return browsing.delivery(scope, delivery_id)

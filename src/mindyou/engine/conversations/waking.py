@@ -47,7 +47,7 @@ def wake_failed(scope: Scope, conversation_id: str, text: str) -> None:
     with scope.db.transaction(scope.owner):
         taken = deliveries.taken_by(scope.db, scope.owner, conversation_id)
         unsent = [delivery for delivery in taken if delivery.marker and MARKER_PREFIX + delivery.marker in text]
-        deliveries.save(scope.db, [delivery._replace(state="waiting", cause="wake_failed") for delivery in unsent])
+        deliveries.update(scope.db, [delivery._replace(state="waiting", cause="wake_failed") for delivery in unsent])
 
 
 def release(scope: Scope, conversation_id: str) -> None:

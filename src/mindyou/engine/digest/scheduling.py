@@ -11,16 +11,16 @@ from mindyou.engine.digest import rhythm
 from mindyou.engine.faults import FaultLog
 from mindyou.engine.push.dispatcher import Dispatcher
 from mindyou.engine.push.pacing import KEPT_FOR_REMINDERS
-from mindyou.engine.reminders import closing
+from mindyou.engine.reminders import saving
 from mindyou.engine.runtime import Runtime, Scope
+from mindyou.model import lifecycle
 from mindyou.model.channel import Channel
-from mindyou.model.delivery import Delivery, Reason, to_channel
+from mindyou.model.delivery import DIGEST, Delivery, Reason
 from mindyou.model.errors import MindyouError
 from mindyou.schedule import occurrences
 from mindyou.schedule.describe import describe
 from mindyou.store import channels, deliveries, digests, outbox
 from mindyou.store.digests import DigestPlan
-from mindyou.store.outbox import DIGEST
 
 _BATCH = 20
 _FAULTY_REST = timedelta(hours=1)
@@ -128,14 +128,10 @@ def _fire(scope: Scope, plan: DigestPlan) -> None:
 
 
 def _post(scope: Scope, channel: str, occurrence_at: datetime, reason: Reason, text: str) -> Delivery:
-    db, now, settings = scope.db, scope.now, scope.settings
     _withdraw(scope, "superseded")
-    number = deliveries.next_round(db, scope.owner, DIGEST, occurrence_at)
-    push = Delivery(
-        scope.owner, DIGEST, occurrence_at, to_channel(channel), number, reason, text, now, now, send_at=now
-    )
-    deliveries.insert(db, [push])
-    deliveries.prune(db, [(scope.owner, DIGEST)], now - timedelta(days=settings.history_days), settings.history_records)
+    push = saving.numbered(scope, lifecycle.new_digest(scope.owner, channel, occurrence_at, reason, text, scope.now))
+    saving.save_deliveries(scope, [push])
+    saving.trim_history(scope, [(scope.owner, DIGEST)])
     return push
 
 
@@ -149,7 +145,7 @@ def _is_between_parts(scope: Scope, push: Delivery) -> bool:
 
 def _withdraw(scope: Scope, cause: str) -> None:
     waiting = deliveries.outstanding(scope.db, [(scope.owner, DIGEST)])
-    deliveries.save(scope.db, [closing.withdrawn(push, cause, scope.now) for push in waiting])
+    saving.save_deliveries(scope, [lifecycle.withdrawn(push, cause, scope.now) for push in waiting])
 
 
 def _destination(scope: Scope, plan: DigestPlan) -> str | None:

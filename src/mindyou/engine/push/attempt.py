@@ -12,14 +12,15 @@ from mindyou.channels.splitting import split
 from mindyou.engine.digest import composing
 from mindyou.engine.faults import FaultLog, log
 from mindyou.engine.push import messages, pacing, retry_policy, senders
-from mindyou.engine.reminders import closing
+from mindyou.engine.reminders import saving
 from mindyou.engine.runtime import Runtime, Scope
+from mindyou.model import lifecycle
 from mindyou.model.channel import Channel, Outcome, Part
-from mindyou.model.delivery import Delivery
+from mindyou.model.delivery import DIGEST, Delivery
 from mindyou.model.errors import MindyouError
 from mindyou.model.reminder import Reminder
-from mindyou.store import channels, deliveries, outbox, reminders
-from mindyou.store.outbox import DIGEST, Lease
+from mindyou.store import channels, outbox, reminders
+from mindyou.store.outbox import Lease
 
 Fate = Callable[[Scope, Delivery], Delivery]
 """Given the push as it is stored, inside the transaction that saves what it returns."""
@@ -57,22 +58,23 @@ class Attempt:
             outbox.fail_unreadable(scope.db, self._lease, scope.say("pushes.unreadable"))
         if push is None or push.state != "waiting":
             return _unchanged
-        if push.expires_at and push.expires_at < scope.now:
-            return lambda scope, push: closing.withdrawn(push, "expired", scope.now)
+        if push.has_expired(scope.now):
+            return lambda scope, push: lifecycle.withdrawn(push, "expired", scope.now)
         if (push.attempts or push.reason == "nag") and (morning := scope.outside_quiet_hours(scope.now)) > scope.now:
-            return lambda _, push: push._replace(send_at=morning) if push.state == "waiting" else push
+            return lambda scope, push: lifecycle.push_deferred(push, morning, scope.now)
         channel = channels.get(scope.db, scope.owner, push.channel or "")
         if channel is None:
             return partial(
                 retry_policy.given_up, state="failed", cause=phrase("pushes.channel_removed", name=push.channel)
             )
         reminder = reminders.by_id(scope.db, scope.owner, [push.reminder_id]).get(push.reminder_id)
-        push = _up_to_date(scope, push, reminder)
-        if not push.text:
+        text = _new_text(scope, push, reminder)
+        if text == "":
             return partial(retry_policy.skipped, cause=phrase("digest.nothing_to_report"))
-        fate = self._send(channel, push, reminder)
-        text, parts_sent = push.text, push.parts_sent
-        return fate and (lambda scope, stored: fate(scope, stored._replace(text=text, parts_sent=parts_sent)))
+        if text is None:
+            return self._send(channel, push, reminder)
+        fate = self._send(channel, lifecycle.push_reworded(push, text), reminder)
+        return fate and (lambda scope, stored: fate(scope, lifecycle.push_reworded(stored, text)))
 
     def _send(self, channel: Channel, push: Delivery, reminder: Reminder | None) -> Fate | None:
         try:
@@ -118,7 +120,7 @@ class Attempt:
         scope = self._scope()
         with scope.db.transaction(scope.owner):
             if push := outbox.held(scope.db, self._lease):
-                deliveries.save(scope.db, [fate(scope, push)])
+                saving.save_deliveries(scope, [fate(scope, push)])
             outbox.release(scope.db, self._lease)
 
     def _log(self, push: Delivery, channel: Channel, part: Part, outcome: Outcome) -> None:
@@ -135,14 +137,14 @@ class Attempt:
         write("push %s to %s: %s", push.id, channel.name, outcome.status, extra=facts)
 
 
-def _up_to_date(scope: Scope, push: Delivery, reminder: Reminder | None) -> Delivery:
-    """With the text to send. Parts resume only while it stays the same, since another would divide differently."""
+def _new_text(scope: Scope, push: Delivery, reminder: Reminder | None) -> str | None:
+    """The text to send if it is not the stored one: a digest's, which may be empty, or an edited reminder's."""
     if push.reminder_id == DIGEST and not push.text:
         digest = composing.compose(scope, push.occurrence_at)
-        return push._replace(text="" if digest.is_empty else digest.text)
+        return "" if digest.is_empty else digest.text
     if reminder and (reminder.text != push.text or push.updated_at < reminder.updated_at <= scope.now):
-        return push._replace(text=reminder.text, parts_sent=0)
-    return push
+        return reminder.text
+    return None
 
 
 def _unchanged(_: Scope, push: Delivery) -> Delivery:

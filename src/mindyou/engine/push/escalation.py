@@ -3,13 +3,15 @@
 from collections import defaultdict
 from datetime import datetime, timedelta
 
-from mindyou.engine.push import retry_policy
+from mindyou.engine.reminders import saving
 from mindyou.engine.runtime import Runtime, Scope
+from mindyou.model import lifecycle
 from mindyou.model.conversation import Conversation
-from mindyou.model.delivery import Delivery
+from mindyou.model.delivery import Delivery, to_channel
 from mindyou.model.reminder import Reminder
 from mindyou.schedule import occurrences
 from mindyou.store import channels, conversations, deliveries, outbox, reminders
+from mindyou.store.outbox import Lane
 
 _BATCH = 100
 _UNANSWERED = timedelta(minutes=5)
@@ -33,32 +35,47 @@ def escalate_batch(runtime: Runtime, owner: str | None) -> int:
     return considered
 
 
+def due_for_relay(scope: Scope, channel: str, limit: int) -> list[tuple[Reminder, Delivery]]:
+    """The pushes that a default channel of this name would get now, for a relay that asks for them. None is stored."""
+    found = []
+    for delivery in outbox.never_pushed_to(scope.db, Lane(scope.owner, to_channel(channel))):
+        reminder = reminders.by_id(scope.db, scope.owner, [delivery.reminder_id]).get(delivery.reminder_id)
+        if reminder and (push_at := _when_to_push(scope, reminder, delivery)) and push_at <= scope.now:
+            found.append((reminder, _push_of(scope, reminder, delivery, channel)))
+        if len(found) == limit:
+            break
+    return found
+
+
 def _escalate(scope: Scope, ids: list[tuple[int, int]]) -> None:
     db = scope.db
     default = channels.defaults(db, [scope.owner]).get(scope.owner)
     by_id = reminders.by_id(db, scope.owner, [reminder_id for reminder_id, _ in ids])
     for reminder_id, delivery_id in ids:
         reminder, delivery = by_id.get(reminder_id), deliveries.get(db, scope.owner, delivery_id)
-        push_at = None
-        if default and reminder and delivery and _still_calls(scope, reminder, delivery):
-            push_at = when_to_push(scope, reminder, delivery)
+        if delivery is None:
+            outbox.forget_escalation(db, scope.owner, delivery_id)
+            continue
+        push_at, pushes = None, []
+        if default and reminder and delivery.escalate_at and _is_latest_round(scope, reminder, delivery):
+            push_at = _when_to_push(scope, reminder, delivery)
             if push_at and push_at <= scope.now:
-                push = retry_policy.copy_to_channel(scope, delivery, default)._replace(
-                    missed=_never_pushed(scope, reminder, delivery)
-                )
-                deliveries.insert(db, [push])
-                push_at = None
-        outbox.set_escalate_at(db, scope.owner, delivery_id, push_at)
+                push_at, pushes = None, [_push_of(scope, reminder, delivery, default)]
+        saving.save_deliveries(scope, [lifecycle.escalating_at(delivery, push_at), *pushes])
 
 
-def _still_calls(scope: Scope, reminder: Reminder, delivery: Delivery) -> bool:
-    """Its round is the latest of an occurrence that is still open."""
-    if delivery.escalate_at is None or reminder.due_since != delivery.occurrence_at:
+def _push_of(scope: Scope, reminder: Reminder, delivery: Delivery, channel: str) -> Delivery:
+    return lifecycle.copy_to_channel(delivery, channel, scope.now, _never_pushed(scope, reminder, delivery))
+
+
+def _is_latest_round(scope: Scope, reminder: Reminder, delivery: Delivery) -> bool:
+    """Whether the delivery is the latest round of an occurrence that is still open."""
+    if reminder.due_since != delivery.occurrence_at:
         return False
     return deliveries.next_round(scope.db, scope.owner, reminder.id, delivery.occurrence_at) == delivery.round + 1
 
 
-def when_to_push(scope: Scope, reminder: Reminder, delivery: Delivery) -> datetime | None:
+def _when_to_push(scope: Scope, reminder: Reminder, delivery: Delivery) -> datetime | None:
     """Now, or when to look again, or None when the owner has had it."""
     deadline = delivery.created_at + _UNANSWERED
     if reminder.until_done and scope.now < deadline:

@@ -5,11 +5,10 @@ from datetime import timedelta
 from mindyou.catalogue import Language, say
 from mindyou.engine.runtime import Scope
 from mindyou.model.channel import Message
-from mindyou.model.delivery import Delivery
+from mindyou.model.delivery import DIGEST, Delivery
 from mindyou.model.reminder import Reminder, title_from
 from mindyou.model.text import language_of
 from mindyou.schedule.moments import local_time, relative
-from mindyou.store.outbox import DIGEST
 
 _LATE = timedelta(minutes=2)
 

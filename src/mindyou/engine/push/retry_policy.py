@@ -4,11 +4,12 @@ from datetime import datetime, timedelta
 
 from mindyou.catalogue import Phrase, phrase
 from mindyou.engine.push import pacing
+from mindyou.engine.reminders import saving
 from mindyou.engine.runtime import Scope
+from mindyou.model import lifecycle
 from mindyou.model.channel import Channel, Outcome, Part
-from mindyou.model.delivery import Delivery, State, to_channel
-from mindyou.store import channels, deliveries, outbox
-from mindyou.store.outbox import DIGEST
+from mindyou.model.delivery import DIGEST, Delivery, State, to_channel
+from mindyou.store import channels, outbox
 
 TAKEN = ("accepted", "queued")
 
@@ -30,7 +31,7 @@ def answered(scope: Scope, push: Delivery, channel: Channel, part: Part, outcome
 
 
 def retried(scope: Scope, push: Delivery, outcome: Outcome) -> Delivery:
-    push, cause = push._replace(attempts=push.attempts + 1), outcome.cause or phrase("pushes.fault")
+    push, cause = lifecycle.push_attempt_failed(push), outcome.cause or phrase("pushes.fault")
     if push.attempts > len(_RETRY_SECONDS) or (push.attempts >= _ATTEMPTS_BEFORE_FALLBACK and _fallback(scope, push)):
         return given_up(scope, push, "failed", phrase("pushes.gave_up", attempts=push.attempts, cause=cause))
     wait = timedelta(seconds=max(_RETRY_SECONDS[push.attempts - 1], outcome.wait_seconds or 0))
@@ -55,30 +56,10 @@ def skipped(scope: Scope, push: Delivery, cause: Phrase) -> Delivery:
     return _finished(scope, push, "missed", cause) if push.state == "waiting" else push
 
 
-def copy_to_channel(scope: Scope, delivery: Delivery, channel: str) -> Delivery:
-    """A new push of the same round, to this channel."""
-    return Delivery(
-        delivery.owner,
-        delivery.reminder_id,
-        delivery.occurrence_at,
-        to_channel(channel),
-        delivery.round,
-        delivery.reason,
-        delivery.text,
-        created_at=scope.now,
-        updated_at=scope.now,
-        missed=delivery.missed,
-        expires_at=delivery.expires_at,
-        send_at=scope.now,
-    )
-
-
 def _part_sent(scope: Scope, push: Delivery, part: Part, outcome: Outcome) -> Delivery:
-    """A push that was withdrawn while its last part was in flight has been sent all the same."""
-    push = push._replace(parts_sent=part.number, updated_at=scope.now)
-    if part.number == part.total:
-        return _finished(scope, push, "sent", outcome.cause)
-    return push._replace(attempts=0, cause=None) if push.state == "waiting" else push
+    """A push that was withdrawn while its last part was in flight counts as sent all the same."""
+    push = lifecycle.push_part_sent(push, part.number, scope.now)
+    return _finished(scope, push, "sent", outcome.cause) if part.number == part.total else push
 
 
 def _put_off(scope: Scope, push: Delivery, until: datetime, cause: Phrase) -> Delivery:
@@ -88,12 +69,12 @@ def _put_off(scope: Scope, push: Delivery, until: datetime, cause: Phrase) -> De
     too_late = push.expires_at is not None and until > push.expires_at
     if (too_late or until - scope.now > _LONGEST_WAIT_BEFORE_FALLBACK) and _fallback(scope, push):
         return given_up(scope, push, "failed", cause)
-    return push._replace(send_at=until, cause=cause.say(scope.settings.language), updated_at=scope.now)
+    return lifecycle.push_deferred(push, until, scope.now, cause.say(scope.settings.language))
 
 
 def _finished(scope: Scope, push: Delivery, state: State, cause: Phrase | None) -> Delivery:
     words = cause.say(scope.settings.language) if cause else None
-    return push._replace(state=state, cause=words, send_at=None, updated_at=scope.now)
+    return lifecycle.push_finished(push, state, words, scope.now)
 
 
 def _handed_on(scope: Scope, push: Delivery, cause: Phrase) -> Phrase:
@@ -101,7 +82,7 @@ def _handed_on(scope: Scope, push: Delivery, cause: Phrase) -> Phrase:
     fallback = _fallback(scope, push) if push.state == "waiting" else None
     if fallback is None:
         return cause
-    deliveries.insert(scope.db, [copy_to_channel(scope, push, fallback)])
+    saving.save_deliveries(scope, [lifecycle.copy_to_channel(push, fallback, scope.now)])
     return phrase("pushes.handed_on", cause=cause, fallback=fallback)
 
 

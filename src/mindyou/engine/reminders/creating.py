@@ -5,17 +5,17 @@ from datetime import timedelta
 from typing import NamedTuple
 
 from mindyou.catalogue import phrase
-from mindyou.engine.reminders import fields, receipts, timing
+from mindyou.engine.reminders import fields, receipts, saving, timing
 from mindyou.engine.reminders.receipts import Receipt
 from mindyou.engine.reminders.timing import Reading, Timing
 from mindyou.engine.runtime import Scope
+from mindyou.model import lifecycle
 from mindyou.model.errors import MindyouError
 from mindyou.model.limits import SHORTEST_INTERVAL_SECONDS
 from mindyou.model.reminder import Author, Reminder, title_from
 from mindyou.model.text import language_of
 from mindyou.store import conversations, reminders
 
-_UNDATED_REST = timedelta(hours=1)
 _SAME_MOMENT = timedelta(minutes=2)
 
 
@@ -82,29 +82,16 @@ def plan(scope: Scope, new: NewReminder, reading: Reading) -> Reminder:
         important=bool(new.important),
         expires_after=fields.seconds(new.expires_after, "expires_after", 1),
         nag=nag,
-        scheduled_at=reading.first,
     )
-    return reminder if reading.schedule else _undated(scope, reminder)
+    return lifecycle.started(reminder, reading.first, scope)
 
 
 def keep(scope: Scope, planned: Reminder) -> Reminder:
+    """Store a planned reminder. If an agent is only repeating what capture just stored, it replaces that."""
     with scope.db.transaction(scope.owner):
-        captured = _captured_twin(scope, planned)
-        if captured:
-            reminder = planned._replace(id=captured.id, source=captured.source, revision=captured.revision + 1)
-            reminders.save(scope.db, reminder)
-            return reminder
-        reminder = planned._replace(id=reminders.next_id(scope.db, scope.owner))
-        require_room(scope, reminder.id)
-        reminders.insert(scope.db, [reminder])
-        return reminder
-
-
-def require_room(scope: Scope, ever_made: int) -> None:
-    """Counting is slow for a large owner, and needless until as many have been made as may be open."""
-    limit = scope.settings.max_reminders
-    if ever_made > limit and reminders.count_open(scope.db, scope.owner) >= limit:
-        raise MindyouError("limit_exceeded", "fields.too_many_reminders", limit=f"{limit:,}")
+        if captured := _captured_twin(scope, planned):
+            return saving.change(scope, captured.id, lambda state: lifecycle.replaced(state, planned, scope.now))
+        return saving.create(scope, planned)
 
 
 def _time_in_text(scope: Scope, text: str, options: Timing) -> tuple[str, Reading]:
@@ -122,17 +109,6 @@ def _time_in_text(scope: Scope, text: str, options: Timing) -> tuple[str, Readin
     except MindyouError as error:
         error.field = "text"
         raise
-
-
-def _undated(scope: Scope, reminder: Reminder) -> Reminder:
-    if not reminder.until_done:
-        return reminder._replace(raise_at=scope.now + _UNDATED_REST, raise_elsewhere=True)
-    # A to-do that was just said in a conversation has had its showing for today.
-    raise_at = scope.next_day_start() if reminder.conversation else scope.now
-    reminder = reminder._replace(occurrence_at=scope.now, due_since=scope.now, raise_at=raise_at)
-    if reminder.nag:
-        return reminder._replace(again_at=scope.next_nag(reminder.nag), again_reason="nag")
-    return reminder
 
 
 def _captured_twin(scope: Scope, planned: Reminder) -> Reminder | None:

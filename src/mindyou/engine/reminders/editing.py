@@ -4,11 +4,13 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from mindyou.catalogue import phrase
-from mindyou.engine.reminders import actions, closing, fields, lookup, receipts, timing
+from mindyou.engine.reminders import fields, receipts, saving, timing
 from mindyou.engine.reminders.receipts import Receipt
 from mindyou.engine.reminders.timing import Reading, Timing
 from mindyou.engine.runtime import Scope
+from mindyou.model import lifecycle
 from mindyou.model.errors import MindyouError
+from mindyou.model.lifecycle import ReminderState
 from mindyou.model.limits import SHORTEST_INTERVAL_SECONDS
 from mindyou.model.reminder import Author, Reminder, title_from
 from mindyou.model.schedule import Schedule
@@ -34,19 +36,18 @@ def edit(scope: Scope, reminder_id: int, changes: Edit, revision: int | None = N
         raise MindyouError("invalid_selector", "lifecycle.empty_edit")
     notes = []
 
-    def how(reminder: Reminder) -> Reminder:
-        if revision not in (None, lookup.get_open(scope, reminder_id).revision):
-            raise MindyouError("schedule_conflict", "lifecycle.conflict", field="revision", id=reminder_id)
-        reminder = _reworded(reminder, changes, by)
+    def transition(state: ReminderState) -> ReminderState:
+        reminder = _reworded(lifecycle.require_open(state.reminder), changes, by)
         if changes.text is not None and reminder.text != changes.text.strip():
             notes.append(phrase("receipts.masked"))
+        state = state._replace(reminder=reminder)
         if changes.timing != Timing():
             reading = timing.read(scope, changes.timing, reminder.schedule)
             notes.extend(reading.notes)
-            reminder = _retimed(scope, reminder, reading)
-        return _with_options(scope, reminder, changes)
+            state = _retimed(scope, state, reading)
+        return _with_options(scope, state, changes)
 
-    return receipts.issue(scope, actions.change(scope, reminder_id, how), notes)
+    return receipts.issue(scope, saving.change(scope, reminder_id, transition, revision), notes)
 
 
 def _reworded(reminder: Reminder, changes: Edit, by: Author) -> Reminder:
@@ -58,14 +59,11 @@ def _reworded(reminder: Reminder, changes: Edit, by: Author) -> Reminder:
     return reminder._replace(text=text, title=title, language=language_of(text), author=author)
 
 
-def _retimed(scope: Scope, reminder: Reminder, reading: Reading) -> Reminder:
-    if reading.schedule is None or (reminder.schedule and _same_rule(reminder.schedule, reading.schedule)):
-        return reminder
-    # A one-shot that is moved is no longer due. An occurrence of a series that has come still is.
-    if not reminder.repeats:
-        closing.withdraw_deliveries(scope, reminder, "rescheduled")
-        reminder = closing.at_rest(reminder)._replace(occurrence_at=None)
-    return reminder._replace(schedule=reading.schedule, scheduled_at=reading.first, time_text=reading.time_text)
+def _retimed(scope: Scope, state: ReminderState, reading: Reading) -> ReminderState:
+    current = state.reminder.schedule
+    if reading.schedule is None or reading.first is None or (current and _same_rule(current, reading.schedule)):
+        return state
+    return lifecycle.rescheduled(state, scope, reading.schedule, reading.first, reading.time_text)
 
 
 def _same_rule(old: Schedule, new: Schedule) -> bool:
@@ -73,7 +71,8 @@ def _same_rule(old: Schedule, new: Schedule) -> bool:
     return old == new or (new.kind in ("every", "rrule") and old._replace(start=new.start) == new)
 
 
-def _with_options(scope: Scope, reminder: Reminder, changes: Edit) -> Reminder:
+def _with_options(scope: Scope, state: ReminderState, changes: Edit) -> ReminderState:
+    reminder = state.reminder
     if changes.channels is not None:
         reminder = reminder._replace(channels=fields.channel_names(scope, changes.channels))
     if changes.important is not None:
@@ -85,13 +84,5 @@ def _with_options(scope: Scope, reminder: Reminder, changes: Edit) -> Reminder:
     nag = reminder.nag if reminder.until_done else None
     if changes.nag is not None:
         nag = fields.seconds(changes.nag or None, "nag", SHORTEST_INTERVAL_SECONDS)
-    return reminder if nag == reminder.nag else _with_nag(scope, reminder, nag)
-
-
-def _with_nag(scope: Scope, reminder: Reminder, nag: int | None) -> Reminder:
-    reminder = reminder._replace(nag=nag, until_done=reminder.until_done or nag is not None)
-    if reminder.again_reason == "snooze":
-        return reminder
-    if nag is None or (reminder.schedule and reminder.due_since is None):
-        return reminder._replace(again_at=None, again_reason=None)
-    return reminder._replace(again_at=scope.next_nag(nag), again_reason="nag")
+    state = state._replace(reminder=reminder)
+    return state if nag == reminder.nag else lifecycle.with_nag(state, scope, nag)

@@ -3,94 +3,78 @@
 import time
 from collections.abc import Sequence
 from datetime import timedelta
-from typing import NamedTuple
+from functools import cache, partial
 
 from mindyou.engine import faults
-from mindyou.engine.reminders import expiry, rounds
+from mindyou.engine.reminders import owner_batches, saving
 from mindyou.engine.runtime import Runtime, Scope
+from mindyou.model import lifecycle
 from mindyou.model.errors import MindyouError
-from mindyou.store import due, reminders
-from mindyou.store.database import Row
+from mindyou.store import channels, deliveries, reminders
 
 _FAULTY_REST = timedelta(hours=1)
 # A batch of unusually hard schedules ends early: a shared store undoes a transaction that stays silent for long.
 _MOST_CPU_SECONDS = 1.0
 
 
-class _Plan(NamedTuple):
-    rows: list[Row]
-    """It holds for as long as the claim gives these."""
-    rounds: list[rounds.Round]
-    faults: dict[tuple[str, int], Exception]
-    stamp: object = None
-    """The store's, from before the rows were read."""
-
-
 def fire_batch(runtime: Runtime, owner: str | None = None, limit: int | None = None) -> int:
-    """For one owner or for all. Returns how many it claimed: none, if other processes hold all that are due."""
+    """Fire a batch for one owner or for all. Returns its size, which is 0 if other processes hold all that is due."""
     scope = runtime.scope(owner)
     batch = limit or scope.db.batch
-    expiry.expire_waiting(scope, owner, batch)
+    _expire(scope, owner, batch)
     if owner is None:
-        from mindyou.engine.reminders import owner_batches
-
-        return owner_batches.take_next(scope, limit, lambda owners: _fire_free(scope, owners, batch))
+        return owner_batches.take_next(scope, limit, partial(_fire_if_free, scope, limit=batch))
     earliest = reminders.earliest_next_at(scope.db, owner)
     if earliest is None or earliest > scope.now:
         return 0
-    ahead = _plan_ahead(scope, [owner], batch)
     with scope.db.transaction(owner):
-        return _fire(scope, [owner], batch, ahead)
+        return _fire(scope, [owner], batch)
 
 
-def _fire_free(scope: Scope, owners: Sequence[str], limit: int) -> int:
-    ahead = _plan_ahead(scope, owners, limit)
+def _fire_if_free(scope: Scope, owners: Sequence[str], limit: int) -> int:
     with scope.db.transaction():
         free = scope.db.take_free(owners)
-        return _fire(scope, free, limit, ahead) if free else 0
+        return _fire(scope, free, limit) if free else 0
 
 
-def _plan_ahead(scope: Scope, owners: Sequence[str], limit: int) -> _Plan | None:
-    """A local store has one lock for all, so do the arithmetic and load any calendar before taking it."""
-    if scope.db.shared:
-        return None
-    stamp = scope.db.change_stamp()
-    return _plan(scope, due.claim(scope.db, owners, scope.now, limit))._replace(stamp=stamp)
-
-
-def _claimed_plan(scope: Scope, owners: Sequence[str], limit: int, ahead: _Plan | None) -> _Plan:
-    if ahead and ahead.stamp == scope.db.change_stamp():
-        return ahead
-    rows = due.claim(scope.db, owners, scope.now, limit)
-    return ahead if ahead and ahead.rows == rows else _plan(scope, rows)
-
-
-def _plan(scope: Scope, rows: list[Row]) -> _Plan:
-    readable, unreadable = due.DUE.decode_all(rows)
-    plan = _Plan(rows, [], {})
-    for owner, reminder_id, *_ in unreadable:
-        plan.faults[owner, reminder_id] = MindyouError("store_damaged", "store.unreadable_reminder", id=reminder_id)
+def _fire(scope: Scope, owners: Sequence[str], limit: int) -> int:
+    """The caller's transaction holds the owners. A reminder that cannot be fired is logged and put off."""
+    due, unreadable = reminders.TABLE.decode_all(reminders.claim_due(scope.db, owners, scope.now, limit))
+    failed: dict[tuple[str, int], Exception] = {
+        (owner, number): MindyouError("store_damaged", "store.unreadable_reminder", id=number)
+        for owner, number, *_ in unreadable
+    }
+    with_default = channels.defaults(scope.db, owners)
+    scope_of = cache(partial(Scope, scope.runtime, now=scope.now))
+    changes: list[saving.Change] = []
     deadline = time.thread_time() + _MOST_CPU_SECONDS
-    for number, each in enumerate(readable, 1):
+    for number, state in enumerate(saving.load(scope, due), 1):
+        owner = state.reminder.owner
         try:
-            plan.rounds.append(rounds.by_the_clock(scope, each))
+            changes.append((state, lifecycle.fired(state, scope_of(owner), escalates=owner in with_default)))
         except Exception as error:
             if isinstance(error, MindyouError) and error.code == "store_unavailable":
                 raise
-            plan.faults[each.owner, each.id] = error
+            failed[owner, state.reminder.id] = error
         if number % 10 == 0 and time.thread_time() > deadline:
             break
-    return plan
+    saving.save(scope, changes)
+    for (_, reminder_id), fault in failed.items():
+        faults.record(scope.runtime.home, f"firing reminder {reminder_id}", fault)
+    if failed:
+        reminders.put_off_damaged(scope.db, list(failed), scope.now + _FAULTY_REST)
+    return len(changes) + len(failed)
 
 
-def _fire(scope: Scope, owners: Sequence[str], limit: int, ahead: _Plan | None) -> int:
-    """The caller's transaction holds the owners."""
-    plan = _claimed_plan(scope, owners, limit, ahead)
-    rounds.deliver(scope, plan.rounds)
-    due.advance(scope.db, [each.advance for each in plan.rounds])
-    expiry.lapse(scope, [each.due[:2] for each in plan.rounds if each.has_expired(scope.now)])
-    for (_, reminder_id), error in plan.faults.items():
-        faults.record(scope.runtime.home, f"firing reminder {reminder_id}", error)
-    if plan.faults:
-        due.put_off(scope.db, list(plan.faults), scope.now + _FAULTY_REST)
-    return len(plan.rounds) + len(plan.faults)
+def _expire(scope: Scope, owner: str | None, limit: int) -> None:
+    """Give up on waiting deliveries whose `expires_after` has passed."""
+    db = scope.db
+    if not (late := deliveries.expired(db, owner, scope.now, limit)):
+        return
+    with db.transaction(owner):
+        for each in db.take_free(list({delivery.owner for delivery in late})):
+            ids = {delivery.reminder_id for delivery in late if delivery.owner == each}
+            found = reminders.by_id(db, each, list(ids))
+            saving.advance(scope, found.values(), lambda state: lifecycle.expired(state, scope.now))
+            damaged = deliveries.outstanding(db, [(each, number) for number in ids - found.keys()])
+            saving.save_deliveries(scope, [lifecycle.withdrawn(one, "expired", scope.now) for one in damaged])

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from mindyou.engine.runtime import Scope
+from mindyou.model import lifecycle
 from mindyou.model.delivery import Delivery
 from mindyou.model.errors import MindyouError
 from mindyou.model.reminder import Reminder
@@ -25,10 +26,7 @@ def get(scope: Scope, reminder_id: int) -> Reminder:
 
 
 def get_open(scope: Scope, reminder_id: int) -> Reminder:
-    reminder = get(scope, reminder_id)
-    if not reminder.is_open:
-        raise MindyouError("schedule_ended", "lifecycle.already_closed", id=reminder_id)
-    return reminder
+    return lifecycle.require_open(get(scope, reminder_id))
 
 
 def checked_id(reminder_id: object) -> int:

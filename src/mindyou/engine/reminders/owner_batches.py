@@ -8,7 +8,7 @@ from weakref import WeakKeyDictionary
 
 from mindyou.engine.runtime import Runtime, Scope
 from mindyou.model.limits import ACTIVE_REMINDERS
-from mindyou.store import due
+from mindyou.store import reminders
 
 Turn = list[str]
 """Owners whose due reminders fit one batch, or one owner who fills it."""
@@ -44,7 +44,7 @@ def _upcoming(scope: Scope, batch: int, together: int) -> Iterator[list[Turn]]:
     queue = _queues.setdefault(scope.runtime, deque())
     while turns := _taken(queue, together):
         yield turns
-    queue.extend(_planned(due.by_owner(scope.db, scope.now, _COUNTED), batch))
+    queue.extend(_planned(reminders.due_by_owner(scope.db, scope.now, _COUNTED), batch))
     while turns := _taken(queue, together):
         yield turns
 

@@ -5,12 +5,12 @@ import os
 from datetime import timedelta
 
 from mindyou.engine.conversations import events
-from mindyou.engine.reminders import closing
+from mindyou.engine.reminders import saving
 from mindyou.engine.runtime import Scope
 from mindyou.engine.tools.tool import Caller
-from mindyou.model.delivery import to_conversation
+from mindyou.model import lifecycle
 from mindyou.model.event import Event, Host
-from mindyou.store import conversations, deliveries, reminders, state
+from mindyou.store import conversations, reminders, state
 from mindyou.store.database import milliseconds
 
 HOST = Host("mcp", frozenset({"tool_success"}), gives_reply=False, has_hooks=False)
@@ -72,9 +72,5 @@ class Nameless:
         return state.read(scope.db, scope.owner, self._claims) or {}
 
     def _inherit(self, scope: Scope, other: str) -> None:
-        for reminder in reminders.of_conversation(scope.db, scope.owner, other):
-            reminders.save(scope.db, reminder._replace(conversation=self.id))
-            for delivery in deliveries.outstanding(scope.db, [(scope.owner, reminder.id)]):
-                if delivery.destination == to_conversation(other):
-                    deliveries.save(scope.db, [closing.withdrawn(delivery, "superseded", scope.now)])
-                    deliveries.insert(scope.db, [delivery._replace(destination=to_conversation(self.id))])
+        left = reminders.of_conversation(scope.db, scope.owner, other)
+        saving.advance(scope, left, lambda state: lifecycle.moved(state, scope.now, self.id))

@@ -17,13 +17,14 @@ from mindyou import files
 from mindyou.catalogue import Phrase, phrase
 from mindyou.engine import configuring
 from mindyou.engine.digest import scheduling
-from mindyou.engine.reminders import closing, fields
+from mindyou.engine.reminders import fields
 from mindyou.engine.rules import storage
 from mindyou.engine.runtime import LOCAL, Scope
 from mindyou.engine.settings import config_keys
 from mindyou.engine.settings.loading import OWN_SETTINGS, config_path
 from mindyou.language.secrets import mask
-from mindyou.model.delivery import ANY_CONVERSATION, CHANNEL_PREFIX, Delivery
+from mindyou.model import lifecycle
+from mindyou.model.delivery import ANY_CONVERSATION, CHANNEL_PREFIX, DIGEST, Delivery
 from mindyou.model.errors import MindyouError
 from mindyou.model.limits import CONFIG_FILE_BYTES, SHORTEST_INTERVAL_SECONDS, TEXT_CHARACTERS
 from mindyou.model.reminder import Reminder
@@ -32,7 +33,6 @@ from mindyou.model.text import clean
 from mindyou.schedule import arguments, build
 from mindyou.schedule.shown import shown
 from mindyou.store import channels, deliveries, digests, state, transfer
-from mindyou.store.outbox import DIGEST
 from mindyou.transfer import import_reminders, import_rules
 from mindyou.transfer.formats.native_models import FORMAT, ChannelV1, DeliveryV1, DigestV1, Document, ReminderV1, RuleV1
 from mindyou.transfer.records import Record, peek
@@ -136,7 +136,7 @@ def _reminder(scope: Scope, is_old: bool, written: object) -> IncomingReminder:
 def _unpushed(scope: Scope, delivery: Delivery) -> Delivery:
     """Return the delivery as an old backup restores it: never to be pushed."""
     if delivery.channel is not None and delivery.state == "waiting":
-        return closing.withdrawn(delivery, "expired", scope.now)
+        return lifecycle.withdrawn(delivery, "expired", scope.now)
     return delivery._replace(escalate_at=None)
 
 

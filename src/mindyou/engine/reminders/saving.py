@@ -1,0 +1,108 @@
+"""Loading a reminder's state, and storing what `model/lifecycle.py` makes of it. Nothing else writes either table."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from datetime import timedelta
+
+from mindyou.engine.reminders import lookup
+from mindyou.engine.runtime import Scope
+from mindyou.model.delivery import Delivery
+from mindyou.model.errors import MindyouError
+from mindyou.model.lifecycle import NEXT_ROUND, ReminderState
+from mindyou.model.reminder import Reminder
+from mindyou.store import deliveries, reminders
+
+Transition = Callable[[ReminderState], ReminderState]
+Change = tuple[ReminderState, ReminderState]
+"""A state as it was loaded, and as it is to be."""
+
+
+def change(scope: Scope, reminder_id: int, transition: Transition, revision: int | None = None) -> Reminder:
+    """Apply what a person or an agent does, in one transaction. If it makes a difference, that is a new revision.
+
+    With `revision`, it is refused if the reminder has had another since.
+    """
+    with scope.db.transaction(scope.owner):
+        (before,) = load(scope, [lookup.get(scope, reminder_id)])
+        after = transition(before)
+        if revision not in (None, before.reminder.revision):
+            raise MindyouError("schedule_conflict", "lifecycle.conflict", field="revision", id=reminder_id)
+        if after != before:
+            revised = after.reminder._replace(revision=before.reminder.revision + 1, updated_at=scope.now)
+            after = after._replace(reminder=revised)
+            save(scope, [(before, after)])
+        return after.reminder
+
+
+def advance(scope: Scope, found: Iterable[Reminder], transition: Transition) -> None:
+    """Apply what an event or the clock does to each reminder. The caller's transaction read them."""
+    save(scope, [(state, transition(state)) for state in load(scope, list(found))])
+
+
+def create(scope: Scope, planned: Reminder) -> Reminder:
+    """Store a new reminder under the owner's next id."""
+    with scope.db.transaction(scope.owner):
+        reminder = planned._replace(id=reminders.next_id(scope.db, scope.owner))
+        # Counting is slow for a large owner, and needless until as many have been made as may be open.
+        if reminder.id > scope.settings.max_reminders:
+            _require_room(scope)
+        reminders.insert(scope.db, [reminder])
+        return reminder
+
+
+def insert(scope: Scope, states: Sequence[ReminderState]) -> None:
+    """Store imported reminders with their histories. The caller has given them ids, and checked the quota."""
+    reminders.insert(scope.db, [state.reminder for state in states])
+    save_deliveries(scope, [delivery._replace(id=0) for state in states for delivery in state.deliveries])
+
+
+def load(scope: Scope, found: Sequence[Reminder]) -> list[ReminderState]:
+    """Each reminder with its outstanding deliveries. They may be several owners'."""
+    outstanding = defaultdict(list)
+    keys = [(each.owner, each.id) for each in found if each.first_delivery_at or each.due_since]
+    for delivery in deliveries.outstanding(scope.db, keys):
+        outstanding[delivery.owner, delivery.reminder_id].append(delivery)
+    return [ReminderState(each, tuple(outstanding.get((each.owner, each.id), ()))) for each in found]
+
+
+def save(scope: Scope, changes: Sequence[Change]) -> None:
+    """Store the changes, inside the transaction that loaded them. One that opens a reminder must fit the quota."""
+    edited, written, with_history = [], [], []
+    for before, after in changes:
+        if after.reminder != before.reminder:
+            edited.append((before.reminder, after.reminder))
+            if after.reminder.status != before.reminder.status and after.reminder.is_open > before.reminder.is_open:
+                _require_room(scope)
+        changed = [delivery for delivery in after.deliveries if delivery not in before.deliveries]
+        written += changed
+        if before.reminder.first_delivery_at and not all(delivery.id for delivery in changed):
+            with_history.append((before.reminder.owner, before.reminder.id))
+    reminders.update(scope.db, edited)
+    save_deliveries(scope, written)
+    trim_history(scope, with_history)
+
+
+def save_deliveries(scope: Scope, changed: Sequence[Delivery]) -> None:
+    """Store deliveries, new or changed. Call it directly only for those whose reminders stay as they are."""
+    deliveries.update(scope.db, [delivery for delivery in changed if delivery.id])
+    deliveries.insert(scope.db, [numbered(scope, delivery) for delivery in changed if not delivery.id])
+
+
+def numbered(scope: Scope, delivery: Delivery) -> Delivery:
+    """A new delivery with the round that it would be stored under."""
+    if delivery.round != NEXT_ROUND:
+        return delivery
+    return delivery._replace(round=deliveries.next_round(scope.db, *delivery[:3]))
+
+
+def trim_history(scope: Scope, keys: Sequence[tuple[str, int]]) -> None:
+    """Drop the finished deliveries that are too old or too many, for the reminders with these (owner, id) keys."""
+    if keys:
+        settings = scope.settings
+        deliveries.prune(scope.db, keys, scope.now - timedelta(days=settings.history_days), settings.history_records)
+
+
+def _require_room(scope: Scope) -> None:
+    limit = scope.settings.max_reminders
+    if reminders.count_open(scope.db, scope.owner) >= limit:
+        raise MindyouError("limit_exceeded", "fields.too_many_reminders", limit=f"{limit:,}")

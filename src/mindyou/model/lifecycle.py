@@ -1,0 +1,622 @@
+"""The life of a reminder and its deliveries. Only this module changes their state.
+
+Each function is pure: it takes a state and what happened, and returns the next state, which
+`engine/reminders/saving.py` stores.
+
+    A reminder that is      and then                           becomes
+    ----------------------  ---------------------------------  ---------------------------------------------------
+    active                  `fired`, `run`                     active and due, with a new round of deliveries
+    due and bound           `confirmed`                        ended; a series waits again, a to-do stays due
+    due and unbound         `sent`, `replied`, `prompted`      due, until it is done or settles
+    due                     `expired`                          ended; a series waits again, a to-do stays due
+    active, paused          `done`                             done; a series waits again
+    active, paused          `cancelled`                        cancelled
+    active, ended, settled  `snoozed`                          active, and silent until then
+    active                  `paused`                           paused, until `resumed`
+    closed, snoozed         `reopened`                         what it was before
+
+    A delivery that is      and then                           becomes
+    ----------------------  ---------------------------------  ---------------------------------------------------
+    waiting                 `sent`, `push_finished`            sent; a push may be failed, unknown or missed
+    waiting                 `withdrawn`                        missed; a push that was tried is failed
+    sent to a conversation  `confirmed`, `replied`             confirmed, or unknown if the reply did not show it
+    sent to a conversation  `requeued`                         waiting
+    sent to a conversation  `withdrawn`                        unknown
+
+Invariants, which `tests/integration/reminders/test_invariants.py` holds:
+
+1. An active reminder has a way to come up again: a next time, a time to be raised, or an outstanding delivery.
+   The one exception is a bound to-do that has been delivered, which the digest lists.
+2. Nothing is due in the future.
+3. A closed reminder has no outstanding delivery, and an open one has at most one for each destination.
+4. `reopened` restores what `done`, `cancelled` or `snoozed` found, and `resumed` what `paused` found.
+"""
+
+from datetime import datetime, timedelta
+from typing import Literal, NamedTuple, Protocol
+
+from mindyou.model.delivery import ANY_CONVERSATION, DIGEST, Delivery, Reason, Route, State, to_channel, to_conversation
+from mindyou.model.errors import MindyouError
+from mindyou.model.reminder import Attention, ClosedBy, Reminder
+from mindyou.model.schedule import Schedule
+
+NEXT_ROUND = -1
+"""The `round` of a new delivery whose occurrence may have had others. Saving gives it the next free number."""
+
+_UNDATED_REST = timedelta(hours=1)
+_COUNTED_REST = timedelta(hours=1)
+_SETTLES_AFTER = timedelta(minutes=10)
+_COMES_BACK_AFTER = timedelta(hours=4)
+
+
+class OwnerClock(Protocol):
+    """The present moment, with the arithmetic that needs a calendar or the owner's settings."""
+
+    now: datetime
+
+    def catch_up(self, schedule: Schedule, due: datetime, until: datetime) -> tuple[datetime, int, datetime | None]:
+        """The latest occurrence from `due` to `until`, how many came before it, and the one after it."""
+
+    def next_after(self, schedule: Schedule, instant: datetime) -> datetime | None: ...
+
+    def next_nag(self, seconds: int) -> datetime: ...
+
+    def next_day_start(self) -> datetime: ...
+
+
+class ReminderState(NamedTuple):
+    reminder: Reminder
+    deliveries: tuple[Delivery, ...] = ()
+    """Its outstanding ones. After a transition, also those that it finished, and new ones with the id 0."""
+
+
+# Making one
+
+
+def started(reminder: Reminder, first: datetime | None, clock: OwnerClock) -> Reminder:
+    """A new reminder that waits for its `first` occurrence. With no schedule, a to-do is due at once."""
+    if reminder.schedule:
+        return reminder._replace(scheduled_at=first)
+    if not reminder.until_done:
+        return reminder._replace(raise_at=clock.now + _UNDATED_REST, raise_elsewhere=True)
+    # A to-do that was just said in a conversation has had its showing for today.
+    raise_at = clock.next_day_start() if reminder.conversation else clock.now
+    return _nagging(reminder._replace(occurrence_at=clock.now, due_since=clock.now, raise_at=raise_at), clock)
+
+
+def replaced(state: ReminderState, planned: Reminder, now: datetime) -> ReminderState:
+    """Put a new reminder in the place of one that was just captured, keeping its id and the user's sentence."""
+    old = state.reminder
+    new = planned._replace(id=old.id, source=old.source, first_delivery_at=old.first_delivery_at)
+    return ReminderState(new, _all_withdrawn(state, "rescheduled", now))
+
+
+def imported(state: ReminderState, clock: OwnerClock) -> ReminderState:
+    """Fire an imported reminder that is overdue, without pushes. An unbound one then wakes nothing either."""
+    reminder = state.reminder
+    if reminder.next_at is None or reminder.next_at > clock.now:
+        return state
+    late = fired(state._replace(reminder=reminder._replace(channels=())), clock, escalates=False)
+    history, home = late.deliveries[:-1], late.deliveries[-1]
+    if home.state != "waiting":
+        # It has expired. The clock will record that, and pushes nothing for it.
+        return state
+    due = late.reminder._replace(channels=reminder.channels, noticed=False)
+    if reminder.bound:
+        number = max((each.round + 1 for each in history if each.occurrence_at == home.occurrence_at), default=0)
+        return ReminderState(due, (*history, home._replace(round=number)))
+    raised = due._replace(raise_at=clock.now, raise_elsewhere=False, first_delivery_at=reminder.first_delivery_at)
+    return ReminderState(raised, history)
+
+
+def imported_closed(
+    reminder: Reminder, status: Literal["done", "cancelled", "ended"], at: datetime | None, now: datetime
+) -> Reminder:
+    """An imported reminder that another system closed at `at`, or at a time that it did not record."""
+    reminder = _at_rest(reminder)._replace(status=status, closed_at=at, closed_by=None if status == "ended" else "user")
+    if reminder.scheduled_at and reminder.scheduled_at <= now and not reminder.repeats:
+        return reminder._replace(scheduled_at=None, occurrence_at=reminder.scheduled_at)
+    return reminder
+
+
+# Time passing
+
+
+def fired(state: ReminderState, clock: OwnerClock, escalates: bool) -> ReminderState:
+    """Start the round that is due: the schedule's latest occurrence, or else a snooze or a nag.
+
+    `escalates` says that the owner has a default channel, to which the round may later be pushed.
+    """
+    reminder, now = state.reminder, clock.now
+    if reminder.schedule and reminder.scheduled_at and reminder.scheduled_at <= now:
+        occurrence, missed, following = clock.catch_up(reminder.schedule, reminder.scheduled_at, now)
+        return _new_round(state, clock, _Round("due", occurrence, occurrence, following, missed), escalates)
+    if reminder.again_at is None or reminder.again_at > now:
+        raise MindyouError("store_damaged", "store.unreadable_reminder", id=reminder.id)
+    occurrence = reminder.occurrence_at or reminder.again_at
+    again = _Round(reminder.again_reason or "snooze", occurrence, reminder.again_at, reminder.scheduled_at)
+    return _new_round(state, clock, again, escalates)
+
+
+def expired(state: ReminderState, now: datetime) -> ReminderState:
+    """Give up on the deliveries that are past `expires_after`, and on the occurrence if its time has gone."""
+    reminder = state.reminder
+    late = [each for each in state.deliveries if each.state == "waiting" and each.has_expired(now)]
+    for delivery in late:
+        state = _with(state, withdrawn(delivery, "expired", now))
+    if reminder.is_open and any(delivery.channel is None for delivery in late):
+        return state._replace(reminder=_lapsed(reminder, now))
+    shown_at, seconds = reminder.attention_at, reminder.expires_after
+    comes_back = reminder.status == "active" and reminder.raise_elsewhere and reminder.raise_at
+    if comes_back and comes_back <= now and shown_at and seconds and now - shown_at > timedelta(seconds=seconds):
+        return ReminderState(_occurrence_closed(reminder, None, now), _all_withdrawn(state, "expired", now))
+    return state
+
+
+# What a person or an agent does
+
+
+def done(state: ReminderState, clock: OwnerClock, by: ClosedBy) -> ReminderState:
+    """Close it or, if it repeats, only the occurrence that has come. Saying so twice changes nothing more."""
+    reminder, now = state.reminder, clock.now
+    if not reminder.is_open:
+        return state
+    if reminder.repeats:
+        closed = _occurrence_closed(_skipped_to(reminder, clock, now), by, now)
+    else:
+        closed = _at_rest(reminder)._replace(status="done", closed_at=now, closed_by=by)
+    return ReminderState(closed, _all_withdrawn(state, "closed", now))
+
+
+def cancelled(state: ReminderState, clock: OwnerClock, by: ClosedBy) -> ReminderState:
+    """Close it for good, with all its later occurrences."""
+    if state.reminder.status == "cancelled":
+        return state
+    closed = _at_rest(require_open(state.reminder))._replace(status="cancelled", closed_at=clock.now, closed_by=by)
+    return ReminderState(closed, _all_withdrawn(state, "closed", clock.now))
+
+
+def reopened(state: ReminderState, clock: OwnerClock) -> ReminderState:
+    reminder, now = state.reminder, clock.now
+    if reminder.is_open and reminder.closed_by is None:
+        return state
+    was_open, reminder = reminder.is_open, reminder._replace(closed_at=None, closed_by=None)
+    if not was_open:
+        reminder = _from_now_on(reminder._replace(status="active"), clock)
+    if reminder.scheduled_at is not None and not (was_open and reminder.occurrence_at):
+        return state._replace(reminder=reminder)
+    occurrence = reminder.occurrence_at or now
+    reminder = reminder._replace(occurrence_at=occurrence, due_since=occurrence)
+    if reminder.bound or reminder.nag:
+        return state._replace(reminder=reminder._replace(again_at=now, again_reason="snooze"))
+    return state._replace(reminder=reminder._replace(raise_at=now, raise_elsewhere=False))
+
+
+def paused(state: ReminderState) -> ReminderState:
+    """Hold it, with its waiting deliveries, until it is resumed."""
+    return state._replace(reminder=require_open(state.reminder)._replace(status="paused"))
+
+
+def resumed(state: ReminderState, clock: OwnerClock) -> ReminderState:
+    """A series goes on from now. A one-shot whose time has passed is delivered late."""
+    if require_open(state.reminder).status != "paused":
+        return state
+    return state._replace(reminder=_from_now_on(state.reminder._replace(status="active"), clock))
+
+
+def run(state: ReminderState, clock: OwnerClock, escalates: bool) -> ReminderState:
+    """Deliver an extra occurrence now. The schedule does not move, and a snooze or a nag still comes."""
+    reminder = _require_active(state.reminder)
+    return _new_round(state, clock, _Round("manual", clock.now, clock.now, reminder.scheduled_at), escalates)
+
+
+def snoozed(
+    state: ReminderState, clock: OwnerClock, until: datetime, asked: Schedule, words: str | None
+) -> ReminderState:
+    """Keep it silent until then, and bring back the open occurrence or, with none open, the coming one.
+
+    `asked` is the time as it was given, in `words`. It becomes the schedule of a one-shot that has no clock time.
+    """
+    reminder, now = state.reminder, clock.now
+    # Someone who has just been reminded may well ask to hear it again, though arriving has closed it.
+    if reminder.status == "cancelled" or reminder.closed_by in ("user", "agent"):
+        require_open(reminder)
+    if not reminder.timed and not reminder.repeats:
+        later = _at_rest(reminder)._replace(schedule=asked, scheduled_at=until, time_text=words)
+    else:
+        later = _silent_until(_skipped_to(reminder, clock, now), clock, until, asked.all_day)
+    later = later._replace(status="active", closed_at=None, closed_by=None)
+    return ReminderState(later, _all_withdrawn(state, "snoozed", now))
+
+
+def rescheduled(
+    state: ReminderState, clock: OwnerClock, schedule: Schedule, first: datetime, words: str | None
+) -> ReminderState:
+    """Give it another schedule. A one-shot is then no longer due, but a series' occurrence that has come still is."""
+    reminder, deliveries = state
+    if not reminder.repeats:
+        deliveries = _all_withdrawn(state, "rescheduled", clock.now)
+        reminder = _at_rest(reminder)._replace(occurrence_at=None)
+    return ReminderState(reminder._replace(schedule=schedule, scheduled_at=first, time_text=words), deliveries)
+
+
+def with_nag(state: ReminderState, clock: OwnerClock, nag: int | None) -> ReminderState:
+    """Start, change or stop its nag. A reminder that nags is a to-do."""
+    reminder = state.reminder._replace(nag=nag, until_done=state.reminder.until_done or nag is not None)
+    if reminder.again_reason == "snooze":
+        return state._replace(reminder=reminder)
+    reminder = reminder._replace(again_at=None, again_reason=None)
+    waits = reminder.schedule and reminder.due_since is None
+    return state._replace(reminder=reminder if waits else _nagging(reminder, clock))
+
+
+def moved(state: ReminderState, now: datetime, conversation: str) -> ReminderState:
+    """Give it another home. What was on its way to the old one goes to the new one."""
+    old, new = to_conversation(state.reminder.conversation or ""), to_conversation(conversation)
+    for delivery in state.deliveries:
+        if delivery.destination == old != new:
+            state = _with(state, withdrawn(delivery, "superseded", now))
+            state = _with(state, delivery._replace(id=0, destination=new))
+    return state._replace(reminder=state.reminder._replace(conversation=conversation))
+
+
+def require_open(reminder: Reminder) -> Reminder:
+    if not reminder.is_open:
+        raise MindyouError("schedule_ended", "lifecycle.already_closed", id=reminder.id)
+    return reminder
+
+
+# In a conversation
+
+
+def showing(state: ReminderState, now: datetime) -> ReminderState:
+    """Bring up an unbound reminder whose `raise_at` has come. The new delivery is the state's last."""
+    reminder = state.reminder
+    occurrence = reminder.occurrence_at or reminder.raise_at or now
+    due = reminder._replace(occurrence_at=occurrence, due_since=occurrence)
+    return _with(state._replace(reminder=due), _delivery(due, "recall", now, quiet=True))
+
+
+def sent(
+    state: ReminderState, clock: OwnerClock, delivery: Delivery, conversation: str, route: Route, marker: str | None
+) -> ReminderState:
+    """The host has taken this delivery for that conversation. A wake's `marker` confirms it when it comes back."""
+    now, reminder = clock.now, state.reminder
+    reminder = reminder._replace(first_delivery_at=reminder.first_delivery_at or now)
+    delivery = delivery._replace(
+        state="sent", conversation=conversation, route=route, marker=marker, text=reminder.text, updated_at=now
+    )
+    if not reminder.bound and route != "wake":
+        stage: Attention = "offered" if route == "start" else "asked" if route == "prompt" else "heard"
+        reminder = _raised(reminder, clock, conversation, stage)
+    if not reminder.bound and route == "tool":
+        # A host that has only tool calls never shows the reply.
+        delivery = delivery._replace(state="unknown", cause="no_reply")
+    return _with(state._replace(reminder=reminder), delivery)
+
+
+def confirmed(state: ReminderState, clock: OwnerClock, delivery: Delivery) -> ReminderState:
+    """Mark the delivery confirmed, and close a bound reminder's occurrence unless it is a to-do or comes again."""
+    now, reminder = clock.now, state.reminder
+    escalate_at = None if reminder.bound else delivery.escalate_at
+    state = _with(state, delivery._replace(state="confirmed", cause=None, updated_at=now, escalate_at=escalate_at))
+    if not reminder.bound:
+        return state._replace(reminder=_raised(reminder, clock, delivery.conversation, "heard"))
+    if reminder.until_done or reminder.again_at:
+        return state._replace(reminder=reminder._replace(noticed=True))
+    return state._replace(reminder=_occurrence_closed(reminder, "delivery", now))
+
+
+def streamed(state: ReminderState, clock: OwnerClock, delivery: Delivery) -> ReminderState:
+    """A program that reads the stream of deliveries says that this one arrived."""
+    reminder = state.reminder
+    if delivery.state == "waiting":
+        conversation = reminder.conversation if reminder.bound else None
+        delivery = delivery._replace(route="stream", conversation=conversation, text=reminder.text)
+    return confirmed(state, clock, delivery)
+
+
+def requeued(state: ReminderState, now: datetime, delivery: Delivery) -> ReminderState:
+    """The conversation closed or restarted before any reply. The marker stays, for a host that kept the wake."""
+    unraised = state._replace(reminder=state.reminder._replace(attention=None))
+    return _with(unraised, delivery._replace(state="waiting", updated_at=now))
+
+
+def replied(state: ReminderState, now: datetime, mentioned: bool | None, to_typed_prompt: bool) -> ReminderState:
+    """The model has replied in the conversation that raised it.
+
+    `mentioned` is None where the host does not show the reply. The model is then trusted to have done as asked.
+    """
+    reminder = state.reminder
+    awaited = reminder.attention in ("offered", "asked")
+    if reminder.attention in ("shown", "deferred") or (mentioned is None and not awaited):
+        return state
+    mine = [each for each in state.deliveries if each.state == "sent" and each.conversation == reminder.raised_in]
+    outcome: tuple[State, str | None]
+    if mentioned is not False:
+        outcome = ("confirmed", None) if mentioned else ("unknown", "no_reply")
+        stage: Attention = "shown" if to_typed_prompt else "heard"
+        reminder = reminder._replace(attention=stage, attention_at=now, just_raised=True)
+    elif reminder.attention == "asked":
+        outcome, reminder = ("unknown", "not_mentioned"), reminder._replace(attention="passed_over", just_raised=False)
+        if any(each.reason != "recall" or each.round == 0 for each in mine):
+            # The user has not heard of it, so it gets one more try in this conversation.
+            reminder = reminder._replace(raise_at=now + _SETTLES_AFTER, raise_elsewhere=False)
+    else:
+        return state
+    for delivery in mine:
+        state = _with(state, delivery._replace(state=outcome[0], cause=outcome[1], updated_at=now))
+    return state._replace(reminder=reminder)
+
+
+def prompted(state: ReminderState, now: datetime, about: Literal["not_yet", "it", "other"]) -> ReminderState:
+    """The user has typed in the conversation that raised it. Other talk, ten minutes after it was shown, settles it."""
+    reminder = state.reminder
+    waited = reminder.attention_at is not None and now - reminder.attention_at >= _SETTLES_AFTER
+    if reminder.attention == "offered":
+        return state._replace(reminder=reminder._replace(attention="asked", attention_at=now))
+    if reminder.attention == "shown" and about == "not_yet":
+        return state._replace(reminder=reminder._replace(attention="deferred", just_raised=False))
+    if reminder.attention != "shown" or not waited or about != "other":
+        return state._replace(reminder=reminder._replace(just_raised=False))
+    if reminder.until_done:
+        return state._replace(reminder=reminder._replace(attention=None))
+    return ReminderState(_occurrence_closed(reminder, "settled", now), _all_withdrawn(state, "closed", now))
+
+
+def counted(state: ReminderState, now: datetime) -> ReminderState:
+    """A to-do was counted but not named. It rests, so that a long list of old ones does not fill every prompt."""
+    if state.reminder.raise_at is None:
+        return state
+    return state._replace(reminder=state.reminder._replace(raise_at=now + _COUNTED_REST))
+
+
+def reported_stranded(state: ReminderState) -> ReminderState:
+    """The owner has been told that it waits in a conversation that is gone."""
+    return state._replace(reminder=state.reminder._replace(noticed=True))
+
+
+# Pushes, and deliveries by themselves
+
+
+def withdrawn(delivery: Delivery, cause: str, now: datetime) -> Delivery:
+    """End an outstanding delivery. One that was handed over may have arrived, so it does not count as missed."""
+    state: State = "missed" if delivery.state == "waiting" else "unknown"
+    return delivery._replace(state=state, cause=cause, updated_at=now, send_at=None, escalate_at=None)
+
+
+def new_digest(owner: str, channel: str, due_at: datetime, reason: Reason, text: str, now: datetime) -> Delivery:
+    """A waiting push of a digest. One with no text is composed when it is sent."""
+    return Delivery(owner, DIGEST, due_at, to_channel(channel), NEXT_ROUND, reason, text, now, now, send_at=now)
+
+
+def copy_to_channel(delivery: Delivery, channel: str, now: datetime, missed: int | None = None) -> Delivery:
+    """A new waiting push of the same round, to this channel."""
+    return Delivery(
+        *delivery[:3],
+        destination=to_channel(channel),
+        round=delivery.round,
+        reason=delivery.reason,
+        text=delivery.text,
+        created_at=now,
+        updated_at=now,
+        missed=delivery.missed if missed is None else missed,
+        expires_at=delivery.expires_at,
+        send_at=now,
+    )
+
+
+def escalating_at(delivery: Delivery, when: datetime | None) -> Delivery:
+    """Set when a conversation's delivery is next considered for the default channel. None means never."""
+    return delivery._replace(escalate_at=when)
+
+
+def push_reworded(push: Delivery, text: str) -> Delivery:
+    """Send this text instead, from its first part, since another text would divide differently."""
+    return push._replace(text=text, parts_sent=0)
+
+
+def push_part_sent(push: Delivery, number: int, now: datetime) -> Delivery:
+    """The service took this part. A push that still waits starts its next part with no failed attempts."""
+    push = push._replace(parts_sent=number, updated_at=now)
+    return push._replace(attempts=0, cause=None) if push.state == "waiting" else push
+
+
+def push_attempt_failed(push: Delivery) -> Delivery:
+    return push._replace(attempts=push.attempts + 1)
+
+
+def push_deferred(push: Delivery, until: datetime, now: datetime, cause: str | None = None) -> Delivery:
+    """Try a waiting push again then. With no `cause`, it keeps the one that it has."""
+    if push.state != "waiting":
+        return push
+    return push._replace(send_at=until, cause=cause, updated_at=now) if cause else push._replace(send_at=until)
+
+
+def push_restarted(push: Delivery, now: datetime) -> Delivery:
+    """Start a waiting push again, because its channel has a new address that has seen none of it."""
+    return push._replace(send_at=now, attempts=0, parts_sent=0)
+
+
+def push_finished(push: Delivery, state: State, cause: str | None, now: datetime) -> Delivery:
+    return push._replace(state=state, cause=cause, send_at=None, updated_at=now)
+
+
+def reported_failed(push: Delivery) -> Delivery:
+    """The owner has been told that this push failed, or may have."""
+    return push._replace(noticed=True)
+
+
+# The steps that the transitions share
+
+
+class _Round(NamedTuple):
+    reason: Reason
+    occurrence: datetime
+    due_at: datetime
+    """When the round fell due, from which `expires_after` counts."""
+    following: datetime | None
+    """The schedule's next occurrence."""
+    missed: int = 0
+
+
+def _new_round(state: ReminderState, clock: OwnerClock, round: _Round, escalates: bool) -> ReminderState:
+    """Make the reminder due, and put this round's deliveries in place of those that are outstanding."""
+    before, now = state.reminder, clock.now
+    again_at, again_reason = (before.again_at, before.again_reason) if round.reason == "manual" else (None, None)
+    if before.nag and again_at is None:
+        again_at, again_reason = clock.next_nag(before.nag), "nag"
+    reminder = before._replace(
+        scheduled_at=round.following,
+        occurrence_at=round.occurrence,
+        due_since=round.occurrence,
+        again_at=again_at,
+        again_reason=again_reason,
+        first_delivery_at=before.first_delivery_at or now,
+        raise_at=None,
+        attention=None,
+        closed_at=None,
+        closed_by=None,
+    )
+    # A reminder that was moved back, or snoozed ahead of its time, may meet an occurrence that it has had before.
+    is_new = before.first_delivery_at is None or (before.occurrence_at and before.occurrence_at < round.occurrence)
+    quiet = round.reason == "due" and not before.timed
+    home = _delivery(
+        reminder,
+        round.reason,
+        now,
+        quiet,
+        number=0 if round.reason == "due" and is_new else NEXT_ROUND,
+        missed=round.missed + _never_arrived(state, _destination(reminder), round.occurrence),
+        expires_at=round.due_at + timedelta(seconds=before.expires_after) if before.expires_after else None,
+        escalate_at=now if escalates and not quiet else None,
+    )
+    made = [home]
+    for name in before.channels:
+        missed = round.missed + _never_arrived(state, to_channel(name), round.occurrence)
+        made.append(copy_to_channel(home, name, now, missed)._replace(quiet=quiet))
+    if home.has_expired(now):
+        reminder, made = _lapsed(reminder, now), [withdrawn(each, "expired", now) for each in made]
+    return ReminderState(reminder, (*_all_withdrawn(state, "superseded", now), *made))
+
+
+def _delivery(
+    reminder: Reminder,
+    reason: Reason,
+    now: datetime,
+    quiet: bool,
+    number: int = NEXT_ROUND,
+    missed: int = 0,
+    expires_at: datetime | None = None,
+    escalate_at: datetime | None = None,
+) -> Delivery:
+    """A new waiting delivery of the reminder's open occurrence, to its conversation."""
+    return Delivery(
+        reminder.owner,
+        reminder.id,
+        reminder.due_since or now,
+        _destination(reminder),
+        number,
+        reason,
+        reminder.text,
+        created_at=now,
+        updated_at=now,
+        missed=missed,
+        expires_at=expires_at,
+        quiet=quiet,
+        escalate_at=escalate_at,
+    )
+
+
+def _destination(reminder: Reminder) -> str:
+    return to_conversation(reminder.conversation or "") if reminder.bound else ANY_CONVERSATION
+
+
+def _never_arrived(state: ReminderState, destination: str, occurrence: datetime) -> int:
+    """How many occurrences before this one are still waiting for the destination."""
+    waiting = (each for each in state.deliveries if each.destination == destination and each.state == "waiting")
+    return sum(each.missed + (each.occurrence_at != occurrence) for each in waiting)
+
+
+def _with(state: ReminderState, delivery: Delivery) -> ReminderState:
+    """The state with this delivery added, or put in place of its earlier form."""
+    others = (each for each in state.deliveries if each.key != delivery.key or each.id != delivery.id)
+    return state._replace(deliveries=(*others, delivery))
+
+
+def _all_withdrawn(state: ReminderState, cause: str, now: datetime) -> tuple[Delivery, ...]:
+    return tuple(withdrawn(each, cause, now) if each.is_outstanding else each for each in state.deliveries)
+
+
+def _require_active(reminder: Reminder) -> Reminder:
+    if require_open(reminder).status == "paused":
+        raise MindyouError("not_allowed", "lifecycle.paused", id=reminder.id)
+    return reminder
+
+
+def _at_rest(reminder: Reminder) -> Reminder:
+    """The reminder with no occurrence open."""
+    return reminder._replace(
+        due_since=None, again_at=None, again_reason=None, raise_at=None, attention=None, noticed=False
+    )
+
+
+def _occurrence_closed(reminder: Reminder, by: ClosedBy | None, now: datetime) -> Reminder:
+    """Close the open occurrence, and the reminder with it unless its schedule has more to come."""
+    reminder = _at_rest(reminder)._replace(closed_at=now, closed_by=by)
+    if reminder.scheduled_at is not None:
+        return reminder
+    return reminder._replace(status="ended" if by in (None, "delivery") else "done")
+
+
+def _lapsed(reminder: Reminder, now: datetime) -> Reminder:
+    """Close an expired occurrence. Only done or cancel closes a to-do, so that just stops nagging."""
+    if reminder.until_done:
+        return reminder._replace(again_at=None, again_reason=None, raise_at=None if reminder.bound else now)
+    return _occurrence_closed(reminder, None, now)
+
+
+def _nagging(reminder: Reminder, clock: OwnerClock) -> Reminder:
+    return reminder._replace(again_at=clock.next_nag(reminder.nag), again_reason="nag") if reminder.nag else reminder
+
+
+def _raised(reminder: Reminder, clock: OwnerClock, conversation: str | None, stage: Attention) -> Reminder:
+    """Note that it came up. A to-do comes back the next day; any other after four hours, in another conversation."""
+    return reminder._replace(
+        raised_in=conversation,
+        attention=stage,
+        attention_at=clock.now,
+        just_raised=True,
+        raise_at=clock.next_day_start() if reminder.until_done else clock.now + _COMES_BACK_AFTER,
+        raise_elsewhere=not reminder.until_done,
+    )
+
+
+def _skipped_to(reminder: Reminder, clock: OwnerClock, instant: datetime) -> Reminder:
+    """Count every occurrence up to the instant as having come, without delivering any."""
+    if reminder.schedule is None or reminder.scheduled_at is None or reminder.scheduled_at > instant:
+        return reminder
+    occurrence, _, following = clock.catch_up(reminder.schedule, reminder.scheduled_at, instant)
+    return reminder._replace(occurrence_at=occurrence, scheduled_at=following)
+
+
+def _from_now_on(reminder: Reminder, clock: OwnerClock) -> Reminder:
+    """Skip the occurrences that a series had while it was silent. One that ran out keeps its last, which closes it."""
+    if not reminder.repeats:
+        return reminder
+    ahead = _skipped_to(reminder, clock, clock.now).scheduled_at
+    return reminder._replace(scheduled_at=ahead or reminder.scheduled_at)
+
+
+def _silent_until(reminder: Reminder, clock: OwnerClock, until: datetime, date_only: bool) -> Reminder:
+    if until <= clock.now:
+        raise MindyouError("not_future", "lifecycle.snooze_past", field="when")
+    occurrence, passed = reminder.occurrence_at, until
+    ahead = None if reminder.due_since or reminder.again_at else reminder.scheduled_at
+    if ahead and (ahead <= until or not reminder.repeats):
+        # With nothing open, it is the coming occurrence that moves.
+        occurrence, passed = ahead, max(ahead, until)
+    rested = _at_rest(_skipped_to(reminder, clock, passed))._replace(occurrence_at=occurrence)
+    if date_only and not reminder.timed and not reminder.bound:
+        return rested._replace(raise_at=until, raise_elsewhere=False)
+    return rested._replace(again_at=until, again_reason="snooze")
