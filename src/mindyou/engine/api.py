@@ -3,7 +3,7 @@
 import builtins
 import os
 from collections.abc import Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Self
 
 from mindyou.engine.chat import Chat
@@ -115,7 +115,8 @@ class Engine:
     def reopen(self, id: int) -> ReminderView:
         return reminder_view(actions.reopen(self._runtime.scope(), id))
 
-    def snooze(self, id: int, when: str) -> ReminderView:
+    def snooze(self, id: int, when: str | timedelta | datetime) -> ReminderView:
+        """`when` is a time or a length, in words or as a value. `reopen` undoes it."""
         return receipt_view(actions.snooze(self._runtime.scope(), id, when))
 
     def pause(self, id: int) -> ReminderView:

@@ -28,6 +28,10 @@ class Conversation(NamedTuple):
     """Renewed by the process that can wake it."""
     wakes: int = 0
     """Since the last typed prompt."""
+    woken_through: int = 0
+    """The id of the newest delivery that a shared wake has named or counted. Older ones do not wake it again."""
+    cleared_at: datetime | None = None
+    """When the user cleared it, until the conversation that follows has taken its reminders."""
 
     def can_be_woken(self, now: datetime) -> bool:
         return not self.ended and self.lease_until is not None and self.lease_until > now

@@ -28,8 +28,9 @@ Invariants, which `tests/integration/reminders/test_invariants.py` holds:
 1. An active reminder has a way to come up again: a next time, a time to be raised, or an outstanding delivery.
    The one exception is a bound to-do that has been delivered, which the digest lists.
 2. Nothing is due in the future.
-3. A closed reminder has no outstanding delivery, and an open one has at most one for each destination.
-4. `reopened` restores what `done`, `cancelled` or `snoozed` found, and `resumed` what `paused` found.
+3. A reminder has at most one outstanding delivery for each destination, and a closed one has none for a conversation.
+4. `reopened` restores what `done`, `cancelled` or `snoozed` found, and `resumed` what `paused` found. A series that
+   was cancelled or paused goes on from now, even if it had been snoozed past its next occurrences.
 """
 
 from datetime import datetime, timedelta
@@ -37,7 +38,7 @@ from typing import Literal, NamedTuple, Protocol
 
 from mindyou.model.delivery import ANY_CONVERSATION, DIGEST, Delivery, Reason, Route, State, to_channel, to_conversation
 from mindyou.model.errors import MindyouError
-from mindyou.model.reminder import Attention, ClosedBy, Reminder
+from mindyou.model.reminder import Attention, ClosedBy, Reminder, Undo
 from mindyou.model.schedule import Schedule
 
 NEXT_ROUND = -1
@@ -133,7 +134,8 @@ def fired(state: ReminderState, clock: OwnerClock, escalates: bool) -> ReminderS
         return _new_round(state, clock, _Round("due", occurrence, occurrence, following, missed), escalates)
     if reminder.again_at is None or reminder.again_at > now:
         raise MindyouError("store_damaged", "store.unreadable_reminder", id=reminder.id)
-    occurrence = reminder.occurrence_at or reminder.again_at
+    # An occurrence that was snoozed to before its own time is due when the snooze ends.
+    occurrence = min(reminder.occurrence_at or reminder.again_at, reminder.again_at)
     again = _Round(reminder.again_reason or "snooze", occurrence, reminder.again_at, reminder.scheduled_at)
     return _new_round(state, clock, again, escalates)
 
@@ -161,35 +163,35 @@ def done(state: ReminderState, clock: OwnerClock, by: ClosedBy) -> ReminderState
     reminder, now = state.reminder, clock.now
     if not reminder.is_open:
         return state
-    if reminder.repeats:
-        closed = _occurrence_closed(_skipped_to(reminder, clock, now), by, now)
-    else:
+    if not reminder.repeats:
         closed = _at_rest(reminder)._replace(status="done", closed_at=now, closed_by=by)
-    return ReminderState(closed, _all_withdrawn(state, "closed", now))
+    else:
+        come = _skipped_to(_realigned(reminder, clock) if _snooze_skips(reminder, clock) else reminder, clock, now)
+        if reminder.closed_by in ("user", "agent") and _at_rest(come) == reminder:
+            return state
+        closed = _occurrence_closed(come, by, now)
+    return ReminderState(closed._replace(undo=_undo("done", reminder, now)), _all_withdrawn(state, "closed", now))
 
 
 def cancelled(state: ReminderState, clock: OwnerClock, by: ClosedBy) -> ReminderState:
     """Close it for good, with all its later occurrences."""
-    if state.reminder.status == "cancelled":
+    reminder, now = state.reminder, clock.now
+    if reminder.status == "cancelled":
         return state
-    closed = _at_rest(require_open(state.reminder))._replace(status="cancelled", closed_at=clock.now, closed_by=by)
-    return ReminderState(closed, _all_withdrawn(state, "closed", clock.now))
+    undo = _undo("cancel", require_open(reminder), now)
+    closed = _at_rest(reminder)._replace(status="cancelled", closed_at=now, closed_by=by, undo=undo)
+    return ReminderState(closed, _all_withdrawn(state, "closed", now))
 
 
 def reopened(state: ReminderState, clock: OwnerClock) -> ReminderState:
-    reminder, now = state.reminder, clock.now
-    if reminder.is_open and reminder.closed_by is None:
+    """Undo the latest done, cancel or snooze. What closed by itself is due again."""
+    reminder, undo = state.reminder, state.reminder.undo
+    if undo:
+        state = _restored(state, clock, undo)
+        return _going_on(state, clock) if undo.action == "cancel" else state
+    if reminder.is_open and reminder.closed_by is None and not reminder.is_snoozed:
         return state
-    was_open, reminder = reminder.is_open, reminder._replace(closed_at=None, closed_by=None)
-    if not was_open:
-        reminder = _from_now_on(reminder._replace(status="active"), clock)
-    if reminder.scheduled_at is not None and not (was_open and reminder.occurrence_at):
-        return state._replace(reminder=reminder)
-    occurrence = reminder.occurrence_at or now
-    reminder = reminder._replace(occurrence_at=occurrence, due_since=occurrence)
-    if reminder.bound or reminder.nag:
-        return state._replace(reminder=reminder._replace(again_at=now, again_reason="snooze"))
-    return state._replace(reminder=reminder._replace(raise_at=now, raise_elsewhere=False))
+    return _reopened_from_its_schedule(state, clock)
 
 
 def paused(state: ReminderState) -> ReminderState:
@@ -201,7 +203,7 @@ def resumed(state: ReminderState, clock: OwnerClock) -> ReminderState:
     """A series goes on from now. A one-shot whose time has passed is delivered late."""
     if require_open(state.reminder).status != "paused":
         return state
-    return state._replace(reminder=_from_now_on(state.reminder._replace(status="active"), clock))
+    return _going_on(state._replace(reminder=_from_now_on(state.reminder._replace(status="active"), clock)), clock)
 
 
 def run(state: ReminderState, clock: OwnerClock, escalates: bool) -> ReminderState:
@@ -219,25 +221,55 @@ def snoozed(
     """
     reminder, now = state.reminder, clock.now
     # Someone who has just been reminded may well ask to hear it again, though arriving has closed it.
-    if reminder.status == "cancelled" or reminder.closed_by in ("user", "agent"):
-        require_open(reminder)
+    if reminder.status in ("cancelled", "paused") or reminder.closed_by in ("user", "agent"):
+        _require_active(reminder)
     if not reminder.timed and not reminder.repeats:
         later = _at_rest(reminder)._replace(schedule=asked, scheduled_at=until, time_text=words)
     else:
         later = _silent_until(_skipped_to(reminder, clock, now), clock, until, asked.all_day)
-    later = later._replace(status="active", closed_at=None, closed_by=None)
+    later = later._replace(status="active", closed_at=None, closed_by=None, undo=_undo("snooze", reminder, now))
     return ReminderState(later, _all_withdrawn(state, "snoozed", now))
 
 
 def rescheduled(
     state: ReminderState, clock: OwnerClock, schedule: Schedule, first: datetime, words: str | None
 ) -> ReminderState:
-    """Give it another schedule. A one-shot is then no longer due, but a series' occurrence that has come still is."""
-    reminder, deliveries = state
+    """Give it another schedule, which ends a snooze.
+
+    A one-shot is then no longer due, but an occurrence of a series that has come still is.
+    """
+    reminder, deliveries = _unsnoozed(state, clock) if state.reminder.repeats else state
     if not reminder.repeats:
         deliveries = _all_withdrawn(state, "rescheduled", clock.now)
         reminder = _at_rest(reminder)._replace(occurrence_at=None)
-    return ReminderState(reminder._replace(schedule=schedule, scheduled_at=first, time_text=words), deliveries)
+    reminder = reminder._replace(schedule=schedule, scheduled_at=first, time_text=words, undo=None)
+    return ReminderState(reminder, deliveries)
+
+
+def with_same_rule(state: ReminderState, clock: OwnerClock, schedule: Schedule) -> ReminderState:
+    """It is given a schedule with the occurrences that it has. A series whose next one is too far ahead is mended."""
+    reminder = state.reminder._replace(schedule=schedule)
+    return state._replace(reminder=reminder if reminder.is_snoozed else _realigned(reminder, clock))
+
+
+def with_expiry(state: ReminderState, seconds: int | None) -> ReminderState:
+    """Change `expires_after`, for the deliveries that are on their way too."""
+    for delivery in state.deliveries:
+        if delivery.is_outstanding and delivery.reason != "recall":
+            due_at = delivery.occurrence_at if delivery.reason == "due" else delivery.created_at
+            state = _with(state, delivery._replace(expires_at=due_at + timedelta(seconds=seconds) if seconds else None))
+    return state._replace(reminder=state.reminder._replace(expires_after=seconds))
+
+
+def with_until_done(state: ReminderState, clock: OwnerClock, until_done: bool) -> ReminderState:
+    """Make it a to-do, or not. A bound one that was open only because it was a to-do then closes as delivered."""
+    if until_done or not state.reminder.until_done:
+        return state._replace(reminder=state.reminder._replace(until_done=until_done))
+    reminder, deliveries = with_nag(state, clock, None)
+    reminder = reminder._replace(until_done=False)
+    if reminder.bound and reminder.due_since and reminder.again_at is None and not _is_on_its_way(state):
+        reminder = _occurrence_closed(reminder, "delivery", clock.now)
+    return ReminderState(reminder, deliveries)
 
 
 def with_nag(state: ReminderState, clock: OwnerClock, nag: int | None) -> ReminderState:
@@ -260,6 +292,12 @@ def moved(state: ReminderState, now: datetime, conversation: str) -> ReminderSta
     return state._replace(reminder=state.reminder._replace(conversation=conversation))
 
 
+def is_past(state: ReminderState, clock: OwnerClock, occurrence: datetime) -> bool:
+    """Whether a later occurrence has come, fired or not. An action that names a past one must change nothing."""
+    latest = _skipped_to(state.reminder, clock, clock.now).occurrence_at
+    return latest is not None and occurrence < latest <= clock.now
+
+
 def require_open(reminder: Reminder) -> Reminder:
     if not reminder.is_open:
         raise MindyouError("schedule_ended", "lifecycle.already_closed", id=reminder.id)
@@ -272,8 +310,8 @@ def require_open(reminder: Reminder) -> Reminder:
 def showing(state: ReminderState, now: datetime) -> ReminderState:
     """Bring up an unbound reminder whose `raise_at` has come. The new delivery is the state's last."""
     reminder = state.reminder
-    occurrence = reminder.occurrence_at or reminder.raise_at or now
-    due = reminder._replace(occurrence_at=occurrence, due_since=occurrence)
+    occurrence = min(reminder.occurrence_at or reminder.raise_at or now, now)
+    due = reminder._replace(occurrence_at=occurrence, due_since=occurrence, undo=None)
     return _with(state._replace(reminder=due), _delivery(due, "recall", now, quiet=True))
 
 
@@ -477,6 +515,7 @@ def _new_round(state: ReminderState, clock: OwnerClock, round: _Round, escalates
         attention=None,
         closed_at=None,
         closed_by=None,
+        undo=None,
     )
     # A reminder that was moved back, or snoozed ahead of its time, may meet an occurrence that it has had before.
     is_new = before.first_delivery_at is None or (before.occurrence_at and before.occurrence_at < round.occurrence)
@@ -563,7 +602,7 @@ def _at_rest(reminder: Reminder) -> Reminder:
 
 def _occurrence_closed(reminder: Reminder, by: ClosedBy | None, now: datetime) -> Reminder:
     """Close the open occurrence, and the reminder with it unless its schedule has more to come."""
-    reminder = _at_rest(reminder)._replace(closed_at=now, closed_by=by)
+    reminder = _at_rest(reminder)._replace(closed_at=now, closed_by=by, undo=None)
     if reminder.scheduled_at is not None:
         return reminder
     return reminder._replace(status="ended" if by in (None, "delivery") else "done")
@@ -620,3 +659,99 @@ def _silent_until(reminder: Reminder, clock: OwnerClock, until: datetime, date_o
     if date_only and not reminder.timed and not reminder.bound:
         return rested._replace(raise_at=until, raise_elsewhere=False)
     return rested._replace(again_at=until, again_reason="snooze")
+
+
+# Undoing
+
+
+def _undo(action: Literal["done", "cancel", "snooze"], reminder: Reminder, now: datetime) -> Undo:
+    snooze = reminder.undo if reminder.undo and reminder.undo.action == "snooze" else None
+    fields = {name: getattr(reminder, name) for name in Undo._fields[3:-1]}
+    return Undo(action, now, reminder.status == "paused", **fields, earlier=snooze and (snooze.earlier or snooze))
+
+
+def _restored(state: ReminderState, clock: OwnerClock, undo: Undo) -> ReminderState:
+    current = state.reminder
+    reminder = current._replace(
+        status=current.status if current.is_open else "paused" if undo.paused else "active",
+        scheduled_at=undo.scheduled_at,
+        occurrence_at=undo.occurrence_at,
+        due_since=undo.due_since,
+        again_at=undo.again_at,
+        again_reason=undo.again_reason,
+        raise_at=undo.raise_at,
+        raise_elsewhere=undo.raise_elsewhere,
+        closed_at=None,
+        closed_by=None,
+        undo=undo.earlier,
+    )
+    if undo.schedule is None or (undo.schedule.all_day and not undo.schedule.repeats):
+        # Only here does a snooze replace the schedule.
+        reminder = reminder._replace(schedule=undo.schedule, time_text=undo.time_text)
+    if undo.action != "done" and undo.scheduled_at and undo.scheduled_at > undo.at:
+        reminder = _from_now_on(reminder, clock)
+    if reminder.again_reason == "nag" and not reminder.nag:
+        reminder = reminder._replace(again_at=None, again_reason=None)
+    waits = reminder.due_since is None and (reminder.scheduled_at or reminder.again_at or reminder.raise_at)
+    return state._replace(reminder=reminder) if waits else _due_again(state._replace(reminder=reminder), clock)
+
+
+def _reopened_from_its_schedule(state: ReminderState, clock: OwnerClock) -> ReminderState:
+    """Reopen it with no record of what was there: its latest occurrence is due if that has come, or else awaited."""
+    before = state.reminder
+    reminder = _at_rest(before)._replace(closed_at=None, closed_by=None, undo=None)
+    if not before.is_open:
+        reminder = _from_now_on(reminder._replace(status="active"), clock)
+    if not reminder.repeats and reminder.occurrence_at and reminder.occurrence_at > clock.now:
+        reminder = reminder._replace(scheduled_at=reminder.occurrence_at, occurrence_at=None)
+    reminder = _realigned(reminder, clock)
+    waits = reminder.scheduled_at and not (before.is_open and reminder.occurrence_at)
+    return state._replace(reminder=reminder) if waits else _due_again(state._replace(reminder=reminder), clock)
+
+
+def _due_again(state: ReminderState, clock: OwnerClock) -> ReminderState:
+    """Open its latest occurrence, and have it come up in a conversation once more. Nothing is pushed for this."""
+    reminder, now = state.reminder, clock.now
+    occurrence = min(reminder.due_since or reminder.occurrence_at or now, now)
+    reminder = reminder._replace(occurrence_at=occurrence, due_since=occurrence)
+    state = state._replace(reminder=reminder if reminder.again_at else _nagging(reminder, clock))
+    if _is_on_its_way(state):
+        return state
+    if not reminder.bound:
+        return state._replace(reminder=state.reminder._replace(raise_at=now, raise_elsewhere=False))
+    first = state.reminder._replace(first_delivery_at=reminder.first_delivery_at or now)
+    return _with(state._replace(reminder=first), _delivery(reminder, "due", now, quiet=not reminder.timed))
+
+
+def _is_on_its_way(state: ReminderState) -> bool:
+    return any(delivery.is_outstanding and delivery.channel is None for delivery in state.deliveries)
+
+
+def _unsnoozed(state: ReminderState, clock: OwnerClock) -> ReminderState:
+    """The state before any snooze."""
+    undo = state.reminder.undo
+    if undo and undo.action == "snooze":
+        return _restored(state, clock, undo.earlier or undo)
+    return _reopened_from_its_schedule(state, clock) if state.reminder.is_snoozed else state
+
+
+def _going_on(state: ReminderState, clock: OwnerClock) -> ReminderState:
+    """End a snooze that would make a series skip occurrences."""
+    return _unsnoozed(state, clock) if _snooze_skips(state.reminder, clock) else state
+
+
+def _snooze_skips(reminder: Reminder, clock: OwnerClock) -> bool:
+    """Whether a series is snoozed past occurrences that are still to come, other than one that the snooze moved."""
+    if not (reminder.schedule and reminder.repeats and reminder.is_snoozed):
+        return False
+    coming = clock.next_after(reminder.schedule, max(clock.now, reminder.occurrence_at or clock.now))
+    return coming is not None and (reminder.scheduled_at is None or coming < reminder.scheduled_at)
+
+
+def _realigned(reminder: Reminder, clock: OwnerClock) -> Reminder:
+    """Take a series back to the first occurrence after now, if it had been moved past that."""
+    coming = clock.next_after(reminder.schedule, clock.now) if reminder.schedule and reminder.repeats else None
+    if coming is None or (reminder.scheduled_at and reminder.scheduled_at <= coming):
+        return reminder
+    has_come = reminder.occurrence_at and reminder.occurrence_at <= clock.now
+    return reminder._replace(scheduled_at=coming, occurrence_at=reminder.occurrence_at if has_come else None)

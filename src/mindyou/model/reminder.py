@@ -21,6 +21,25 @@ deferred: the user answered that it is still to do, so it does not settle.
 _DERIVED_TITLE_CHARACTERS = 80
 
 
+class Undo(NamedTuple):
+    """What a done, a cancel or a snooze replaced. The fields after `paused` are the reminder's, as they were."""
+
+    action: Literal["done", "cancel", "snooze"]
+    at: datetime
+    paused: bool
+    schedule: Schedule | None
+    time_text: str | None
+    scheduled_at: datetime | None
+    occurrence_at: datetime | None
+    due_since: datetime | None
+    again_at: datetime | None
+    again_reason: Literal["snooze", "nag"] | None
+    raise_at: datetime | None
+    raise_elsewhere: bool
+    earlier: "Undo | None" = None
+    """If the reminder was snoozed at the time: what there was before any snooze."""
+
+
 class Reminder(NamedTuple):
     owner: str
     id: int
@@ -43,7 +62,7 @@ class Reminder(NamedTuple):
     """Its identity elsewhere: an imported id or an idempotency key. Unique for the owner."""
 
     conversation: str | None = None
-    """Its home."""
+    """The conversation that it was made in, or is bound to: its home."""
     bound: bool = False
     """It appears in its home only."""
     channels: tuple[str, ...] = ()
@@ -78,6 +97,10 @@ class Reminder(NamedTuple):
     closed_at: datetime | None = None
     closed_by: ClosedBy | None = None
     """Of the reminder or, while a repeating one goes on, of its latest occurrence."""
+    undo: Undo | None = None
+    """What `reopen` restores. None once it has fired again, and when it closed by itself."""
+    before_clear: bool = False
+    """It followed its terminal here from a conversation that was cleared."""
 
     @property
     def next_at(self) -> datetime | None:
@@ -86,6 +109,10 @@ class Reminder(NamedTuple):
     @property
     def is_open(self) -> bool:
         return self.status in ("active", "paused")
+
+    @property
+    def is_snoozed(self) -> bool:
+        return self.is_open and (self.again_reason == "snooze" or bool(self.undo and self.undo.action == "snooze"))
 
     @property
     def repeats(self) -> bool:

@@ -7,15 +7,19 @@ from functools import lru_cache
 
 from mindyou.model.errors import MindyouError
 from mindyou.model.reminder import Reminder
-from mindyou.store import schedules
+from mindyou.store import reminder_json
 from mindyou.store.database import Database, Row, instant, places
 from mindyou.store.state import EVERYONE, SWITCHED_ON, is_on
 from mindyou.store.table import UNREADABLE, Codec, Table
 
-_schedule = lru_cache(maxsize=1024)(schedules.decode)
+_schedule = lru_cache(maxsize=1024)(reminder_json.decode_schedule)
 _channels = lru_cache(maxsize=128)(lambda text: tuple(json.loads(text)))
 
-_CODECS: dict[str, Codec] = {"schedule": (schedules.encode, _schedule), "channels": (json.dumps, _channels)}
+_CODECS: dict[str, Codec] = {
+    "schedule": (reminder_json.encode_schedule, _schedule),
+    "undo": (reminder_json.encode_undo, reminder_json.decode_undo),
+    "channels": (json.dumps, _channels),
+}
 TABLE = Table("reminders", Reminder, _CODECS)
 OPEN = "status IN ('active', 'paused')"
 

@@ -9,4 +9,5 @@ SENTENCES = {
     "snooze_repeats": "a snooze takes one time, not a repeating one; use edit to change the schedule",
     "snooze_unreadable": "cannot read {words} as a time; try '10 minutes', '3pm' or 'tomorrow'",
     "switched_off": "mindyou is switched off; `mindyou on` switches it on",
+    "snooze_type": "a snooze takes words, a timedelta or a datetime, not {kind}",
 }

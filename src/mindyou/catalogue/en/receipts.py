@@ -11,4 +11,6 @@ SENTENCES = {
     "undated": "It has no time, so it comes up in a later conversation, an hour or more from now.",
     "worker_only": "No open agent can be woken and no channel is set: the worker will show it, and it "
     "comes up at your next prompt.",
+    "snooze_ended": "It was snoozed, and the new time ends that snooze.",
+    "still_snoozed": "Its schedule is the same, so it stays snoozed. `mindyou reopen {id}` ends the snooze.",
 }

@@ -9,4 +9,5 @@ SENTENCES = {
     "snooze_repeats": "推迟只能给一个时间，不能是重复的；要改日程请用 edit",
     "snooze_unreadable": "读不懂 {words} 是什么时间；可以试试“十分钟”“下午三点”或“明天”",
     "switched_off": "mindyou 已关闭；可用 `mindyou on` 开启",
+    "snooze_type": "推迟的时间须为文字、timedelta 或 datetime，而不是 {kind}",
 }

@@ -9,4 +9,6 @@ SENTENCES = {
     "time_unread": "没能把“{words}”读成一个时间。",
     "undated": "它没有时间，会在至少一小时后的另一次对话里提起。",
     "worker_only": "没有可唤醒的智能体，也没有配置渠道：到时 worker 会显示它，并在你下次输入时提起。",
+    "snooze_ended": "它原先被推迟了，改时间后推迟随之取消。",
+    "still_snoozed": "日程没有变，所以它仍在推迟中；可用 `mindyou reopen {id}` 取消推迟。",
 }

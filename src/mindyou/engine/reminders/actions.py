@@ -1,6 +1,7 @@
 """What a person or an agent does to a reminder once it exists. Each action returns it as it is afterwards."""
 
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
+from math import ceil
 from typing import Literal
 
 from mindyou.engine.reminders import lookup, receipts, saving, timing
@@ -17,8 +18,10 @@ from mindyou.store import channels, reminders
 Actor = Literal["user", "agent"]
 
 
-def done(scope: Scope, reminder_id: int, by: Actor = "user") -> Reminder:
-    return saving.change(scope, reminder_id, lambda state: lifecycle.done(state, scope, by))
+def done(scope: Scope, reminder_id: int, by: Actor = "user", occurrence: datetime | None = None) -> Reminder:
+    """With `occurrence`, nothing changes if a later one has come since."""
+    transition = _for(scope, occurrence, lambda state: lifecycle.done(state, scope, by))
+    return saving.change(scope, reminder_id, transition)
 
 
 def cancel(scope: Scope, reminder_id: int, by: Actor = "user") -> Reminder:
@@ -47,7 +50,10 @@ def run(scope: Scope, reminder_id: int) -> Reminder:
     return saving.change(scope, reminder_id, transition)
 
 
-def snooze(scope: Scope, reminder_id: int, when: str) -> Receipt:
+def snooze(
+    scope: Scope, reminder_id: int, when: str | timedelta | datetime, occurrence: datetime | None = None
+) -> Receipt:
+    """With `occurrence`, nothing changes if a later one has come since."""
     reading = _snooze_time(scope, lookup.get(scope, reminder_id), when)
 
     def transition(state: ReminderState) -> ReminderState:
@@ -57,7 +63,7 @@ def snooze(scope: Scope, reminder_id: int, when: str) -> Receipt:
             until = _at_its_usual_time(scope, state.reminder, scope.local(until, reading.schedule.zone))
         return lifecycle.snoozed(state, scope, until, reading.schedule, reading.time_text)
 
-    return receipts.issue(scope, saving.change(scope, reminder_id, transition), reading.notes)
+    return receipts.issue(scope, saving.change(scope, reminder_id, _for(scope, occurrence, transition)), reading.notes)
 
 
 def delete(scope: Scope, reminder_id: int) -> None:
@@ -66,9 +72,20 @@ def delete(scope: Scope, reminder_id: int) -> None:
         raise lookup.not_found(reminder_id)
 
 
-def _snooze_time(scope: Scope, reminder: Reminder, words: str) -> Reading:
-    """Read a time, or a bare length such as "10 minutes" or "半小时"."""
-    for attempt in (words, f"in {words}", f"{words}后"):
+def _for(scope: Scope, occurrence: datetime | None, transition: saving.Transition) -> saving.Transition:
+    return lambda state: state if occurrence and lifecycle.is_past(state, scope, occurrence) else transition(state)
+
+
+def _snooze_time(scope: Scope, reminder: Reminder, when: object) -> Reading:
+    """Read an instant, a length, or words for either, such as "3pm", "10 minutes" or "半小时"."""
+    if isinstance(when, timedelta) and when <= timedelta(0):
+        raise MindyouError("not_future", "lifecycle.snooze_past", field="when")
+    if isinstance(when, timedelta | datetime):
+        given = Timing(at=when) if isinstance(when, datetime) else Timing(after=ceil(when.total_seconds()))
+        return timing.read(scope, given, reminder.schedule)
+    if not isinstance(when, str):
+        raise MindyouError("invalid_argument", "lifecycle.snooze_type", field="when", kind=type(when).__name__)
+    for attempt in (when, f"in {when}", f"{when}后"):
         try:
             reading = timing.read(scope, Timing(when=attempt), reminder.schedule)
         except MindyouError as error:
@@ -78,7 +95,7 @@ def _snooze_time(scope: Scope, reminder: Reminder, words: str) -> Reading:
         if reading.schedule and reading.schedule.repeats:
             raise MindyouError("invalid_rule", "lifecycle.snooze_repeats", field="when")
         return reading
-    raise MindyouError("unreadable_time", "lifecycle.snooze_unreadable", field="when", words=shown(words))
+    raise MindyouError("unreadable_time", "lifecycle.snooze_unreadable", field="when", words=shown(when))
 
 
 def _at_its_usual_time(scope: Scope, reminder: Reminder, day: datetime) -> datetime:

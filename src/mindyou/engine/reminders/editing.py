@@ -45,6 +45,10 @@ def edit(scope: Scope, reminder_id: int, changes: Edit, revision: int | None = N
             reading = timing.read(scope, changes.timing, reminder.schedule)
             notes.extend(reading.notes)
             state = _retimed(scope, state, reading)
+            if reminder.is_snoozed and not state.reminder.is_snoozed:
+                notes.append(phrase("receipts.snooze_ended"))
+            elif reminder.is_snoozed:
+                notes.append(phrase("receipts.still_snoozed", id=reminder_id))
         return _with_options(scope, state, changes)
 
     return receipts.issue(scope, saving.change(scope, reminder_id, transition, revision), notes)
@@ -60,14 +64,18 @@ def _reworded(reminder: Reminder, changes: Edit, by: Author) -> Reminder:
 
 
 def _retimed(scope: Scope, state: ReminderState, reading: Reading) -> ReminderState:
-    current = state.reminder.schedule
-    if reading.schedule is None or reading.first is None or (current and _same_rule(current, reading.schedule)):
+    old, new = state.reminder.schedule, reading.schedule
+    if new is None or reading.first is None:
         return state
-    return lifecycle.rescheduled(state, scope, reading.schedule, reading.first, reading.time_text)
+    if old and _same_rule(old, new):
+        return lifecycle.with_same_rule(state, scope, old._replace(zone=new.zone))
+    return lifecycle.rescheduled(state, scope, new, reading.first, reading.time_text)
 
 
 def _same_rule(old: Schedule, new: Schedule) -> bool:
-    """Giving the same interval again must not start a new grid."""
+    """Whether the occurrences stay. The same interval keeps its grid, and an instant is the same in any zone."""
+    if old.kind in ("after", "at", "every") and not (old.all_day or old.workdays):
+        old = old._replace(zone=new.zone)
     return old == new or (new.kind in ("every", "rrule") and old._replace(start=new.start) == new)
 
 
@@ -77,12 +85,10 @@ def _with_options(scope: Scope, state: ReminderState, changes: Edit) -> Reminder
         reminder = reminder._replace(channels=fields.channel_names(scope, changes.channels))
     if changes.important is not None:
         reminder = reminder._replace(important=bool(changes.important))
-    if changes.expires_after is not None:
-        reminder = reminder._replace(expires_after=fields.seconds(changes.expires_after or None, "expires_after", 1))
-    if changes.until_done is not None:
-        reminder = reminder._replace(until_done=bool(changes.until_done))
-    nag = reminder.nag if reminder.until_done else None
-    if changes.nag is not None:
-        nag = fields.seconds(changes.nag or None, "nag", SHORTEST_INTERVAL_SECONDS)
     state = state._replace(reminder=reminder)
-    return state if nag == reminder.nag else lifecycle.with_nag(state, scope, nag)
+    if changes.expires_after is not None:
+        state = lifecycle.with_expiry(state, fields.seconds(changes.expires_after or None, "expires_after", 1))
+    nag = fields.seconds(changes.nag or None, "nag", SHORTEST_INTERVAL_SECONDS)
+    if changes.until_done is not None and not nag:
+        state = lifecycle.with_until_done(state, scope, bool(changes.until_done))
+    return state if changes.nag is None or nag == state.reminder.nag else lifecycle.with_nag(state, scope, nag)

@@ -1,0 +1,64 @@
+"""The stored forms of a reminder's schedule and undo record: JSON objects, without fields at their defaults."""
+
+import json
+from collections.abc import Mapping
+from datetime import time
+from typing import Any, get_args
+
+from mindyou.model.reminder import Undo
+from mindyou.model.schedule import Kind, Schedule
+from mindyou.store.database import instant, milliseconds
+from mindyou.store.table import Codec
+
+_KINDS = get_args(Kind)
+
+
+def encode_schedule(schedule: Schedule) -> str:
+    return json.dumps(_encoded(schedule), separators=(",", ":"))
+
+
+def decode_schedule(stored: str) -> Schedule:
+    return _schedule(json.loads(stored))
+
+
+def encode_undo(undo: Undo) -> str:
+    return json.dumps(_encoded(undo), separators=(",", ":"))
+
+
+def decode_undo(stored: str) -> Undo:
+    return _undo(json.loads(stored))
+
+
+def _encoded(value: Schedule | Undo) -> dict[str, object]:
+    defaults = value._field_defaults
+    return {
+        name: _CODECS[name][0](each) if name in _CODECS and each is not None else each
+        for name, each in value._asdict().items()
+        if name not in defaults or each != defaults[name]
+    }
+
+
+def _decoded(fields: Mapping[str, Any]) -> dict[str, Any]:
+    return {
+        name: _CODECS[name][1](each) if name in _CODECS and each is not None else each for name, each in fields.items()
+    }
+
+
+def _schedule(fields: Mapping[str, Any]) -> Schedule:
+    if fields["kind"] not in _KINDS:
+        raise ValueError(f"unknown kind of schedule: {fields['kind']}")
+    return Schedule(**_decoded(fields))
+
+
+def _undo(fields: Mapping[str, Any]) -> Undo:
+    return Undo(**_decoded(fields))
+
+
+_INSTANTS = ("start", "until", "at", "scheduled_at", "occurrence_at", "due_since", "again_at", "raise_at")
+_CODECS: dict[str, Codec] = {
+    **dict.fromkeys(_INSTANTS, (milliseconds, instant)),
+    "clock": (time.isoformat, time.fromisoformat),
+    "weekdays": (list, tuple),
+    "schedule": (_encoded, _schedule),
+    "earlier": (_encoded, _undo),
+}
