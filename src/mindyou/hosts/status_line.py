@@ -10,7 +10,6 @@ from mindyou.engine.tools import results
 from mindyou.model.reminder import Reminder
 from mindyou.model.text import one_line, shorten
 from mindyou.schedule.moments import local_time, relative
-from mindyou.store import reminders
 
 _TITLE_CHARACTERS = 40
 _STDIN_TIMEOUT_SECONDS = 0.2
@@ -39,7 +38,7 @@ def line(scope: Scope) -> str:
     """Return the status line, or "" if mindyou is on and no reminder is open."""
     if not scope.is_on:
         return scope.say("hosts.status_off")
-    count = reminders.count_open(scope.db, scope.owner)
+    count = browsing.count_open(scope)
     ahead = browsing.agenda(scope, browsing.Query(show="enabled")).items
     dated = [reminder for reminder in ahead if reminder.schedule and reminder.status == "active"]
     # A to-do can stay open for weeks, and must not hide what comes next for all that time.

@@ -59,6 +59,11 @@ def by_id(scope: Scope, query: Query, after: str | None = None, limit: int = PAG
     return _page(scope, [BY_ID], query, after, limit)
 
 
+def count_open(scope: Scope) -> int:
+    """Return how many of the owner's reminders are open."""
+    return reminders.count_open(scope.db, scope.owner)
+
+
 def grouped(scope: Scope, found: Sequence[Reminder], zone: str | None = None) -> dict[Group, list[Reminder]]:
     """The groups that have any, in the order of `GROUPS`."""
     groups: dict[Group, list[Reminder]] = {group: [] for group in GROUPS}
