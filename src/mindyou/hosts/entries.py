@@ -3,6 +3,7 @@
 Several hosts share one shape for hooks: `{"hooks": {EVENT: [{"hooks": [HANDLER, ...]}]}}`.
 """
 
+import hashlib
 import pathlib
 import re
 import shlex
@@ -16,6 +17,14 @@ from mindyou.model.finding import Finding
 
 Handlers = Mapping[str, Sequence[Mapping[str, object]]]
 """The hook handlers to install, by the host's name for the event."""
+
+# SHA-256 of the plugins and scripts that earlier releases installed. The protocol only grows, so they still work.
+_RELEASED_COPIES = {
+    "4baf5e92b8fca9fee6be3fce21bf459c90629176e7395ca0596e189c4fe59fc4",  # dsh's plugin
+    "ec864fccdad2128a7f1a5261e41f0f215bbf4f9eadf956ca95ca5d9e5651aca2",  # Hermes's plugin
+    "361960ac4e2cbb4ef88966d4aec67bc521ad7a84351183063dbee8068deae0ca",  # mindyou-due.py
+    "6f83e3f3a2b5c22a4cdaa4468c4d3c85484c09f26f622c97804e121f662452b3",  # mindyou-digest.py
+}
 
 
 def program() -> list[str]:
@@ -91,6 +100,11 @@ def _remove(changes: Changes, path: str, place: Path) -> None:
 def has_hooks(document: JsonFile, host_name: str, events: Iterable[str]) -> bool:
     """Whether mindyou has a handler for every one of these events."""
     return {place[1] for place in our_hooks(document, host_name)} >= set(events)
+
+
+def is_intact_copy(installed: str, current: str) -> bool:
+    """Whether an installed plugin or script is this version's text, or an earlier release's."""
+    return installed == current or hashlib.sha256(installed.encode()).hexdigest() in _RELEASED_COPIES
 
 
 def missing_findings(host_name: str, is_complete: Mapping[str, bool]) -> list[Finding]:

@@ -19,6 +19,8 @@ import pytest
 from mcp import ClientSession, StdioServerParameters, stdio_client
 
 from mindyou import Engine
+from mindyou.engine.runtime import Runtime
+from mindyou.hosts import installing
 from tests.support import requirements
 from tests.support.commands import MINDYOU, environment
 from tests.support.hosts.waiting import PATIENCE
@@ -199,6 +201,21 @@ def test_dsh_plugin_captures_wakes_and_delivers(home, engine):
     assert states(engine, 2) == ["confirmed"]
     assert engine.get(1).text == "water the fern"
     assert "water the fern" in json.dumps(seen["prompted"])
+
+
+@pytest.mark.parametrize(
+    ("host", "plugin"), [("dsh", ".dsh/mindyou.mjs"), ("hermes", ".hermes/plugins/mindyou/__init__.py")]
+)
+def test_doctor_accepts_a_released_plugin_but_not_a_damaged_one(home, host, plugin):
+    def levels():
+        with Runtime() as runtime:
+            return [each.level for each in installing.findings(runtime.scope()) if each.topic == host]
+
+    assert levels() == ["ok"]
+    (home / plugin).write_bytes((home / plugin).read_bytes()[:-100])
+    assert levels() == ["problem"]
+    installing.install(host)
+    assert levels() == ["ok"]
 
 
 def test_codebuddy_skill_script_reaches_the_program(home, engine):

@@ -38,7 +38,8 @@ def uninstall(changes: Changes) -> None:
 
 def findings() -> list[Finding]:
     current = Changes(folder())
-    complete = {_plugin_path(): current.read(_plugin_path()) == _plugin(), _patch_path(): _is_listed(current)}
+    is_intact = entries.is_intact_copy(current.read(_plugin_path()), _plugin())
+    complete = {_plugin_path(): is_intact, _patch_path(): _is_listed(current)}
     return entries.missing_findings(NAME, complete)
 
 

@@ -36,7 +36,7 @@ def uninstall(changes: Changes) -> None:
 
 def findings() -> list[Finding]:
     current = Changes(folder())
-    complete = {path: current.read(path) == text for path, text in _files().items()}
+    complete = {path: entries.is_intact_copy(current.read(path), text) for path, text in _files().items()}
     return entries.missing_findings(
         NAME, complete | {_config_path(): _is_listed(current, _ENABLED)}
     ) + _config_findings(current)
