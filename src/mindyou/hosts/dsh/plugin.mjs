@@ -11,7 +11,7 @@ export const name = 'mindyou'
 export const inject = ['agents', 'tools']
 
 const HOME = dirname(fileURLToPath(import.meta.url))
-const PATIENCE_MS = 30_000
+const TIMEOUT_MS = 30_000
 const RESTART_MS = 5_000
 
 export function apply(ctx) {
@@ -30,15 +30,16 @@ export function apply(ctx) {
     return tell(agent, 'Stop', { last_assistant_message: turn.reply, stop_hook_active: turn.mustEnd })
   }
   const on = (event, listener) => ctx.on(event, (...values) => safely(ctx, () => listener(...values)))
-  // What the other plugins decided stands, whatever happens here.
+  // Registers a listener that amends the other plugins' decision. If it fails or returns nothing, theirs is used.
   const after = (event, amend) =>
     ctx.on(event, async (...values) => {
       const decision = await values.at(-1)()
       return (await safely(ctx, () => amend(decision, ...values))) ?? decision
     })
 
-  // dsh's own Schedule tools have the names of four of ours, and keep them: a preset's hide these, and by the time
-  // that there is an agent, any others are registered.
+  // Four of our tools have the same names as dsh's Schedule tools, and dsh's must win. A preset's tools hide ours
+  // anyway. Any others are registered before the first agent is created, so we wait until then and skip the names that
+  // are taken.
   let hasTools = false
   const addTools = async () => {
     const { tools = [], failure } = await ask({ request: 'tools' })
@@ -71,7 +72,7 @@ export function apply(ctx) {
     turns.set(agent.session, { reply: '' })
     const prompts = typed.length ? [...typed, ...messages.filter(isOurs)] : messages
     const answer = await tell(agent, 'UserPromptSubmit', { prompt: prompts.map(words).join('\n'), typed: typed.length > 0 })
-    // A turn with no message ends without a model call.
+    // Drop a stale wake: with no messages, the turn ends without a model call.
     if (answer.stale_wake && messages.every(isOurs)) return { ...decision, messages: [] }
     return { ...decision, messages: [...decision.messages, ...injected(answer)] }
   })
@@ -82,7 +83,7 @@ export function apply(ctx) {
 
   after('tools/post-execute', async (decision, exec, result) => {
     if (!exec.agent) return
-    // dsh calls a command a success whatever its exit code.
+    // dsh reports a command as a success whatever its exit code, so check that too.
     const failed = result.isError || result.value?.exitCode || result.value?.timedOut
     const [event, field] = failed ? ['PostToolUseFailure', 'error'] : ['PostToolUse', 'tool_response']
     const answer = await tell(exec.agent, event, { tool_name: exec.name, tool_input: exec.arguments, [field]: words(result) })
@@ -95,7 +96,7 @@ export function apply(ctx) {
     if (!turn || !agent) return
     if (type === 'assistant/message') Object.assign(turn, { reply: `${turn.reply}\n${words(data.message)}`.trim(), isOver: false })
     if (type === 'compaction/end') return tell(agent, 'SessionStart', { source: 'compact' })
-    // A turn that is cancelled or fails never reaches turn-stopping.
+    // A cancelled or failed turn never emits turn-stopping, so report its end here.
     if (type === 'turn/end' && !turn.isOver) turn.ending = endTurn(agent, Object.assign(turn, { mustEnd: true }))
   })
 
@@ -110,7 +111,7 @@ export function apply(ctx) {
   ctx.effect(() => () => timer.stop())
 }
 
-// One waiting process serves all open conversations, and is replaced whenever they change.
+// Delivers wakes. One mindyou process waits for all open conversations, and is restarted whenever that set changes.
 class Timer {
   #ctx
   #conversations = new Set()
@@ -142,12 +143,13 @@ class Timer {
     waiter.on('close', again)
     createInterface({ input: waiter.stdout }).on('line', line => {
       const wake = parsed(line)
-      // Unlike steering, a follow-up waits for a running turn.
+      // Use followup, not steer, so that the wake waits for a running turn to end.
       safely(this.#ctx, () => injected(wake).forEach(each => this.#ctx.agents.get(wake.session_id)?.followup(each)))
     })
   }
 }
 
+// Starts `mindyou hook dsh` with this payload. Returns the process, or undefined if it cannot be started.
 function start(payload) {
   try {
     const input = JSON.stringify(payload)
@@ -163,11 +165,12 @@ function start(payload) {
   }
 }
 
+// Sends one payload and resolves to mindyou's answer, or to {} on any failure.
 async function ask(payload) {
   const child = start(payload)
   if (!child) return {}
-  // The `timeout` of spawn would keep dsh from exiting when there is no program to time.
-  const deadline = setTimeout(() => child.kill('SIGKILL'), PATIENCE_MS)
+  // Use our own timer: if the program is missing, spawn's `timeout` option would keep dsh from exiting.
+  const deadline = setTimeout(() => child.kill('SIGKILL'), TIMEOUT_MS)
   let output = ''
   child.stdout.on('data', data => (output += data))
   await new Promise(resolve => child.on('close', resolve))
@@ -191,6 +194,7 @@ function parsed(text) {
   }
 }
 
+// Returns an answer's text as a list of one dsh message, or an empty list if it has none.
 function injected({ text }) {
   return text ? [{ id: randomUUID(), role: 'user', content: [{ type: 'text', text }], source: { kind: name } }] : []
 }

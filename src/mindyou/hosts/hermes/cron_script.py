@@ -1,6 +1,6 @@
-"""For a script-only cron job of Hermes, which sends whatever this prints. `mindyou install hermes` wrote it.
+"""A script-only Hermes cron job: Hermes sends whatever this prints. `mindyou install hermes` wrote this file.
 
-For someone who is an owner of their own, copy this file under another name and set SENDER, as in "telegram:12345".
+It serves the local owner. For another owner, copy it under a new name and set SENDER, such as "telegram:12345".
 """
 
 import json

@@ -1,6 +1,6 @@
-"""mindyou's plugin for Hermes. `mindyou install hermes` copies it, and replaces the copy when it is run again.
+"""mindyou's plugin for Hermes. `mindyou install hermes` copies this file, and overwrites the copy each time.
 
-It runs in Hermes's Python, so it imports nothing of mindyou and asks the `mindyou` program instead.
+It runs in Hermes's Python, so it cannot import mindyou. It runs `mindyou hook hermes` for each event instead.
 """
 
 import contextlib
@@ -17,18 +17,19 @@ from pathlib import Path
 from typing import Any
 
 _HOME = Path(__file__).absolute().parents[2]
-_PATIENCE_SECONDS = 30
+_TIMEOUT_SECONDS = 30
 _POLL_SECONDS = 0.25
 _RESTART_SECONDS = 5
-_AT_THIS_MACHINE = ("cli", "tui", "desktop", "acp")
-_OWN_RUNS = ("", "cron", "subagent", "curator")
-_MACHINES = ("webhook", "msgraph_webhook")
+_LOCAL_PLATFORMS = ("cli", "tui", "desktop", "acp")
+_INTERNAL_PLATFORMS = ("", "cron", "subagent", "curator")
+_WEBHOOK_PLATFORMS = ("webhook", "msgraph_webhook")
 _REVIEW_OPENING = "Review the conversation above"
 
 log = logging.getLogger(__name__)
 
 
 def register(ctx: Any) -> None:
+    """Register mindyou's hooks and tools, and start the thread that delivers wakes. Hermes calls this on loading."""
     bridge = Bridge(ctx)
     ctx.register_hook("pre_llm_call", bridge.on_prompt)
     ctx.register_hook("pre_tool_call", bridge.on_before_tool)
@@ -46,13 +47,15 @@ def register(ctx: Any) -> None:
 @dataclass
 class Conversation:
     facts: dict[str, Any]
-    """What goes with each of its events."""
+    """The fields sent with each of its events, such as `session_id` and `attended`."""
     task: str | None = None
-    """Hermes's id for the running turn. Its background review has the same session, but a task of its own."""
+    """Hermes's id for the running turn. A background review shares the session id, but has a different task id."""
     reply: str | None = None
 
 
 class Bridge:
+    """Passes Hermes's hook calls to mindyou as events, and returns what mindyou injects."""
+
     def __init__(self, ctx: Any) -> None:
         self._ctx = ctx
         self._lock = threading.Lock()
@@ -62,7 +65,7 @@ class Bridge:
     def on_prompt(
         self, session_id: str, task_id: str, user_message: object, platform: str = "", sender_id: str = "", **_: Any
     ) -> dict[str, str] | None:
-        prompt = _words(user_message)
+        prompt = _text_of(user_message)
         if threading.current_thread().name == "bg-review" or prompt.startswith(_REVIEW_OPENING):
             return None
         conversation = self._opened(session_id, self._facts(session_id, platform, sender_id))
@@ -71,13 +74,13 @@ class Bridge:
         return {"context": text} if text else None
 
     def on_before_tool(self, tool_name: str, args: object, session_id: str = "", task_id: str = "", **_: Any) -> None:
-        if conversation := self._in_turn(session_id, task_id):
+        if conversation := self._running_conversation(session_id, task_id):
             _tell(conversation, "PreToolUse", tool_name=tool_name, tool_input=args)
 
     def on_tool(
         self, tool_name: str, args: object, result: object, session_id: str = "", task_id: str = "", **_: Any
     ) -> str | None:
-        conversation = self._in_turn(session_id, task_id)
+        conversation = self._running_conversation(session_id, task_id)
         if conversation is None or not isinstance(result, str):
             return None
         output, failed = _outcome(result)
@@ -86,12 +89,12 @@ class Bridge:
         return f"{result}\n\n{text}" if text else None
 
     def on_reply(self, session_id: str, task_id: str, assistant_response: object, **_: Any) -> None:
-        if conversation := self._in_turn(session_id, task_id):
-            conversation.reply = _words(assistant_response)
+        if conversation := self._running_conversation(session_id, task_id):
+            conversation.reply = _text_of(assistant_response)
 
     def on_turn_end(self, session_id: str = "", task_id: str = "", **_: Any) -> None:
-        """Unlike the reply's hook, this one also runs when the turn was interrupted."""
-        if conversation := self._in_turn(session_id, task_id):
+        """Report the end of a turn, with its reply. Unlike `on_reply`, this also runs after an interruption."""
+        if conversation := self._running_conversation(session_id, task_id):
             conversation.task = None
             _tell(conversation, "Stop", last_assistant_message=conversation.reply or "")
             if self._parents.pop(session_id, None):
@@ -105,13 +108,16 @@ class Bridge:
         self._parents[child_session_id] = parent_session_id
 
     def call(self, name: str, failure: str, args: object, session_id: str = "", **_: Any) -> str:
-        """Without a known conversation there is no known owner."""
+        """Run a mindyou tool. Returns `failure` if that fails, or if the conversation, and so the owner, is unknown."""
         conversation = self._open.get(session_id)
         request = {"request": "call", "tool_name": name, "tool_input": args}
         return str(_ask(conversation.facts | request).get("text", failure)) if conversation else failure
 
     def keep_timer(self) -> None:
-        """Follow the conversation that the terminal shows. Hermes has no event for a resume or a branch."""
+        """Keep one process waiting for wakes of the conversation that the terminal shows.
+
+        It polls, because Hermes has no event for resuming or branching a conversation.
+        """
         shown, waiter, started_at = None, None, 0.0
         while True:
             time.sleep(_POLL_SECONDS)
@@ -134,29 +140,32 @@ class Bridge:
             for line in waiter.stdout or ():
                 wake = _parsed(line)
                 if "text" in wake and wake["session_id"] == self._shown():
-                    # `inject_message` uses this queue too, but if a turn has just begun it kills the running command.
+                    # Use the queue directly. `inject_message` would kill the running command if a turn had just begun.
                     self._terminal()._pending_input.put(wake["text"])
 
     def _terminal(self) -> Any:
-        """None in a gateway and in a one-shot run."""
+        """Return Hermes's terminal object, or None in a gateway or a one-shot run."""
         return getattr(getattr(self._ctx, "_manager", None), "_cli_ref", None)
 
     def _shown(self) -> str | None:
+        """Return the id of the conversation in the terminal, or None if there is no terminal that can be woken."""
         terminal = self._terminal()
         return getattr(terminal, "session_id", None) if hasattr(terminal, "_pending_input") else None
 
     def _facts(self, session_id: str, platform: str, sender_id: str) -> dict[str, Any]:
+        """Return the fields to send with a session's events. A sub-agent inherits its parent's."""
         if parent := self._open.get(self._parents.get(session_id, "")):
             return parent.facts | {"agent_id": session_id}
-        if platform not in (*_AT_THIS_MACHINE, *_OWN_RUNS):
+        if platform not in (*_LOCAL_PLATFORMS, *_INTERNAL_PLATFORMS):
             sender = f"{platform}:{_present_sender() or sender_id or 'anonymous'}"
-            return {"session_id": session_id, "attended": platform not in _MACHINES, "sender": sender}
+            return {"session_id": session_id, "attended": platform not in _WEBHOOK_PLATFORMS, "sender": sender}
         wakes = session_id == self._shown()
-        attended = wakes if platform == "cli" else platform in _AT_THIS_MACHINE
+        attended = wakes if platform == "cli" else platform in _LOCAL_PLATFORMS
         facts = {"session_id": session_id, "attended": attended, "wakes": wakes, "cwd": os.getcwd()}
         return facts | {"agent_id": session_id} if platform == "subagent" else facts
 
     def _opened(self, session_id: str, facts: dict[str, Any]) -> Conversation:
+        """Return the conversation with its facts updated. The first time, report its start, unless it is a sub-agent's."""
         with self._lock:
             conversation = self._open.get(session_id)
             if conversation is None:
@@ -166,44 +175,46 @@ class Bridge:
             conversation.facts = facts
             return conversation
 
-    def _in_turn(self, session_id: str, task_id: str) -> Conversation | None:
-        """Found by its task, since compression can give a session a new id in the middle of a turn."""
+    def _running_conversation(self, session_id: str, task_id: str) -> Conversation | None:
+        """Return the conversation running this task, or None. Compression can change a session's id in mid-turn."""
         running = [each for each in list(self._open.values()) if each.task == task_id]
         return running[0] if running and session_id else None
 
 
 def _present_sender() -> str:
-    """In a group, one session hears many people."""
+    """Return the id of who sent the present message, or "". In a group chat, one session has many senders."""
     context = sys.modules.get("gateway.session_context")
     return str(context.get_session_env("HERMES_SESSION_USER_ID")) if context else ""
 
 
 def _outcome(result: str) -> tuple[object, bool]:
-    """The output, and whether the tool failed. Hermes calls a command a success whatever its exit code."""
+    """Return a tool's output and whether it failed. Hermes reports a command as a success whatever its exit code."""
     fields = _parsed(result)
     failed = bool(fields.get("error") or (fields.get("exit_code") and not fields.get("exit_code_meaning")))
     return [fields[key] for key in ("output", "error") if fields.get(key)] or fields or result, failed
 
 
-def _words(message: object) -> str:
+def _text_of(message: object) -> str:
     parts: list[Any] = message if isinstance(message, list) else [{"text": message}]
     return "\n".join(part["text"] for part in parts if isinstance(part, dict) and isinstance(part.get("text"), str))
 
 
 def _tell(conversation: Conversation, name: str, **fields: object) -> str:
+    """Send an event to mindyou, and return the text to inject, or ""."""
     return str(_ask({**conversation.facts, "hook_event_name": name, **fields}).get("text", ""))
 
 
 def _ask(payload: dict[str, Any]) -> dict[str, Any]:
-    """Empty if mindyou is missing or fails."""
+    """Send one payload to mindyou and return its answer, or {} if mindyou is missing or fails."""
     try:
-        return _parsed(subprocess.run(input=_encoded(payload), timeout=_PATIENCE_SECONDS, **_program()).stdout)
+        return _parsed(subprocess.run(input=_encoded(payload), timeout=_TIMEOUT_SECONDS, **_program()).stdout)
     except Exception as error:
         log.warning("mindyou did not answer: %s", error)
         return {}
 
 
 def _start(payload: dict[str, Any]) -> "subprocess.Popen[bytes] | None":
+    """Start mindyou on a long-running request. Returns the process, or None if it cannot be started."""
     with contextlib.suppress(Exception):
         process = subprocess.Popen(stdin=subprocess.PIPE, **_program())
         if process.stdin:
@@ -214,8 +225,9 @@ def _start(payload: dict[str, Any]) -> "subprocess.Popen[bytes] | None":
 
 
 def _program() -> dict[str, Any]:
+    """Return the `subprocess` arguments that run `mindyou hook hermes`."""
     command = [*json.loads((_HOME / "mindyou.json").read_bytes())["program"], "hook", "hermes"]
-    # Hermes's own libraries must not stand in for mindyou's.
+    # Drop Hermes's Python paths, so that mindyou does not import Hermes's libraries in place of its own.
     kept = {name: value for name, value in os.environ.items() if name not in ("PYTHONPATH", "PYTHONHOME")}
     environment = kept | {"HERMES_HOME": str(_HOME)}
     return {"args": command, "env": environment, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
