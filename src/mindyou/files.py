@@ -32,9 +32,9 @@ def read_bytes(path: Location, limit: int) -> bytes:
         with open(path, "rb") as file:
             data = _read_within(file, limit)
     except OSError as error:
-        raise MindyouError("file_unavailable", "files.unreadable", path=path, cause=error.strerror) from error
+        raise MindyouError("file_unavailable", "store.file_unreadable", path=path, cause=error.strerror) from error
     if data is None:
-        raise MindyouError("limit_exceeded", "files.too_large", path=path, limit=_size(limit))
+        raise MindyouError("limit_exceeded", "store.file_too_large", path=path, limit=_size(limit))
     return data
 
 
@@ -70,7 +70,7 @@ def write_text(path: Location, text: str) -> None:
         if temporary:
             with contextlib.suppress(OSError):
                 os.unlink(temporary)
-        raise MindyouError("file_unavailable", "files.unwritable", path=path, cause=error.strerror) from error
+        raise MindyouError("file_unavailable", "store.file_unwritable", path=path, cause=error.strerror) from error
 
 
 def _read_within(file: BinaryIO, limit: int) -> bytes | None:
@@ -94,7 +94,7 @@ def _detect(data: bytes, name: str, encodings: list[str], strict: bool) -> str:
 
     match = from_bytes(data, cp_isolation=encodings, steps=1).best()
     if match is None or (match.encoding == "gb18030" and not _reads_as_chinese(str(match), strict)):
-        raise MindyouError("invalid_file", "files.unknown_encoding", path=name)
+        raise MindyouError("invalid_file", "store.file_unknown_encoding", path=name)
     return str(match)
 
 

@@ -116,9 +116,9 @@ def install(session: Session) -> None:
     mindyou service install
     """
     path = worker_service.install(session.scope().runtime.home)
-    session.say("service.installed", path=path)
+    session.say("setup.service_installed", path=path)
     if sys.platform == "linux":
-        session.say("service.linger")
+        session.say("setup.service_linger")
 
 
 @service.command()
@@ -130,7 +130,7 @@ def uninstall(session: Session) -> None:
     mindyou service uninstall
     """
     path = worker_service.uninstall()
-    session.say("service.uninstalled" if path else "service.not_installed", path=path)
+    session.say("setup.service_uninstalled" if path else "setup.service_not_installed", path=path)
 
 
 @click.command()

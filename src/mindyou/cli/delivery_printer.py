@@ -31,12 +31,12 @@ class DeliveryPrinter:
 
     def __enter__(self) -> Self:
         scope = self._runtime.scope()
-        for line in (scope.say("worker.started"), *scope.settings.faults):
+        for line in (scope.say("setup.worker_started"), *scope.settings.faults):
             _print(line)
         if not scope.is_on:
-            _print(scope.say("receipts.switched_off"))
+            _print(scope.say("reminders.receipt_switched_off"))
         if self._news.is_store_empty:
-            _print(scope.say("worker.empty"))
+            _print(scope.say("setup.worker_empty"))
         self._thread.start()
         return self
 
@@ -68,23 +68,27 @@ def _print(line: str) -> None:
 
 def _due_line(scope: Scope, delivery: Delivery, reminder: Reminder | None) -> str:
     key = (
-        "worker.expired" if delivery.cause == "expired" else "worker.nag" if delivery.reason == "nag" else "worker.due"
+        "setup.worker_expired"
+        if delivery.cause == "expired"
+        else "setup.worker_nag"
+        if delivery.reason == "nag"
+        else "setup.worker_due"
     )
     words = [scope.say(key, id=delivery.reminder_id, title=reminder.title if reminder else title_from(delivery.text))]
     if delivery.reason == "due" and not delivery.quiet and scope.now - delivery.occurrence_at >= _LATE:
         when = local_time(delivery.occurrence_at, scope.settings.time_zone, scope.settings.language)
-        words.append(scope.say("worker.was_due", when=when))
+        words.append(scope.say("setup.worker_was_due", when=when))
     if delivery.missed:
-        words.append(scope.say("worker.missed_before", count=delivery.missed))
+        words.append(scope.say("setup.worker_missed_before", count=delivery.missed))
     return one_line(" ".join(words))
 
 
 def _push_line(scope: Scope, push: Delivery) -> str:
     line = scope.say(
-        "worker.push_explained" if push.cause else "worker.push",
-        what=f"#{push.reminder_id}" if push.reminder_id else scope.say("worker.the_digest"),
+        "setup.worker_push_explained" if push.cause else "setup.worker_push",
+        what=f"#{push.reminder_id}" if push.reminder_id else scope.say("setup.worker_the_digest"),
         channel=push.channel,
-        state=scope.say("worker.will_retry" if push.state == "waiting" else f"causes.state_{push.state}"),
+        state=scope.say("setup.worker_will_retry" if push.state == "waiting" else f"deliveries.state_{push.state}"),
         cause=cause_in_words(push.cause or "", scope.settings.language),
     )
     return one_line(line)

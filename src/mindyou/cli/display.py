@@ -118,7 +118,7 @@ def _delivery_row(scope: Scope, reminder: Reminder, delivery: Delivery) -> list[
     return [
         local_time(delivery.occurrence_at, zone, language),
         delivery.destination,
-        say(language, f"causes.state_{delivery.state}"),
+        say(language, f"deliveries.state_{delivery.state}"),
         "; ".join(note for note in notes if note),
     ]
 

@@ -220,5 +220,5 @@ def _send(scope: Scope, text: str, channel: str | None) -> Delivery:
     if push.state == "sent":
         return push
     key = {"waiting": "digest.still_waiting", "unknown": "digest.unsure"}.get(push.state, "digest.not_sent")
-    cause = cause_in_words(push.cause, scope.settings.language) if push.cause else phrase("pushes.at_rate")
+    cause = cause_in_words(push.cause, scope.settings.language) if push.cause else phrase("deliveries.at_rate")
     raise MindyouError("push_failed", key, name=push.channel, cause=cause)

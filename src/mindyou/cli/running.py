@@ -70,7 +70,7 @@ def worker(session: Session, once: bool) -> None:
             time.sleep(0.25)
         running.stop()
     if not is_server:
-        session.say("worker.stopped")
+        session.say("setup.worker_stopped")
 
 
 def _once_reachable(session: Session, until: Callable[[], bool]) -> DeliveryPrinter | None:
@@ -81,7 +81,9 @@ def _once_reachable(session: Session, until: Callable[[], bool]) -> DeliveryPrin
             return DeliveryPrinter(session.runtime)
         except StoreUnreachableError as error:
             if not has_said:
-                click.echo(say(session.language, "worker.waiting", cause=error.explain(session.language)), err=True)
+                click.echo(
+                    say(session.language, "setup.worker_waiting", cause=error.explain(session.language)), err=True
+                )
             has_said = True
         time.sleep(_RETRY_SECONDS)
     return None
@@ -111,7 +113,7 @@ def serve(session: Session, bind: str, port: int, public_urls: tuple[str, ...]) 
     from mindyou.web import logs, server
 
     if faults := _open_even_if_down(session).faults:
-        raise MindyouError("invalid_config", "config.faulty", cause=faults[0])
+        raise MindyouError("invalid_config", "setup.config_faulty", cause=faults[0])
     runtime = session.runtime
     with contextlib.ExitStack() as running:
         listener = running.enter_context(server.listen(bind, port))
@@ -177,6 +179,6 @@ def _open_even_if_down(session: Session) -> Settings:
     except StoreUnreachableError as error:
         settings = availability.settings_without_store(session.runtime)
         cause = error.explain(settings.language)
-        click.echo(say(settings.language, "worker.serving_without_store", cause=cause), err=True)
+        click.echo(say(settings.language, "setup.worker_serving_without_store", cause=cause), err=True)
     session.language = settings.language
     return settings

@@ -52,9 +52,9 @@ def list_tokens(session: Session, owner: str | None) -> None:
         print_json([_as_json(each) for each in found])
     elif found:
         rows = [(each.id, each.owner, each.name, f"{scope.local(each.created_at):%Y-%m-%d %H:%M}") for each in found]
-        print_table(say(session.language, "tokens.columns").split("|"), rows)
+        print_table(say(session.language, "setup.tokens_columns").split("|"), rows)
     else:
-        session.say("tokens.none")
+        session.say("setup.tokens_none")
 
 
 @token.command()
@@ -72,10 +72,10 @@ def revoke(session: Session, id: str | None, browsers: str | None) -> None:
         raise click.UsageError("Give either ID or --browsers.")
     if id is None:
         count = tokens.sign_out_everywhere(session.runtime.scope(browsers))
-        session.say("tokens.signed_out", owner=browsers, count=count)
+        session.say("setup.tokens_signed_out", owner=browsers, count=count)
     else:
         revoked = tokens.revoke(session.runtime, id)
-        session.say("tokens.revoked", id=revoked)
+        session.say("setup.tokens_revoked", id=revoked)
 
 
 def _as_json(made: tokens.Token) -> dict[str, object]:
@@ -102,6 +102,6 @@ def copy_store(session: Session, url: str) -> None:
         return
     counts = {table: f"{copied.rows[table]:,}" for table in ("reminders", "deliveries", "channels")}
     rules = copied.rule_files + copied.rows["personal_rules"]
-    session.say("postgres.copied", location=copied.location, rules=f"{rules:,}", **counts)
+    session.say("store.postgres_copied", location=copied.location, rules=f"{rules:,}", **counts)
     for warning in warnings:
         session.warn(warning)

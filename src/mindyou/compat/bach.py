@@ -236,7 +236,7 @@ class _File:
                 lock.execute("BEGIN EXCLUSIVE")
                 yield
         except (OSError, sqlite3.Error) as error:
-            raise MindyouError("file_unavailable", "files.unwritable", path=self.path, cause=error) from error
+            raise MindyouError("file_unavailable", "store.file_unwritable", path=self.path, cause=error) from error
 
 
 def _is_row(row: object) -> bool:

@@ -33,7 +33,7 @@ def main() -> None:
         answer = {"error": error.explain(language)}
     except Exception as error:
         # Callers parse the output as JSON, so a traceback must not reach them.
-        answer = {"error": say(language, "reminder_engine.failed", cause=faults.cause_of(error))}
+        answer = {"error": say(language, "transfer.script_failed", cause=faults.cause_of(error))}
     sys.stdout.buffer.write(clean(json.dumps(answer, ensure_ascii=False)).encode() + b"\n")
     sys.exit(1 if answer.keys() == {"error"} else 0)
 
@@ -42,10 +42,10 @@ def _command(arguments: Sequence[str]) -> Callable[[Scope], Answer]:
     """Return the command that the arguments ask for. Bad usage is refused here, before the store is opened."""
     name, *values = [clean(argument) for argument in arguments] or [""]
     if name not in _COMMANDS:
-        raise MindyouError("invalid_argument", "reminder_engine.unknown_command", name=shown(name))
+        raise MindyouError("invalid_argument", "transfer.script_unknown_command", name=shown(name))
     run, needs = _COMMANDS[name]
     if len(values) < len(needs):
-        raise MindyouError("invalid_argument", "reminder_engine.usage", name=name, arguments=" ".join(needs))
+        raise MindyouError("invalid_argument", "transfer.script_usage", name=name, arguments=" ".join(needs))
 
     def command(scope: Scope) -> Answer:
         if not scope.settings.faults:

@@ -21,7 +21,7 @@ def set_own(scope: Scope, key: str, value: object) -> object:
     """Change one of the owner's own settings. This is all that a request over the network may do."""
     key = config_keys.known(key)
     if key not in config_keys.OWNERS_KEYS:
-        raise MindyouError("not_allowed", "config.operators_key", field=key, key=key)
+        raise MindyouError("not_allowed", "setup.config_operators_key", field=key, key=key)
     value = config_keys.read_value(key, value)
     if scope.owner == LOCAL and not scope.db.shared:
         config_file.write(config_path(scope.runtime.home), key, value)

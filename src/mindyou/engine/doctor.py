@@ -27,14 +27,14 @@ def _store(scope: Scope) -> list[Finding]:
     path = scope.db.location
     if damage := scope.db.damage():
         return [Finding("store", "problem", phrase("store.damaged", path=path, cause="; ".join(damage)))]
-    return [Finding("store", "ok", phrase("doctor.store_sound", path=path))]
+    return [Finding("store", "ok", phrase("setup.doctor_store_sound", path=path))]
 
 
 def _config(scope: Scope) -> list[Finding]:
     settings = scope.settings
     return [
-        *(Finding("config", "problem", phrase("doctor.as_said", text=text)) for text in settings.faults),
-        *(Finding("config", "warning", phrase("doctor.as_said", text=text)) for text in settings.warnings),
+        *(Finding("config", "problem", phrase("setup.doctor_as_said", text=text)) for text in settings.faults),
+        *(Finding("config", "warning", phrase("setup.doctor_as_said", text=text)) for text in settings.warnings),
     ]
 
 
@@ -47,7 +47,7 @@ def _faults(scope: Scope) -> list[Finding]:
             "faults",
             "warning",
             phrase(
-                "doctor.fault",
+                "setup.doctor_fault",
                 during=during,
                 cause=cause,
                 count=counts[during, cause],
@@ -60,7 +60,7 @@ def _faults(scope: Scope) -> list[Finding]:
 
 def _reminders(scope: Scope) -> list[Finding]:
     summary = phrase(
-        "doctor.reminders",
+        "setup.doctor_reminders",
         count=reminders.count_open(scope.db, scope.owner),
         now=f"{scope.local(scope.now):%Y-%m-%d %H:%M}",
         zone=scope.settings.time_zone,
@@ -76,5 +76,7 @@ def _reminders(scope: Scope) -> list[Finding]:
 
 def _running(scope: Scope) -> list[Finding]:
     running = heartbeat.worker_is_running(scope)
-    worker = Finding("worker", "ok", phrase("doctor.worker_running" if running else "doctor.worker_stopped"))
-    return [worker] if scope.is_on else [worker, Finding("switch", "warning", phrase("receipts.switched_off"))]
+    worker = Finding(
+        "worker", "ok", phrase("setup.doctor_worker_running" if running else "setup.doctor_worker_stopped")
+    )
+    return [worker] if scope.is_on else [worker, Finding("switch", "warning", phrase("reminders.receipt_switched_off"))]

@@ -46,7 +46,7 @@ class Runtime:
     def now(self) -> datetime:
         now = self._clock()
         if now.utcoffset() is None:
-            raise MindyouError("invalid_argument", "fields.naive_clock", field="clock")
+            raise MindyouError("invalid_argument", "reminders.naive_clock", field="clock")
         return now.astimezone(UTC).replace(microsecond=now.microsecond // 1000 * 1000)
 
     def scope(self, owner: str | None = None) -> "Scope":
@@ -88,7 +88,7 @@ class Scope:
     def require_sound_config(self) -> None:
         """A default standing in for a setting that could not be read might give a wrong time."""
         if self.settings.faults:
-            raise MindyouError("invalid_config", "config.faulty", cause=self.settings.faults[0])
+            raise MindyouError("invalid_config", "setup.config_faulty", cause=self.settings.faults[0])
 
     def local(self, instant: datetime, zone: str | None = None) -> datetime:
         from zoneinfo import ZoneInfo
@@ -131,7 +131,7 @@ class Scope:
 
 def checked_owner(owner: str) -> str:
     if owner == state.EVERYONE or not 0 < len(owner) <= NAME_CHARACTERS or not owner.isprintable():
-        raise MindyouError("invalid_argument", "fields.bad_owner", field="owner", limit=NAME_CHARACTERS)
+        raise MindyouError("invalid_argument", "reminders.bad_owner", field="owner", limit=NAME_CHARACTERS)
     return owner
 
 

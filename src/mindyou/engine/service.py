@@ -34,10 +34,10 @@ def install(home: str, platform: str = sys.platform) -> str:
     # -P stops Python from importing a folder named mindyou in the working directory.
     command = [sys.executable, "-P", "-m", "mindyou", "worker"]
     if platform == "win32":
-        raise MindyouError("not_allowed", "service.windows_install", command=subprocess.list2cmdline(command))
+        raise MindyouError("not_allowed", "setup.service_windows_install", command=subprocess.list2cmdline(command))
     system = _Launchd() if platform == "darwin" else _Systemd()
     if not shutil.which(system.program):
-        raise MindyouError("not_found", "service.no_program", program=system.program, command=shlex.join(command))
+        raise MindyouError("not_found", "setup.service_no_program", program=system.program, command=shlex.join(command))
     inherited = {name: os.environ[name] for name in _INHERITED_VARIABLES if os.environ.get(name)}
     system.install(command, {"MINDYOU_HOME": home, **inherited})
     return system.path()
@@ -46,7 +46,7 @@ def install(home: str, platform: str = sys.platform) -> str:
 def uninstall(platform: str = sys.platform) -> str | None:
     """Stop and remove the service. Returns the file removed, or None if it was not installed."""
     if platform == "win32":
-        raise MindyouError("not_allowed", "service.windows_uninstall")
+        raise MindyouError("not_allowed", "setup.service_windows_uninstall")
     system = _Launchd() if platform == "darwin" else _Systemd()
     path = system.path()
     if not os.path.exists(path):
@@ -55,7 +55,7 @@ def uninstall(platform: str = sys.platform) -> str | None:
     try:
         os.unlink(path)
     except OSError as error:
-        raise MindyouError("file_unavailable", "files.unwritable", path=path, cause=error.strerror) from error
+        raise MindyouError("file_unavailable", "store.file_unwritable", path=path, cause=error.strerror) from error
     return path
 
 
@@ -167,4 +167,4 @@ def _run(*command: str) -> None:
     except (OSError, subprocess.TimeoutExpired) as error:
         cause = str(error)
     if cause:
-        raise MindyouError("not_allowed", "service.refused", command=shlex.join(command), cause=cause)
+        raise MindyouError("not_allowed", "setup.service_refused", command=shlex.join(command), cause=cause)

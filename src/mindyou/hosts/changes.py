@@ -112,7 +112,7 @@ class Changes:
         try:
             os.unlink(path)
         except OSError as error:
-            raise MindyouError("file_unavailable", "files.unwritable", path=path, cause=error.strerror) from error
+            raise MindyouError("file_unavailable", "store.file_unwritable", path=path, cause=error.strerror) from error
         with contextlib.suppress(OSError):
             for folder in Path(path).parents:
                 if Path(self.folder) not in folder.parents:

@@ -70,7 +70,7 @@ def _runtime_of(payload: Payload) -> Runtime:
     sender = payload.get("sender")
     if sender is not None:
         if ":" not in sender:
-            raise MindyouError("invalid_argument", "hermes.bad_sender")
+            raise MindyouError("invalid_argument", "hosts.hermes_bad_sender")
         is_local = sender in runtime.scope(LOCAL).settings.local_senders
         runtime.owner = runtime.owner if is_local else checked_owner(sender)
     return runtime

@@ -300,7 +300,7 @@ def is_past(state: ReminderState, clock: OwnerClock, occurrence: datetime) -> bo
 
 def require_open(reminder: Reminder) -> Reminder:
     if not reminder.is_open:
-        raise MindyouError("schedule_ended", "lifecycle.already_closed", id=reminder.id)
+        raise MindyouError("schedule_ended", "reminders.already_closed", id=reminder.id)
     return reminder
 
 
@@ -589,7 +589,7 @@ def _all_withdrawn(state: ReminderState, cause: str, now: datetime) -> tuple[Del
 
 def _require_active(reminder: Reminder) -> Reminder:
     if require_open(reminder).status == "paused":
-        raise MindyouError("not_allowed", "lifecycle.paused", id=reminder.id)
+        raise MindyouError("not_allowed", "reminders.paused", id=reminder.id)
     return reminder
 
 
@@ -649,7 +649,7 @@ def _from_now_on(reminder: Reminder, clock: OwnerClock) -> Reminder:
 
 def _silent_until(reminder: Reminder, clock: OwnerClock, until: datetime, date_only: bool) -> Reminder:
     if until <= clock.now:
-        raise MindyouError("not_future", "lifecycle.snooze_past", field="when")
+        raise MindyouError("not_future", "reminders.snooze_past", field="when")
     occurrence, passed = reminder.occurrence_at, until
     ahead = None if reminder.due_since or reminder.again_at else reminder.scheduled_at
     if ahead and (ahead <= until or not reminder.repeats):

@@ -14,7 +14,7 @@ def clean(text: str) -> str:
 def given_text(value: object, name: str) -> str:
     """For the Python interface, whose callers may pass a message's list of parts, or None."""
     if not isinstance(value, str):
-        raise MindyouError("invalid_argument", "fields.not_text", field=name, name=name, kind=type(value).__name__)
+        raise MindyouError("invalid_argument", "reminders.not_text", field=name, name=name, kind=type(value).__name__)
     return value
 
 

@@ -79,7 +79,7 @@ def read_rule(text: str, path: str) -> ParsedRule:
     """
     source = Source(clean(path))
     if len(text) > RULE_FILE_BYTES:
-        raise MindyouError("limit_exceeded", "files.too_large", path=path, limit=f"{RULE_FILE_BYTES // 1024} KB")
+        raise MindyouError("limit_exceeded", "store.file_too_large", path=path, limit=f"{RULE_FILE_BYTES // 1024} KB")
     written, advice = front_matter.split(text, source)
     entries = {key: entry for key, entry in written.items() if entry.value != ""}
     is_hookify = not entries.keys() & {"trigger_event", "trigger_condition"} and bool(entries.keys() & _HOOKIFY_KEYS)
@@ -288,7 +288,7 @@ def _paths(folder: Folder, room: int, problems: list[Problem]) -> list[str]:
     try:
         names = rule_files(folder)
     except OSError as error:
-        message = phrase("files.unreadable", path=folder.path, cause=error.strerror)
+        message = phrase("store.file_unreadable", path=folder.path, cause=error.strerror)
     else:
         if folder.origin == "extra" and not os.path.isdir(folder.path):
             message = phrase("rules.no_folder", path=folder.path)

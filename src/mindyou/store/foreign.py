@@ -69,7 +69,7 @@ def _copy_while_still(path: str, copy: str) -> None:
     for _ in range(_ATTEMPTS):
         before = [_size_and_mtime(source + suffix) for suffix in _SUFFIXES]
         if sum(stamp[0] for stamp in before if stamp) > IMPORT_BYTES:
-            raise MindyouError("limit_exceeded", "files.too_large", path=path, limit=f"{IMPORT_BYTES // 2**20} MB")
+            raise MindyouError("limit_exceeded", "store.file_too_large", path=path, limit=f"{IMPORT_BYTES // 2**20} MB")
         for suffix in _SUFFIXES:
             with contextlib.suppress(FileNotFoundError):
                 os.unlink(copy + suffix)

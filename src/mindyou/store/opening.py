@@ -24,9 +24,9 @@ def local_path(home: str) -> str:
 
 def connect_shared(url: str, later: bool = False) -> Database:
     if not url.startswith(("postgresql://", "postgres://")):
-        raise MindyouError("invalid_config", "postgres.other_url", field="database_url")
+        raise MindyouError("invalid_config", "store.postgres_other_url", field="database_url")
     try:
         from mindyou.store.postgres.database import PostgreSQL
     except ImportError as error:
-        raise StoreUnavailableError("postgres.no_driver") from error
+        raise StoreUnavailableError("store.postgres_no_driver") from error
     return PostgreSQL(url, later)

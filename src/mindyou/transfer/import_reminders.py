@@ -128,7 +128,7 @@ class ReminderImport:
             report.present += 1
             return None
         if reminder.is_open and self._open >= limit:
-            report.refused.append(Comment(place, phrase("fields.too_many_reminders", limit=f"{limit:,}")))
+            report.refused.append(Comment(place, phrase("reminders.too_many_reminders", limit=f"{limit:,}")))
             return None
         if not reminder.id:
             reminder = reminder._replace(id=self._numbering.fresh())

@@ -56,7 +56,7 @@ def close(scope: Scope, given_id: str, *, for_good: bool) -> None:
     with scope.db.transaction(scope.owner):
         reminder = _find(scope, given_id.strip())
         if reminder is None or reminder.bound or not reminder.is_open:
-            raise MindyouError("schedule_not_found", "reminder_engine.not_found", id=shown(given_id))
+            raise MindyouError("schedule_not_found", "transfer.script_not_found", id=shown(given_id))
         (actions.cancel if for_good else actions.done)(scope, reminder.id, "agent")
 
 
@@ -138,7 +138,7 @@ def _adopt(scope: Scope, name: str) -> list[str]:
         if error.code.startswith("store_"):
             raise
         faults.record(scope.runtime.home, _DURING, error)
-        return [scope.say("reminder_engine.not_adopted", cause=error.phrase)]
+        return [scope.say("transfer.script_not_adopted", cause=error.phrase)]
     state.write(scope.db, whose, key, {"stamp": stamp, "complaints": complaints})
     return complaints
 
@@ -150,11 +150,11 @@ def _take(scope: Scope, path: str) -> list[str]:
 
     document = parse_json(files.read_text(path, IMPORT_BYTES), path)
     if not smart_reminder.recognises(document):
-        raise MindyouError("invalid_file", "reminder_engine.not_records", path=path)
+        raise MindyouError("invalid_file", "transfer.script_not_records", path=path)
     refused = importing.import_sources(scope, [smart_reminder.read(scope, path, document)]).refused
     complaints = [each.say(scope.settings.language) for each in refused[:_MOST_NAMED]]
     if refused:
-        summary = MindyouError("invalid_file", "reminder_engine.rows_left", count=len(refused), path=path)
+        summary = MindyouError("invalid_file", "transfer.script_rows_left", count=len(refused), path=path)
         faults.record(scope.runtime.home, _DURING, summary)
         complaints.append(summary.explain(scope.settings.language))
     return complaints

@@ -29,7 +29,7 @@ _STATUS: dict[Code, int] = {
 }
 _INVALID = 422
 # Quotas get 429 instead of 422, because the same request can succeed once the owner has made room.
-_QUOTAS = ("fields.too_many_reminders", "rules.no_room", "channels.too_many")
+_QUOTAS = ("reminders.too_many_reminders", "rules.no_room", "channels.too_many")
 # Default Retry-After by status. These are guesses: we cannot know when a quota frees up or the store returns.
 _RETRY_SECONDS = {429: 60, 503: 5}
 

@@ -79,18 +79,18 @@ def test_a_bad_schedule_is_explained_and_changes_nothing(server, engine, fields,
 def test_every_example_that_the_page_gives_can_be_read(server, language):
     browser = server.browser()
     texts = sentences(language, "page")["examples"].split("|")
-    for topic, key in (("page", "new_hint"), ("page_editor", "words_hint"), ("page_editor", "no_words")):
-        quoted = re.findall("“(.*?)”", sentences(language, topic)[key])
-        texts += quoted if topic == "page" else [f"{words} tea" for words in quoted]
+    for key in ("new_hint", "editor_words_hint", "editor_no_words"):
+        quoted = re.findall("“(.*?)”", sentences(language, "page")[key])
+        texts += quoted if key == "new_hint" else [f"{words} tea" for words in quoted]
     for text in texts:
         assert 'class="coming"' in browser.post("/reminders/preview", json={"text": text}).json()["html"], text
-    rule = {"draft": {"text": sentences(language, "page_rules")["example"]}}
+    rule = {"draft": {"text": sentences(language, "page")["rules_example"]}}
     assert "The rule is valid" in browser.post("/rules/check", json=rule).json()["html"]
 
 
 def test_every_sentence_that_a_template_names_exists():
     templates = Path(package.__file__).with_name("templates").rglob("*.html")
     source = "".join(path.read_text(encoding="utf-8") for path in templates)
-    keys = re.findall(r"""["']((?:page\w*|cli|schedule)\.\w*[a-z])["']""", source)
+    keys = re.findall(r"""["']((?:page|cli|schedule)\.\w*[a-z])["']""", source)
     assert len(keys) > 100
     assert [key for key in keys if key.split(".")[1] not in sentences("en", key.split(".")[0])] == []

@@ -79,4 +79,15 @@ SENTENCES = {
         "Nothing was changed. Would import reminders: {reminders}, rules: {rules}, "
         "settings: {settings}. Already here: {present}. Refused: {refused}."
     ),
+    # The `reminder_engine.py` script.
+    "script_failed": "mindyou failed: {cause}",
+    "script_not_adopted": (
+        "Smart Reminder's old reminders were not taken over: {cause}. The file is untouched; mend or remove it, "
+        "and the next command tries again"
+    ),
+    "script_not_found": "no pending reminder has the id {id}; `list` shows those there are",
+    "script_not_records": "{path} is not a list of Smart Reminder's records",
+    "script_rows_left": "records in {path} not taken over: {count}. `mindyou import` names each; mend or remove them",
+    "script_unknown_command": "{name} is not a command; use detect, add, check, done, list or remove",
+    "script_usage": "usage: reminder-engine {name} {arguments}",
 }

@@ -72,4 +72,14 @@ SENTENCES = {
         "没有做任何改动。将导入提醒 {reminders} 条、规则 {rules} 条、设置 {settings} 项。"
         "原已存在 {present} 条，无法导入 {refused} 条。"
     ),
+    # The `reminder_engine.py` script.
+    "script_failed": "mindyou 出错了：{cause}",
+    "script_not_adopted": (
+        "Smart Reminder 原有的提醒还没能接管：{cause}。原文件没有改动；修好或移走它，下一条命令会再试"
+    ),
+    "script_not_found": "没有编号为 {id} 的待办提醒；用 `list` 查看现有的提醒",
+    "script_not_records": "{path} 不是 Smart Reminder 的记录列表",
+    "script_rows_left": "{path} 里有 {count} 条记录没能接管。`mindyou import` 会逐条列出；请修正或删掉它们",
+    "script_unknown_command": "没有 {name} 这个命令；可用 detect、add、check、done、list、remove",
+    "script_usage": "用法：reminder-engine {name} {arguments}",
 }

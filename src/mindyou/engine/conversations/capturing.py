@@ -66,12 +66,14 @@ def obey(scope: Scope, conversation: Conversation, command: TodoCommand) -> Item
 def _reading(scope: Scope, request: Request) -> Reading:
     """A time that cannot be used costs the time, never the reminder."""
     if request.when is None:
-        unread = (phrase("receipts.time_unread", words=request.time_text),) if request.time_text else ()
+        unread = (phrase("reminders.receipt_time_unread", words=request.time_text),) if request.time_text else ()
         return Reading(None, time_text=request.time_text or None, notes=unread)
     try:
         return timing.reading_of(scope, request.when.schedule, request.time_text, request.when.notes)
     except MindyouError as error:
-        return Reading(None, time_text=request.time_text, notes=(phrase("receipts.kept_undated", cause=error.phrase),))
+        return Reading(
+            None, time_text=request.time_text, notes=(phrase("reminders.receipt_kept_undated", cause=error.phrase),)
+        )
 
 
 def _said_before(scope: Scope, planned: Reminder) -> Reminder | None:

@@ -27,7 +27,7 @@ def handle(
 ) -> Injection:
     """`hand_over` gets the injection before anything is recorded as sent: if it fails, everything is still due."""
     if not 0 < len(conversation_id) <= NAME_CHARACTERS or not conversation_id.isprintable():
-        raise MindyouError("invalid_argument", "fields.bad_name", name="conversation", limit=NAME_CHARACTERS)
+        raise MindyouError("invalid_argument", "reminders.bad_name", name="conversation", limit=NAME_CHARACTERS)
     event = event._replace(text=clean(event.text))
     markers = _markers(event.text) if event.kind == "prompt" else []
     if markers and not (event.typed and _has_users_words(event.text)):

@@ -75,7 +75,7 @@ def disable_if_homeless(scope: Scope) -> list[Phrase]:
 def require_sendable(scope: Scope, channel: str | None) -> str:
     """Returns where a digest that is sent by hand would go."""
     if not scope.is_on:
-        raise MindyouError("not_allowed", "lifecycle.switched_off")
+        raise MindyouError("not_allowed", "reminders.switched_off")
     plan = digests.get(scope.db, scope.owner)
     return _chosen(scope, plan.channel if plan and channel is None else channel).name
 
@@ -164,7 +164,7 @@ def _chosen(scope: Scope, name: str | None) -> Channel:
 
 
 def _cautions(scope: Scope, plan: DigestPlan, channel: Channel) -> list[Phrase]:
-    notes = [] if scope.is_on else [phrase("receipts.switched_off")]
+    notes = [] if scope.is_on else [phrase("reminders.receipt_switched_off")]
     if not heartbeat.worker_is_running(scope):
         notes.append(phrase("digest.no_worker"))
     if channel.daily_quota is not None and channel.fallback is None:

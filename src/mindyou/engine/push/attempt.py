@@ -44,7 +44,7 @@ class Attempt:
             if _is_outage(error):
                 raise
             self._faults.record("sending", error)
-            fate = partial(retry_policy.retried, outcome=Outcome("retry", phrase("pushes.fault")))
+            fate = partial(retry_policy.retried, outcome=Outcome("retry", phrase("deliveries.fault")))
         self._record(fate or _unchanged)
         return fate is not None
 
@@ -55,7 +55,7 @@ class Attempt:
         scope = self._scope()
         push = outbox.held(scope.db, self._lease)
         if push is None:
-            outbox.fail_unreadable(scope.db, self._lease, scope.say("pushes.unreadable"))
+            outbox.fail_unreadable(scope.db, self._lease, scope.say("deliveries.unreadable"))
         if push is None or push.state != "waiting":
             return _unchanged
         if push.has_expired(scope.now):
@@ -65,7 +65,7 @@ class Attempt:
         channel = channels.get(scope.db, scope.owner, push.channel or "")
         if channel is None:
             return partial(
-                retry_policy.given_up, state="failed", cause=phrase("pushes.channel_removed", name=push.channel)
+                retry_policy.given_up, state="failed", cause=phrase("deliveries.channel_removed", name=push.channel)
             )
         reminder = reminders.by_id(scope.db, scope.owner, [push.reminder_id]).get(push.reminder_id)
         text = _new_text(scope, push, reminder)

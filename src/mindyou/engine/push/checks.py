@@ -18,7 +18,7 @@ _CONSIDERED = 1_000
 
 def findings(scope: Scope) -> list[Finding]:
     names = channels.names(scope.db, scope.owner)
-    summary = [Finding("channels", "ok", phrase("pushes.channels", names=", ".join(names)))] if names else []
+    summary = [Finding("channels", "ok", phrase("deliveries.channels", names=", ".join(names)))] if names else []
     return [*summary, *_troubled(scope, names), *_stuck(scope, names), *_digest(scope)]
 
 
@@ -31,7 +31,7 @@ def _troubled(scope: Scope, names: list[str]) -> list[Finding]:
             "pushes",
             "problem" if name in names and _still_fails(scope, name, latest) else "warning",
             phrase(
-                "pushes.troubled",
+                "deliveries.troubled",
                 name=name,
                 count=1 + len(earlier),
                 at=_shown(scope, latest.updated_at),
@@ -51,10 +51,10 @@ def _stuck(scope: Scope, names: list[str]) -> list[Finding]:
     found = []
     for name in names:
         if waiting := outbox.stuck(scope.db, Lane(scope.owner, to_channel(name)), scope.now - _STUCK, _CONSIDERED):
-            idle = "pushes.in_line" if heartbeat.worker_is_running(scope) else "pushes.no_worker"
+            idle = "deliveries.in_line" if heartbeat.worker_is_running(scope) else "deliveries.no_worker"
             since = _shown(scope, min(push.created_at for push in waiting))
             cause = waiting[0].cause or phrase(idle)
-            message = phrase("pushes.stuck", name=name, count=len(waiting), at=since, cause=cause)
+            message = phrase("deliveries.stuck", name=name, count=len(waiting), at=since, cause=cause)
             found.append(Finding("pushes", "warning", message))
     return found
 

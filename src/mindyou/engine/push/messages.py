@@ -22,7 +22,7 @@ def message(scope: Scope, push: Delivery, reminder: Reminder | None, push_id: st
     title = reminder.title if reminder else title_from(push.text)
     lines = [] if title == push.text else push.text.split("\n")
     if lines and title == title_from(push.text):
-        title = say(language, "pushes.untitled")
+        title = say(language, "deliveries.untitled")
     if reminder and reminder.important:
         title = f"⭐ {title}"
     # Only this line changes between attempts. It comes last, so that the parts before it stay as they were.
@@ -38,9 +38,11 @@ def _notes(scope: Scope, push: Delivery, reminder: Reminder | None, language: La
     when = local_time(due_at.replace(second=0, microsecond=0), zone, language, all_day=all_day)
     if zone != scope.settings.time_zone:
         when = f"{when} {zone}"
-    notes = [say(language, "pushes.nag" if push.reason == "nag" else "pushes.due", id=push.reminder_id, when=when)]
+    notes = [
+        say(language, "deliveries.nag" if push.reason == "nag" else "deliveries.due", id=push.reminder_id, when=when)
+    ]
     if scope.now - due_at >= (timedelta(days=1) if all_day else _LATE):
-        notes.append(say(language, "pushes.late", ago=relative(due_at, scope.now, language)))
+        notes.append(say(language, "deliveries.late", ago=relative(due_at, scope.now, language)))
     if push.missed:
-        notes.append(say(language, "pushes.missed", count=push.missed))
+        notes.append(say(language, "deliveries.missed", count=push.missed))
     return notes

@@ -22,18 +22,18 @@ def answered(scope: Scope, push: Delivery, channel: Channel, part: Part, outcome
     pacing.settle(scope, channel, outcome)
     if outcome.status in TAKEN:
         return _part_sent(scope, push, part, outcome)
-    cause = outcome.cause or phrase("pushes.fault")
+    cause = outcome.cause or phrase("deliveries.fault")
     if part.total > 1:
-        cause = phrase("pushes.of_part", number=part.number, total=part.total, cause=cause)
+        cause = phrase("deliveries.of_part", number=part.number, total=part.total, cause=cause)
     if outcome.status == "retry":
         return retried(scope, push, outcome._replace(cause=cause))
     return given_up(scope, push, "unknown" if outcome.status == "unknown" else "failed", cause)
 
 
 def retried(scope: Scope, push: Delivery, outcome: Outcome) -> Delivery:
-    push, cause = lifecycle.push_attempt_failed(push), outcome.cause or phrase("pushes.fault")
+    push, cause = lifecycle.push_attempt_failed(push), outcome.cause or phrase("deliveries.fault")
     if push.attempts > len(_RETRY_SECONDS) or (push.attempts >= _ATTEMPTS_BEFORE_FALLBACK and _fallback(scope, push)):
-        return given_up(scope, push, "failed", phrase("pushes.gave_up", attempts=push.attempts, cause=cause))
+        return given_up(scope, push, "failed", phrase("deliveries.gave_up", attempts=push.attempts, cause=cause))
     wait = timedelta(seconds=max(_RETRY_SECONDS[push.attempts - 1], outcome.wait_seconds or 0))
     return _put_off(scope, push, scope.now + wait, cause)
 
@@ -41,11 +41,11 @@ def retried(scope: Scope, push: Delivery, outcome: Outcome) -> Delivery:
 def obstructed(scope: Scope, push: Delivery, obstacle: pacing.Obstacle) -> Delivery:
     if obstacle.kind == "held":
         until = f"{scope.local(obstacle.until):%Y-%m-%d %H:%M}"
-        return _put_off(scope, push, obstacle.until, phrase("pushes.held", until=until))
+        return _put_off(scope, push, obstacle.until, phrase("deliveries.held", until=until))
     if push.reminder_id == DIGEST:
         # With a small quota this happens every day, so it is no failure to be told about.
-        return skipped(scope, push, _handed_on(scope, push, phrase("pushes.quota_kept")))
-    return _put_off(scope, push, obstacle.until, phrase("pushes.quota_spent"))
+        return skipped(scope, push, _handed_on(scope, push, phrase("deliveries.quota_kept")))
+    return _put_off(scope, push, obstacle.until, phrase("deliveries.quota_spent"))
 
 
 def given_up(scope: Scope, push: Delivery, state: State, cause: Phrase) -> Delivery:
@@ -83,7 +83,7 @@ def _handed_on(scope: Scope, push: Delivery, cause: Phrase) -> Phrase:
     if fallback is None:
         return cause
     saving.save_deliveries(scope, [lifecycle.copy_to_channel(push, fallback, scope.now)])
-    return phrase("pushes.handed_on", cause=cause, fallback=fallback)
+    return phrase("deliveries.handed_on", cause=cause, fallback=fallback)
 
 
 def _fallback(scope: Scope, push: Delivery) -> str | None:

@@ -44,7 +44,7 @@ def run(scope: Scope, reminder_id: int) -> Reminder:
     def transition(state: ReminderState) -> ReminderState:
         state = lifecycle.run(state, scope, escalates=bool(channels.defaults(scope.db, [scope.owner])))
         if not scope.is_on:
-            raise MindyouError("not_allowed", "lifecycle.switched_off")
+            raise MindyouError("not_allowed", "reminders.switched_off")
         return state
 
     return saving.change(scope, reminder_id, transition)
@@ -79,12 +79,12 @@ def _for(scope: Scope, occurrence: datetime | None, transition: saving.Transitio
 def _snooze_time(scope: Scope, reminder: Reminder, when: object) -> Reading:
     """Read an instant, a length, or words for either, such as "3pm", "10 minutes" or "半小时"."""
     if isinstance(when, timedelta) and when <= timedelta(0):
-        raise MindyouError("not_future", "lifecycle.snooze_past", field="when")
+        raise MindyouError("not_future", "reminders.snooze_past", field="when")
     if isinstance(when, timedelta | datetime):
         given = Timing(at=when) if isinstance(when, datetime) else Timing(after=ceil(when.total_seconds()))
         return timing.read(scope, given, reminder.schedule)
     if not isinstance(when, str):
-        raise MindyouError("invalid_argument", "lifecycle.snooze_type", field="when", kind=type(when).__name__)
+        raise MindyouError("invalid_argument", "reminders.snooze_type", field="when", kind=type(when).__name__)
     for attempt in (when, f"in {when}", f"{when}后"):
         try:
             reading = timing.read(scope, Timing(when=attempt), reminder.schedule)
@@ -93,9 +93,9 @@ def _snooze_time(scope: Scope, reminder: Reminder, when: object) -> Reading:
                 continue
             raise
         if reading.schedule and reading.schedule.repeats:
-            raise MindyouError("invalid_rule", "lifecycle.snooze_repeats", field="when")
+            raise MindyouError("invalid_rule", "reminders.snooze_repeats", field="when")
         return reading
-    raise MindyouError("unreadable_time", "lifecycle.snooze_unreadable", field="when", words=shown(when))
+    raise MindyouError("unreadable_time", "reminders.snooze_unreadable", field="when", words=shown(when))
 
 
 def _at_its_usual_time(scope: Scope, reminder: Reminder, day: datetime) -> datetime:

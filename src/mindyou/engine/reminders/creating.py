@@ -48,14 +48,14 @@ def add(scope: Scope, new: NewReminder) -> Receipt:
 def preview(scope: Scope, new: NewReminder) -> Receipt:
     """What `add` would make, with the id 0. Nothing is stored."""
     text = fields.text(new.text)
-    notes = () if text == new.text.strip() else (phrase("receipts.masked"),)
+    notes = () if text == new.text.strip() else (phrase("reminders.receipt_masked"),)
     if new.title is not None:
         fields.title(new.title)
     reading = timing.read(scope, new.timing)
     if reading.schedule is None:
         text, reading = _time_in_text(scope, text, new.timing)
     if reading.schedule is None and new.bound:
-        raise MindyouError("unreadable_time", "timing.bound_needs_time", field="when")
+        raise MindyouError("unreadable_time", "reminders.bound_needs_time", field="when")
     return receipts.issue(scope, plan(scope, new._replace(text=text), reading), (*notes, *reading.notes))
 
 
@@ -101,7 +101,7 @@ def _time_in_text(scope: Scope, text: str, options: Timing) -> tuple[str, Readin
     on_gap = timing.on_gap_of(options)
     request = split_time(text, now=now, day_starts=scope.day_starts, on_gap=on_gap)
     if request.when is None:
-        notes = (phrase("receipts.time_unread", words=request.time_text),) if request.time_text else ()
+        notes = (phrase("reminders.receipt_time_unread", words=request.time_text),) if request.time_text else ()
         return (text if request.time_text else request.action or text), Reading(None, notes=notes)
     schedule = request.when.schedule._replace(on_gap=on_gap)
     try:

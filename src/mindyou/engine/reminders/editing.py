@@ -33,22 +33,22 @@ class Edit(NamedTuple):
 def edit(scope: Scope, reminder_id: int, changes: Edit, revision: int | None = None, by: Author = "user") -> Receipt:
     """`revision` is the one that the editor last saw; the edit is refused if there has been another since."""
     if changes == Edit():
-        raise MindyouError("invalid_selector", "lifecycle.empty_edit")
+        raise MindyouError("invalid_selector", "reminders.empty_edit")
     notes = []
 
     def transition(state: ReminderState) -> ReminderState:
         reminder = _reworded(lifecycle.require_open(state.reminder), changes, by)
         if changes.text is not None and reminder.text != changes.text.strip():
-            notes.append(phrase("receipts.masked"))
+            notes.append(phrase("reminders.receipt_masked"))
         state = state._replace(reminder=reminder)
         if changes.timing != Timing():
             reading = timing.read(scope, changes.timing, reminder.schedule)
             notes.extend(reading.notes)
             state = _retimed(scope, state, reading)
             if reminder.is_snoozed and not state.reminder.is_snoozed:
-                notes.append(phrase("receipts.snooze_ended"))
+                notes.append(phrase("reminders.receipt_snooze_ended"))
             elif reminder.is_snoozed:
-                notes.append(phrase("receipts.still_snoozed", id=reminder_id))
+                notes.append(phrase("reminders.receipt_still_snoozed", id=reminder_id))
         return _with_options(scope, state, changes)
 
     return receipts.issue(scope, saving.change(scope, reminder_id, transition, revision), notes)

@@ -14,23 +14,25 @@ _LONGEST_SECONDS = 100 * 366 * 86_400
 
 def text(value: object) -> str:
     if not isinstance(value, str) or not one_line(value[: limits.TEXT_CHARACTERS * 2]):
-        raise MindyouError("invalid_prompt", "fields.blank_text", field="text")
+        raise MindyouError("invalid_prompt", "reminders.blank_text", field="text")
     if len(value.strip()) > limits.TEXT_CHARACTERS:
-        raise MindyouError("invalid_prompt", "fields.long_text", field="text", limit=limits.TEXT_CHARACTERS)
+        raise MindyouError("invalid_prompt", "reminders.long_text", field="text", limit=limits.TEXT_CHARACTERS)
     return mask(clean(value.strip()))
 
 
 def title(value: object) -> str:
     if isinstance(value, str) and len(value.strip()) > limits.TITLE_CHARACTERS:
-        raise MindyouError("invalid_prompt", "fields.long_title", field="title", limit=limits.TITLE_CHARACTERS)
+        raise MindyouError("invalid_prompt", "reminders.long_title", field="title", limit=limits.TITLE_CHARACTERS)
     if not isinstance(value, str) or not one_line(value):
-        raise MindyouError("invalid_prompt", "fields.blank_title", field="title")
+        raise MindyouError("invalid_prompt", "reminders.blank_title", field="title")
     return mask(one_line(clean(value)))
 
 
 def name(value: object, field: str) -> str:
     if not isinstance(value, str) or not 0 < len(value) <= limits.NAME_CHARACTERS or not value.isprintable():
-        raise MindyouError("invalid_argument", "fields.bad_name", field=field, name=field, limit=limits.NAME_CHARACTERS)
+        raise MindyouError(
+            "invalid_argument", "reminders.bad_name", field=field, name=field, limit=limits.NAME_CHARACTERS
+        )
     return value
 
 
@@ -38,7 +40,7 @@ def seconds(value: object, field: str, least: int) -> int | None:
     if value is None:
         return None
     if isinstance(value, bool) or not isinstance(value, int) or not least <= value <= _LONGEST_SECONDS:
-        raise MindyouError("invalid_argument", "fields.bad_seconds", field=field, name=field, least=least)
+        raise MindyouError("invalid_argument", "reminders.bad_seconds", field=field, name=field, least=least)
     return value
 
 
@@ -47,5 +49,5 @@ def channel_names(scope: Scope, names: Sequence[str]) -> tuple[str, ...]:
     known = channels.names(scope.db, scope.owner) if wanted else []
     for channel in wanted:
         if channel not in known:
-            raise MindyouError("invalid_argument", "fields.no_channel", field="channels", name=repr(channel))
+            raise MindyouError("invalid_argument", "reminders.no_channel", field="channels", name=repr(channel))
     return wanted

@@ -31,12 +31,12 @@ def get_open(scope: Scope, reminder_id: int) -> Reminder:
 
 def checked_id(reminder_id: object) -> int:
     if not isinstance(reminder_id, int) or isinstance(reminder_id, bool):
-        raise MindyouError("invalid_argument", "lifecycle.bad_id", field="id", id=repr(reminder_id)[:40])
+        raise MindyouError("invalid_argument", "reminders.bad_id", field="id", id=repr(reminder_id)[:40])
     return reminder_id
 
 
 def not_found(reminder_id: object) -> MindyouError:
-    return MindyouError("schedule_not_found", "lifecycle.not_found", id=repr(reminder_id)[:40])
+    return MindyouError("schedule_not_found", "reminders.not_found", id=repr(reminder_id)[:40])
 
 
 def everything(scope: Scope, *, closed_too: bool = False) -> list[Reminder]:

@@ -21,15 +21,15 @@ class Receipt(NamedTuple):
 def issue(scope: Scope, reminder: Reminder, notes: Sequence[Phrase] = ()) -> Receipt:
     found = [*notes]
     if not scope.is_on:
-        found.append(phrase("receipts.switched_off"))
+        found.append(phrase("reminders.receipt_switched_off"))
     if reminder.schedule is None and not reminder.until_done:
-        found.append(phrase("receipts.undated"))
+        found.append(phrase("reminders.receipt_undated"))
     if reminder.schedule and reminder.next_at:
         found += cautions(reminder.schedule, scope.now)
         if reminder.timed:
             found += _on_reach(scope, reminder)
         if reminder.timed and reminder.repeats and (reminder.bound or _is_frequent(reminder, reminder.next_at)):
-            found.append(phrase("receipts.max_wakes", limit=scope.settings.max_wakes))
+            found.append(phrase("reminders.receipt_max_wakes", limit=scope.settings.max_wakes))
     return Receipt(reminder, (*(note.say(reminder.language) for note in found), *scope.settings.warnings))
 
 
@@ -37,12 +37,12 @@ def _on_reach(scope: Scope, reminder: Reminder) -> list[Phrase]:
     worker = heartbeat.worker_is_running(scope)
     pushed = bool(reminder.channels or channels.defaults(scope.db, [scope.owner]))
     if reminder.channels and not worker:
-        return [phrase("receipts.no_worker")]
+        return [phrase("reminders.receipt_no_worker")]
     if (pushed and worker) or _can_wake(scope, reminder):
         return []
     if worker:
-        return [phrase("receipts.worker_only")]
-    return [phrase("receipts.nothing_running")]
+        return [phrase("reminders.receipt_worker_only")]
+    return [phrase("reminders.receipt_nothing_running")]
 
 
 def _can_wake(scope: Scope, reminder: Reminder) -> bool:

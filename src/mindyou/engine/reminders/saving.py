@@ -26,7 +26,7 @@ def change(scope: Scope, reminder_id: int, transition: Transition, revision: int
         (before,) = load(scope, [lookup.get(scope, reminder_id)])
         after = transition(before)
         if revision not in (None, before.reminder.revision):
-            raise MindyouError("schedule_conflict", "lifecycle.conflict", field="revision", id=reminder_id)
+            raise MindyouError("schedule_conflict", "reminders.conflict", field="revision", id=reminder_id)
         if after != before:
             revised = after.reminder._replace(revision=before.reminder.revision + 1, updated_at=scope.now)
             after = after._replace(reminder=revised)
@@ -105,4 +105,4 @@ def trim_history(scope: Scope, keys: Sequence[tuple[str, int]]) -> None:
 def _require_room(scope: Scope) -> None:
     limit = scope.settings.max_reminders
     if reminders.count_open(scope.db, scope.owner) >= limit:
-        raise MindyouError("limit_exceeded", "fields.too_many_reminders", limit=f"{limit:,}")
+        raise MindyouError("limit_exceeded", "reminders.too_many_reminders", limit=f"{limit:,}")

@@ -50,10 +50,10 @@ def read(scope: Scope, timing: Timing, current: Schedule | None = None) -> Readi
     scope.require_sound_config()
     if len(timing.selectors) > 1:
         raise MindyouError(
-            "invalid_selector", "timing.several", field=timing.selectors[1], names=", ".join(timing.selectors)
+            "invalid_selector", "reminders.several", field=timing.selectors[1], names=", ".join(timing.selectors)
         )
     if timing.weekdays and timing.daily is None:
-        raise MindyouError("invalid_selector", "timing.weekdays_alone", field="weekdays")
+        raise MindyouError("invalid_selector", "reminders.weekdays_alone", field="weekdays")
     zone, on_gap = zone_of(scope, timing, current), on_gap_of(timing, current)
     try:
         if timing.when is not None:
@@ -83,13 +83,13 @@ def zone_of(scope: Scope, timing: Timing, current: Schedule | None = None) -> st
 
 def on_gap_of(timing: Timing, current: Schedule | None = None) -> OnGap:
     if timing.on_gap not in (None, "skip", "shift"):
-        raise MindyouError("invalid_rule", "timing.bad_on_gap", field="on_gap")
+        raise MindyouError("invalid_rule", "reminders.bad_on_gap", field="on_gap")
     source = timing.schedule or current
     return timing.on_gap or (source.on_gap if source else "skip")
 
 
 def unreadable(words: object, field: str) -> MindyouError:
-    return MindyouError("unreadable_time", "timing.unreadable", field=field, words=repr(shorten(str(words), 80)))
+    return MindyouError("unreadable_time", "reminders.unreadable", field=field, words=repr(shorten(str(words), 80)))
 
 
 def _from_words(scope: Scope, words: str, zone: str, on_gap: OnGap) -> Reading:
@@ -101,7 +101,7 @@ def _from_words(scope: Scope, words: str, zone: str, on_gap: OnGap) -> Reading:
     when = parse_time(words, now=now, day_starts=scope.day_starts, on_gap=on_gap)
     if when is None:
         if on_gap == "skip" and parse_time(words, now=now, day_starts=scope.day_starts, on_gap="shift"):
-            raise MindyouError("invalid_rule", "timing.in_gap", words=repr(words), zone=zone)
+            raise MindyouError("invalid_rule", "reminders.in_gap", words=repr(words), zone=zone)
         if (seconds := interval_in(words)) is not None:
             build.every(seconds, scope.now, zone)  # Refuses an interval that is too short.
         raise unreadable(words, "when")
@@ -130,7 +130,7 @@ def _moved(scope: Scope, schedule: Schedule, zone: str) -> Schedule:
     if zone == schedule.zone:
         return schedule
     if schedule.kind == "rrule":
-        raise MindyouError("invalid_selector", "timing.rrule_zone", field="time_zone")
+        raise MindyouError("invalid_selector", "reminders.rrule_zone", field="time_zone")
     if schedule.kind == "at" and schedule.all_day and schedule.start:
         return build.on_day(scope.local(schedule.start, schedule.zone).date(), zone, scope.day_starts)
     return schedule._replace(zone=zone)

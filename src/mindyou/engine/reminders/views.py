@@ -89,7 +89,7 @@ def delivery_view(delivery: Delivery) -> DeliveryView:
 
 def cause_in_words(cause: str, language: Language) -> str:
     """mindyou's own causes are stored as words of the catalogue; a service's answer stands as it came."""
-    return sentences(language, "causes").get(cause, cause)
+    return sentences(language, "deliveries").get(f"cause_{cause}", cause)
 
 
 def as_json(view: ReminderView | DeliveryView) -> dict[str, object]:

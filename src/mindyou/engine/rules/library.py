@@ -66,7 +66,7 @@ def check(text: str, source: str = _UNNAMED) -> ParsedRule:
     """Read a rule without saving it. A broken one raises, with its line and cause."""
     text = _normalised(text)
     if len(text.encode()) > RULE_FILE_BYTES:
-        raise MindyouError("limit_exceeded", "files.too_large", path=source, limit=f"{RULE_FILE_BYTES // 1024} KB")
+        raise MindyouError("limit_exceeded", "store.file_too_large", path=source, limit=f"{RULE_FILE_BYTES // 1024} KB")
     return read_rule(text, source)
 
 
@@ -231,7 +231,7 @@ def _files_in(folder: str) -> list[str]:
     try:
         names = rule_files(Folder("extra", folder)) + sorted(glob.glob("*/SKILL.md", root_dir=folder))
     except OSError as error:
-        raise MindyouError("file_unavailable", "files.unreadable", path=folder, cause=error.strerror) from error
+        raise MindyouError("file_unavailable", "store.file_unreadable", path=folder, cause=error.strerror) from error
     if len(names) > RULES:
         raise MindyouError("limit_exceeded", "rules.too_many", path=folder, limit=RULES)
     # Opening a pipe would wait for ever.

@@ -79,7 +79,9 @@ class _InFolder:
         try:
             os.unlink(rule.path or "")
         except OSError as error:
-            raise MindyouError("file_unavailable", "files.unwritable", path=rule.path, cause=error.strerror) from error
+            raise MindyouError(
+                "file_unavailable", "store.file_unwritable", path=rule.path, cause=error.strerror
+            ) from error
 
     def _free_path(self, name: str) -> str:
         stem = os.path.join(self._folder.path, file_name(name).removesuffix(".md"))

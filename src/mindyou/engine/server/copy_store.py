@@ -30,7 +30,7 @@ class Copied(NamedTuple):
 def copy_store(home: str, url: str) -> Copied:
     """Everything or nothing. The local store is only read: an older one is upgraded in a snapshot."""
     if not os.path.exists(local_path(home)):
-        raise MindyouError("not_found", "postgres.nothing_to_copy", path=local_path(home))
+        raise MindyouError("not_found", "store.postgres_nothing_to_copy", path=local_path(home))
     texts, warnings = _rule_files(home)
     with tempfile.TemporaryDirectory(prefix="mindyou-") as scratch:
         snapshot(local_path(home), local_path(scratch))
@@ -50,5 +50,5 @@ def _rule_files(home: str) -> tuple[dict[str, str], list[Phrase]]:
 def _keep_rules(target: Database, texts: dict[str, str]) -> None:
     for name, text in texts.items():
         if personal_rules.text(target, LOCAL, name) not in (None, text):
-            raise MindyouError("already_exists", "postgres.copy_rule_clash", location=target.location, name=name)
+            raise MindyouError("already_exists", "store.postgres_copy_rule_clash", location=target.location, name=name)
         personal_rules.put(target, LOCAL, name, text)

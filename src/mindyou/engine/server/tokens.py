@@ -37,7 +37,7 @@ def revoke(runtime: Runtime, id_or_secret: str) -> int:
     token = None if is_id else find(runtime, id_or_secret)
     token_id = int(id_or_secret) if is_id else token.id if token else 0
     if not tokens.delete(runtime.db, token_id):
-        raise MindyouError("not_found", "tokens.not_found")
+        raise MindyouError("not_found", "setup.tokens_not_found")
     return token_id
 
 

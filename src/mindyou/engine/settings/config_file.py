@@ -28,7 +28,7 @@ def read(path: str) -> dict[str, Any]:
             key = config_keys.known(written)
             values[key] = config_keys.read_value(key, value)
         except MindyouError as error:
-            found = MindyouError("invalid_config", "config.in_file", path=path, cause=error.phrase)
+            found = MindyouError("invalid_config", "setup.config_in_file", path=path, cause=error.phrase)
             (warnings if error.field == "key" else faults).append(found)
     if "time_zone" not in values:
         try:
@@ -66,13 +66,13 @@ def _text(path: str) -> str:
 def _parse(path: str, text: str) -> dict[str, Any]:
     # Deep brackets exhaust the parser's stack, and long dotted keys its time.
     if re.search(rf"(?:[\[{{]\s*){{{NESTING_DEPTH + 1}}}|^(?:[^.=#\n]*+\.){{{NESTING_DEPTH}}}", text, re.MULTILINE):
-        raise MindyouError("limit_exceeded", "config.too_deep", path=path, limit=NESTING_DEPTH)
+        raise MindyouError("limit_exceeded", "setup.config_too_deep", path=path, limit=NESTING_DEPTH)
     try:
         return tomllib.loads(text)
     except RecursionError as error:
-        raise MindyouError("limit_exceeded", "config.too_deep", path=path, limit=NESTING_DEPTH) from error
+        raise MindyouError("limit_exceeded", "setup.config_too_deep", path=path, limit=NESTING_DEPTH) from error
     except ValueError as error:
-        raise MindyouError("invalid_config", "config.not_toml", path=path, cause=error) from error
+        raise MindyouError("invalid_config", "setup.config_not_toml", path=path, cause=error) from error
 
 
 def _machine_zone() -> object:
@@ -83,11 +83,11 @@ def _machine_zone() -> object:
         try:
             name = (tzlocal.reload_localzone() and tzlocal.get_localzone_name()) or "UTC"
         except (LookupError, ValueError, OSError) as error:
-            raise MindyouError("invalid_config", "config.no_zone", cause=error) from error
+            raise MindyouError("invalid_config", "setup.config_no_zone", cause=error) from error
     try:
         return config_keys.read_value("time_zone", _ZONE_OF_TZ.get(name, name))
     except MindyouError as error:
-        raise MindyouError("invalid_config", "config.no_zone", cause=f"TZ={name}") from error
+        raise MindyouError("invalid_config", "setup.config_no_zone", cause=f"TZ={name}") from error
 
 
 # Common values of TZ that are not Area/Location names.

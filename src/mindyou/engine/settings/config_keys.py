@@ -16,7 +16,7 @@ _LONGEST_TEXT = 2_000
 
 def _text(value: object) -> str:
     if not isinstance(value, str) or len(value) > _LONGEST_TEXT:
-        raise MindyouError("invalid_config", "config.want_text", limit=_LONGEST_TEXT)
+        raise MindyouError("invalid_config", "setup.config_want_text", limit=_LONGEST_TEXT)
     return clean(value).strip()
 
 
@@ -31,7 +31,7 @@ def _zone(value: object) -> str:
 def _choice(*choices: str) -> Reader:
     def read(value: object) -> str:
         if _word(value) not in choices:
-            raise MindyouError("invalid_config", "config.want_choice", choices=", ".join(choices))
+            raise MindyouError("invalid_config", "setup.config_want_choice", choices=", ".join(choices))
         return _word(value)
 
     return read
@@ -49,7 +49,7 @@ def _number(lowest: int, highest: int) -> Reader:
     def read(value: object) -> int:
         digits = _word(value)
         if not (digits.isascii() and digits.isdigit() and len(digits) < 12 and lowest <= int(digits) <= highest):
-            raise MindyouError("invalid_config", "config.want_number", lowest=lowest, highest=highest)
+            raise MindyouError("invalid_config", "setup.config_want_number", lowest=lowest, highest=highest)
         return int(digits)
 
     return read
@@ -68,7 +68,7 @@ def _window(value: object) -> str:
         return ""
     ends = _word(value).replace("–", "-").replace("~", "-").split("-")
     if len(ends) != 2 or _clock(ends[0]) == _clock(ends[1]):
-        raise MindyouError("invalid_config", "config.want_window")
+        raise MindyouError("invalid_config", "setup.config_want_window")
     return "-".join(map(_clock, ends))
 
 
@@ -79,10 +79,10 @@ def _names(value: object) -> list[str]:
 
 def _sections(value: object) -> list[dict[str, str]]:
     if not isinstance(value, list) or not all(isinstance(section, dict) for section in value):
-        raise MindyouError("invalid_config", "config.want_sections")
+        raise MindyouError("invalid_config", "setup.config_want_sections")
     sections = [{_word(key): _text(text) for key, text in section.items()} for section in value]
     if any(section.keys() - {"title"} not in ({"note"}, {"command"}) for section in sections):
-        raise MindyouError("invalid_config", "config.want_sections")
+        raise MindyouError("invalid_config", "setup.config_want_sections")
     return sections
 
 
@@ -116,7 +116,9 @@ def spelled(key: str) -> str:
 def known(key: str) -> str:
     if spelled(key) not in KEYS:
         nearest = difflib.get_close_matches(spelled(key)[:100], KEYS, n=1, cutoff=0)[0]
-        raise MindyouError("invalid_config", "config.unknown_key", field="key", key=repr(key[:100]), nearest=nearest)
+        raise MindyouError(
+            "invalid_config", "setup.config_unknown_key", field="key", key=repr(key[:100]), nearest=nearest
+        )
     return spelled(key)
 
 
@@ -124,4 +126,6 @@ def read_value(key: str, value: object) -> object:
     try:
         return KEYS[key](value)
     except MindyouError as error:
-        raise MindyouError("invalid_config", "config.bad_value", field=key, key=key, cause=error.phrase) from error
+        raise MindyouError(
+            "invalid_config", "setup.config_bad_value", field=key, key=key, cause=error.phrase
+        ) from error

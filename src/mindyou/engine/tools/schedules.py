@@ -40,7 +40,7 @@ def _list(scope: Scope, caller: Caller, _: Arguments) -> list[View]:
 def _update(scope: Scope, caller: Caller, arguments: Arguments) -> View:
     given = selectors.given(arguments)
     if len(given) > 1:
-        raise MindyouError("invalid_selector", "timing.several", names=", ".join(given))
+        raise MindyouError("invalid_selector", "reminders.several", names=", ".join(given))
     given_id = results.checked_id(arguments.get("id"))
     if set(arguments) == {"id"}:
         raise MindyouError("invalid_selector", "tools.empty_update")
@@ -96,7 +96,7 @@ def _title(value: object) -> str:
     title = fields.title(value)
     # dsh counts as JavaScript does, in UTF-16 units.
     if len(title.encode("utf-16-le")) > 2 * TITLE_CHARACTERS:
-        raise MindyouError("invalid_prompt", "fields.long_title", field="title", limit=TITLE_CHARACTERS)
+        raise MindyouError("invalid_prompt", "reminders.long_title", field="title", limit=TITLE_CHARACTERS)
     return title
 
 

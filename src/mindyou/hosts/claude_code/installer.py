@@ -26,9 +26,9 @@ def install(changes: Changes) -> list[Phrase]:
     for key, value in {"type": "stdio", **entries.server_entry(NAME), "alwaysLoad": True}.items():
         changes.put_json(_state_path(), (*_SERVER, key), value)
     changes.add_skill("mindyou-rules", os.path.join(environment.folder(), "skills"))
-    notes = [phrase("claude_code.restart"), *(finding.message for finding in _settings_findings(changes))]
+    notes = [phrase("hosts.claude_code_restart"), *(finding.message for finding in _settings_findings(changes))]
     if changes.json(_settings_path()).get(("statusLine",)) is None:
-        notes.append(phrase("claude_code.status_line", command=entries.command_line("statusline")))
+        notes.append(phrase("hosts.claude_code_status_line", command=entries.command_line("statusline")))
     return notes
 
 
@@ -48,12 +48,16 @@ def findings() -> list[Finding]:
 def _settings_findings(changes: Changes) -> list[Finding]:
     """Report settings that block or delay wakes, or that turn hooks off."""
     found = [
-        Finding(NAME, "warning", phrase("claude_code.refuses" if value == "refuse" else "claude_code.holds", path=path))
+        Finding(
+            NAME,
+            "warning",
+            phrase("hosts.claude_code_refuses" if value == "refuse" else "hosts.claude_code_holds", path=path),
+        )
         for path, value in environment.inbound_settings().items()
         if value != "accept"
     ]
     if changes.json(_settings_path()).get(("disableAllHooks",)):
-        found.append(Finding(NAME, "problem", phrase("claude_code.hooks_disabled", path=_settings_path())))
+        found.append(Finding(NAME, "problem", phrase("hosts.claude_code_hooks_disabled", path=_settings_path())))
     return found
 
 
@@ -66,8 +70,8 @@ def _handlers() -> entries.Handlers:
         "asyncRewake": True,
         "timeout": _WEEK_SECONDS,
         # These replace the host's own wording, which calls the wake an error.
-        "rewakeMessage": say("en", "claude_code.rewake"),
-        "rewakeSummary": say("en", "claude_code.rewake"),
+        "rewakeMessage": say("en", "hosts.claude_code_rewake"),
+        "rewakeSummary": say("en", "hosts.claude_code_rewake"),
     }
     return {event: [hook, waiter] if kind in ("start", "output") else [hook] for event, kind in KINDS.items()}
 

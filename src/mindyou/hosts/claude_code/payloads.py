@@ -82,7 +82,7 @@ def answer(payload: Payload, injection: Injection) -> dict[str, object] | None:
     name = payload["hook_event_name"]
     if injection.stale_wake:
         quietly = {"hookEventName": name, "suppressOriginalPrompt": True}
-        return {"decision": "block", "reason": say("en", "claude_code.stale_wake"), "hookSpecificOutput": quietly}
+        return {"decision": "block", "reason": say("en", "hosts.claude_code_stale_wake"), "hookSpecificOutput": quietly}
     output: dict[str, object] = {"additionalContext": injection.text} if injection.text else {}
     if name == "PreToolUse" and str(payload.get("tool_name")).startswith(_OWN_TOOLS):
         arguments = payload.get("tool_input") or {}

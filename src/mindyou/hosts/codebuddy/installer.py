@@ -22,7 +22,11 @@ def install(changes: Changes) -> list[Phrase]:
     for each in _folders():
         entries.install_hooks(changes, _settings_in(each), NAME, {event: [hook] for event in KINDS})
         changes.add_skill("smart-reminder", os.path.join(each, "skills"))
-    return [phrase("codebuddy.review"), phrase("codebuddy.untested"), *(each.message for each in _path_findings())]
+    return [
+        phrase("hosts.codebuddy_review"),
+        phrase("hosts.codebuddy_untested"),
+        *(each.message for each in _path_findings()),
+    ]
 
 
 def uninstall(changes: Changes) -> None:
@@ -40,7 +44,7 @@ def findings() -> list[Finding]:
 def _path_findings() -> list[Finding]:
     """Warn if mindyou is not on PATH, where the skill's script looks for it."""
     is_found = shutil.which("reminder-engine") or shutil.which("mindyou")
-    return [] if is_found else [Finding(NAME, "warning", phrase("codebuddy.not_on_path"))]
+    return [] if is_found else [Finding(NAME, "warning", phrase("hosts.codebuddy_not_on_path"))]
 
 
 def _folders() -> list[str]:

@@ -55,8 +55,8 @@ def install(changes: Changes) -> list[Phrase]:
     config = _with_defaults(_with_server(before, server), _DEFAULTS)
     changes.write(config_path(), config)
     changes.add_skill("mindyou-rules", os.path.join(folder(), "skills"))
-    notes = [] if UNLOAD_DELAY in _table(before) else [phrase("codex.unloads", key=UNLOAD_DELAY)]
-    return [phrase("codex.trust"), *notes, *(finding.message for finding in _settings_findings(config))]
+    notes = [] if UNLOAD_DELAY in _table(before) else [phrase("hosts.codex_unloads", key=UNLOAD_DELAY)]
+    return [phrase("hosts.codex_trust"), *notes, *(finding.message for finding in _settings_findings(config))]
 
 
 def uninstall(changes: Changes) -> None:
@@ -75,7 +75,7 @@ def findings() -> list[Finding]:
     approvals = _table(config, "hooks", "state")
     trusted = {key.partition("hooks.json:")[2] for key, state in approvals.items() if "trusted_hash" in str(state)}
     if not trusted.issuperset(map(_trust_key, entries.our_hooks(hooks, NAME))):
-        found.append(Finding(NAME, "problem", phrase("codex.untrusted")))
+        found.append(Finding(NAME, "problem", phrase("hosts.codex_untrusted")))
     return found
 
 
@@ -83,9 +83,9 @@ def _settings_findings(config: str) -> list[Finding]:
     """Report settings that prevent wakes or turn hooks off."""
     found = []
     if _table(config).get(UNLOAD_DELAY) != 0:
-        found.append(Finding(NAME, "warning", phrase("codex.never_wakes", key=UNLOAD_DELAY, path=config_path())))
+        found.append(Finding(NAME, "warning", phrase("hosts.codex_never_wakes", key=UNLOAD_DELAY, path=config_path())))
     if not _table(config, "features").get("hooks", True):
-        found.append(Finding(NAME, "problem", phrase("codex.hooks_disabled", path=config_path())))
+        found.append(Finding(NAME, "problem", phrase("hosts.codex_hooks_disabled", path=config_path())))
     return found
 
 

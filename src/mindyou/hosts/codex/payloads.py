@@ -50,7 +50,7 @@ def read(payload: Payload) -> tuple[str, Event, Host] | None:
 def answer(payload: Payload, injection: Injection) -> dict[str, object] | None:
     name = payload["hook_event_name"]
     if injection.stale_wake:
-        return {"decision": "block", "reason": say("en", "claude_code.stale_wake")}
+        return {"decision": "block", "reason": say("en", "hosts.claude_code_stale_wake")}
     if not injection.text:
         return None
     if name == "Stop":

@@ -46,9 +46,9 @@ def wake(conversation_id: str, text: str) -> None:
         ran = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, timeout=_PATIENCE_SECONDS)
     except subprocess.TimeoutExpired:
         # Its message would quote the reminder.
-        raise MindyouError("push_failed", "codex.queue_silent", seconds=_PATIENCE_SECONDS) from None
+        raise MindyouError("push_failed", "hosts.codex_queue_silent", seconds=_PATIENCE_SECONDS) from None
     if ran.returncode:
-        raise MindyouError("push_failed", "codex.queue_failed", cause=ran.stderr.decode(errors="replace").strip())
+        raise MindyouError("push_failed", "hosts.codex_queue_failed", cause=ran.stderr.decode(errors="replace").strip())
 
 
 def _is_open(scope: Scope, conversation: Conversation) -> bool:

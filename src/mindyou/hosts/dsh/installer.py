@@ -21,7 +21,7 @@ def install(changes: Changes) -> list[Phrase]:
     changes.add_file(_plugin_path(), _plugin())
     if not _is_listed(changes):
         changes.write(_patch_path(), yaml_list.added(_patch_path(), changes.read(_patch_path()), (), _ENTRY))
-    return [phrase("dsh.restart")]
+    return [phrase("hosts.dsh_restart")]
 
 
 def uninstall(changes: Changes) -> None:

@@ -28,7 +28,7 @@ def install(changes: Changes) -> list[Phrase]:
     for key, value in entries.server_entry(NAME).items():
         changes.put_json(_settings_path(), (*_SERVER, key), value)
     changes.add_skill("mindyou-rules", os.path.join(folder(), "skills"))
-    return [phrase("gemini.restart"), *(finding.message for finding in _settings_findings(changes))]
+    return [phrase("hosts.gemini_restart"), *(finding.message for finding in _settings_findings(changes))]
 
 
 def uninstall(changes: Changes) -> None:
@@ -46,7 +46,7 @@ def findings() -> list[Finding]:
 def _settings_findings(changes: Changes) -> list[Finding]:
     switches = changes.json(_settings_path()).get(("hooksConfig",), dict) or {}
     is_off = switches.get("enabled") is False or "mindyou" in (switches.get("disabled") or ())
-    return [Finding(NAME, "problem", phrase("gemini.hooks_disabled", path=_settings_path()))] if is_off else []
+    return [Finding(NAME, "problem", phrase("hosts.gemini_hooks_disabled", path=_settings_path()))] if is_off else []
 
 
 def _settings_path() -> str:

@@ -24,7 +24,11 @@ def install(changes: Changes) -> list[Phrase]:
     changes.add_skill("mindyou-rules", os.path.join(folder(), "skills"))
     if not _is_listed(changes, _ENABLED):
         changes.write(_config_path(), yaml_list.added(_config_path(), changes.read(_config_path()), _ENABLED, _PLUGIN))
-    return [phrase("hermes.restart"), phrase("hermes.gateway"), *(each.message for each in _config_findings(changes))]
+    return [
+        phrase("hosts.hermes_restart"),
+        phrase("hosts.hermes_gateway"),
+        *(each.message for each in _config_findings(changes)),
+    ]
 
 
 def uninstall(changes: Changes) -> None:
@@ -44,7 +48,7 @@ def findings() -> list[Finding]:
 
 def _config_findings(changes: Changes) -> list[Finding]:
     is_off = _is_listed(changes, ("plugins", "disabled"))
-    return [Finding(NAME, "problem", phrase("hermes.disabled", path=_config_path()))] if is_off else []
+    return [Finding(NAME, "problem", phrase("hosts.hermes_disabled", path=_config_path()))] if is_off else []
 
 
 def _is_listed(changes: Changes, keys: yaml_list.Keys) -> bool:
@@ -56,7 +60,7 @@ def _files() -> dict[str, str]:
     plugin, script = (Path(__file__).with_name(name).read_text("utf-8") for name in ("plugin.py", "cron_script.py"))
     texts = {
         ("plugins", _PLUGIN, "__init__.py"): plugin,
-        ("plugins", _PLUGIN, "plugin.yaml"): f"name: {_PLUGIN}\ndescription: {say('en', 'hermes.description')}\n",
+        ("plugins", _PLUGIN, "plugin.yaml"): f"name: {_PLUGIN}\ndescription: {say('en', 'hosts.hermes_description')}\n",
         ("scripts", "mindyou-due.py"): script,
         ("scripts", "mindyou-digest.py"): script.replace('REQUEST = "due"', 'REQUEST = "digest"'),
     }

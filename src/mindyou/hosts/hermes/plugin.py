@@ -165,7 +165,7 @@ class Bridge:
         return facts | {"agent_id": session_id} if platform == "subagent" else facts
 
     def _opened(self, session_id: str, facts: dict[str, Any]) -> Conversation:
-        """Return the conversation with its facts updated. The first time, report its start, unless it is a sub-agent's."""
+        """Return the conversation with its facts updated. Reports the start of a new one, except a sub-agent's."""
         with self._lock:
             conversation = self._open.get(session_id)
             if conversation is None:

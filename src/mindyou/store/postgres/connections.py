@@ -125,7 +125,7 @@ class Address:
         place = {name: str((parts or {}).get(name, "")) for name in ("user", "host", "port", "dbname")}
         # A bare @ or / in the password spills the rest of it into these, and libpq's own complaints quote the URL.
         if parts is None or "@" in place["host"] + place["port"] + place["dbname"]:
-            raise MindyouError("invalid_config", "postgres.bad_url", field="database_url")
+            raise MindyouError("invalid_config", "store.postgres_bad_url", field="database_url")
         self._password = str(parts.get("password", ""))
         self._conninfo = make_conninfo("", **{**_DEFAULTS, **parts, "client_encoding": "UTF8"})  # type: ignore[arg-type]
         user, port = place["user"] and f"{place['user']}@", place["port"] and f":{place['port']}"
@@ -143,26 +143,26 @@ class Address:
             if connection:
                 connection.close()
             cause = self._cause(error)
-            raise StoreUnreachableError("postgres.unreachable", location=self.location, cause=cause) from None
+            raise StoreUnreachableError("store.postgres_unreachable", location=self.location, cause=cause) from None
         return connection
 
     def translate(self, error: psycopg.Error) -> MindyouError:
         """Our error for one that the driver raised on an open connection."""
         location, cause = self.location, self._cause(error)
         if isinstance(error, errors.LockNotAvailable):
-            return StoreBusyError("postgres.locked", location=location)
+            return StoreBusyError("store.postgres_locked", location=location)
         if isinstance(error, errors.DiskFull):
-            return StoreUnwritableError("postgres.full", location=location, cause=cause)
+            return StoreUnwritableError("store.postgres_full", location=location, cause=cause)
         if isinstance(error, errors.ReadOnlySqlTransaction):
-            return StoreUnwritableError("postgres.read_only", location=location, cause=cause)
+            return StoreUnwritableError("store.postgres_read_only", location=location, cause=cause)
         if isinstance(error, (errors.UndefinedTable, errors.UndefinedColumn, errors.DataCorrupted)):
-            return MindyouError("store_damaged", "postgres.damaged", location=location, cause=cause)
+            return MindyouError("store_damaged", "store.postgres_damaged", location=location, cause=cause)
         if isinstance(error, psycopg.DataError):
-            return MindyouError("invalid_argument", "postgres.bad_value", cause=cause)
+            return MindyouError("invalid_argument", "store.postgres_bad_value", cause=cause)
         # Class 08 is a connection failure, 57P a shutdown, and an error with no class never reached the server.
         if isinstance(error, psycopg.OperationalError) and (error.sqlstate or "08").startswith(("08", "57P")):
-            return StoreUnreachableError("postgres.lost", location=location, cause=cause)
-        return StoreUnavailableError("postgres.refused", location=location, cause=cause)
+            return StoreUnreachableError("store.postgres_lost", location=location, cause=cause)
+        return StoreUnavailableError("store.postgres_refused", location=location, cause=cause)
 
     def _cause(self, error: Exception) -> str:
         """The error's first line, without the password. Later lines quote rows, which hold people's text."""
@@ -221,14 +221,14 @@ class Pool:
                 try:
                     return self._pool.getconn(min(left, _POOL_POLL_SECONDS))
                 except PoolClosed:
-                    raise StoreUnavailableError("postgres.closed", location=self._location) from None
+                    raise StoreUnavailableError("store.postgres_closed", location=self._location) from None
                 except PoolTimeout:
                     failure = self._attempts.last_failure
                 if failure and failure is not earlier_failure:
                     raise copy.copy(failure)
         if self._pool.get_stats()["pool_size"] == MOST_CONNECTIONS and not self._attempts.under_way:
-            raise StoreBusyError("postgres.locked", location=self._location)
-        raise StoreUnreachableError("postgres.silent", location=self._location)
+            raise StoreBusyError("store.postgres_locked", location=self._location)
+        raise StoreUnreachableError("store.postgres_silent", location=self._location)
 
 
 class _Attempts:

@@ -182,7 +182,7 @@ class PostgreSQL:
     def _finish(self, connection: Connection, savepoint: str | None) -> None:
         if connection.pgconn.transaction_status == TransactionStatus.INERROR:
             # The caller went on after a failure, and PostgreSQL would answer COMMIT by quietly rolling back.
-            raise StoreUnavailableError("postgres.undone", location=self.location)
+            raise StoreUnavailableError("store.postgres_undone", location=self.location)
         commit = f"NOTIFY {CHANNEL}; COMMIT" if self._open.announces else "COMMIT"
         connection.execute(f"RELEASE {savepoint}" if savepoint else commit, prepare=False)
 

@@ -32,7 +32,7 @@ def _version(db: Database) -> int:
         return 0
     found = db.rows("SELECT version FROM mindyou_schema")
     if len(found) != 1:
-        raise MindyouError("store_damaged", "postgres.damaged", location=db.location, cause="mindyou_schema")
+        raise MindyouError("store_damaged", "store.postgres_damaged", location=db.location, cause="mindyou_schema")
     migrations.require_known(found[0][0], db.location)
     return int(found[0][0])
 
@@ -40,10 +40,10 @@ def _version(db: Database) -> int:
 def _begin(db: Database) -> None:
     ((encoding,),) = db.rows("SHOW server_encoding")
     if encoding != "UTF8":
-        raise MindyouError("invalid_config", "postgres.not_utf8", location=db.location, encoding=encoding)
+        raise MindyouError("invalid_config", "store.postgres_not_utf8", location=db.location, encoding=encoding)
     ours = re.findall(r"CREATE TABLE (\w+)", "".join(migrations.statements(0, _SERIAL)))
     if taken := sorted(name for (name,) in db.rows(_VISIBLE_TABLES) if name in ours):
-        raise MindyouError("invalid_config", "postgres.foreign", location=db.location, tables=", ".join(taken))
+        raise MindyouError("invalid_config", "store.postgres_foreign", location=db.location, tables=", ".join(taken))
     db.run("CREATE TABLE mindyou_schema (version BIGINT PRIMARY KEY)")
     db.run("INSERT INTO mindyou_schema VALUES (0)")
 

@@ -160,7 +160,7 @@ def _setting(scope: Scope, key: str, written: object) -> Change | Remark:
     """Take a setting, unless the owner has chosen a value here."""
     key = config_keys.known(key)
     if key not in config_keys.OWNERS_KEYS:
-        raise MindyouError("not_allowed", "config.operators_key", field=key, key=key)
+        raise MindyouError("not_allowed", "setup.config_operators_key", field=key, key=key)
     value, present = config_keys.read_value(key, written), getattr(scope.settings, key)
     if key in _chosen_settings(scope):
         kept = phrase("transfer.setting_kept", present=shown(present), value=shown(value))

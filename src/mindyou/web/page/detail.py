@@ -78,7 +78,7 @@ def preview(scope: SignedIn, reminder_id: int, body: Draft) -> Answer:
 def save(scope: SignedIn, reminder_id: int, body: Draft) -> Answer:
     changes = reminder_form.edit_of(scope, body.original, body.draft)
     if changes == Edit():
-        return Answer(scope.say("page_editor.unchanged"))
+        return Answer(scope.say("page.editor_unchanged"))
     reminder, warnings = editing.edit(scope, reminder_id, changes, body.revision)
     return Answer(Wording(scope).receipt("page.did_save", reminder), warnings, revision=reminder.revision)
 

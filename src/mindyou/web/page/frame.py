@@ -49,5 +49,5 @@ def zones(scope: SignedIn) -> JSONResponse:
 
 def _places(language: Language) -> dict[str, str]:
     """Return the names of large cities, by time zone."""
-    pairs = (entry.partition("=") for entry in say(language, "page_editor.zone_places").split("|"))
+    pairs = (entry.partition("=") for entry in say(language, "page.editor_zone_places").split("|"))
     return {zone: places for zone, _, places in pairs}

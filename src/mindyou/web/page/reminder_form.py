@@ -154,7 +154,7 @@ def _timing_from_fields(scope: Scope, form: ScheduleForm) -> Timing:
         case "daily":
             return Timing(daily=_plain(form.clock))
         case "weekly" if not form.weekdays:
-            raise MindyouError("invalid_rule", "page_editor.no_weekday", field="weekdays")
+            raise MindyouError("invalid_rule", "page.editor_no_weekday", field="weekdays")
         case "weekly":
             return Timing(daily=_plain(form.clock), weekdays=form.weekdays)
         case "cron":
@@ -162,7 +162,7 @@ def _timing_from_fields(scope: Scope, form: ScheduleForm) -> Timing:
         case "rrule":
             return Timing(rrule=form.rrule)
     if not form.words.strip():
-        raise MindyouError("unreadable_time", "page_editor.no_words", field="words")
+        raise MindyouError("unreadable_time", "page.editor_no_words", field="words")
     return Timing(when=form.words)
 
 
@@ -173,5 +173,5 @@ def _plain(text: str) -> str:
 
 def _count(form: ScheduleForm) -> int:
     if not re.fullmatch("[0-9]{1,12}", _plain(form.count)):
-        raise MindyouError("invalid_rule", "page_editor.bad_count", field="count")
+        raise MindyouError("invalid_rule", "page.editor_bad_count", field="count")
     return int(_plain(form.count))

@@ -77,7 +77,7 @@ def try_event(scope: SignedIn, form: EventForm) -> Answer:
 def editor(scope: SignedIn, name: str = "") -> HTMLResponse:
     """Show the editor for a rule, or for a new one if `name` is empty."""
     if not name:
-        return screen(scope, "rule.html", rule=None, text=scope.say("page_rules.example"))
+        return screen(scope, "rule.html", rule=None, text=scope.say("page.rules_example"))
     rule = library.get(scope, name)
     text = library.text_of(scope, rule)
     return screen(scope, "rule.html", rule=rule, text=text, is_own=may_change(scope, rule.origin))
@@ -118,7 +118,7 @@ def accept(scope: SignedIn, draft_id: int, place: Annotated[Place, Body()], advi
 @router.post("/rules/drafts/{draft_id}/cancel")
 def discard(scope: SignedIn, draft_id: int) -> Answer:
     drafts.cancel(scope, draft_id)
-    return Answer(scope.say("page_rules.discarded"))
+    return Answer(scope.say("page.rules_discarded"))
 
 
 def _saved(scope: Scope, saved: ParsedRule, go: str | None = None) -> Answer:

@@ -47,7 +47,7 @@ def settings(scope: SignedIn) -> HTMLResponse:
 def set_own(scope: SignedIn, key: Annotated[str, Body()], value: Annotated[str, Body()]) -> Answer:
     configuring.set_own(scope, key, value)
     # A new scope, since it may be the language that has changed.
-    return Answer(scope.runtime.scope(scope.owner).say("page_settings.saved"))
+    return Answer(scope.runtime.scope(scope.owner).say("page.settings_saved"))
 
 
 @router.post("/settings/switch")
@@ -59,7 +59,7 @@ def switch(scope: SignedIn, on: Annotated[bool, Body(embed=True)]) -> Answer:
 @router.post("/settings/digest/enable")
 def enable_digest(scope: SignedIn, form: DigestForm) -> Answer:
     digest = scheduling.enable(scope, form.cron, form.channel or None)
-    return Answer(scope.say("page_settings.digest_set", schedule=digest.schedule), digest.warnings)
+    return Answer(scope.say("page.settings_digest_set", schedule=digest.schedule), digest.warnings)
 
 
 @router.post("/settings/digest/disable")
@@ -83,7 +83,7 @@ def add_channel(scope: SignedIn, form: ChannelForm) -> Answer:
 @router.post("/settings/channels/test")
 def test_channel(scope: SignedIn, name: Name) -> Answer:
     queued = channels.test(scope, name).status == "queued"
-    return Answer(scope.say("page_settings.test_queued" if queued else "page_settings.test_accepted", name=name))
+    return Answer(scope.say("page.settings_test_queued" if queued else "page.settings_test_accepted", name=name))
 
 
 @router.post("/settings/channels/remove")

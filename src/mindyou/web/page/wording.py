@@ -128,7 +128,7 @@ class Wording:
 
     def topic(self, finding: Finding) -> str:
         """Return the heading for a `doctor` finding. A host has no translation, so its own name is used."""
-        return sentences(self._language, "page_settings").get(f"topic_{finding.topic}", finding.topic)
+        return sentences(self._language, "page").get(f"settings_topic_{finding.topic}", finding.topic)
 
     def short_id(self, conversation: str) -> str:
         return conversation if len(conversation) <= _LONGEST_WHOLE_ID else conversation[:_SHORT_ID]

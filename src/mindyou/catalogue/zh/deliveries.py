@@ -1,4 +1,5 @@
 SENTENCES = {
+    # Pushes.
     "untitled": "提醒",
     "due": "#{id}，{when}。",
     "nag": "#{id}，到 {when} 仍未完成。",
@@ -21,4 +22,19 @@ SENTENCES = {
     "stuck": "{name}：有 {count} 条推送从 {at} 起一直在等待：{cause}",
     "in_line": "正按服务允许的速度依次发送",
     "no_worker": "worker 没有运行；请启动 `mindyou worker`，或运行 `mindyou service install`",
+    # States and causes. The store keeps a cause's name, without `cause_`, so never rename one.
+    "cause_closed": "送达前已关闭",
+    "cause_expired": "送达前已过期",
+    "cause_no_reply": "宿主不提供回复内容，无法确认",
+    "cause_not_mentioned": "回复里没有提到它",
+    "cause_rescheduled": "已改到其他时间",
+    "cause_snoozed": "已推迟",
+    "state_confirmed": "已送达",
+    "state_failed": "失败",
+    "state_missed": "已错过",
+    "state_sent": "已发出",
+    "state_unknown": "未确认",
+    "state_waiting": "等待中",
+    "cause_superseded": "已被后来的一次取代",
+    "cause_wake_failed": "宿主没有接受唤醒",
 }

@@ -1,4 +1,5 @@
 SENTENCES = {
+    # Pushes.
     "untitled": "Reminder",
     "due": "#{id}, {when}.",
     "nag": "#{id}, still not done at {when}.",
@@ -21,4 +22,19 @@ SENTENCES = {
     "stuck": "{name}: {count} waiting, since {at}: {cause}",
     "in_line": "they are sent in turn, as fast as the service allows",
     "no_worker": "no worker is running; start `mindyou worker`, or run `mindyou service install`",
+    # States and causes. The store keeps a cause's name, without `cause_`, so never rename one.
+    "cause_closed": "closed before it arrived",
+    "cause_expired": "expired before it could be delivered",
+    "cause_no_reply": "the host does not show the reply",
+    "cause_not_mentioned": "the reply did not mention it",
+    "cause_rescheduled": "moved to another time",
+    "cause_snoozed": "snoozed",
+    "state_confirmed": "confirmed",
+    "state_failed": "failed",
+    "state_missed": "missed",
+    "state_sent": "sent",
+    "state_unknown": "unknown",
+    "state_waiting": "waiting",
+    "cause_superseded": "replaced by a later one",
+    "cause_wake_failed": "the host did not take the wake",
 }

@@ -1,0 +1,53 @@
+SENTENCES = {
+    # Refusals of a reminder's fields.
+    "bad_name": "{name} must be 1 to {limit} printable characters",
+    "bad_owner": "an owner must be 1 to {limit} printable characters, and not *",
+    "bad_seconds": "{name} must be a whole number of seconds, from {least} up to 100 years",
+    "blank_text": "a reminder needs some text",
+    "blank_title": "the title cannot be blank",
+    "long_text": "the text is longer than the limit of {limit} characters",
+    "long_title": "the title is longer than the limit of {limit} characters",
+    "naive_clock": "the clock must return an aware datetime, such as datetime.now(UTC)",
+    "no_channel": "there is no channel named {name}; `mindyou channel list` shows those there are",
+    "not_text": "{name} must be a string, not {kind}",
+    "too_many_reminders": "the limit of {limit} open reminders is reached; close or delete some first",
+    # Refusals of its timing.
+    "bad_on_gap": "on_gap must be skip or shift",
+    "bound_needs_time": "a reminder bound to a conversation needs a time, and none was found in the text",
+    "in_gap": "{words} does not exist in {zone}, because the clocks go forward then; choose another "
+    "time, or set on_gap to shift",
+    "rrule_zone": "to move this schedule to another zone, give its time or rule again with the zone",
+    "several": "give one way of saying when, not several ({names})",
+    "unreadable": "cannot read {words} as a time; try words such as 'tomorrow 9am', 'in 30 minutes' or "
+    "'every Monday at 9'",
+    "weekdays_alone": "weekdays needs a daily time to go with it",
+    # Refusals of an action.
+    "already_closed": "reminder {id} is already closed; `mindyou reopen {id}` opens it again",
+    "bad_id": "a reminder's id is a whole number, not {id}",
+    "conflict": "reminder {id} was changed by someone else meanwhile; look at it again, then repeat the edit",
+    "empty_edit": "the edit changes nothing; give a new text, title, time or option",
+    "not_found": "there is no reminder {id}; `mindyou list` shows the open ones",
+    "paused": "reminder {id} is paused; resume it first",
+    "snooze_past": "a snooze must end in the future; give a later time",
+    "snooze_repeats": "a snooze takes one time, not a repeating one; use edit to change the schedule",
+    "snooze_unreadable": "cannot read {words} as a time; try '10 minutes', '3pm' or 'tomorrow'",
+    "switched_off": "mindyou is switched off; `mindyou on` switches it on",
+    "snooze_type": "a snooze takes words, a timedelta or a datetime, not {kind}",
+    # Receipts.
+    "receipt_kept_undated": "It is kept with no time: {cause}.",
+    "receipt_masked": "What looked like a secret in the text was masked.",
+    "receipt_max_wakes": (
+        "Each wake costs a model call, so after {limit} with nothing typed it is held until your next prompt."
+    ),
+    "receipt_no_worker": "No worker is running, so its push may be late. Start `mindyou worker`, or run `mindyou"
+    " service install`.",
+    "receipt_nothing_running": "Nothing is running that could deliver it on time: it can only appear at your next "
+    "prompt. Keep an agent open, or run `mindyou worker` with a channel.",
+    "receipt_switched_off": "mindyou is switched off: nothing fires until `mindyou on`.",
+    "receipt_time_unread": '"{words}" could not be read as a time.',
+    "receipt_undated": "It has no time, so it comes up in a later conversation, an hour or more from now.",
+    "receipt_worker_only": "No open agent can be woken and no channel is set: the worker will show it, and it "
+    "comes up at your next prompt.",
+    "receipt_snooze_ended": "It was snoozed, and the new time ends that snooze.",
+    "receipt_still_snoozed": "Its schedule is the same, so it stays snoozed. `mindyou reopen {id}` ends the snooze.",
+}
