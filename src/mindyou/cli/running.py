@@ -16,7 +16,7 @@ from mindyou.cli.session import Session
 from mindyou.engine.faults import log
 from mindyou.engine.reminders import fields
 from mindyou.engine.runtime import Runtime
-from mindyou.engine.server import availability
+from mindyou.engine.server import health
 from mindyou.engine.worker.loop import Worker
 from mindyou.hosts import record, registry
 from mindyou.model.errors import MindyouError, StoreUnreachableError
@@ -63,7 +63,7 @@ def worker(session: Session, once: bool) -> None:
             running.stop()
         printer.print_new()
         return
-    stop_if_outdated = availability.stop_on_newer_format(runtime, lambda _: signals.append(signal.SIGTERM))
+    stop_if_outdated = health.stop_on_newer_format(runtime, lambda _: signals.append(signal.SIGTERM))
     with stop_if_outdated, contextlib.nullcontext() if is_server else printer:
         running.start()
         while not signals:
@@ -132,7 +132,7 @@ def serve(session: Session, bind: str, port: int, public_urls: tuple[str, ...]) 
             running.enter_context(printer)
 
         http = server.Server(site, start)
-        with availability.stop_on_newer_format(runtime, lambda _: http.handle_exit(signal.SIGTERM, None)):
+        with health.stop_on_newer_format(runtime, lambda _: http.handle_exit(signal.SIGTERM, None)):
             http.run([listener])
 
 
@@ -177,7 +177,7 @@ def _open_even_if_down(session: Session) -> Settings:
     try:
         settings = session.runtime.scope().settings
     except StoreUnreachableError as error:
-        settings = availability.settings_without_store(session.runtime)
+        settings = health.settings_without_store(session.runtime)
         cause = error.explain(settings.language)
         click.echo(say(settings.language, "setup.worker_serving_without_store", cause=cause), err=True)
     session.language = settings.language

@@ -1,4 +1,4 @@
-"""How other processes know that a worker is running."""
+"""How other processes know that a worker is running, and where the page is being served."""
 
 from datetime import timedelta
 
@@ -8,11 +8,12 @@ from mindyou.store.database import Database, milliseconds
 
 BEAT_SECONDS = 10
 _LASTS = timedelta(seconds=2.5 * BEAT_SECONDS)
-_NAME = "worker_until"
+_WORKER = "worker_until"
+_PAGE = "page"
 
 
 def beat(runtime: Runtime) -> None:
-    state.write(runtime.db, state.EVERYONE, _NAME, milliseconds(runtime.now() + _LASTS))
+    state.write(runtime.db, state.EVERYONE, _WORKER, milliseconds(runtime.now() + _LASTS))
 
 
 def keep(runtime: Runtime) -> None:
@@ -23,12 +24,27 @@ def keep(runtime: Runtime) -> None:
 
 
 def stop(runtime: Runtime) -> None:
-    state.erase(runtime.db, state.EVERYONE, _NAME)
+    state.erase(runtime.db, state.EVERYONE, _WORKER)
 
 
 def worker_is_running(scope: Scope) -> bool:
     return _until(scope.db) > milliseconds(scope.now)
 
 
+def page_url(scope: Scope) -> str | None:
+    """The running page's address, with no secret in it and no slash at its end."""
+    page = state.read(scope.db, state.EVERYONE, _PAGE)
+    return str(page["url"]) if page and page["until"] > milliseconds(scope.now) else None
+
+
+def announce_page(runtime: Runtime, url: str) -> None:
+    state.write(runtime.db, state.EVERYONE, _PAGE, {"url": url, "until": milliseconds(runtime.now() + _LASTS)})
+
+
+def withdraw_page(runtime: Runtime, url: str) -> None:
+    if page_url(runtime.scope()) == url:
+        state.erase(runtime.db, state.EVERYONE, _PAGE)
+
+
 def _until(db: Database) -> int:
-    return int(state.read(db, state.EVERYONE, _NAME) or 0)
+    return int(state.read(db, state.EVERYONE, _WORKER) or 0)

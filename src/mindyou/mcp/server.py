@@ -11,7 +11,7 @@ from mcp.server.lowlevel import Server
 
 from mindyou.engine import faults
 from mindyou.engine.runtime import Scope
-from mindyou.engine.server import availability
+from mindyou.engine.server import health
 from mindyou.engine.tools import hookless, toolbox
 from mindyou.engine.tools.tool import Caller
 from mindyou.hosts import stamps
@@ -53,7 +53,7 @@ def _listing(scope: Scope) -> types.ListToolsResult:
         language = scope.settings.language
     except StoreUnavailableError:
         # A host lists the tools once, so a failure here would leave it with none for the whole conversation.
-        language = availability.settings_without_store(scope.runtime).language
+        language = health.settings_without_store(scope.runtime).language
     listed = []
     for tool in toolbox.TOOLS:
         told = toolbox.definition(tool, language)

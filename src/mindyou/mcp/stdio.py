@@ -16,7 +16,7 @@ from mindyou.catalogue import Language
 from mindyou.engine import faults
 from mindyou.engine.conversations import waking
 from mindyou.engine.runtime import Runtime, Scope
-from mindyou.engine.server import availability
+from mindyou.engine.server import health
 from mindyou.engine.tools import hookless
 from mindyou.engine.tools.tool import Caller
 from mindyou.engine.worker.loop import Worker
@@ -64,7 +64,7 @@ def serve(runtime: Runtime, host: adapter.Server | None, conversation_id: str | 
             print(f"mindyou: {error.explain(language)}", file=sys.stderr, flush=True)
             _exit(running.close, 1)
 
-        with availability.stop_on_newer_format(runtime, exit_with):
+        with health.stop_on_newer_format(runtime, exit_with):
             anyio.run(_speak, server.build(identify))
 
 

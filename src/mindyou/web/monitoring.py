@@ -10,8 +10,7 @@ from prometheus_client.registry import Collector
 from starlette.responses import Response
 
 from mindyou.engine import heartbeat
-from mindyou.engine.server import metrics
-from mindyou.engine.server.metrics import Metrics
+from mindyou.engine.server.health import Metrics, measure
 from mindyou.web.access import TokenHolder
 from mindyou.web.site import site_of
 
@@ -32,7 +31,7 @@ def readiness(request: Request) -> dict[str, object]:
 
 @router.get("/metrics")
 def prometheus_metrics(scope: TokenHolder) -> Response:
-    return Response(generate_latest(_Gauges(metrics.measure(scope))), media_type="text/plain; version=0.0.4")
+    return Response(generate_latest(_Gauges(measure(scope))), media_type="text/plain; version=0.0.4")
 
 
 class _Gauges(Collector):

@@ -18,8 +18,8 @@ from fastapi.security import HTTPBearer
 from starlette.routing import Route
 from starlette.staticfiles import StaticFiles
 
+from mindyou.engine import heartbeat
 from mindyou.engine.runtime import Runtime
-from mindyou.engine.server import page_address
 from mindyou.model.errors import MindyouError
 from mindyou.web import access, monitoring, page, refusals
 from mindyou.web.api import deliveries, events, pushes, reminders, rules, settings
@@ -109,15 +109,15 @@ class Server(uvicorn.Server):
 
     def _keep_announcing(self) -> None:
         """Refresh the page's URL in the store until the server stops, and then remove it."""
-        while not self._site.stopping.wait(page_address.BEAT_SECONDS):
+        while not self._site.stopping.wait(heartbeat.BEAT_SECONDS):
             self._announce()
         with contextlib.suppress(MindyouError):
-            page_address.withdraw(self._site.runtime, self._site.page_url)
+            heartbeat.withdraw_page(self._site.runtime, self._site.page_url)
 
     def _announce(self) -> None:
         # Ignore a store failure: nobody can read the URL then, and the next refresh tries again.
         with contextlib.suppress(MindyouError):
-            page_address.announce(self._site.runtime, self._site.page_url)
+            heartbeat.announce_page(self._site.runtime, self._site.page_url)
 
 
 def _build_app(site: Site) -> FastAPI:

@@ -1,7 +1,7 @@
 import json
 
 from mindyou import Engine
-from mindyou.engine.server import page_address
+from mindyou.engine import heartbeat
 from mindyou.engine.tools import toolbox
 from mindyou.engine.tools.tool import Caller
 from mindyou.model.event import Host
@@ -56,7 +56,7 @@ def test_receipt_gives_local_time_warnings_and_the_running_pages_link(call, engi
     assert "next prompt" in view["warnings"][0]
     assert "url" not in view
     assert engine.get(1).author == "agent"
-    page_address.announce(runtime, "http://127.0.0.1:8123")
+    heartbeat.announce_page(runtime, "http://127.0.0.1:8123")
     assert call("schedule_create", **WORDS, after_seconds=5)["url"] == "http://127.0.0.1:8123/reminders/2"
 
 

@@ -4,8 +4,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 from prometheus_client.parser import text_string_to_metric_families
 
+from mindyou.engine import heartbeat
 from mindyou.engine.runtime import Runtime
-from mindyou.engine.server import page_address
 from tests.support.commands import mindyou
 from tests.support.firing import fire_all_due
 from tests.support.server import refusal, serving, serving_here, streamed
@@ -55,11 +55,11 @@ def test_without_its_store_a_server_is_alive_but_not_ready_and_then_recovers(clu
 
 def test_the_pages_address_is_known_only_while_it_runs(runtime, clock):
     with serving_here(runtime) as server:
-        assert page_address.page_url(runtime.scope("ann")) == server.url
-    assert page_address.page_url(runtime.scope()) is None
-    page_address.announce(runtime, server.url)
+        assert heartbeat.page_url(runtime.scope("ann")) == server.url
+    assert heartbeat.page_url(runtime.scope()) is None
+    heartbeat.announce_page(runtime, server.url)
     clock.advance(seconds=30)
-    assert page_address.page_url(runtime.scope()) is None
+    assert heartbeat.page_url(runtime.scope()) is None
 
 
 def test_serve_signs_in_fires_prints_and_stops_cleanly_with_requests_held_open():

@@ -2,8 +2,8 @@
 
 from datetime import datetime
 
+from mindyou.engine.heartbeat import page_url
 from mindyou.engine.runtime import Scope
-from mindyou.engine.server.page_address import page_url
 from mindyou.model.errors import MindyouError
 from mindyou.model.limits import NAME_CHARACTERS
 from mindyou.model.reminder import Reminder

@@ -1,6 +1,6 @@
 """dsh's four schedule tools. The order of their checks decides which code a doubly wrong call gets, and is dsh's."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
 from mindyou.engine.reminders import actions, creating, editing, fields, lookup
@@ -8,22 +8,32 @@ from mindyou.engine.reminders.creating import NewReminder
 from mindyou.engine.reminders.editing import Edit
 from mindyou.engine.reminders.timing import Timing
 from mindyou.engine.runtime import Scope
-from mindyou.engine.tools import results, selectors
+from mindyou.engine.tools import results
 from mindyou.engine.tools.results import View
-from mindyou.engine.tools.tool import Arguments, Caller, Tool
+from mindyou.engine.tools.tool import Arguments, Caller, Schema, Tool
 from mindyou.model.errors import MindyouError
 from mindyou.model.limits import TITLE_CHARACTERS
 from mindyou.model.reminder import Reminder
+from mindyou.model.schedule import Schedule
+from mindyou.schedule import build
+from mindyou.schedule.zones import canonical_name
 
 _MISSES = ("schedule_not_found", "schedule_ended", "schedule_conflict")
+_TEXT = {"type": "string"}
+_SELECTOR_KEYS = {
+    "at": ("date", "time", "time_zone"),
+    "daily": ("time", "time_zone"),
+    "weekly": ("time", "time_zone", "weekdays"),
+    "cron": ("expression", "time_zone"),
+}
 
 
 def _create(scope: Scope, caller: Caller, arguments: Arguments) -> View:
-    given = selectors.given(arguments)
+    given = _selectors_in(arguments)
     if len(given) != 1:
-        raise MindyouError("invalid_selector", "tools.one_selector", names=", ".join(selectors.SCHEMAS))
+        raise MindyouError("invalid_selector", "tools.one_selector", names=", ".join(_SELECTORS))
     prompt, title = _prompt(arguments.get("prompt")), _title(arguments.get("title"))
-    timing = selectors.timing_of(scope, given[0], arguments[given[0]], scope.settings.time_zone)
+    timing = _timing_of(scope, given[0], arguments[given[0]], scope.settings.time_zone)
     with _dsh_codes():
         reminder, warnings = creating.add(
             scope, NewReminder(prompt, timing, title, caller.conversation, bound=True, author="agent")
@@ -38,7 +48,7 @@ def _list(scope: Scope, caller: Caller, _: Arguments) -> list[View]:
 
 
 def _update(scope: Scope, caller: Caller, arguments: Arguments) -> View:
-    given = selectors.given(arguments)
+    given = _selectors_in(arguments)
     if len(given) > 1:
         raise MindyouError("invalid_selector", "reminders.several", names=", ".join(given))
     given_id = results.checked_id(arguments.get("id"))
@@ -47,7 +57,7 @@ def _update(scope: Scope, caller: Caller, arguments: Arguments) -> View:
     title = _title(arguments["title"]) if "title" in arguments else None
     prompt = _prompt(arguments["prompt"]) if "prompt" in arguments else None
     if "every_seconds" in arguments:
-        selectors.timing_of(scope, "every_seconds", arguments["every_seconds"], "UTC")
+        _timing_of(scope, "every_seconds", arguments["every_seconds"], "UTC")
     try:
         reminder = lookup.get_open(scope, _own(scope, caller, given_id).id)
         timing = _new_timing(scope, reminder, given[0], arguments[given[0]]) if given else Timing()
@@ -82,8 +92,42 @@ def _own(scope: Scope, caller: Caller, given_id: str) -> Reminder:
 def _new_timing(scope: Scope, reminder: Reminder, selector: str, value: object) -> Timing:
     """The stored rule given again is no change, even when its instant has passed."""
     zone = reminder.schedule.zone if reminder.schedule else scope.settings.time_zone
-    timing = selectors.timing_of(scope, selector, value, zone)
+    timing = _timing_of(scope, selector, value, zone)
     return Timing() if timing.schedule and timing.schedule == reminder.schedule else timing
+
+
+def _selectors_in(arguments: Arguments) -> list[str]:
+    return [name for name in _SELECTORS if name in arguments]
+
+
+def _timing_of(scope: Scope, selector: str, value: object, zone: str) -> Timing:
+    """`zone` serves the selectors that name none."""
+    if selector not in ("when", "rrule"):
+        return Timing(schedule=_schedule(scope, selector, value, zone))
+    if not isinstance(value, str):
+        raise MindyouError("invalid_rule", "tools.not_text", name=selector)
+    return Timing(when=value) if selector == "when" else Timing(rrule=value)
+
+
+def _schedule(scope: Scope, selector: str, value: object, zone: str) -> Schedule:
+    if selector == "after_seconds":
+        return build.after(value, scope.now, zone)
+    if selector == "every_seconds":
+        return build.every(value, scope.now, zone)
+    if selector == "at" and isinstance(value, str):
+        return build.at(value, zone, fraction_digits=3)
+    if not isinstance(value, dict) or set(value) != set(_SELECTOR_KEYS[selector]):
+        raise MindyouError(
+            "invalid_rule", "tools.bad_selector", name=selector, keys=", ".join(_SELECTOR_KEYS[selector])
+        )
+    zone = canonical_name(value["time_zone"])
+    if selector == "at":
+        return build.at_local(value["date"], value["time"], zone)
+    if selector == "daily":
+        return build.daily(value["time"], zone)
+    if selector == "weekly":
+        return build.weekly(value["time"], value["weekdays"], zone)
+    return build.cron(value["expression"], zone)
 
 
 def _prompt(value: object) -> str:
@@ -110,6 +154,24 @@ def _dsh_codes() -> Iterator[None]:
         raise
 
 
+def _object_schema(selector: str) -> dict[str, object]:
+    days = {"type": "array", "items": {"type": "integer"}}
+    properties = {key: days if key == "weekdays" else _TEXT for key in _SELECTOR_KEYS[selector]}
+    return {"type": "object", "properties": properties, "required": _SELECTOR_KEYS[selector]}
+
+
+_SELECTORS: Mapping[str, Schema] = {
+    "when": {**_TEXT, "description": "tools.when"},
+    "after_seconds": {"type": "number", "description": "tools.after_seconds"},
+    "at": {"anyOf": [_TEXT, _object_schema("at")], "description": "tools.at"},
+    "every_seconds": {"type": "number", "description": "tools.every_seconds"},
+    "daily": {**_object_schema("daily"), "description": "tools.daily"},
+    "weekly": {**_object_schema("weekly"), "description": "tools.weekly"},
+    "cron": {**_object_schema("cron"), "description": "tools.cron"},
+    "rrule": {**_TEXT, "description": "tools.rrule"},
+}
+
+
 _ID = {"id": {"type": "string"}}
 _WORDS = {
     "title": {"type": "string", "description": "tools.title"},
@@ -118,12 +180,12 @@ _WORDS = {
 # `schedule_update` is described by pointing at `schedule_create`, which halves what the two cost in every request.
 _UPDATABLE = {
     name: {key: value for key, value in schema.items() if key != "description"}
-    for name, schema in {**_WORDS, **selectors.SCHEMAS}.items()
+    for name, schema in {**_WORDS, **_SELECTORS}.items()
     if name != "after_seconds"
 }
 
 TOOLS = (
-    Tool("schedule_create", "tools.schedule_create", {**_WORDS, **selectors.SCHEMAS}, ("title", "prompt"), _create),
+    Tool("schedule_create", "tools.schedule_create", {**_WORDS, **_SELECTORS}, ("title", "prompt"), _create),
     Tool("schedule_list", "tools.schedule_list", {}, (), _list, read_only=True),
     Tool("schedule_update", "tools.schedule_update", {**_ID, **_UPDATABLE}, ("id",), _update),
     Tool("schedule_delete", "tools.schedule_delete", _ID, ("id",), _delete),

@@ -1,16 +1,24 @@
-"""How the whole installation is doing. It is read from the store, so any process can answer for all."""
+"""The health of an installation: its metrics, and what `worker`, `serve` and `mcp` do when the store is unusable."""
 
+import contextlib
+import threading
 from collections import Counter
+from collections.abc import Callable, Iterator
 from datetime import timedelta
 from typing import NamedTuple, get_args
 
 from mindyou.engine import heartbeat
-from mindyou.engine.runtime import LOCAL, Scope
+from mindyou.engine.runtime import LOCAL, Runtime, Scope
+from mindyou.engine.settings import config_file
+from mindyou.engine.settings.loading import config_path
 from mindyou.model.delivery import State
 from mindyou.model.errors import MindyouError
+from mindyou.model.settings import Settings
 from mindyou.store import metrics
+from mindyou.store.database import time_limit
 from mindyou.store.metrics import Backlog
 
+_CHECK_SECONDS = 1.0
 _RECENT = timedelta(hours=1)
 _MOST_RECENT = 10_000
 _QUANTILES = (0.5, 0.99, 1.0)
@@ -51,3 +59,37 @@ def measure(scope: Scope) -> Metrics:
 
 def _age(scope: Scope, backlog: Backlog) -> float:
     return (scope.now - (backlog.since or scope.now)).total_seconds()
+
+
+def settings_without_store(runtime: Runtime) -> Settings:
+    """The config file's settings, without the owner's own choices, which are in the store."""
+    return Settings(**config_file.read(config_path(runtime.home)))
+
+
+@contextlib.contextmanager
+def stop_on_newer_format(runtime: Runtime, stop: Callable[[MindyouError], None]) -> Iterator[None]:
+    """Call `stop`, on another thread, if a later mindyou upgrades the store during the block.
+
+    The block then ends by raising the same `store_too_new` error. Any other failure of the store may pass, and is
+    left to the calls that meet it.
+    """
+    ended = threading.Event()
+    found: list[MindyouError] = []
+
+    def watch() -> None:
+        while not found and not ended.wait(_CHECK_SECONDS):
+            try:
+                with time_limit(_CHECK_SECONDS):
+                    runtime.db.check_format()
+            except MindyouError as error:
+                if error.code == "store_too_new":
+                    found.append(error)
+                    stop(error)
+
+    threading.Thread(target=watch, name="mindyou-format", daemon=True).start()
+    try:
+        yield
+    finally:
+        ended.set()
+    if found:
+        raise found[0]
