@@ -12,6 +12,7 @@ from mindyou.engine.channels import ChannelView
 from mindyou.engine.digest import composing, scheduling
 from mindyou.engine.digest.rhythm import DEFAULT_CRON
 from mindyou.engine.faults import log
+from mindyou.engine.push import dispatcher
 from mindyou.engine.reminders.views import cause_in_words
 from mindyou.engine.runtime import Scope
 from mindyou.model.channel import KINDS
@@ -216,7 +217,7 @@ def _send(scope: Scope, text: str, channel: str | None) -> Delivery:
     """Push the digest now and return its delivery. Raises MindyouError, with the cause, unless it was sent."""
     # Silence the log's warning about a failed push, which would repeat the error raised below.
     log.setLevel(logging.ERROR)
-    push = scheduling.send(scope, text, channel)
+    push = dispatcher.send_digest(scope, text, channel)
     if push.state == "sent":
         return push
     key = {"waiting": "digest.still_waiting", "unknown": "digest.unsure"}.get(push.state, "digest.not_sent")

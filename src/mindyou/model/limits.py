@@ -15,3 +15,5 @@ EVENT_PAYLOAD_BYTES = 32 * 1024 * 1024
 MATCHED_END_CHARACTERS = 512 * 1024
 # Three hosts cut an injection near 10,000.
 INJECTION_BYTES = 9_000
+KEPT_FOR_REMINDERS = 2
+"""How many messages of a channel's daily quota a digest must leave for reminders."""

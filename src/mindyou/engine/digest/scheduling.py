@@ -1,6 +1,5 @@
 """Putting digests in the outbox: on a schedule, or by hand."""
 
-import time
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 from typing import NamedTuple
@@ -8,18 +7,16 @@ from typing import NamedTuple
 from mindyou.catalogue import Phrase, phrase
 from mindyou.engine import faults, heartbeat
 from mindyou.engine.digest import rhythm
-from mindyou.engine.faults import FaultLog
-from mindyou.engine.push.dispatcher import Dispatcher
-from mindyou.engine.push.pacing import KEPT_FOR_REMINDERS
 from mindyou.engine.reminders import saving
 from mindyou.engine.runtime import Runtime, Scope
 from mindyou.model import lifecycle
 from mindyou.model.channel import Channel
 from mindyou.model.delivery import DIGEST, Delivery, Reason
 from mindyou.model.errors import MindyouError
+from mindyou.model.limits import KEPT_FOR_REMINDERS
 from mindyou.schedule import occurrences
 from mindyou.schedule.describe import describe
-from mindyou.store import channels, deliveries, digests, outbox
+from mindyou.store import channels, deliveries, digests
 from mindyou.store.digests import DigestPlan
 
 _BATCH = 20
@@ -80,19 +77,10 @@ def require_sendable(scope: Scope, channel: str | None) -> str:
     return _chosen(scope, plan.channel if plan and channel is None else channel).name
 
 
-def send(scope: Scope, text: str, channel: str | None = None) -> Delivery:
-    """Push a composed digest now, and return its delivery. One that is still waiting is left to the worker."""
+def queue_now(scope: Scope, text: str, channel: str | None = None) -> Delivery:
+    """Put a composed digest in the outbox, in place of any that waits there, and return its delivery."""
     with scope.db.transaction(scope.owner):
-        push = _post(scope, require_sendable(scope, channel), scope.now, "manual", text)
-    dispatcher = Dispatcher(scope.runtime, scope.owner, FaultLog(scope.runtime.home))
-    while True:
-        dispatcher.drain()
-        # A running worker may have been quicker to take it.
-        with scope.db.transaction(scope.owner):
-            stored = outbox.same_round(scope.db, push, push.destination) or push
-            if not outbox.is_leased(scope.db, stored, scope.runtime.now()) and not _is_between_parts(scope, stored):
-                return stored
-        time.sleep(0.1)
+        return _post(scope, require_sendable(scope, channel), scope.now, "manual", text)
 
 
 def fire_batch(runtime: Runtime, owner: str | None) -> int:
@@ -133,14 +121,6 @@ def _post(scope: Scope, channel: str, occurrence_at: datetime, reason: Reason, t
     saving.save_deliveries(scope, [push])
     saving.trim_history(scope, [(scope.owner, DIGEST)])
     return push
-
-
-def _is_between_parts(scope: Scope, push: Delivery) -> bool:
-    """Nobody holds it, but it can be taken at once."""
-    if push.send_at is None or push.send_at > scope.runtime.now():
-        return False
-    backlogs = outbox.backlogs(scope.db, scope.owner, scope.runtime.now())
-    return any(each.lane.destination == push.destination and each.rests_until is None for each in backlogs)
 
 
 def _withdraw(scope: Scope, cause: str) -> None:

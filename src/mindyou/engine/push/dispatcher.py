@@ -1,12 +1,15 @@
 """Sharing threads among the lanes that have pushes. Lanes take turns, so a dead or busy one holds up no other."""
 
 import threading
+import time
 from collections import Counter, deque
 from collections.abc import Callable
 from datetime import datetime, timedelta
 
+from mindyou.engine.digest import scheduling
 from mindyou.engine.faults import FaultLog
-from mindyou.engine.runtime import Runtime
+from mindyou.engine.runtime import Runtime, Scope
+from mindyou.model.delivery import Delivery
 from mindyou.store import outbox
 from mindyou.store.outbox import Backlog, Lane, Lease
 
@@ -141,3 +144,25 @@ class Dispatcher:
 def _rests(backlog: Backlog, now: datetime) -> bool:
     """No rate asks for a very long rest, so one that seems so was set before the clock was put back."""
     return backlog.rests_until is not None and now < backlog.rests_until <= now + _LONGEST_REST
+
+
+def send_digest(scope: Scope, text: str, channel: str | None = None) -> Delivery:
+    """Push a composed digest now, and return its delivery. One that is still waiting is left to the worker."""
+    push = scheduling.queue_now(scope, text, channel)
+    dispatcher = Dispatcher(scope.runtime, scope.owner, FaultLog(scope.runtime.home))
+    while True:
+        dispatcher.drain()
+        # A running worker may have been quicker to take it.
+        with scope.db.transaction(scope.owner):
+            stored = outbox.same_round(scope.db, push, push.destination) or push
+            if not outbox.is_leased(scope.db, stored, scope.runtime.now()) and not _is_between_parts(scope, stored):
+                return stored
+        time.sleep(0.1)
+
+
+def _is_between_parts(scope: Scope, push: Delivery) -> bool:
+    """Nobody holds it, but it can be taken at once."""
+    if push.send_at is None or push.send_at > scope.runtime.now():
+        return False
+    backlogs = outbox.backlogs(scope.db, scope.owner, scope.runtime.now())
+    return any(each.lane.destination == push.destination and each.rests_until is None for each in backlogs)

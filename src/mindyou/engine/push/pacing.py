@@ -6,10 +6,10 @@ from typing import Literal, NamedTuple
 
 from mindyou.engine.runtime import Scope
 from mindyou.model.channel import Channel, Outcome, Rate
+from mindyou.model.limits import KEPT_FOR_REMINDERS
 from mindyou.store import channels
 from mindyou.store.channels import Pace
 
-KEPT_FOR_REMINDERS = 2
 """Of a daily quota, the sends that digests leave."""
 
 # A service counts from a request's arrival, which is later than its start by a varying time.
