@@ -47,7 +47,7 @@ def worker(session: Session, once: bool) -> None:
         return
     runtime = session.runtime
     # What a shared store's worker writes to a file or a pipe is a server's log, where no reminder's text belongs.
-    is_server = runtime.db.shared and not once and not sys.stdout.isatty()
+    is_server = runtime.is_shared and not once and not sys.stdout.isatty()
     if is_server:
         from mindyou.web import logs
 
@@ -118,13 +118,13 @@ def serve(session: Session, bind: str, port: int, public_urls: tuple[str, ...]) 
     with contextlib.ExitStack() as running:
         listener = running.enter_context(server.listen(bind, port))
         site = server.site_at(runtime, listener, public_urls)
-        if runtime.db.shared:
+        if runtime.is_shared:
             logs.write_json_to_stderr()
         else:
             logging.getLogger("mindyou").setLevel(logging.ERROR)
 
         def start() -> None:
-            printer = contextlib.nullcontext() if runtime.db.shared else DeliveryPrinter(runtime)
+            printer = contextlib.nullcontext() if runtime.is_shared else DeliveryPrinter(runtime)
             worker = Worker(runtime)
             worker.start()
             running.callback(worker.stop)
@@ -139,7 +139,7 @@ def serve(session: Session, bind: str, port: int, public_urls: tuple[str, ...]) 
 def _greet(session: Session, site: "Site") -> None:
     from mindyou.web import access
 
-    if site.runtime.db.shared and not sys.stdout.isatty():
+    if site.runtime.is_shared and not sys.stdout.isatty():
         # What a shared server prints is collected as its log, where no secret belongs.
         click.echo(site.url)
         return

@@ -49,6 +49,11 @@ class Runtime:
             raise MindyouError("invalid_argument", "reminders.naive_clock", field="clock")
         return now.astimezone(UTC).replace(microsecond=now.microsecond // 1000 * 1000)
 
+    @property
+    def is_shared(self) -> bool:
+        """Whether the store is a database server, which other machines and owners may use too."""
+        return self.db.shared
+
     def scope(self, owner: str | None = None) -> "Scope":
         return Scope(self, self.owner if owner is None else checked_owner(owner))
 

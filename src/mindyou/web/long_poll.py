@@ -40,7 +40,7 @@ class LongPoll:
 
     async def pause(self, at_most: float = _LONGEST_PAUSE_SECONDS) -> None:
         """Sleep until the next query is due, for at most `at_most` seconds. Returns early if the server is stopping."""
-        least = _SHARED_PAUSE_SECONDS if self._site.runtime.db.shared else _PAUSE_SECONDS
+        least = _SHARED_PAUSE_SECONDS if self._site.runtime.is_shared else _PAUSE_SECONDS
         until = time.monotonic() + min(
             max(least, self._query_seconds * _PAUSE_PER_QUERY), at_most, _LONGEST_PAUSE_SECONDS
         )

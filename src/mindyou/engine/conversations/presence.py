@@ -47,6 +47,11 @@ def current_in(scope: Scope, process: str) -> Conversation | None:
     return next(iter(conversations.in_process(scope.db, scope.owner, process)), None)
 
 
+def live_and_attended(scope: Scope) -> list[Conversation]:
+    """Return the owner's conversations that are open now and have a person at them."""
+    return conversations.live_and_attended(scope.db, scope.owner, scope.now)
+
+
 def _after(scope: Scope, conversation: Conversation, event: Event) -> Conversation:
     if event.kind == "end":
         return conversation._replace(ended=True, turn=None, working=False, lease_until=None)

@@ -10,8 +10,6 @@ from mindyou.model.limits import KEPT_FOR_REMINDERS
 from mindyou.store import channels
 from mindyou.store.channels import Pace
 
-"""Of a daily quota, the sends that digests leave."""
-
 # A service counts from a request's arrival, which is later than its start by a varying time.
 _MARGIN = timedelta(seconds=0.5)
 _CLOCK_SKEW = timedelta(minutes=1)

@@ -13,7 +13,6 @@ from mindyou.hosts.codex import environment
 from mindyou.model.conversation import Conversation
 from mindyou.model.errors import MindyouError
 from mindyou.model.event import Host
-from mindyou.store import conversations
 
 _PATIENCE_SECONDS = 20
 # A turn that ends in an error sends no event. Giving its conversation up lets its reminders go by push.
@@ -33,7 +32,7 @@ def wakeable(scope: Scope, callers: Collection[str]) -> list[str]:
     """Codex does not tell a server whose it is, so each serves all that its Codex holds. Only one gets a wake."""
     if not declared().wakes:
         return []
-    live = conversations.live_and_attended(scope.db, scope.owner, scope.now)
+    live = presence.live_and_attended(scope)
     _met.update(each.id for each in live if each.process == environment.process(each.id))
     known = [presence.known(scope, each, declared()) for each in {*_met, *callers}]
     _met.difference_update(each.id for each in known if each.ended)
