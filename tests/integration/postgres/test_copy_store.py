@@ -5,7 +5,9 @@ import pytest
 
 from mindyou import Engine
 from mindyou.engine.runtime import Runtime
-from mindyou.store import migrations, state
+from mindyou.model.reminder import Reminder
+from mindyou.store import migrations, reminders, state
+from mindyou.store.opening import connect
 from tests.support.commands import mindyou, mindyou_json
 from tests.support.firing import fire_all_due
 
@@ -72,6 +74,17 @@ def test_other_owners_join_a_store_that_is_in_use_and_leave_its_switch_alone(clo
     assert state.is_on(shared.db, "ann")
 
 
+@pytest.mark.parametrize(("is_in_use", "woken_through"), [(False, 1), (True, 0)])
+def test_nothing_is_copied_that_names_a_delivery_by_an_old_id(clock, postgres_url, shared, is_in_use, woken_through):
+    if is_in_use:
+        fill(clock, "ann", database_url=postgres_url)
+    fill(clock, "bob")
+    with Runtime() as local:
+        local.db.run("UPDATE conversations SET woken_through = 1")
+    assert "answers" not in mindyou_json("copy-store", postgres_url)["rows"]
+    assert shared.db.rows("SELECT woken_through FROM conversations WHERE owner = 'bob'") == [(woken_through,)]
+
+
 def test_a_clash_in_any_table_copies_nothing(clock, postgres_url, shared):
     fill(clock, "local")
     mindyou(*CHANNEL)
@@ -100,9 +113,11 @@ def test_personal_rule_files_become_rules_of_the_store(clock, home, postgres_url
 
 def test_an_older_store_is_copied_without_being_upgraded(clock, home, postgres_url, shared, monkeypatch):
     first_only = {1: migrations._files()[1]}
-    with monkeypatch.context() as patch, contextlib.ExitStack() as stack:
+    with monkeypatch.context() as patch:
         patch.setattr(migrations, "_files", lambda: first_only)
-        stack.enter_context(Engine(clock=clock)).add("old", after=60)
+        with contextlib.closing(connect(str(home), None)) as old:
+            names = [name for (name,) in old.rows("SELECT name FROM pragma_table_info('reminders')")]
+            reminders.TABLE.insert(old, [Reminder("local", 1, "old", "old", "en", "user", clock.now, clock.now)], names)
     mindyou("copy-store", postgres_url)
     assert shared.db.rows("SELECT text FROM reminders") == [("old",)]
     with contextlib.closing(sqlite3.connect(home / "mindyou.db")) as source:

@@ -6,32 +6,38 @@ from mindyou.model.errors import MindyouError
 from mindyou.store.database import Columns, Database
 from mindyou.store.state import EVERYONE
 
-# Caches, and what belongs to the old installation's server.
-_LEFT_BEHIND = ("rule_sets", "rule_indexes", "cached_rules", "sign_ins", "request_counts")
+# Caches, what belongs to the old installation's server, and answers to events, which name deliveries by id.
+_LEFT_BEHIND = ("rule_sets", "rule_indexes", "cached_rules", "sign_ins", "request_counts", "answers")
 _PAGE = 2000
 
 
 def copy_tables(source: Database, target: Database) -> dict[str, int]:
-    """Returns how many rows each table had. A key that the target already has refuses the whole copy."""
+    """Copy in one transaction, and return each table's count of rows. A key that the target has refuses it all."""
     tables = source.rows(
         "SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT LIKE 'sqlite%' ORDER BY rowid"
     )
     with target.transaction():
-        counts = {table: _copy(source, target, table) for (table,) in tables if table not in _LEFT_BEHIND}
+        counters = source.rows("SELECT name, seq FROM sqlite_sequence WHERE seq > 0")
+        # A column that is not copied gets its default: a new id, or a `woken_through` of 0.
+        skipped = {table: "id" for table, last_id in counters if not _reserve_ids(target, table, last_id)}
+        if "deliveries" in skipped:
+            skipped["conversations"] = "woken_through"
+        counts = {
+            table: _copy(source, target, table, skipped.get(table)) for (table,) in tables if table not in _LEFT_BEHIND
+        }
         target.announce_change()
     return counts
 
 
-def _copy(source: Database, target: Database, table: str) -> int:
-    names = [name for (name,) in source.rows("SELECT name FROM pragma_table_info(?)", (table,))]
-    for (last_id,) in source.rows("SELECT seq FROM sqlite_sequence WHERE name = ? AND seq > 0", (table,)):
-        if not _reserve_ids(target, table, last_id):
-            names.remove("id")
+def _copy(source: Database, target: Database, table: str, skipped_column: str | None) -> int:
+    names = [
+        name for (name,) in source.rows("SELECT name FROM pragma_table_info(?)", (table,)) if name != skipped_column
+    ]
     count = 0
     for size, columns in _pages(source, table, names):
         given, parameters = target.relation(table, columns)
         if target.run(f"INSERT INTO {table} ({', '.join(names)}) {given} ON CONFLICT DO NOTHING", parameters) < size:
-            raise MindyouError("already_exists", "store.postgres_copy_clash", location=target.location, table=table)
+            raise MindyouError("already_exists", "postgres.copy_clash", location=target.location, table=table)
         count += size
     return count
 
