@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
+from mindyou.model.conversation import Conversation
 from mindyou.model.delivery import Delivery
 from mindyou.model.reminder import Reminder
-from mindyou.store import deliveries, reminders
+from mindyou.store import conversations, deliveries, reminders
 from mindyou.store.database import Database, places
 
 
@@ -29,6 +30,10 @@ def with_aliases(db: Database, owner: str, aliases: Sequence[str]) -> list[Remin
 
 def all_deliveries(db: Database, owner: str) -> list[Delivery]:
     return deliveries.TABLE.select(db, "WHERE owner = ? ORDER BY id", (owner,))
+
+
+def cleared_conversations(db: Database, owner: str) -> list[Conversation]:
+    return conversations.TABLE.select(db, "WHERE owner = ? AND cleared_at IS NOT NULL ORDER BY id", (owner,))
 
 
 def insert_with_ids(db: Database, history: Sequence[Delivery]) -> bool:

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import shutil
+from datetime import datetime
 from pathlib import Path
 
 import pytest
@@ -83,9 +84,21 @@ def test_export_is_imported_whole(release, contents):
         assert narrowed(list(map(as_json, engine.list(all=True))), expected) == expected
 
 
-def test_store_is_exported_as_its_release_wrote_it(release, opened):
+def test_store_is_exported_with_all_that_its_release_wrote(release, opened):
+    expected = json.loads((release / "export.json").read_text(encoding="utf-8"))
     with Runtime(**opened) as runtime:
-        assert exporting.export(runtime.scope(), "json").text == (release / "export.json").read_text(encoding="utf-8")
+        found = json.loads(exporting.export(runtime.scope(), "json").text)
+    assert found.pop("version") >= expected.pop("version")
+    assert narrowed(found, expected) == expected
+
+
+def test_export_loses_no_field_of_a_reminder_or_a_delivery(release):
+    expected = json.loads((release / "export.json").read_text(encoding="utf-8"))
+    moment = datetime.fromisoformat(expected["exported_at"])
+    with Runtime(owner=OWNER, clock=lambda: moment) as runtime:
+        importing.import_sources(runtime.scope(), importing.recognise(runtime.scope(), str(release / "export.json")))
+        found = json.loads(exporting.export(runtime.scope(), "json").text)
+    assert narrowed(found["reminders"], expected["reminders"]) == expected["reminders"]
 
 
 def test_released_migrations_are_never_edited(contents):

@@ -4,15 +4,19 @@ import json
 
 import pytest
 
+from mindyou import Engine
 from mindyou.engine import channels, configuring
 from mindyou.engine.digest import scheduling
 from mindyou.engine.rules import library
 from mindyou.engine.runtime import Runtime
+from mindyou.model.conversation import Conversation
 from mindyou.model.errors import MindyouError
-from mindyou.store import transfer
+from mindyou.store import conversations, transfer
 from mindyou.transfer import exporting
 from tests.support.chats import turn
 from tests.support.firing import fire_all_due
+
+AT = "2027-01-04T02:00:00Z"
 
 
 @pytest.fixture
@@ -60,6 +64,29 @@ def test_an_export_restores_exactly_once_its_channel_is_back(lived_in, runtime, 
     again = exported(empty)
     assert again.pop("reminders") and document.pop("reminders")
     assert again == document and document["digest"] and document["rules"]
+
+
+def test_a_snooze_and_a_cancel_can_be_undone_after_a_move(runtime, engine, empty, bring, clock):
+    made = engine.add("pills", cron="0 8 * * *")
+    snoozed = engine.snooze(made.id, "in 7 days")
+    engine.done(engine.add("far off", at="9999-12-31T23:00:00Z").id)
+    engine.cancel(engine.snooze(engine.add("call", after=60).id, "in 2 hours").id)
+    assert bring(exported(runtime), into=empty).refused == []
+    with Engine(home=empty.home, clock=clock) as moved:
+        assert moved.reopen(made.id).next_at == made.next_at != snoozed.next_at
+        assert moved.reopen(2).next_at.year == 9999
+        assert [moved.reopen(3).next_at for _ in range(2)] == [engine.reopen(3).next_at for _ in range(2)]
+
+
+def test_only_a_cleared_conversation_is_moved_and_it_overwrites_nothing(runtime, empty, bring, clock):
+    cleared = Conversation("local", "c1", "claude-code", True, clock.now, ended=True, cleared_at=clock.now)
+    conversations.save(runtime.db, cleared._replace(woken_through=7))
+    conversations.save(runtime.db, cleared._replace(id="c2", cleared_at=None))
+    bring(exported(runtime), into=empty)
+    assert conversations.TABLE.select(empty.db, "") == [cleared]
+    conversations.save(empty.db, cleared._replace(cleared_at=None))
+    bring(exported(runtime), into=empty)
+    assert conversations.get(empty.db, "local", "c1").cleared_at is None
 
 
 def test_no_secret_is_exported(lived_in, runtime):
@@ -122,6 +149,10 @@ def test_an_export_cannot_set_the_operators_keys(runtime, empty, bring):
         {"schedule": {"kind": "daily", "zone": "UTC"}},
         {"schedule": {"kind": "cron", "zone": "../etc", "expression": "* * * * *"}},
         {"deliveries": [{"destination": "anywhere"}]},
+        {"undo": {"action": "delete", "at": AT}},
+        {"undo": {"action": "done", "at": AT, "scheduled_at": AT}},
+        {"undo": {"action": "done", "at": AT, "schedule": {"kind": "daily", "zone": "UTC"}}},
+        {"undo": {"action": "done", "at": AT, "earlier": {"action": "cancel", "at": AT}}},
         {"untill_done": True},
     ],
     ids=str,
@@ -135,7 +166,7 @@ def test_a_reminder_that_mindyou_could_not_have_made_is_refused(change, runtime,
     assert (report.reminders, len(report.refused)) == (1, 1)
 
 
-@pytest.mark.parametrize(("change", "cause"), [({"version": 2}, "upgrade"), ({"remindrs": []}, "nearest is reminders")])
+@pytest.mark.parametrize(("change", "cause"), [({"version": 3}, "upgrade"), ({"remindrs": []}, "nearest is reminders")])
 def test_an_export_that_is_not_understood_is_refused_whole(change, cause, runtime, bring):
     with pytest.raises(MindyouError, match=cause):
         bring(exported(runtime) | change)

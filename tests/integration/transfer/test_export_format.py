@@ -9,16 +9,20 @@ from typing import Annotated, Literal, Union, get_args, get_origin, get_type_hin
 import pytest
 
 from mindyou.model.channel import Channel
+from mindyou.model.conversation import Conversation
 from mindyou.model.delivery import Delivery
 from mindyou.model.errors import MindyouError
-from mindyou.model.reminder import Reminder
-from mindyou.model.schedule import Schedule
-from mindyou.transfer.formats.native_models import ChannelV1, DeliveryV1, ReminderV1, ScheduleV1
+from mindyou.model.reminder import Reminder, Undo
+from mindyou.transfer.formats.native_models import NEWEST, DeliveryV1, ReminderV1
 
-MODELS = {Reminder: ReminderV1, Schedule: ScheduleV1, Delivery: DeliveryV1, Channel: ChannelV1}
 LEFT_OUT = {
     Reminder: {"owner": "whoever imports it becomes the owner"},
-    Schedule: {},
+    Conversation: {
+        "owner": "whoever imports it becomes the owner",
+        "resume_command": "a file must not put a command before the user",
+        "woken_through": "deliveries may get new ids",
+        **dict.fromkeys(("turn", "working", "typed_at", "told_time_at", "lease_until", "wakes"), "it has ended"),
+    },
     Delivery: {"owner": "whoever imports it becomes the owner", "reminder_id": "it is written inside its reminder"},
     Channel: {"url": "a secret", "secret": "a secret"},
 }
@@ -52,6 +56,7 @@ def filled(annotation, numbers, flag):
     if hasattr(annotation, "_fields"):
         hints = get_type_hints(annotation)
         skipped = LEFT_OUT.get(annotation, {}).keys() & annotation._field_defaults.keys()
+        skipped |= {name for name, hint in hints.items() if annotation in get_args(hint)}
         return annotation(
             **{
                 name: name == flag if hint is bool else filled(hint, numbers, flag)
@@ -64,28 +69,31 @@ def filled(annotation, numbers, flag):
     return {int: number, str: f"text {number}", datetime: instant, time: instant.time()}[annotation]
 
 
-@pytest.mark.parametrize("internal", MODELS, ids=lambda kind: kind.__name__)
+@pytest.mark.parametrize("internal", NEWEST, ids=lambda kind: kind.__name__)
 def test_every_internal_field_is_exported_or_left_out_on_purpose(internal):
-    exported = MODELS[internal].model_fields.keys() - {"deliveries"}
-    assert set(internal._fields) - exported == LEFT_OUT[internal].keys()
+    exported = NEWEST[internal].model_fields.keys() - {"deliveries"}
+    assert set(internal._fields) - exported == LEFT_OUT.get(internal, {}).keys()
 
 
-@pytest.mark.parametrize("internal", MODELS, ids=lambda kind: kind.__name__)
+@pytest.mark.parametrize("internal", NEWEST, ids=lambda kind: kind.__name__)
 def test_every_choice_that_can_be_stored_can_be_imported(internal):
     for name, hint in get_type_hints(internal).items():
-        if name not in LEFT_OUT[internal]:
-            assert choices(hint) <= choices(MODELS[internal].model_fields[name].annotation), name
+        if name not in LEFT_OUT.get(internal, {}):
+            assert choices(hint) <= choices(NEWEST[internal].model_fields[name].annotation), name
 
 
 @pytest.mark.parametrize(
-    "flag", sorted({name for kind in MODELS for name, hint in get_type_hints(kind).items() if hint is bool})
+    "flag", sorted({name for kind in NEWEST for name, hint in get_type_hints(kind).items() if hint is bool})
 )
 def test_every_field_comes_back_in_its_own_place(flag):
     numbers = count(1)
     reminder, delivery = filled(Reminder, numbers, flag), filled(Delivery, numbers, flag)
-    entry = MODELS[Reminder].parse(json.loads(json.dumps(MODELS[Reminder].of(reminder, [delivery]).dump())))
-    assert entry.restore(reminder.owner) == reminder
-    assert [each.restore(delivery.owner, delivery.reminder_id) for each in entry.deliveries] == [delivery]
+    reminder = reminder._replace(undo=reminder.undo._replace(earlier=filled(Undo, numbers, flag)))
+    written = NEWEST[Reminder].of(reminder, deliveries=[DeliveryV1.of(delivery)]).dump()
+    entry = NEWEST[Reminder].parse(json.loads(json.dumps(written)))
+    assert entry.restore(Reminder, owner=reminder.owner) == reminder
+    keys = {"owner": delivery.owner, "reminder_id": delivery.reminder_id}
+    assert [each.restore(Delivery, **keys) for each in entry.deliveries] == [delivery]
 
 
 def test_values_edited_by_hand_are_read():
@@ -111,6 +119,7 @@ def test_values_edited_by_hand_are_read():
         ({"channels": [1]}, "channels", "channels cannot be 1"),
         ({"status": "asleep"}, "status", "must be one of: active, paused, done, cancelled, ended"),
         ({"due_since": "2027-01-05 09:00"}, "due_since", "names no zone"),
+        ({"before_clear": True}, "before_clear", "the nearest is"),
         ({"untill_done": True}, "untill_done", "the nearest is until_done"),
         ({"schedule": {"kind": "daily"}}, "zone", "zone is missing"),
         ({"schedule": {"kind": "weekly", "zone": "UTC", "weekdays": ["x"]}}, "weekdays", "weekdays cannot be 'x'"),

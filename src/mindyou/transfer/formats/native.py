@@ -17,28 +17,40 @@ from mindyou import files
 from mindyou.catalogue import Phrase, phrase
 from mindyou.engine import configuring
 from mindyou.engine.digest import scheduling
-from mindyou.engine.reminders import fields
+from mindyou.engine.reminders import fields, saving
 from mindyou.engine.rules import storage
 from mindyou.engine.runtime import LOCAL, Scope
 from mindyou.engine.settings import config_keys
 from mindyou.engine.settings.loading import OWN_SETTINGS, config_path
 from mindyou.language.secrets import mask
 from mindyou.model import lifecycle
+from mindyou.model.conversation import Conversation
 from mindyou.model.delivery import ANY_CONVERSATION, CHANNEL_PREFIX, DIGEST, Delivery
 from mindyou.model.errors import MindyouError
 from mindyou.model.limits import CONFIG_FILE_BYTES, SHORTEST_INTERVAL_SECONDS, TEXT_CHARACTERS
-from mindyou.model.reminder import Reminder
+from mindyou.model.reminder import Reminder, Undo
 from mindyou.model.schedule import Schedule
 from mindyou.model.text import clean
 from mindyou.schedule import arguments, build
 from mindyou.schedule.shown import shown
-from mindyou.store import channels, deliveries, digests, state, transfer
+from mindyou.store import channels, conversations, digests, state, transfer
 from mindyou.transfer import import_reminders, import_rules
-from mindyou.transfer.formats.native_models import FORMAT, ChannelV1, DeliveryV1, DigestV1, Document, ReminderV1, RuleV1
+from mindyou.transfer.formats.native_models import (
+    FORMAT,
+    ChannelV1,
+    ConversationV2,
+    DeliveryV1,
+    DigestV1,
+    DocumentV1,
+    DocumentV2,
+    ReminderV1,
+    ReminderV2,
+    RuleV1,
+)
 from mindyou.transfer.records import Record, peek
 from mindyou.transfer.rows import Change, IncomingReminder, IncomingRule, Origin, Remark, Row, Source, label
 
-VERSION = 1
+VERSION = 2
 
 # A younger export is a move, and is copied exactly. An older one is a backup, whose pushes are out of date.
 _FRESH = timedelta(hours=1)
@@ -56,10 +68,10 @@ def write(scope: Scope, reminders: list[Reminder]) -> tuple[str, list[Phrase]]:
     db, owner = scope.db, scope.owner
     histories = defaultdict(list)
     for delivery in transfer.all_deliveries(db, owner):
-        histories[delivery.reminder_id].append(delivery)
+        histories[delivery.reminder_id].append(DeliveryV1.of(delivery))
     plan = digests.get(db, owner)
     rules, broken = import_rules.personal_rules(scope)
-    document = Document.model_construct(
+    document = DocumentV2.model_construct(
         format=FORMAT,
         version=VERSION,
         exported_at=scope.now,
@@ -69,8 +81,9 @@ def write(scope: Scope, reminders: list[Reminder]) -> tuple[str, list[Phrase]]:
         channels=[ChannelV1.of(channel).dump() for channel in channels.of_owner(db, owner)],
         digest=plan and DigestV1(cron=plan.cron, channel=plan.channel).dump(),
         rules=[RuleV1(name=rule.name, text=storage.text_of(scope, rule)).dump() for rule in rules],
-        reminders=[ReminderV1.of(each, histories[each.id]).dump() for each in reminders],
-        digest_deliveries=[DeliveryV1.of(each).dump() for each in histories[DIGEST]],
+        reminders=[ReminderV2.of(each, deliveries=histories[each.id]).dump() for each in reminders],
+        digest_deliveries=[each.dump() for each in histories[DIGEST]],
+        cleared_conversations=[ConversationV2.of(each).dump() for each in transfer.cleared_conversations(db, owner)],
     )
     members = ",\n".join(f'  "{key}": {_laid_out(value)}' for key, value in document.dump().items())
     return clean(f"{{\n{members}\n}}\n"), [problem.message for problem in broken]
@@ -90,25 +103,28 @@ def recognises(document: object) -> bool:
 def read(scope: Scope, path: str, document: object) -> Source:
     """Turn an export into rows. One with an unknown version or top-level key is refused whole."""
     top = Record(document)
-    if top.word("version").removesuffix(".0") != str(VERSION):
+    model = {"1": DocumentV1, "2": DocumentV2}.get(top.word("version").removesuffix(".0"))
+    if model is None:
         raise MindyouError("invalid_file", "transfer.unknown_version", path=path, version=shown(top.get("version")))
     try:
-        parsed = Document.parse(document)
+        parsed = model.parse(document)
         return Source(path, _rows(scope, parsed), parsed.last_reminder_id or 0)
     except MindyouError as error:
         raise MindyouError("invalid_file", "transfer.in_file", path=path, cause=error.phrase) from error
 
 
-def _rows(scope: Scope, top: Document) -> list[Row]:
+def _rows(scope: Scope, top: DocumentV1) -> list[Row]:
     is_old = scope.now - top.exported_at > _FRESH
     settings, sent = top.settings or {}, top.digest_deliveries
+    model, cleared = (ReminderV2, top.cleared_conversations) if isinstance(top, DocumentV2) else (ReminderV1, [])
     in_order = sorted(top.reminders, key=lambda each: arguments.whole(peek(each, "id")) or 0)
     return [
         *(Row(label("settings", key), partial(_setting, scope, key, value)) for key, value in settings.items()),
         *_each("channels", "name", top.channels, partial(_channel, scope)),
         *([Row("digest", partial(_digest, scope, top.digest))] if top.digest else []),
         *_each("rules", "name", top.rules, _rule),
-        *_each("reminders", "id", in_order, partial(_reminder, scope, is_old)),
+        *_each("reminders", "id", in_order, partial(_reminder, scope, model, is_old)),
+        *_each("cleared_conversations", "id", cleared, partial(_cleared_conversation, scope)),
         *(
             Row("digest_deliveries", partial(_past_digests, scope, sent[start : start + _DIGESTS_PER_ROW]))
             for start in range(0, len(sent), _DIGESTS_PER_ROW)
@@ -117,16 +133,16 @@ def _rows(scope: Scope, top: Document) -> list[Row]:
 
 
 def _each(
-    part: str, key: str, items: list[object], how: Callable[[object], IncomingReminder | IncomingRule | Remark]
+    part: str, key: str, items: list[object], how: Callable[[object], IncomingReminder | IncomingRule | Change | Remark]
 ) -> list[Row]:
     """Make a row of each entry, labelled with the export's part and the entry's `key`."""
     return [Row(label(part, peek(item, key)), partial(how, item)) for item in items]
 
 
-def _reminder(scope: Scope, is_old: bool, written: object) -> IncomingReminder:
-    entry = ReminderV1.parse(written)
-    reminder = _checked_reminder(entry.restore(scope.owner))
-    sent = [_checked_delivery(each.restore(scope.owner, reminder.id)) for each in entry.deliveries]
+def _reminder(scope: Scope, model: type[ReminderV1], is_old: bool, written: object) -> IncomingReminder:
+    entry = model.parse(written)
+    reminder = _checked_reminder(entry.restore(Reminder, owner=scope.owner))
+    sent = [_delivery(scope, each, reminder.id) for each in entry.deliveries]
     incoming = IncomingReminder(reminder, sent, origin=Origin(reminder.id, reminder.created_at))
     if not is_old:
         return incoming
@@ -137,16 +153,31 @@ def _unpushed(scope: Scope, delivery: Delivery) -> Delivery:
     """Return the delivery as an old backup restores it: never to be pushed."""
     if delivery.channel is not None and delivery.state == "waiting":
         return lifecycle.withdrawn(delivery, "expired", scope.now)
-    return delivery._replace(escalate_at=None)
+    return lifecycle.escalating_at(delivery, None)
 
 
 def _past_digests(scope: Scope, written: list[object]) -> Change:
-    restored = [DeliveryV1.parse(each).restore(scope.owner, DIGEST) for each in written]
-    history = [_unpushed(scope, _checked_delivery(each)) for each in restored]
+    history = [_unpushed(scope, _delivery(scope, DeliveryV1.parse(each), DIGEST))._replace(id=0) for each in written]
 
     def insert() -> None:
         with scope.db.transaction(scope.owner):
-            deliveries.insert(scope.db, history)
+            saving.save_deliveries(scope, history)
+
+    return Change(insert, is_setting=False)
+
+
+def _cleared_conversation(scope: Scope, written: object) -> Change:
+    """Restore it, unless this store knows the conversation."""
+    conversation = ConversationV2.parse(written).restore(Conversation, owner=scope.owner)
+    for name in ("id", "host", "process"):
+        if getattr(conversation, name) is not None:
+            fields.name(getattr(conversation, name), name)
+    _require(conversation, "folder", len(conversation.folder or "") <= TEXT_CHARACTERS)
+
+    def insert() -> None:
+        with scope.db.transaction(scope.owner):
+            if conversations.get(scope.db, scope.owner, conversation.id) is None:
+                conversations.save(scope.db, conversation)
 
     return Change(insert, is_setting=False)
 
@@ -217,11 +248,25 @@ def _checked_reminder(reminder: Reminder) -> Reminder:
         expires_after=fields.seconds(reminder.expires_after, "expires_after", 1),
         nag=fields.seconds(reminder.nag, "nag", SHORTEST_INTERVAL_SECONDS),
         schedule=reminder.schedule and _checked_schedule(reminder.schedule, reminder.created_at),
+        undo=reminder.undo and _checked_undo(reminder.undo, reminder),
     )
 
 
-def _checked_delivery(delivery: Delivery) -> Delivery:
+def _checked_undo(undo: Undo, reminder: Reminder) -> Undo:
+    """Return the undo record with its text masked, or refuse one that would restore an impossible reminder."""
+    _require(undo, "schedule", reminder.schedule is not None or undo.schedule is None)
+    _require(undo, "scheduled_at", undo.schedule is not None or undo.scheduled_at is None)
+    _require(undo, "earlier", undo.earlier is None or (undo.earlier.action == "snooze" and not undo.earlier.earlier))
+    return undo._replace(
+        time_text=_masked(undo, "time_text"),
+        schedule=undo.schedule and _checked_schedule(undo.schedule, reminder.created_at),
+        earlier=undo.earlier and _checked_undo(undo.earlier, reminder),
+    )
+
+
+def _delivery(scope: Scope, entry: DeliveryV1, reminder_id: int) -> Delivery:
     """Return the delivery with its texts masked, or refuse one that mindyou could not have made."""
+    delivery = entry.restore(Delivery, owner=scope.owner, reminder_id=reminder_id)
     kind, colon, name = delivery.destination.partition(":")
     _require(delivery, "destination", kind == ANY_CONVERSATION or kind + colon == CHANNEL_PREFIX)
     named = {"destination": name if colon else None, "conversation": delivery.conversation, "marker": delivery.marker}
@@ -261,13 +306,13 @@ def _checked_schedule(schedule: Schedule, made_at: datetime) -> Schedule:
     return schedule._replace(zone=built.zone)
 
 
-def _masked(value: Reminder | Delivery, name: str, longest: int = 2 * TEXT_CHARACTERS) -> str | None:
+def _masked(value: Reminder | Delivery | Undo, name: str, longest: int = 2 * TEXT_CHARACTERS) -> str | None:
     text: str | None = getattr(value, name)
     _require(value, name, len(text or "") <= longest)
     return text and mask(text)
 
 
-def _require(value: Reminder | Delivery | Schedule, name: str, holds: bool) -> None:
+def _require(value: object, name: str, holds: bool) -> None:
     if not holds:
         raise MindyouError(
             "invalid_file", "transfer.bad_value", field=name, name=name, value=shown(getattr(value, name))

@@ -1,17 +1,17 @@
 """The format of mindyou's own export, and its mapping to and from the internal values.
 
-A released version is frozen: its keys, their order, their defaults and their choices never change. Each field is copied
-by name, so a new internal field stays out of the export until it is added here.
+A released version is frozen: its keys, their order, their defaults and their choices never change. The next version
+subclasses it and adds fields with defaults, so an older export is a newer one that lacks those fields.
 
-To add fields, subclass the model as the next version, give each new field a default, and extend `of` and `restore`. An
-older export is then a newer one that lacks those fields.
+Only the fields that a model declares are copied, each from the internal field of the same name. To export a new field,
+declare it in the newest model. If it holds a new kind of value, give that a model and an entry in `NEWEST`.
 
 `of` does not validate, so that an odd value in the store cannot stop a backup. `parse` does.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable
 from datetime import UTC, datetime, time
-from typing import Annotated, Any, Literal, Self, get_args
+from typing import Annotated, Any, Literal, Self, TypeVar, get_args
 
 from pydantic import (
     BaseModel,
@@ -24,9 +24,10 @@ from pydantic import (
 )
 
 from mindyou.model.channel import Channel
+from mindyou.model.conversation import Conversation
 from mindyou.model.delivery import Delivery
 from mindyou.model.errors import MindyouError
-from mindyou.model.reminder import Reminder
+from mindyou.model.reminder import Reminder, Undo
 from mindyou.model.schedule import Schedule
 from mindyou.model.text import clean
 from mindyou.schedule import arguments
@@ -34,6 +35,8 @@ from mindyou.schedule.shown import shown
 from mindyou.transfer.records import Record, bad_value, folded, unknown_key
 
 FORMAT = "mindyou"
+
+Internal = TypeVar("Internal", bound=tuple[Any, ...])
 
 # The engine adds lengths of time to most instants, and must not run off the end of the calendar.
 _LAST_YEAR = 9800
@@ -108,11 +111,25 @@ _OnGap = Literal["skip", "shift"]
 _Reason = Literal["due", "snooze", "nag", "manual", "recall"]
 _State = Literal["waiting", "sent", "confirmed", "unknown", "failed", "missed"]
 _Route = Literal["wake", "start", "prompt", "tool", "stream"]
+_Action = Literal["done", "cancel", "snooze"]
 _ChannelKind = Literal["wecom", "dingtalk", "feishu", "webhook", "apprise"]
 
 
 class ExportModel(BaseModel):
     model_config = ConfigDict(defer_build=True)
+
+    @classmethod
+    def of(cls, value: object, **given: Any) -> Self:
+        """Copy an internal value. `given` has the model's fields that the value lacks."""
+        copied: dict[str, Any] = {
+            name: _exported(getattr(value, name)) for name in cls.model_fields if name not in given
+        }
+        return cls.model_construct(**copied, **given)
+
+    def restore(self, kind: type[Internal], **given: object) -> Internal:
+        """Make the internal value. `given` has fields that are not exported; any others keep their defaults."""
+        make: Callable[..., Internal] = kind
+        return make(**{name: _restored(value) for name, value in self if name in kind.__annotations__}, **given)
 
     @classmethod
     def parse(cls, written: object) -> Self:
@@ -164,43 +181,6 @@ class ScheduleV1(ExportModel):
     count: Number | None = None
     on_gap: Annotated[_OnGap, _one_of(_OnGap)] = "skip"
 
-    @classmethod
-    def of(cls, schedule: Schedule) -> Self:
-        return cls.model_construct(
-            kind=schedule.kind,
-            zone=schedule.zone,
-            start=schedule.start,
-            seconds=schedule.seconds,
-            clock=schedule.clock,
-            weekdays=schedule.weekdays,
-            expression=schedule.expression,
-            lunar_month=schedule.lunar_month,
-            lunar_day=schedule.lunar_day,
-            workdays=schedule.workdays,
-            all_day=schedule.all_day,
-            until=schedule.until,
-            count=schedule.count,
-            on_gap=schedule.on_gap,
-        )
-
-    def restore(self) -> Schedule:
-        return Schedule(
-            kind=self.kind,
-            zone=self.zone,
-            start=self.start,
-            seconds=self.seconds,
-            clock=self.clock,
-            weekdays=self.weekdays,
-            expression=self.expression,
-            lunar_month=self.lunar_month,
-            lunar_day=self.lunar_day,
-            workdays=self.workdays,
-            all_day=self.all_day,
-            until=self.until,
-            count=self.count,
-            on_gap=self.on_gap,
-        )
-
 
 class DeliveryV1(ExportModel):
     occurrence_at: Instant
@@ -224,59 +204,6 @@ class DeliveryV1(ExportModel):
     attempts: Number = 0
     parts_sent: Number = 0
     noticed: Flag = False
-
-    @classmethod
-    def of(cls, delivery: Delivery) -> Self:
-        return cls.model_construct(
-            occurrence_at=delivery.occurrence_at,
-            destination=delivery.destination,
-            round=delivery.round,
-            reason=delivery.reason,
-            text=delivery.text,
-            created_at=delivery.created_at,
-            updated_at=delivery.updated_at,
-            id=delivery.id,
-            state=delivery.state,
-            cause=delivery.cause,
-            missed=delivery.missed,
-            expires_at=delivery.expires_at,
-            quiet=delivery.quiet,
-            conversation=delivery.conversation,
-            route=delivery.route,
-            marker=delivery.marker,
-            escalate_at=delivery.escalate_at,
-            send_at=delivery.send_at,
-            attempts=delivery.attempts,
-            parts_sent=delivery.parts_sent,
-            noticed=delivery.noticed,
-        )
-
-    def restore(self, owner: str, reminder_id: int) -> Delivery:
-        return Delivery(
-            owner=owner,
-            reminder_id=reminder_id,
-            occurrence_at=self.occurrence_at,
-            destination=self.destination,
-            round=self.round,
-            reason=self.reason,
-            text=self.text,
-            created_at=self.created_at,
-            updated_at=self.updated_at,
-            id=self.id,
-            state=self.state,
-            cause=self.cause,
-            missed=self.missed,
-            expires_at=self.expires_at,
-            quiet=self.quiet,
-            conversation=self.conversation,
-            route=self.route,
-            marker=self.marker,
-            escalate_at=self.escalate_at,
-            send_at=self.send_at,
-            attempts=self.attempts,
-            parts_sent=self.parts_sent,
-            noticed=self.noticed,
-        )
 
 
 class ReminderV1(ExportModel):
@@ -317,87 +244,6 @@ class ReminderV1(ExportModel):
     closed_by: Annotated[_ClosedBy, _one_of(_ClosedBy)] | None = None
     deliveries: Annotated[list[DeliveryV1], BeforeValidator(lambda value: [] if value is None else value)] = []
 
-    @classmethod
-    def of(cls, reminder: Reminder, deliveries: Sequence[Delivery]) -> Self:
-        return cls.model_construct(
-            id=reminder.id,
-            title=reminder.title,
-            text=reminder.text,
-            language=reminder.language,
-            author=reminder.author,
-            created_at=reminder.created_at,
-            updated_at=reminder.updated_at,
-            status=reminder.status,
-            revision=reminder.revision,
-            schedule=ScheduleV1.of(reminder.schedule) if reminder.schedule else None,
-            time_text=reminder.time_text,
-            source=reminder.source,
-            alias=reminder.alias,
-            conversation=reminder.conversation,
-            bound=reminder.bound,
-            channels=reminder.channels,
-            until_done=reminder.until_done,
-            important=reminder.important,
-            expires_after=reminder.expires_after,
-            nag=reminder.nag,
-            scheduled_at=reminder.scheduled_at,
-            occurrence_at=reminder.occurrence_at,
-            due_since=reminder.due_since,
-            again_at=reminder.again_at,
-            again_reason=reminder.again_reason,
-            first_delivery_at=reminder.first_delivery_at,
-            raise_at=reminder.raise_at,
-            raise_elsewhere=reminder.raise_elsewhere,
-            raised_in=reminder.raised_in,
-            attention=reminder.attention,
-            attention_at=reminder.attention_at,
-            just_raised=reminder.just_raised,
-            noticed=reminder.noticed,
-            closed_at=reminder.closed_at,
-            closed_by=reminder.closed_by,
-            deliveries=[DeliveryV1.of(delivery) for delivery in deliveries],
-        )
-
-    def restore(self, owner: str) -> Reminder:
-        return Reminder(
-            owner=owner,
-            id=self.id,
-            title=self.title,
-            text=self.text,
-            language=self.language,
-            author=self.author,
-            created_at=self.created_at,
-            updated_at=self.updated_at,
-            status=self.status,
-            revision=self.revision,
-            schedule=self.schedule.restore() if self.schedule else None,
-            time_text=self.time_text,
-            source=self.source,
-            alias=self.alias,
-            conversation=self.conversation,
-            bound=self.bound,
-            channels=self.channels,
-            until_done=self.until_done,
-            important=self.important,
-            expires_after=self.expires_after,
-            nag=self.nag,
-            scheduled_at=self.scheduled_at,
-            occurrence_at=self.occurrence_at,
-            due_since=self.due_since,
-            again_at=self.again_at,
-            again_reason=self.again_reason,
-            first_delivery_at=self.first_delivery_at,
-            raise_at=self.raise_at,
-            raise_elsewhere=self.raise_elsewhere,
-            raised_in=self.raised_in,
-            attention=self.attention,
-            attention_at=self.attention_at,
-            just_raised=self.just_raised,
-            noticed=self.noticed,
-            closed_at=self.closed_at,
-            closed_by=self.closed_by,
-        )
-
 
 class ChannelV1(ExportModel):
     """A channel without its address and secret, so it cannot be restored, only described."""
@@ -407,16 +253,6 @@ class ChannelV1(ExportModel):
     is_default: Flag = False
     fallback: Text | None = None
     daily_quota: Number | None = None
-
-    @classmethod
-    def of(cls, channel: Channel) -> Self:
-        return cls.model_construct(
-            name=channel.name,
-            kind=channel.kind,
-            is_default=channel.is_default,
-            fallback=channel.fallback,
-            daily_quota=channel.daily_quota,
-        )
 
 
 class RuleV1(ExportModel):
@@ -429,7 +265,7 @@ class DigestV1(ExportModel):
     channel: Text | None = None
 
 
-class Document(ExportModel):
+class DocumentV1(ExportModel):
     """The top level of an export."""
 
     format: Text
@@ -442,3 +278,69 @@ class Document(ExportModel):
     rules: Entries = []
     reminders: Entries = []
     digest_deliveries: Entries = []
+
+
+class ScheduleV2(ScheduleV1):
+    pass
+
+
+class UndoV2(ExportModel):
+    action: Annotated[_Action, _one_of(_Action)]
+    at: Instant
+    paused: Flag = False
+    schedule: ScheduleV2 | None = None
+    time_text: Text | None = None
+    scheduled_at: DistantInstant | None = None
+    occurrence_at: DistantInstant | None = None
+    due_since: Instant | None = None
+    again_at: Instant | None = None
+    again_reason: Annotated[_AgainReason, _one_of(_AgainReason)] | None = None
+    raise_at: Instant | None = None
+    raise_elsewhere: Flag = False
+    earlier: "UndoV2 | None" = None
+
+
+class ReminderV2(ReminderV1):
+    schedule: ScheduleV2 | None = None
+    undo: UndoV2 | None = None
+    before_clear: Flag = False
+
+
+class ConversationV2(ExportModel):
+    """A conversation that was cleared, and whose reminders have yet to follow its terminal."""
+
+    id: Text
+    host: Text
+    attended: Flag
+    seen_at: Instant
+    folder: Text | None = None
+    process: Text | None = None
+    ended: Flag = False
+    cleared_at: Instant
+
+
+class DocumentV2(DocumentV1):
+    cleared_conversations: Entries = []
+
+
+NEWEST: dict[type, type[ExportModel]] = {
+    Reminder: ReminderV2,
+    Schedule: ScheduleV2,
+    Undo: UndoV2,
+    Delivery: DeliveryV1,
+    Channel: ChannelV1,
+    Conversation: ConversationV2,
+}
+"""The model in which each internal value is exported."""
+
+
+def _exported(value: object) -> object:
+    if model := NEWEST.get(type(value)):
+        return model.of(value)
+    return tuple(map(_exported, value)) if isinstance(value, tuple) else value
+
+
+def _restored(value: object) -> object:
+    if isinstance(value, ExportModel):
+        return value.restore(next(kind for kind, model in NEWEST.items() if issubclass(model, type(value))))
+    return tuple(map(_restored, value)) if isinstance(value, tuple) else value
