@@ -33,6 +33,7 @@ Invariants, which `tests/integration/reminders/test_invariants.py` holds:
    was cancelled or paused goes on from now, even if it had been snoozed past its next occurrences.
 """
 
+from collections.abc import Sequence
 from datetime import datetime, timedelta
 from typing import Literal, NamedTuple, Protocol
 
@@ -117,7 +118,34 @@ def imported_closed(
     reminder = _at_rest(reminder)._replace(status=status, closed_at=at, closed_by=None if status == "ended" else "user")
     if reminder.scheduled_at and reminder.scheduled_at <= now and not reminder.repeats:
         return reminder._replace(scheduled_at=None, occurrence_at=reminder.scheduled_at)
+    if reminder.schedule and reminder.scheduled_at is None and not reminder.repeats:
+        return reminder._replace(occurrence_at=reminder.schedule.start)
     return reminder
+
+
+def imported_run_out(reminder: Reminder, delivered_at: datetime | None, now: datetime) -> Reminder:
+    """An imported reminder whose schedule has ended. `delivered_at` is when it last arrived, if it ever did."""
+    ended = imported_closed(reminder, "ended", delivered_at if delivered_at and delivered_at <= now else None, now)
+    return ended._replace(scheduled_at=None, closed_by="delivery" if delivered_at else None)
+
+
+def imported_undated(reminder: Reminder, now: datetime) -> Reminder:
+    """An imported reminder with no time. It has waited already, so any conversation may bring it up at once."""
+    return reminder._replace(raise_at=now, raise_elsewhere=False)
+
+
+def imported_arrival(reminder: Reminder, occurrence: datetime, text: str, at: datetime) -> Delivery:
+    """A delivery that another system saw arrive at `at`."""
+    delivery = Delivery(reminder.owner, reminder.id, occurrence, _destination(reminder), 0, "due", text, at, at)
+    return delivery._replace(state="confirmed", conversation=reminder.conversation)
+
+
+def imported_history(reminder: Reminder, history: Sequence[Delivery], is_complete: bool) -> Reminder:
+    """An imported reminder that has had these deliveries, and earlier ones unless `is_complete`."""
+    # A history counts as incomplete when `first_delivery_at` is earlier than every record.
+    first = min(delivery.created_at for delivery in history) - timedelta(milliseconds=not is_complete)
+    latest = max(delivery.occurrence_at for delivery in history)
+    return reminder._replace(first_delivery_at=first, occurrence_at=latest, created_at=min(reminder.created_at, first))
 
 
 # Time passing
@@ -478,6 +506,16 @@ def push_restarted(push: Delivery, now: datetime) -> Delivery:
 
 def push_finished(push: Delivery, state: State, cause: str | None, now: datetime) -> Delivery:
     return push._replace(state=state, cause=cause, send_at=None, updated_at=now)
+
+
+def unreadable_push(cause: str) -> dict[str, object]:
+    """The fields that fail a push whose row is damaged, so that no `Delivery` can be made of it."""
+    return {"state": "failed", "cause": cause, "send_at": None}
+
+
+def unreadable_escalation() -> dict[str, object]:
+    """The fields that stop a damaged row from being considered for the default channel again and again."""
+    return {"escalate_at": None}
 
 
 def reported_failed(push: Delivery) -> Delivery:

@@ -1,10 +1,11 @@
 """The pushes that wait to be sent, and senders' leases on them."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
+from mindyou.model import lifecycle
 from mindyou.model.delivery import CHANNEL_PREFIX, Delivery
 from mindyou.store.database import Database, instant
 from mindyou.store.deliveries import TABLE
@@ -102,7 +103,9 @@ def is_leased(db: Database, push: Delivery, now: datetime) -> bool:
 
 
 def fail_unreadable(db: Database, lease: Lease, cause: str) -> None:
-    db.run(f"UPDATE deliveries SET state = 'failed', cause = ?, send_at = NULL WHERE {_LEASED}", (cause, *lease[:3]))
+    """Fail the leased push, whose row cannot be read."""
+    fields = lifecycle.unreadable_push(cause)
+    db.run(f"UPDATE deliveries SET {_assigning(fields)} WHERE {_LEASED}", (*fields.values(), *lease[:3]))
 
 
 def waiting_in(db: Database, lane: Lane) -> list[Delivery]:
@@ -152,8 +155,10 @@ def never_pushed_to(db: Database, lane: Lane) -> list[Delivery]:
 
 
 def forget_escalation(db: Database, owner: str, delivery_id: int) -> None:
-    """For a row that cannot be read, which would otherwise be considered for ever."""
-    db.run("UPDATE deliveries SET escalate_at = NULL WHERE owner = ? AND id = ?", (owner, delivery_id))
+    """Stop considering a delivery whose row cannot be read for the default channel."""
+    fields = lifecycle.unreadable_escalation()
+    sql = f"UPDATE deliveries SET {_assigning(fields)} WHERE owner = ? AND id = ?"
+    db.run(sql, (*fields.values(), owner, delivery_id))
 
 
 def causes_by_id(db: Database, owner: str) -> dict[int, str | None]:
@@ -171,6 +176,10 @@ def troubled(db: Database, owner: str, since: datetime, limit: int) -> list[Deli
     """Pushes that failed or may have, latest first."""
     clauses = "WHERE owner = ? AND state IN ('failed', 'unknown') AND route IS NULL AND updated_at >= ?"
     return TABLE.select(db, f"{clauses} ORDER BY updated_at DESC, id DESC LIMIT ?", (owner, since, limit))
+
+
+def _assigning(columns: Iterable[str]) -> str:
+    return ", ".join(f"{column} = ?" for column in columns)
 
 
 def _times(db: Database, now: datetime) -> tuple[datetime, datetime, datetime]:

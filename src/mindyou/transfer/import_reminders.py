@@ -6,7 +6,7 @@ from datetime import date, datetime
 from typing import Literal
 
 from mindyou.catalogue import phrase
-from mindyou.engine.reminders import creating
+from mindyou.engine.reminders import creating, saving
 from mindyou.engine.reminders.creating import NewReminder
 from mindyou.engine.reminders.timing import Reading
 from mindyou.engine.runtime import Scope
@@ -43,6 +43,10 @@ def finished(
 ) -> Reminder:
     """Close a reminder as its source had. `at` is when; if that is unknown or in the future, no time is recorded."""
     return lifecycle.imported_closed(reminder, status, at if at and at <= scope.now else None, scope.now)
+
+
+def paused(reminder: Reminder) -> Reminder:
+    return lifecycle.paused(ReminderState(reminder)).reminder
 
 
 def caught_up(scope: Scope, incoming: IncomingReminder) -> IncomingReminder:
@@ -156,12 +160,11 @@ class ReminderImport:
         return incoming.reminder._replace(alias=twin.alias) if twin and not twin.is_same(holder) else None
 
     def _store(self, admitted: list[IncomingReminder]) -> None:
-        db = self._scope.db
-        reminders.insert(db, [incoming.reminder for incoming in admitted])
-        for reminder, history, *_ in admitted:
-            history = [delivery._replace(reminder_id=reminder.id) for delivery in history]
-            if history and not (self._keeps_delivery_ids and transfer.insert_with_ids(db, history)):
-                deliveries.insert(db, history)
+        states = [
+            ReminderState(reminder, tuple(delivery._replace(reminder_id=reminder.id) for delivery in history))
+            for reminder, history, *_ in admitted
+        ]
+        saving.insert(self._scope, states, self._keeps_delivery_ids)
         self._numbering.save()
 
 

@@ -10,7 +10,7 @@ from mindyou.model.delivery import Delivery
 from mindyou.model.errors import MindyouError
 from mindyou.model.lifecycle import NEXT_ROUND, ReminderState
 from mindyou.model.reminder import Reminder
-from mindyou.store import deliveries, reminders
+from mindyou.store import deliveries, reminders, transfer
 
 Transition = Callable[[ReminderState], ReminderState]
 Change = tuple[ReminderState, ReminderState]
@@ -50,10 +50,15 @@ def create(scope: Scope, planned: Reminder) -> Reminder:
         return reminder
 
 
-def insert(scope: Scope, states: Sequence[ReminderState]) -> None:
-    """Store imported reminders with their histories. The caller has given them ids, and checked the quota."""
+def insert(scope: Scope, states: Sequence[ReminderState], keeps_delivery_ids: bool = False) -> None:
+    """Store imported reminders with their histories. The caller has given them ids, and checked the quota.
+
+    With `keeps_delivery_ids`, a history is stored under the ids that it has, if they are all free.
+    """
     reminders.insert(scope.db, [state.reminder for state in states])
-    save_deliveries(scope, [delivery._replace(id=0) for state in states for delivery in state.deliveries])
+    for _, history in states:
+        if history and not (keeps_delivery_ids and transfer.insert_with_ids(scope.db, history)):
+            deliveries.insert(scope.db, history)
 
 
 def load(scope: Scope, found: Sequence[Reminder]) -> list[ReminderState]:

@@ -37,7 +37,7 @@ def _copy(source: Database, target: Database, table: str, skipped_column: str | 
     for size, columns in _pages(source, table, names):
         given, parameters = target.relation(table, columns)
         if target.run(f"INSERT INTO {table} ({', '.join(names)}) {given} ON CONFLICT DO NOTHING", parameters) < size:
-            raise MindyouError("already_exists", "postgres.copy_clash", location=target.location, table=table)
+            raise MindyouError("already_exists", "store.postgres_copy_clash", location=target.location, table=table)
         count += size
     return count
 

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from datetime import datetime, timedelta
+from datetime import datetime
 from functools import partial
 from typing import Literal
 
@@ -12,7 +12,8 @@ from mindyou.engine.reminders import fields
 from mindyou.engine.reminders.creating import NewReminder
 from mindyou.engine.reminders.timing import Reading
 from mindyou.engine.runtime import Scope
-from mindyou.model.delivery import ANY_CONVERSATION, Delivery, to_conversation
+from mindyou.model import lifecycle
+from mindyou.model.delivery import Delivery
 from mindyou.model.errors import MindyouError
 from mindyou.model.reminder import Reminder
 from mindyou.model.schedule import Schedule
@@ -69,12 +70,11 @@ def _read_row(scope: Scope, key: str, value: object) -> IncomingReminder:
     reminder = import_reminders.plan(scope, new, reading, task.incidental_instant("createdAt", "UTC"))
     old_id = (record.text("id") or key).lower()
     alias = old_id if _UNIQUE_ID.fullmatch(old_id) else f"dsh:{fingerprint(old_id, conversation, reminder.text)}"
-    reminder, history = _with_history(scope, task, reminder._replace(alias=alias))
+    reminder, history = _with_history(task, reminder._replace(alias=alias))
     if status == "ended":
-        reminder = import_reminders.finished(scope, reminder, "ended", history[-1].created_at if history else None)
-        reminder = reminder._replace(scheduled_at=None, closed_by="delivery" if history else None)
+        reminder = lifecycle.imported_run_out(reminder, history[-1].created_at if history else None, scope.now)
     elif status == "paused":
-        reminder = reminder._replace(status="paused")
+        reminder = import_reminders.paused(reminder)
     if task.get("pendingDelivery") and due > scope.now:
         task.notes.append(phrase("transfer.dsh_pending"))
     return import_reminders.caught_up(scope, IncomingReminder(reminder, history, task.notes))
@@ -115,7 +115,7 @@ def _weekdays(record: Record) -> object:
     return [Record({"weekdays": day}).number("weekdays") for day in days] if isinstance(days, list) else days
 
 
-def _with_history(scope: Scope, task: Record, reminder: Reminder) -> tuple[Reminder, list[Delivery]]:
+def _with_history(task: Record, reminder: Reminder) -> tuple[Reminder, list[Delivery]]:
     """Read the task's delivery records, and note on the reminder that it has been delivered."""
     kept = task.get("deliveryHistory")
     written = peek(kept, "records") or ([task.get("lastDelivery")] if task.get("lastDelivery") else [])
@@ -123,7 +123,7 @@ def _with_history(scope: Scope, task: Record, reminder: Reminder) -> tuple[Remin
     rounds: Counter[datetime] = Counter()
     for value in written if isinstance(written, list) else [None]:
         try:
-            delivery = _delivery(scope, reminder, Record(value))
+            delivery = _delivery(reminder, Record(value))
         except MindyouError as error:
             task.notes.append(phrase("transfer.delivery_dropped", cause=error.phrase))
             continue
@@ -131,17 +131,12 @@ def _with_history(scope: Scope, task: Record, reminder: Reminder) -> tuple[Remin
         rounds[delivery.occurrence_at] += 1
     if not history:
         return reminder, []
-    # mindyou calls a history incomplete when `first_delivery_at` is earlier than every record.
     incomplete = peek(kept, "earlierRecordsUnavailable") is True or peek(kept, "earlierRecordsPruned") is True
-    first = min(delivery.created_at for delivery in history) - timedelta(milliseconds=incomplete)
-    created_at = min(reminder.created_at, first)
-    return reminder._replace(first_delivery_at=first, occurrence_at=max(rounds), created_at=created_at), history
+    return lifecycle.imported_history(reminder, history, is_complete=not incomplete), history
 
 
-def _delivery(scope: Scope, reminder: Reminder, record: Record) -> Delivery:
-    """Read a delivery record. It is `confirmed`, because dsh writes one once the message has arrived."""
-    home, at = reminder.conversation, record.instant("deliveredAt")
-    destination = to_conversation(home) if home else ANY_CONVERSATION
+def _delivery(reminder: Reminder, record: Record) -> Delivery:
+    """Read a delivery record, which dsh writes once the message has arrived."""
+    at = record.instant("deliveredAt")
     text = fields.text(record.text("prompt")) if record.text("prompt") else reminder.text
-    delivery = Delivery(scope.owner, 0, record.instant("scheduledAt"), destination, 0, "due", text, at, at)
-    return delivery._replace(state="confirmed", conversation=home)
+    return lifecycle.imported_arrival(reminder, record.instant("scheduledAt"), text, at)

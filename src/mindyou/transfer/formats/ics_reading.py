@@ -222,15 +222,13 @@ def _with_status(scope: Scope, item: Component, record: Record, reminder: Remind
     """Close or pause the reminder as the item says, and end one that has no occurrence left."""
     completed = item.text("COMPLETED") or item.text("PERCENT-COMPLETE") == "100"
     status = record.choice("STATUS", _STATUSES, "done" if completed else "active")
-    if reminder.schedule and reminder.scheduled_at is None and not reminder.repeats:
-        reminder = reminder._replace(occurrence_at=reminder.schedule.start)
     if status == "done":
         return import_reminders.finished(scope, reminder, "done", record.incidental_instant("COMPLETED", "UTC"))
     if status == "cancelled":
         return import_reminders.finished(scope, reminder, "cancelled")
     if reminder.schedule and reminder.scheduled_at is None:
         return import_reminders.finished(scope, reminder, "ended", reminder.schedule.until or reminder.schedule.start)
-    return reminder._replace(status="paused") if record.flag(PAUSED) else reminder
+    return import_reminders.paused(reminder) if record.flag(PAUSED) else reminder
 
 
 def _text(item: Component, times: Times, plan: Plan, notes: list[Phrase]) -> str:

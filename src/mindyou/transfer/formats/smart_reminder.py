@@ -9,6 +9,7 @@ from mindyou.engine.reminders import fields
 from mindyou.engine.reminders.creating import NewReminder
 from mindyou.engine.reminders.timing import Reading
 from mindyou.engine.runtime import Scope
+from mindyou.model import lifecycle
 from mindyou.model.errors import MindyouError
 from mindyou.model.limits import NAME_CHARACTERS
 from mindyou.model.reminder import Reminder
@@ -95,7 +96,7 @@ def _read_row(scope: Scope, value: object, in_history: bool) -> IncomingReminder
     if record.choice("status", _IS_DONE, in_history or record.has("triggered_at")):
         reminder = import_reminders.finished(scope, reminder, "done", record.incidental_instant("triggered_at", zone))
     elif reminder.schedule is None:
-        reminder = reminder._replace(raise_at=scope.now, raise_elsewhere=False)
+        reminder = lifecycle.imported_undated(reminder, scope.now)
     twin = Twin(partial(_came_from, scope, reminder), f"{alias}-{fingerprint(source)[:8]}")
     return import_reminders.caught_up(scope, IncomingReminder(reminder, (), record.notes, origin_of(alias), twin))
 
