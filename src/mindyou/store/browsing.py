@@ -67,11 +67,6 @@ def states_in(db: Database, owner: str, section: Section, limit: int) -> list[Ro
     return db.rows(f"SELECT id, revision, status, next_at, due_since {_from(section, [])}", (owner, limit))
 
 
-def last_reminder_id(db: Database, owner: str) -> int:
-    rows = db.rows("SELECT last_reminder_id FROM owners WHERE owner = ?", (owner,))
-    return int(rows[0][0]) if rows else 0
-
-
 def delivery_states(db: Database, owner: str, reminder_id: int) -> list[Row]:
     sql = "SELECT id, state, updated_at FROM deliveries WHERE owner = ? AND reminder_id = ? ORDER BY id"
     return db.rows(sql, (owner, reminder_id))

@@ -13,6 +13,10 @@ def get(db: Database, owner: str, conversation_id: str) -> Conversation | None:
     return next(iter(TABLE.select(db, "WHERE owner = ? AND id = ?", (owner, conversation_id))), None)
 
 
+def all_cleared(db: Database, owner: str) -> list[Conversation]:
+    return TABLE.select(db, "WHERE owner = ? AND cleared_at IS NOT NULL ORDER BY id", (owner,))
+
+
 def save(db: Database, conversation: Conversation) -> None:
     assignments = ", ".join(f"{field} = excluded.{field}" for field in TABLE.fields[2:])
     db.run(f"{TABLE.insert_sql(TABLE.fields)} ON CONFLICT (owner, id) DO UPDATE SET {assignments}", conversation)

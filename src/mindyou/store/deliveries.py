@@ -29,6 +29,19 @@ def insert(db: Database, deliveries: Sequence[Delivery]) -> None:
         db.announce_change()
 
 
+def insert_with_ids(db: Database, history: Sequence[Delivery]) -> bool:
+    """Insert deliveries under their own ids. Return False, and write nothing, if any id is missing or taken.
+
+    For SQLite only, whose id counter follows the highest id in the table.
+    """
+    ids = {delivery.id for delivery in history} - {0}
+    if len(ids) < len(history) or any(db.rows("SELECT 1 FROM deliveries WHERE id = ?", (each,)) for each in ids):
+        return False
+    sql = f"{TABLE.insert_sql(TABLE.fields)} ON CONFLICT DO NOTHING"
+    db.run_many(sql, [TABLE.encode(delivery, TABLE.fields) for delivery in history])
+    return True
+
+
 def update(db: Database, deliveries: Sequence[Delivery]) -> None:
     if deliveries:
         TABLE.update(db, deliveries, _CHANGING)
@@ -87,6 +100,10 @@ def history(db: Database, owner: str, reminder_id: int, limit: int, before: int 
     """Newest first. `before` is the id of the last one on the previous page."""
     clauses = "WHERE owner = ? AND reminder_id = ? AND id < ? ORDER BY id DESC LIMIT ?"
     return TABLE.select(db, clauses, (owner, reminder_id, before or 2**63 - 1, limit))
+
+
+def of_owner(db: Database, owner: str) -> list[Delivery]:
+    return TABLE.select(db, "WHERE owner = ? ORDER BY id", (owner,))
 
 
 def has_any_from(db: Database, owner: str, reminder_id: int, until: datetime) -> bool:

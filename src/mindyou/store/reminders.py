@@ -37,6 +37,20 @@ def next_id(db: Database, owner: str) -> int:
     return int(rows[0][0])
 
 
+def last_id(db: Database, owner: str) -> int:
+    """Return the highest reminder id that the owner has ever been given."""
+    rows = db.rows("SELECT last_reminder_id FROM owners WHERE owner = ?", (owner,))
+    return int(rows[0][0]) if rows else 0
+
+
+def set_last_id(db: Database, owner: str, last: int) -> None:
+    db.run(
+        "INSERT INTO owners (owner, last_reminder_id) VALUES (?, ?)"
+        " ON CONFLICT (owner) DO UPDATE SET last_reminder_id = excluded.last_reminder_id",
+        (owner, last),
+    )
+
+
 def insert(db: Database, reminders: Sequence[Reminder]) -> None:
     TABLE.insert(db, reminders, _WRITTEN)
     db.announce_change()
@@ -82,6 +96,11 @@ def by_id(db: Database, owner: str, ids: Sequence[int]) -> dict[int, Reminder]:
 
 def by_alias(db: Database, owner: str, alias: str) -> Reminder | None:
     return next(iter(TABLE.select(db, "WHERE owner = ? AND alias = ?", (owner, alias))), None)
+
+
+def with_aliases(db: Database, owner: str, aliases: Sequence[str]) -> list[Reminder]:
+    clauses = f"WHERE owner = ? AND alias IN ({places(aliases)})"
+    return TABLE.select(db, clauses, (owner, *aliases)) if aliases else []
 
 
 def of_owner(db: Database, owner: str, *, closed_too: bool = False) -> list[Reminder]:

@@ -14,7 +14,7 @@ from mindyou.model import lifecycle
 from mindyou.model.lifecycle import ReminderState
 from mindyou.model.reminder import Reminder
 from mindyou.schedule import build
-from mindyou.store import deliveries, reminders, state, transfer
+from mindyou.store import deliveries, reminders, state
 from mindyou.transfer.rows import Comment, IncomingReminder, Place, Renumbered, Report, identifier, is_export_of
 
 # Small enough that a hook's write does not wait long for one.
@@ -121,7 +121,7 @@ class ReminderImport:
         """Load the reminders that hold the batch's aliases. For each, return False if this store exported it."""
         db, owner = self._scope.db, self._scope.owner
         aliases = [alias for incoming in batch for alias in _aliases(incoming)]
-        self._holders |= {holder.alias or "": holder for holder in transfer.with_aliases(db, owner, aliases)}
+        self._holders |= {holder.alias or "": holder for holder in reminders.with_aliases(db, owner, aliases)}
         own = reminders.by_id(db, owner, [incoming.origin.id for incoming in batch if incoming.origin])
         return [not (each.origin and is_export_of(each, own.get(each.origin.id))) for each in batch]
 
@@ -186,7 +186,7 @@ class Numbering:
 
     def __init__(self, scope: Scope) -> None:
         self._scope = scope
-        self.last = transfer.last_reminder_id(scope.db, scope.owner)
+        self.last = reminders.last_id(scope.db, scope.owner)
         self._skipped: list[list[int]] = state.read(scope.db, scope.owner, _SKIPPED) or []
 
     def claim(self, wanted: int) -> bool:
@@ -209,7 +209,7 @@ class Numbering:
 
     def save(self) -> None:
         db, owner = self._scope.db, self._scope.owner
-        transfer.set_last_reminder_id(db, owner, self.last)
+        reminders.set_last_id(db, owner, self.last)
         if self._skipped:
             state.write(db, owner, _SKIPPED, self._skipped[-_MOST_RANGES:])
         else:

@@ -3,7 +3,7 @@ import pytest
 from mindyou.engine.rules import library
 from mindyou.model.errors import MindyouError
 from mindyou.model.event import Event
-from mindyou.store import personal_rules
+from mindyou.store import rules as stored_rules
 from tests.support.rules import rule_text, write_rule
 
 
@@ -115,7 +115,7 @@ def test_the_rule_past_the_limit_is_refused(runtime, monkeypatch):
     scope = runtime.scope("ann")
     outcomes = library.add_all(scope, [library.RuleText(rule_text(f"r{number}")) for number in range(4)])
     assert [getattr(outcome, "code", None) for outcome in outcomes] == [None, None, None, "limit_exceeded"]
-    assert len(personal_rules.texts(scope.db, "ann")) == 3
+    assert len(stored_rules.personal_texts(scope.db, "ann")) == 3
 
 
 def test_trying_an_event_says_why_each_rule_fires_or_not(scope):

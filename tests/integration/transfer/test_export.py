@@ -11,7 +11,7 @@ from mindyou.engine.rules import library
 from mindyou.engine.runtime import Runtime
 from mindyou.model.conversation import Conversation
 from mindyou.model.errors import MindyouError
-from mindyou.store import conversations, transfer
+from mindyou.store import conversations, deliveries
 from mindyou.transfer import exporting
 from tests.support.chats import turn
 from tests.support.firing import fire_all_due
@@ -57,7 +57,7 @@ def test_an_export_restores_exactly_once_its_channel_is_back(lived_in, runtime, 
     assert report.refused == report.renumbered == []
     assert "mindyou channel add phone URL --default --kind webhook" in report.notes[0].say("en")
     assert stored(empty) == stored()
-    assert transfer.all_deliveries(empty.db, "local") == transfer.all_deliveries(runtime.db, "local") != []
+    assert deliveries.of_owner(empty.db, "local") == deliveries.of_owner(runtime.db, "local") != []
 
     channels.add(empty.scope(), "phone", "http://127.0.0.1:9/new", kind="webhook", default=True)
     assert bring(document, into=empty).reminders == 0
@@ -107,7 +107,7 @@ def test_in_a_used_store_taken_ids_change_and_history_follows(runtime, engine, e
     bring([{"id": "rem_1", "time_parsed": None, "action": "mine"}], into=empty)
     assert bring(exported(runtime), into=empty).renumbered == [(1, 2, "theirs")]
     assert bring(exported(runtime), into=empty).present == 1
-    assert [each.reminder_id for each in transfer.all_deliveries(empty.db, "local")] == [2]
+    assert [each.reminder_id for each in deliveries.of_owner(empty.db, "local")] == [2]
 
 
 def test_an_old_backup_pushes_nothing_that_fell_due_meanwhile(lived_in, runtime, empty, bring, clock, stored):
@@ -116,7 +116,7 @@ def test_an_old_backup_pushes_nothing_that_fell_due_meanwhile(lived_in, runtime,
     clock.advance(days=40)
     assert bring(document, into=empty).refused == []
     fire_all_due(empty)
-    assert not [each for each in transfer.all_deliveries(empty.db, "local") if each.send_at or each.escalate_at]
+    assert not [each for each in deliveries.of_owner(empty.db, "local") if each.send_at or each.escalate_at]
     assert stored(empty)[0].raise_at == clock.now
 
 

@@ -10,7 +10,7 @@ from mindyou.engine import configuring
 from mindyou.engine.digest import composing
 from mindyou.engine.rules import library
 from mindyou.model.errors import MindyouError
-from mindyou.store import transfer
+from mindyou.store import deliveries, reminders
 from mindyou.transfer import exporting
 from tests.support.chats import ids
 from tests.support.firing import fire_all_due
@@ -38,7 +38,7 @@ def said(comments):
 def contents(runtime, stored):
     scope = runtime.scope()
     rules = [rule._replace(path=None) for rule in library.listing(scope).rules if rule.origin == "personal"]
-    return stored(), rules, transfer.all_deliveries(scope.db, scope.owner)
+    return stored(), rules, deliveries.of_owner(scope.db, scope.owner)
 
 
 @pytest.mark.parametrize("name", SAMPLES)
@@ -56,7 +56,7 @@ def test_a_second_import_adds_nothing(name, bring, samples, runtime, stored, clo
 def test_a_dry_run_reports_the_same_and_writes_nothing(bring, samples, runtime, stored, engine):
     preview = bring(samples, dry_run=True)
     assert contents(runtime, stored) == ([], [], [])
-    assert transfer.last_reminder_id(runtime.db, runtime.owner) == 0
+    assert reminders.last_id(runtime.db, runtime.owner) == 0
     assert preview == bring(samples)
     assert (preview.reminders, preview.rules) == (16, 5)
 
@@ -69,7 +69,7 @@ def test_everything_is_marked_as_imported(bring, samples, stored):
 def test_what_is_overdue_comes_up_in_conversation_and_is_not_pushed(bring, samples, runtime, engine, phone):
     bring(samples)
     fire_all_due(runtime)
-    written = transfer.all_deliveries(runtime.db, runtime.owner)
+    written = deliveries.of_owner(runtime.db, runtime.owner)
     assert not [each for each in written if each.channel or each.escalate_at or each.send_at]
     assert "File taxes" in engine.conversation("new").on_start().text
     assert "Ask whether the rent is paid" in engine.conversation("s2").on_start().text

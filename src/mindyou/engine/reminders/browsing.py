@@ -128,7 +128,7 @@ def stamp(scope: Scope, reminder_id: int | None = None) -> str:
     db, owner = scope.db, scope.owner
     seen: list[object] = [browsing.states_in(db, owner, section, _WATCHED) for section in _SECTIONS["all"]]
     recent = browsing.seen_conversations(db, owner, (LARGEST, ""), 30)
-    seen += [browsing.last_reminder_id(db, owner), scope.is_on, scope.local(scope.now).date()]
+    seen += [reminders.last_id(db, owner), scope.is_on, scope.local(scope.now).date()]
     seen.append([(each.id, each.is_live(scope.now)) for each in recent])
     if reminder_id is not None and 0 < reminder_id <= LARGEST:
         seen += [reminders.by_id(db, owner, [reminder_id]), browsing.delivery_states(db, owner, reminder_id)]

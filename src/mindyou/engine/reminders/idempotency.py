@@ -8,7 +8,7 @@ from mindyou.engine.reminders.creating import NewReminder
 from mindyou.engine.reminders.receipts import Receipt
 from mindyou.engine.runtime import Scope
 from mindyou.model.errors import MindyouError
-from mindyou.store import reminders, requests
+from mindyou.store import reminders, server
 
 _KEPT = timedelta(days=30)
 
@@ -18,10 +18,10 @@ def add_once(scope: Scope, new: NewReminder, key: str, request: str) -> Receipt:
     # Imported reminders have aliases too, and a key must never name one of those.
     alias = "key:" + _digest(fields.name(key, "idempotency_key"))
     with scope.db.transaction(scope.owner):
-        requests.forget_keys(scope.db, scope.owner, scope.now - _KEPT)
-        first = requests.digest_under(scope.db, scope.owner, alias)
+        server.forget_keys(scope.db, scope.owner, scope.now - _KEPT)
+        first = server.request_digest(scope.db, scope.owner, alias)
         if first is None:
-            requests.remember(scope.db, scope.owner, alias, _digest(key + request), scope.now)
+            server.remember_key(scope.db, scope.owner, alias, _digest(key + request), scope.now)
         elif first != _digest(key + request):
             raise MindyouError("already_exists", "web.key_reused", field="idempotency_key")
         elif reminders.by_alias(scope.db, scope.owner, alias) is None:

@@ -10,7 +10,7 @@ from mindyou.model.delivery import Delivery
 from mindyou.model.errors import MindyouError
 from mindyou.model.lifecycle import NEXT_ROUND, ReminderState
 from mindyou.model.reminder import Reminder
-from mindyou.store import deliveries, reminders, transfer
+from mindyou.store import deliveries, reminders
 
 Transition = Callable[[ReminderState], ReminderState]
 Change = tuple[ReminderState, ReminderState]
@@ -57,7 +57,7 @@ def insert(scope: Scope, states: Sequence[ReminderState], keeps_delivery_ids: bo
     """
     reminders.insert(scope.db, [state.reminder for state in states])
     for _, history in states:
-        if history and not (keeps_delivery_ids and transfer.insert_with_ids(scope.db, history)):
+        if history and not (keeps_delivery_ids and deliveries.insert_with_ids(scope.db, history)):
             deliveries.insert(scope.db, history)
 
 

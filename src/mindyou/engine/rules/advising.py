@@ -8,7 +8,8 @@ from mindyou.model.conversation import Conversation
 from mindyou.model.event import Event, Host
 from mindyou.model.rule import Mark, Rule
 from mindyou.rules.facts import Facts
-from mindyou.store import conversations, rule_marks
+from mindyou.store import conversations
+from mindyou.store import rules as stored_rules
 
 _MOST_PER_EVENT = 3
 # Below every reminder, so that no amount of advice can keep one out of the block.
@@ -25,7 +26,7 @@ class Advice:
         self._event = event
         self._host = host
         self._key = (self._scope.owner, conversation.id, event.sub_agent or "")
-        self._marks = rule_marks.of(self._scope.db, *self._key)
+        self._marks = stored_rules.marks_of(self._scope.db, *self._key)
         self._released = [name for name, mark in self._marks.items() if self._releases(mark)]
         # Looked up afresh, so that a rule that was edited or removed while it waited is given as it is now.
         self._held = [rule for rule in rule_set.named(self._released) if rule.enabled]
@@ -47,7 +48,7 @@ class Advice:
 
     def items(self) -> list[Item]:
         # Read again: the hooks of parallel tool calls match at the same time, and only one may give the advice.
-        self._marks = rule_marks.of(self._scope.db, *self._key)
+        self._marks = stored_rules.marks_of(self._scope.db, *self._key)
         self._keep_books()
         held = [rule for rule in self._held if self._mark(rule.name).held_for]
         due = {rule.name: rule for rule in held + self.matched if self._may_fire(rule)}
@@ -68,12 +69,12 @@ class Advice:
     def _keep_books(self) -> None:
         db, owner = self._scope.db, self._scope.owner
         for rule in self._slow:
-            rule_marks.note_slow(db, owner, rule.name, rule.conditions)
+            stored_rules.note_slow(db, owner, rule.name, rule.conditions)
         for rule in self.matched:
             mark = self._mark(rule.name)
             if rule.trigger == "tool_error" and mark.fired_at and not mark.came_back:
                 self._update(mark._replace(came_back=True))
-                rule_marks.count_return(db, owner, rule.name)
+                stored_rules.count_return(db, owner, rule.name)
         # Only a person begins a new turn for this purpose: some hosts send a continuation back as a prompt.
         if self._event.kind == "prompt" and self._event.typed:
             for mark in [mark for mark in self._marks.values() if mark.continued]:
@@ -116,7 +117,7 @@ class Advice:
         self._update(
             mark._replace(fired_at=scope.now, came_back=False, held_for=None, continued=continues or mark.continued)
         )
-        rule_marks.count_firing(scope.db, scope.owner, rule.name, scope.now)
+        stored_rules.count_firing(scope.db, scope.owner, rule.name, scope.now)
         if continues and not self._event.sub_agent:
             # The reply marked the conversation idle, and a running turn must not be woken.
             conversations.TABLE.update(scope.db, [self._conversation._replace(turn="automatic")], ["turn"])
@@ -126,4 +127,4 @@ class Advice:
 
     def _update(self, mark: Mark) -> None:
         self._marks[mark.name] = mark._replace(updated_at=self._scope.now)
-        rule_marks.save(self._scope.db, self._marks[mark.name])
+        stored_rules.save_mark(self._scope.db, self._marks[mark.name])

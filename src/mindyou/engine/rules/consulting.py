@@ -15,7 +15,7 @@ from mindyou.engine.rules.rule_set import RuleSet
 from mindyou.engine.runtime import Scope
 from mindyou.model.conversation import Conversation
 from mindyou.model.event import Event, Host
-from mindyou.store import rule_agenda
+from mindyou.store import agenda
 
 if TYPE_CHECKING:
     from mindyou.model.rule import Rule
@@ -34,9 +34,9 @@ def consult(scope: Scope, conversation: Conversation, event: Event, host: Host, 
     steps: list[Step] = []
     try:
         if event.compacted:
-            from mindyou.store import rule_marks
+            from mindyou.store import rules as stored_rules
 
-            rule_marks.forget_firings(scope.db, scope.owner, conversation.id, event.sub_agent or "")
+            stored_rules.forget_firings(scope.db, scope.owner, conversation.id, event.sub_agent or "")
         if scope.is_on and not _is_own_call(event):
             event = _as_rules_see_it(event, conversation)
             matched = _match(scope, conversation, event, host, steps)
@@ -62,9 +62,7 @@ def _match(scope: Scope, conversation: Conversation, event: Event, host: Host, s
 
         facts = Facts(event, lambda: scope.local(scope.now))
         candidates = rule_set.candidates(index, facts)
-    if not candidates and not rule_agenda.has_held_advice(
-        scope.db, scope.owner, conversation.id, event.sub_agent or ""
-    ):
+    if not candidates and not agenda.has_held_advice(scope.db, scope.owner, conversation.id, event.sub_agent or ""):
         return []
     from mindyou.engine.rules.advising import Advice
 
@@ -85,7 +83,7 @@ def _learn(
     steps: list[Step],
 ) -> None:
     key = (scope.db, scope.owner, conversation.id)
-    if event.kind == "tool_error" or (event.kind in ("tool_success", "end") and rule_agenda.has_failures(*key)):
+    if event.kind == "tool_error" or (event.kind in ("tool_success", "end") and agenda.has_failures(*key)):
         from mindyou.engine.rules import learning
 
         steps += learning.watch(scope, conversation, event, matched)
@@ -93,7 +91,7 @@ def _learn(
         from mindyou.language.remembering import asks_to_remember
 
         wished = not asked and asks_to_remember(event.text)
-        if wished or rule_agenda.has_new_drafts(*key):
+        if wished or agenda.has_new_drafts(*key):
             from mindyou.engine.rules import offering
 
             steps.append(partial(offering.items, scope, conversation, wished))

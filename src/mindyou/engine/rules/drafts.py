@@ -18,12 +18,12 @@ from mindyou.model.text import clean, one_line
 from mindyou.rules.drafting import check_draft, draft_rule, with_pattern
 from mindyou.rules.reading import ParsedRule
 from mindyou.rules.writing import to_markdown
-from mindyou.store import rule_learning
+from mindyou.store import rules as stored_rules
 
 
 def listing(scope: Scope) -> list[Draft]:
     """Return the drafts that wait for an answer, newest first."""
-    return [draft for draft in rule_learning.drafts(scope.db, scope.owner) if draft.state != "cancelled"]
+    return [draft for draft in stored_rules.drafts(scope.db, scope.owner) if draft.state != "cancelled"]
 
 
 def get(scope: Scope, draft_id: int) -> Draft:
@@ -49,7 +49,7 @@ def create(
     if same := next((each for each in listing(scope) if each.rule.conditions == rule.conditions), None):
         return revise(scope, same.id, advice=advice, name=name)
     _require_valid(scope, rule, example, existing)
-    return rule_learning.add_draft(scope.db, Draft(scope.owner, 0, rule, example, scope.now, "offered", conversation))
+    return stored_rules.add_draft(scope.db, Draft(scope.owner, 0, rule, example, scope.now, "offered", conversation))
 
 
 def propose(scope: Scope, example: Event, conversation: str) -> None:
@@ -62,8 +62,8 @@ def propose(scope: Scope, example: Event, conversation: str) -> None:
     if _faults(scope, rule, example, existing):
         return
     with scope.db.transaction(scope.owner):
-        if all(draft.rule.conditions != rule.conditions for draft in rule_learning.drafts(scope.db, scope.owner)):
-            rule_learning.add_draft(scope.db, Draft(scope.owner, 0, rule, example, scope.now, "new", conversation))
+        if all(draft.rule.conditions != rule.conditions for draft in stored_rules.drafts(scope.db, scope.owner)):
+            stored_rules.add_draft(scope.db, Draft(scope.owner, 0, rule, example, scope.now, "new", conversation))
 
 
 def revise(
@@ -73,7 +73,7 @@ def revise(
     draft = get(scope, draft_id)
     draft = draft._replace(rule=_changed(draft.rule, advice, name, pattern), state="offered")
     _require_valid(scope, draft.rule, draft.example, RuleSet(scope, draft.example.folder).everything())
-    rule_learning.save_draft(scope.db, draft)
+    stored_rules.save_draft(scope.db, draft)
     return draft
 
 
@@ -91,7 +91,7 @@ def accept(
     if not draft.rule.advice:
         raise MindyouError("invalid_argument", "rules.draft_needs_advice", field="advice", id=draft_id)
     saved = library.add(scope, to_markdown(draft.rule), place=place, project=draft.example.folder or project)
-    rule_learning.delete_draft(scope.db, draft)
+    stored_rules.delete_draft(scope.db, draft)
     return saved
 
 
@@ -99,7 +99,7 @@ def cancel(scope: Scope, draft_id: int) -> Draft:
     """Decline a draft. Its advice and example are erased, and its condition is kept so that it is not offered again."""
     draft = get(scope, draft_id)
     emptied = draft._replace(rule=draft.rule._replace(advice=""), example=Event(draft.example.kind), state="cancelled")
-    rule_learning.save_draft(scope.db, emptied)
+    stored_rules.save_draft(scope.db, emptied)
     return draft._replace(state="cancelled")
 
 

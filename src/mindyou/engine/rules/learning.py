@@ -9,7 +9,7 @@ from mindyou.engine.conversations.injection import Item
 from mindyou.engine.runtime import Scope
 from mindyou.model.conversation import Conversation
 from mindyou.model.event import Event
-from mindyou.store import rule_learning
+from mindyou.store import rules as stored_rules
 
 if TYPE_CHECKING:
     from mindyou.model.rule import Rule
@@ -29,7 +29,7 @@ def watch(
         return [partial(_keep, scope, conversation, example_of(event))]
     failures = _recent(scope, conversation)
     if event.kind == "end" or not failures:
-        rule_learning.clear_failures(scope.db, scope.owner, conversation.id)
+        stored_rules.clear_failures(scope.db, scope.owner, conversation.id)
         return []
     from mindyou.rules.related import is_related
 
@@ -37,16 +37,16 @@ def watch(
         if is_related(failure, event):
             from mindyou.engine.rules import drafts
 
-            rule_learning.delete_failure(scope.db, scope.owner, conversation.id, number)
+            stored_rules.delete_failure(scope.db, scope.owner, conversation.id, number)
             drafts.propose(scope, failure, conversation.id)
     return []
 
 
 def _keep(scope: Scope, conversation: Conversation, failure: Event) -> list[Item]:
     if failure not in _recent(scope, conversation).values():
-        rule_learning.add_failure(scope.db, scope.owner, conversation.id, failure, scope.now)
+        stored_rules.add_failure(scope.db, scope.owner, conversation.id, failure, scope.now)
     return []
 
 
 def _recent(scope: Scope, conversation: Conversation) -> dict[int, Event]:
-    return rule_learning.failures_since(scope.db, scope.owner, conversation.id, scope.now - _REMEMBERED)
+    return stored_rules.failures_since(scope.db, scope.owner, conversation.id, scope.now - _REMEMBERED)

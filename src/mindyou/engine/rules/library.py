@@ -24,7 +24,7 @@ from mindyou.rules.facts import Facts
 from mindyou.rules.folders import Folder, rule_files
 from mindyou.rules.reading import LoadedRules, ParsedRule, Problem, read_rule
 from mindyou.rules.writing import off_switch, with_enabled
-from mindyou.store import rule_marks
+from mindyou.store import rules as stored_rules
 
 Place = Literal["personal", "project"]
 _UNNAMED = "rule.md"
@@ -157,7 +157,7 @@ def remove(scope: Scope, name: str, project: str | None = None) -> Rule:
     if not storage.may_change(scope, rule.origin):
         raise MindyouError("not_allowed", "rules.cannot_remove", field="name", name=rule.name, origin=rule.origin)
     storage.for_origin(scope, rule.origin, project).remove(rule)
-    rule_marks.erase_tally(scope.db, scope.owner, rule.name)
+    stored_rules.erase_tally(scope.db, scope.owner, rule.name)
     return rule
 
 
@@ -243,7 +243,7 @@ def _files_in(folder: str) -> list[str]:
 
 def tallies(scope: Scope, project: str | None = None) -> list[Tally]:
     """Return the tally of every rule in force here, and of any other that has fired. The most fired comes first."""
-    counted = rule_marks.tallies(scope.db, scope.owner)
+    counted = stored_rules.tallies(scope.db, scope.owner)
     unfired = {rule.name: Tally(rule.name) for rule in listing(scope, project).rules}
     return sorted((unfired | counted).values(), key=lambda tally: (-tally.fired, tally.name.casefold()))
 
@@ -255,7 +255,7 @@ def findings(scope: Scope, project: str | None = None) -> list[Finding]:
     broken = [problem.message for problem in loaded.problems if problem.broken]
     if len(broken) > _MOST_PROBLEMS:
         broken[_MOST_PROBLEMS:] = [phrase("rules.more_broken", count=len(broken) - _MOST_PROBLEMS)]
-    counted = rule_marks.tallies(scope.db, scope.owner)
+    counted = stored_rules.tallies(scope.db, scope.owner)
     slow = [
         phrase("rules.was_slow", name=rule.name, path=rule.path or rule.origin)
         for rule in enabled

@@ -6,7 +6,7 @@ from mindyou.engine.conversations.injection import Item
 from mindyou.engine.runtime import Scope
 from mindyou.model.conversation import Conversation
 from mindyou.model.rule import Draft
-from mindyou.store import rule_learning
+from mindyou.store import rules as stored_rules
 
 _PRIORITY = 40
 _MOST_AT_ONCE = 2
@@ -16,7 +16,7 @@ def items(scope: Scope, conversation: Conversation, wished: bool) -> list[Item]:
     """`wished` says that the user has asked for something to be remembered."""
     new = [
         draft
-        for draft in rule_learning.drafts(scope.db, scope.owner)
+        for draft in stored_rules.drafts(scope.db, scope.owner)
         if draft.state == "new" and draft.conversation == conversation.id
     ]
     wish = [Item(_PRIORITY, scope.say("advice.wish"))] if wished else []
@@ -32,4 +32,4 @@ def _record(draft: Draft) -> dict[str, object]:
 
 def _note_offered(scope: Scope, drafts: list[Draft]) -> None:
     for draft in drafts:
-        rule_learning.save_draft(scope.db, draft._replace(state="offered"))
+        stored_rules.save_draft(scope.db, draft._replace(state="offered"))

@@ -14,7 +14,7 @@ from mindyou.model.errors import MindyouError
 from mindyou.model.event import EventKind
 from mindyou.model.limits import MATCHED_END_CHARACTERS
 from mindyou.rules import folders
-from mindyou.store import rule_agenda, state
+from mindyou.store import agenda, state
 
 if TYPE_CHECKING:
     from mindyou.model.event import Event
@@ -47,9 +47,9 @@ def folders_of(scope: Scope, project: str | None) -> list[folders.Folder]:
 def load(scope: Scope, project: str | None) -> LoadedRules:
     """Read the owner's rules from their files and stored texts, without the cache."""
     from mindyou.rules.reading import load_rules
-    from mindyou.store import personal_rules
+    from mindyou.store import rules as stored_rules
 
-    stored = {} if has_personal_folder(scope) else personal_rules.texts(scope.db, scope.owner)
+    stored = {} if has_personal_folder(scope) else stored_rules.personal_texts(scope.db, scope.owner)
     return load_rules(folders_of(scope, project), stored)
 
 
@@ -63,7 +63,7 @@ class RuleSet:
         self.scope = scope
         self.project = project
         self.folders = folders_of(scope, project)
-        revision = None if has_personal_folder(scope) else state.read(scope.db, scope.owner, rule_agenda.REVISION)
+        revision = None if has_personal_folder(scope) else state.read(scope.db, scope.owner, agenda.RULES_REVISION)
         self.fingerprint = f"{folders.fingerprint(self.folders)} {revision or 0}"
         # Owners with no rules of their own share one cached set.
         self.cache_owner = scope.owner if revision or has_personal_folder(scope) else state.EVERYONE
@@ -98,22 +98,22 @@ class RuleSet:
         """Return those of the named rules that exist, in the order given. Call `index` first, to fill the cache."""
         if self._built is not None or not names:
             return [self._built[name] for name in names if self._built and name in self._built]
-        from mindyou.store import rule_cache
+        from mindyou.store import rules as stored_rules
 
-        return rule_cache.named(self.scope.db, self.cache_owner, self.fingerprint, names)
+        return stored_rules.cached_by_name(self.scope.db, self.cache_owner, self.fingerprint, names)
 
     def everything(self) -> list[Rule]:
         """Return all the rules, disabled ones included."""
-        from mindyou.store import rule_cache
+        from mindyou.store import rules as stored_rules
 
         self._stored("end")
         if self._built is not None:
             return list(self._built.values())
-        return rule_cache.everything(self.scope.db, self.cache_owner, self.fingerprint)
+        return stored_rules.all_cached(self.scope.db, self.cache_owner, self.fingerprint)
 
     def _stored(self, kind: EventKind) -> str:
         """Return the gate and the index for a kind of event, one to a line. Fill the cache if it lacks them."""
-        return rule_agenda.index(self.scope.db, self.cache_owner, self.fingerprint, kind) or self._rebuild()[kind]
+        return agenda.rule_index(self.scope.db, self.cache_owner, self.fingerprint, kind) or self._rebuild()[kind]
 
     def _rebuild(self) -> dict[str, str]:
         """Read and cache the rules, and return what `_stored` gives for each kind of event."""
@@ -130,12 +130,12 @@ class RuleSet:
 
     def _cache(self, rules: list[Rule], indexes: dict[str, str]) -> None:
         """Store this set, and drop the sets that it replaces."""
-        from mindyou.store import rule_cache
+        from mindyou.store import rules as stored_rules
 
         db, now, sources = self.scope.db, self.scope.now, self._sources()
         try:
-            rule_cache.put(db, self.cache_owner, self.fingerprint, sources, now, rules, indexes)
-            rule_cache.drop_others(db, self.cache_owner, self.fingerprint, sources, now - _CACHE_LIFETIME)
+            stored_rules.cache_set(db, self.cache_owner, self.fingerprint, sources, now, rules, indexes)
+            stored_rules.drop_other_sets(db, self.cache_owner, self.fingerprint, sources, now - _CACHE_LIFETIME)
         except MindyouError as error:
             # The rules can be used without the cache, as on a full disk.
             if error.code != "store_unavailable":

@@ -13,7 +13,7 @@ from mindyou.model.rule import Origin, Rule
 from mindyou.rules.folders import Folder, rule_files
 from mindyou.rules.reading import read_rule
 from mindyou.rules.writing import file_name, with_name
-from mindyou.store import personal_rules
+from mindyou.store import rules as stored_rules
 
 
 class Storage(Protocol):
@@ -47,7 +47,7 @@ def may_change(scope: Scope, origin: Origin) -> bool:
 
 def count(scope: Scope, project: str | None) -> int:
     """Count the owner's rules for the limit: broken files are included, and built-ins are not."""
-    total = personal_rules.count(scope.db, scope.owner)
+    total = stored_rules.count_personal(scope.db, scope.owner)
     for folder in folders_of(scope, project):
         with contextlib.suppress(OSError):
             total += 0 if folder.origin == "built-in" else len(rule_files(folder))
@@ -58,7 +58,7 @@ def text_of(scope: Scope, rule: Rule) -> str:
     """Return a rule's Markdown as it is saved."""
     if rule.path:
         return files.read_text(rule.path, RULE_FILE_BYTES)
-    text = personal_rules.text(scope.db, scope.owner, rule.name)
+    text = stored_rules.personal_text(scope.db, scope.owner, rule.name)
     if text is None:
         raise MindyouError("not_found", "rules.not_found", field="name", name=rule.name)
     return text
@@ -101,8 +101,8 @@ class _InStore:
         with self._db.transaction(self._owner):
             if earlier:
                 self.remove(earlier)
-            personal_rules.put(self._db, self._owner, rule.name, text)
+            stored_rules.put_personal(self._db, self._owner, rule.name, text)
         return rule._replace(origin="personal", path=None)
 
     def remove(self, rule: Rule) -> None:
-        personal_rules.delete(self._db, self._owner, rule.name)
+        stored_rules.delete_personal(self._db, self._owner, rule.name)

@@ -12,7 +12,7 @@ from mindyou.model.errors import MindyouError
 from mindyou.model.limits import RULE_FILE_BYTES
 from mindyou.rules.folders import rule_folders
 from mindyou.rules.reading import load_rules
-from mindyou.store import personal_rules
+from mindyou.store import rules as stored_rules
 from mindyou.store.database import Database
 from mindyou.store.opening import connect, connect_shared, local_path
 from mindyou.store.postgres import copying
@@ -49,6 +49,6 @@ def _rule_files(home: str) -> tuple[dict[str, str], list[Phrase]]:
 
 def _keep_rules(target: Database, texts: dict[str, str]) -> None:
     for name, text in texts.items():
-        if personal_rules.text(target, LOCAL, name) not in (None, text):
+        if stored_rules.personal_text(target, LOCAL, name) not in (None, text):
             raise MindyouError("already_exists", "store.postgres_copy_rule_clash", location=target.location, name=name)
-        personal_rules.put(target, LOCAL, name, text)
+        stored_rules.put_personal(target, LOCAL, name, text)

@@ -14,9 +14,9 @@ from mindyou.engine.settings.loading import config_path
 from mindyou.model.delivery import State
 from mindyou.model.errors import MindyouError
 from mindyou.model.settings import Settings
-from mindyou.store import metrics
+from mindyou.store import server
 from mindyou.store.database import time_limit
-from mindyou.store.metrics import Backlog
+from mindyou.store.server import Backlog
 
 _CHECK_SECONDS = 1.0
 _RECENT = timedelta(hours=1)
@@ -40,8 +40,8 @@ class Metrics(NamedTuple):
 def measure(scope: Scope) -> Metrics:
     if scope.owner != LOCAL:
         raise MindyouError("not_allowed", "web.operator_only", owner=LOCAL)
-    due, pushes = metrics.due_reminders(scope.db, scope.now), metrics.due_pushes(scope.db, scope.now)
-    recent = metrics.recent_deliveries(scope.db, scope.now - _RECENT, _MOST_RECENT)
+    due, pushes = server.due_reminders(scope.db, scope.now), server.due_pushes(scope.db, scope.now)
+    recent = server.recent_deliveries(scope.db, scope.now - _RECENT, _MOST_RECENT)
     states = Counter(each.state for each in recent)
     late = sorted(each.late_seconds for each in recent if each.late_seconds is not None)
     return Metrics(
@@ -50,8 +50,8 @@ def measure(scope: Scope) -> Metrics:
         _age(scope, due),
         pushes.size,
         _age(scope, pushes),
-        metrics.waiting_deliveries(scope.db),
-        metrics.unnoticed_failures(scope.db),
+        server.waiting_deliveries(scope.db),
+        server.unnoticed_failures(scope.db),
         {state: states[state] for state in get_args(State)},
         {quantile: late[round(quantile * (len(late) - 1))] for quantile in _QUANTILES if late},
     )

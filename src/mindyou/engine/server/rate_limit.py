@@ -6,7 +6,7 @@ from threading import Lock
 
 from mindyou.engine.runtime import Scope
 from mindyou.model.errors import MindyouError
-from mindyou.store import requests
+from mindyou.store import server
 
 _WINDOW = timedelta(minutes=1)
 _PAGE_READS_PER_MINUTE = 3_000
@@ -21,7 +21,7 @@ class RateLimit:
 
     def admit(self, scope: Scope) -> None:
         if scope.db.shared:
-            window = requests.count(scope.db, scope.owner, scope.now, scope.now - _WINDOW)
+            window = server.count_request(scope.db, scope.owner, scope.now, scope.now - _WINDOW)
         else:
             window = self._count(scope, "requests")
         _check(scope, *window, scope.settings.requests_per_minute)

@@ -7,8 +7,8 @@ from datetime import timedelta
 from mindyou.engine.reminders import fields
 from mindyou.engine.runtime import Runtime, Scope, checked_owner
 from mindyou.model.errors import MindyouError
-from mindyou.store import tokens
-from mindyou.store.tokens import Token as Token  # Front ends take it from here.
+from mindyou.store import server
+from mindyou.store.server import Token as Token  # Front ends take it from here.
 
 SIGN_IN_LASTS = timedelta(days=30)
 _SIGN_INS_KEPT = 50
@@ -20,15 +20,15 @@ def create(scope: Scope, name: str = "") -> tuple[Token, str]:
     """Returns the record and the secret, which cannot be had again."""
     secret = _PREFIX + new_secret()
     name = name and fields.name(name, "name")
-    return tokens.insert(scope.db, scope.owner, name, _digest(secret), scope.now), secret
+    return server.insert_token(scope.db, scope.owner, name, _digest(secret), scope.now), secret
 
 
 def listed(runtime: Runtime, owner: str | None = None) -> list[Token]:
-    return tokens.listed(runtime.db, None if owner is None else checked_owner(owner))
+    return server.tokens_of(runtime.db, None if owner is None else checked_owner(owner))
 
 
 def find(runtime: Runtime, secret: str) -> Token | None:
-    return tokens.by_digest(runtime.db, _digest(secret))
+    return server.token_by_digest(runtime.db, _digest(secret))
 
 
 def revoke(runtime: Runtime, id_or_secret: str) -> int:
@@ -36,7 +36,7 @@ def revoke(runtime: Runtime, id_or_secret: str) -> int:
     is_id = id_or_secret.isascii() and id_or_secret.isdigit() and len(id_or_secret) < 18
     token = None if is_id else find(runtime, id_or_secret)
     token_id = int(id_or_secret) if is_id else token.id if token else 0
-    if not tokens.delete(runtime.db, token_id):
+    if not server.delete_token(runtime.db, token_id):
         raise MindyouError("not_found", "setup.tokens_not_found")
     return token_id
 
@@ -46,21 +46,21 @@ def sign_in(scope: Scope, token: Token | None = None) -> str:
     secret = new_secret()
     with scope.db.transaction(scope.owner):
         token_id = token.id if token else None
-        tokens.insert_sign_in(scope.db, scope.owner, token_id, _digest(secret), scope.now + SIGN_IN_LASTS)
-        tokens.keep_newest_sign_ins(scope.db, scope.owner, _SIGN_INS_KEPT)
+        server.insert_sign_in(scope.db, scope.owner, token_id, _digest(secret), scope.now + SIGN_IN_LASTS)
+        server.keep_newest_sign_ins(scope.db, scope.owner, _SIGN_INS_KEPT)
     return secret
 
 
 def signed_in_owner(runtime: Runtime, secret: str) -> str | None:
-    return tokens.signed_in_owner(runtime.db, _digest(secret), runtime.now())
+    return server.signed_in_owner(runtime.db, _digest(secret), runtime.now())
 
 
 def sign_out(runtime: Runtime, secret: str) -> None:
-    tokens.delete_sign_in(runtime.db, _digest(secret))
+    server.delete_sign_in(runtime.db, _digest(secret))
 
 
 def sign_out_everywhere(scope: Scope) -> int:
-    return tokens.delete_sign_ins(scope.db, scope.owner)
+    return server.delete_sign_ins(scope.db, scope.owner)
 
 
 def new_secret() -> str:

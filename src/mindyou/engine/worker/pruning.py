@@ -3,7 +3,8 @@
 from datetime import timedelta
 
 from mindyou.engine.runtime import Runtime
-from mindyou.store import conversations, deliveries, rule_marks, state
+from mindyou.store import conversations, deliveries, state
+from mindyou.store import rules as stored_rules
 from mindyou.store.database import milliseconds
 
 _INTERVAL = timedelta(hours=6)
@@ -23,7 +24,7 @@ def prune_step(runtime: Runtime) -> bool:
         after = deliveries.prune_range(db, progress["after"], before, _BATCH)
         if after is None:
             conversations.forget_unused(db, before)
-            rule_marks.forget_unused(db, before)
+            stored_rules.forget_unused(db, before)
         not_before = milliseconds(scope.now + _INTERVAL) if after is None else 0
         state.write(db, state.EVERYONE, _PROGRESS, {"after": after or 0, "not_before": not_before})
     return after is not None

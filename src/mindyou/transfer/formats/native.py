@@ -33,7 +33,7 @@ from mindyou.model.schedule import Schedule
 from mindyou.model.text import clean
 from mindyou.schedule import arguments, build
 from mindyou.schedule.shown import shown
-from mindyou.store import channels, conversations, digests, state, transfer
+from mindyou.store import channels, conversations, deliveries, digests, reminders, state
 from mindyou.transfer import import_reminders, import_rules
 from mindyou.transfer.formats.native_models import (
     FORMAT,
@@ -60,14 +60,14 @@ _LONGEST_DIGEST = 1_000_000
 _MOST_CHANNELS = 100
 
 
-def write(scope: Scope, reminders: list[Reminder]) -> tuple[str, list[Phrase]]:
+def write(scope: Scope, everything: list[Reminder]) -> tuple[str, list[Phrase]]:
     """Return the export's text, and the reason for each rule that is missing from it.
 
     Deliveries are read after the reminders, so one that fires meanwhile is at worst still due, and never lost.
     """
     db, owner = scope.db, scope.owner
     histories = defaultdict(list)
-    for delivery in transfer.all_deliveries(db, owner):
+    for delivery in deliveries.of_owner(db, owner):
         histories[delivery.reminder_id].append(DeliveryV1.of(delivery))
     plan = digests.get(db, owner)
     rules, broken = import_rules.personal_rules(scope)
@@ -75,15 +75,15 @@ def write(scope: Scope, reminders: list[Reminder]) -> tuple[str, list[Phrase]]:
         format=FORMAT,
         version=VERSION,
         exported_at=scope.now,
-        last_reminder_id=transfer.last_reminder_id(db, owner),
+        last_reminder_id=reminders.last_id(db, owner),
         # The zone is exported even if it is only the machine's, because the dates were meant in it.
         settings={key: getattr(scope.settings, key) for key in ("time_zone", *_chosen_settings(scope))},
         channels=[ChannelV1.of(channel).dump() for channel in channels.of_owner(db, owner)],
         digest=plan and DigestV1(cron=plan.cron, channel=plan.channel).dump(),
         rules=[RuleV1(name=rule.name, text=storage.text_of(scope, rule)).dump() for rule in rules],
-        reminders=[ReminderV2.of(each, deliveries=histories[each.id]).dump() for each in reminders],
+        reminders=[ReminderV2.of(each, deliveries=histories[each.id]).dump() for each in everything],
         digest_deliveries=[each.dump() for each in histories[DIGEST]],
-        cleared_conversations=[ConversationV2.of(each).dump() for each in transfer.cleared_conversations(db, owner)],
+        cleared_conversations=[ConversationV2.of(each).dump() for each in conversations.all_cleared(db, owner)],
     )
     members = ",\n".join(f'  "{key}": {_laid_out(value)}' for key, value in document.dump().items())
     return clean(f"{{\n{members}\n}}\n"), [problem.message for problem in broken]
