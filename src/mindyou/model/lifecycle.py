@@ -415,8 +415,13 @@ def replied(state: ReminderState, now: datetime, mentioned: bool | None, to_type
     return state._replace(reminder=reminder)
 
 
-def prompted(state: ReminderState, now: datetime, about: Literal["not_yet", "it", "other"]) -> ReminderState:
-    """The user has typed in the conversation that raised it. Other talk, ten minutes after it was shown, settles it."""
+def prompted(
+    state: ReminderState, now: datetime, about: Literal["not_yet", "it", "other"], settling: bool
+) -> ReminderState:
+    """The user has typed in the conversation that raised it. Other talk, ten minutes after it was shown, settles it.
+
+    A to-do or an important reminder stays open and comes up again, as do all when `settling` is off.
+    """
     reminder = state.reminder
     waited = reminder.attention_at is not None and now - reminder.attention_at >= _SETTLES_AFTER
     if reminder.attention == "offered":
@@ -425,7 +430,7 @@ def prompted(state: ReminderState, now: datetime, about: Literal["not_yet", "it"
         return state._replace(reminder=reminder._replace(attention="deferred", just_raised=False))
     if reminder.attention != "shown" or not waited or about != "other":
         return state._replace(reminder=reminder._replace(just_raised=False))
-    if reminder.until_done:
+    if reminder.until_done or reminder.important or not settling:
         return state._replace(reminder=reminder._replace(attention=None))
     return ReminderState(_occurrence_closed(reminder, "settled", now), _all_withdrawn(state, "closed", now))
 

@@ -11,6 +11,7 @@ class Settings(NamedTuple):
     language: Language = "en"
     day_starts: str = "05:00"
     capture: Literal["silent", "receipt", "off"] = "silent"
+    settle: Literal["on", "off"] = "on"
     max_wakes: int = 48
     quiet_hours: str = ""
     """`HH:MM-HH:MM`, or empty."""

@@ -3,9 +3,10 @@
 from datetime import datetime
 from typing import NamedTuple
 
+from mindyou.model.delivery import DIGEST
 from mindyou.model.reminder import Reminder
 from mindyou.store import reminders
-from mindyou.store.database import Database
+from mindyou.store.database import Database, instant
 from mindyou.store.state import SWITCHED_ON
 from mindyou.store.table import Table
 
@@ -68,3 +69,16 @@ def bound_and_waiting(db: Database, owner: str, now: datetime, limit: int) -> li
         " AND (due_since IS NOT NULL OR next_at <= ?) ORDER BY id LIMIT ?"
     )
     return reminders.TABLE.select(db, clauses, (owner, now, limit))
+
+
+def settled_since(db: Database, owner: str, since: datetime) -> list[Reminder]:
+    """The reminders whose latest occurrence settled at or after `since`, oldest first."""
+    clauses = "WHERE owner = ? AND closed_by = 'settled' AND closed_at >= ? ORDER BY closed_at, id"
+    return reminders.TABLE.select(db, clauses, (owner, since))
+
+
+def last_sent_at(db: Database, owner: str) -> datetime | None:
+    """When the latest digest that a service accepted was queued. It was composed no earlier than that."""
+    sql = "SELECT MAX(created_at) FROM deliveries WHERE owner = ? AND reminder_id = ? AND state = 'sent'"
+    ((latest,),) = db.rows(sql, (owner, DIGEST))
+    return None if latest is None else instant(latest)

@@ -21,10 +21,11 @@ def after_reply(scope: Scope, conversation: Conversation, reply: str | None) -> 
 
 def after_prompt(scope: Scope, conversation: Conversation, prompt: str, replied: bool) -> None:
     def transition(state: ReminderState) -> ReminderState:
+        settling = scope.settings.settle == "on"
         if says_not_yet(prompt):
-            return lifecycle.prompted(state, scope.now, "not_yet")
+            return lifecycle.prompted(state, scope.now, "not_yet", settling)
         return lifecycle.prompted(
-            state, scope.now, "it" if replied or is_about(prompt, state.reminder.text) else "other"
+            state, scope.now, "it" if replied or is_about(prompt, state.reminder.text) else "other", settling
         )
 
     saving.advance(scope, reminders.raised_in(scope.db, scope.owner, conversation.id), transition)

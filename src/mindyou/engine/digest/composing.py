@@ -17,6 +17,7 @@ from mindyou.store import conversations, digests
 _MOST_TODOS = 200
 _MOST_DONE = 50
 _MOST_STRANDED = 10
+_MOST_SETTLED = 50
 _NOON = time(12)
 
 
@@ -26,7 +27,7 @@ class Digest(NamedTuple):
     lines: tuple[str, ...]
     todo_ids: tuple[int, ...]
     is_empty: bool
-    """A progress check with nothing left, and nothing done since the last one. It is not sent."""
+    """A progress check with nothing left, and nothing done or settled since the last one. It is not sent."""
 
     @property
     def text(self) -> str:
@@ -44,7 +45,9 @@ def compose(scope: Scope, due_at: datetime | None = None) -> Digest:
     left = len(todos) if len(todos) < _MOST_TODOS else digests.count_todos_by(scope.db, scope.owner, midnight)
     done = digests.todos_done(scope.db, scope.owner, place.day_start) if place.previous else []
     stranded = _stranded(scope)
-    language = _language(scope, [*todos, *done, *stranded])
+    last_sent_at = digests.last_sent_at(scope.db, scope.owner)
+    settled = digests.settled_since(scope.db, scope.owner, last_sent_at or scope.now - timedelta(days=1))
+    language = _language(scope, [*todos, *done, *stranded, *settled])
     heading = "digest.left" if place.previous else "digest.today"
     lines = [
         *([] if place.previous else sections.of_brief(scope, language)),
@@ -53,13 +56,19 @@ def compose(scope: Scope, due_at: datetime | None = None) -> Digest:
         *([] if todos else [say(language, "digest.all_done" if done else "digest.no_todos")]),
         *_listed(language, "digest.stranded", len(stranded), [_named(each, language) for each in stranded]),
         *([say(language, "digest.how_to_close", id=todos[0].id)] if todos else []),
+        *_listed(
+            language, "digest.settled", len(settled), [_named(each, language) for each in settled[:_MOST_SETTLED]]
+        ),
+        *([say(language, "digest.how_to_reopen", id=settled[0].id)] if settled else []),
     ]
     ids = tuple(todo.id for todo in todos)
     when = local_time(local.replace(second=0, microsecond=0), scope.settings.time_zone, language)
     if place.previous is None:
         title = say(language, "digest.morning_brief" if local.time() < _NOON else "digest.brief", when=when)
         return Digest("brief", title, tuple(lines), ids, is_empty=False)
-    has_news = any(each.closed_at and each.closed_at >= place.previous for each in done)
+    # A digest that is only printed leaves no record, so there the schedule says which settled reminders are news.
+    has_news = any(each.closed_at and each.closed_at >= place.previous for each in (*done, *settled))
+    has_news = has_news or bool(last_sent_at and settled)
     title = say(language, "digest.progress", when=when)
     return Digest("progress", title, tuple(lines), ids, is_empty=not (todos or stranded or has_news))
 

@@ -59,6 +59,10 @@ def _flag(value: object) -> bool:
     return _choice("true", "false", "yes", "no", "on", "off")(value) in ("true", "yes", "on")
 
 
+def _switch(value: object) -> str:
+    return "on" if _flag(value) else "off"
+
+
 def _clock(value: object) -> str:
     return read_clock(_word(value)).strftime("%H:%M")
 
@@ -91,6 +95,7 @@ OWNERS_KEYS: dict[str, Reader] = {
     "language": _language,
     "day_starts": _clock,
     "capture": _capture,
+    "settle": _switch,
     "max_wakes": _number(0, 100_000),
     "quiet_hours": _window,
     "weather_place": _text,

@@ -19,6 +19,7 @@ class Settings(Body):
     language: Language | None = None
     day_starts: str | None = None
     capture: Literal["silent", "receipt", "off"] | None = None
+    settle: Literal["on", "off"] | None = None
     max_wakes: int | None = None
     quiet_hours: str | None = None
     weather_place: str | None = None
