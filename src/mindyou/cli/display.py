@@ -113,6 +113,7 @@ def _delivery_row(scope: Scope, reminder: Reminder, delivery: Delivery) -> list[
     zone = reminder.schedule.zone if reminder.schedule else scope.settings.time_zone
     notes = [
         delivery.cause and cause_in_words(delivery.cause, language),
+        delivery.attempts and say(language, "cli.failed_attempts", count=delivery.attempts),
         delivery.missed and say(language, "cli.missed_before", count=delivery.missed),
     ]
     return [

@@ -451,9 +451,15 @@ def reported_stranded(state: ReminderState) -> ReminderState:
 
 
 def withdrawn(delivery: Delivery, cause: str, now: datetime) -> Delivery:
-    """End an outstanding delivery. One that was handed over may have arrived, so it does not count as missed."""
-    state: State = "missed" if delivery.state == "waiting" else "unknown"
-    return delivery._replace(state=state, cause=cause, updated_at=now, send_at=None, escalate_at=None)
+    """End an outstanding delivery. It is missed only if it was neither handed over nor tried.
+
+    A push that was tried has failed, and keeps its last error. The owner is told, unless they ended it themselves.
+    """
+    ended = delivery._replace(updated_at=now, send_at=None, escalate_at=None)
+    if delivery.attempts or delivery.parts_sent:
+        noticed = cause not in ("superseded", "expired")
+        return ended._replace(state="failed", cause=delivery.cause or cause, noticed=noticed)
+    return ended._replace(state="missed" if delivery.state == "waiting" else "unknown", cause=cause)
 
 
 def new_digest(owner: str, channel: str, due_at: datetime, reason: Reason, text: str, now: datetime) -> Delivery:
@@ -487,14 +493,21 @@ def push_reworded(push: Delivery, text: str) -> Delivery:
     return push._replace(text=text, parts_sent=0)
 
 
-def push_part_sent(push: Delivery, number: int, now: datetime) -> Delivery:
+def push_part_sent(push: Delivery, number: int, now: datetime, is_last: bool = True) -> Delivery:
     """The service took this part. A push that still waits starts its next part with no failed attempts."""
     push = push._replace(parts_sent=number, updated_at=now)
-    return push._replace(attempts=0, cause=None) if push.state == "waiting" else push
+    return push._replace(attempts=0, cause=None) if push.state == "waiting" and not is_last else push
 
 
 def push_attempt_failed(push: Delivery) -> Delivery:
+    """Count an attempt that the service did not accept."""
     return push._replace(attempts=push.attempts + 1)
+
+
+def push_failed_late(push: Delivery, state: State, cause: str, now: datetime) -> Delivery:
+    """The attempt that was in flight when the push was withdrawn has failed, or may have."""
+    noticed = push.noticed or push.cause in ("closed", "snoozed", "rescheduled")
+    return push_attempt_failed(push)._replace(state=state, cause=cause, updated_at=now, noticed=noticed)
 
 
 def push_deferred(push: Delivery, until: datetime, now: datetime, cause: str | None = None) -> Delivery:

@@ -96,6 +96,16 @@ def failed_unnoticed(db: Database, owner: str, limit: int) -> list[Delivery]:
     return TABLE.select(db, f"{clauses} ORDER BY id LIMIT ? {db.for_update}", (owner, limit))
 
 
+def unnoticed_before(db: Database, pushes: Sequence[Delivery]) -> list[Delivery]:
+    """The earlier failed pushes of the same reminders to the same channels, of which the owner has not been told."""
+    if not pushes:
+        return []
+    latest = {(push.owner, push.reminder_id, push.destination): push.id for push in pushes}
+    mine, parameters = _of_reminders(db, list({key[:2] for key in latest}))
+    found = TABLE.select(db, f"{mine} WHERE state || '' = 'failed' AND noticed = 0", parameters)
+    return [each for each in found if each.id < latest.get((each.owner, each.reminder_id, each.destination), 0)]
+
+
 def history(db: Database, owner: str, reminder_id: int, limit: int, before: int | None = None) -> list[Delivery]:
     """Newest first. `before` is the id of the last one on the previous page."""
     clauses = "WHERE owner = ? AND reminder_id = ? AND id < ? ORDER BY id DESC LIMIT ?"

@@ -26,7 +26,7 @@ def test_a_digest_that_still_waits_gives_way_to_the_next(engine, runtime, post):
     scheduling.enable(runtime.scope())
     post.work("12:00")
     post.work("14:00")
-    assert post.states(0) == [("hook", "missed"), ("hook", "sent")] and "14:00" in hook.texts[0]
+    assert post.states(0) == [("hook", "failed"), ("hook", "sent")] and "14:00" in hook.texts[0]
 
 
 def test_a_failed_digest_is_mentioned_at_the_next_prompt(engine, runtime, post):

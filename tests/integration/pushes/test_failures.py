@@ -1,5 +1,6 @@
 from mindyou.engine import channels
 from mindyou.engine.push import checks
+from tests.support.commands import mindyou
 from tests.support.vendors import Code, Drop, Normal, Status, Webhook, WeCom
 
 THREE_PARTS = "\n".join(f"{number:02}" + "字" * 38 for number in range(45))
@@ -179,3 +180,37 @@ def test_a_damaged_row_does_not_block_its_channel(engine, runtime, post):
     post.work()
     assert sorted(text.split("\n")[0] for text in hook.texts) == ["Damaged reminder", "Sound"]
     assert runtime.db.rows("SELECT 1 FROM deliveries WHERE send_at IS NOT NULL") == []
+
+
+def test_a_push_that_is_replaced_while_being_retried_keeps_its_attempts_and_error(engine, runtime, post):
+    post.channel("hook", Webhook()).script(*[Status(500)] * 20)
+    ping = engine.add("Ping", every=60, channels=["hook"])
+    for moment in ("10:01:00", "10:01:10", "10:02:00", "10:02:10", "10:03:00"):
+        post.work(moment)
+    replaced = [each for each in engine.deliveries(ping.id) if each.destination == "channel:hook"][1:]
+    assert [(each.state, each.attempts, "500" in each.cause) for each in replaced] == [("failed", 2, True)] * 2
+    shown = mindyou("show", ping.id, env={"COLUMNS": "300"}).stdout
+    assert "failed attempts: 2" in shown and "500" in shown
+    assert "500" in doctor(runtime)[0][1]
+    chat = engine.conversation("c1")
+    assert chat.on_prompt("hello").text.count('"channel": "hook"') == 1
+    chat.on_output("A push failed.")
+    assert '"channel": "hook"' not in chat.on_prompt("thanks").text
+
+
+def test_a_tried_push_of_a_reminder_that_is_done_keeps_its_error_and_is_not_mentioned(engine, post):
+    post.channel("hook", Webhook()).script(Status(500))
+    rent = engine.add("Rent", after=60, channels=["hook"])
+    post.work(seconds=60)
+    engine.done(rent.id)
+    [push] = post.pushes(rent.id)
+    assert (push.state, push.attempts, "500" in push.cause) == ("failed", 1, True)
+    assert '"channel"' not in engine.conversation("c1").on_prompt("hello").text
+
+
+def test_a_push_that_gets_through_at_last_keeps_its_failed_attempts(engine, post):
+    post.channel("hook", Webhook()).script(Status(500))
+    rent = engine.add("Rent", after=60, channels=["hook"])
+    post.work(seconds=60)
+    post.work(seconds=10)
+    assert [(push.state, push.attempts, push.cause) for push in post.pushes(rent.id)] == [("sent", 1, None)]

@@ -41,13 +41,13 @@ def test_a_late_push_says_so_and_counts_those_missed(engine, post):
     ]
 
 
-def test_an_expired_push_is_missed_and_not_sent(engine, post):
+def test_a_push_that_expires_between_attempts_fails_and_is_not_sent(engine, post):
     hook = post.channel("hook", Webhook())
     hook.script(Status(503))
     call = engine.add("Join the call", after=60, expires_after=900, channels=["hook"])
     post.work(seconds=60)
     post.work(minutes=16)
-    assert (hook.texts, post.states(call.id)) == ([], [("hook", "missed")])
+    assert (hook.texts, post.states(call.id)) == ([], [("hook", "failed")])
 
 
 def test_ids_are_the_same_on_every_attempt_and_differ_between_owners(engine, runtime, post, clock, database_url):
@@ -82,7 +82,7 @@ def test_done_withdraws_a_push_that_waits_for_a_retry(engine, post):
     post.work(seconds=60)
     engine.done(rent.id)
     post.work(hours=1)
-    assert (hook.texts, post.states(rent.id)) == ([], [("hook", "missed")])
+    assert (hook.texts, post.states(rent.id)) == ([], [("hook", "failed")])
 
 
 def test_a_bound_reminder_that_has_ended_still_gets_its_named_push(engine, post, clock):

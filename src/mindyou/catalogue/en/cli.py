@@ -25,6 +25,7 @@ SENTENCES = {
     "history_pruned": "Older deliveries have been pruned.",
     "in_days": "in {days} days",
     "list_headings": "ID|Reminder|When|Schedule|Status",
+    "failed_attempts": "failed attempts: {count}",
     "missed_before": "{count} missed before it",
     "moment": "{wall} ({distance})",
     "next": "Next: {when}",

@@ -25,6 +25,7 @@ SENTENCES = {
     "history_pruned": "更早的投递记录已清理。",
     "in_days": "{days} 天后",
     "list_headings": "编号|提醒|时间|日程|状态",
+    "failed_attempts": "失败 {count} 次",
     "missed_before": "之前错过 {count} 次",
     "moment": "{wall}（{distance}）",
     "next": "下次：{when}",

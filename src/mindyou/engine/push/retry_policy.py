@@ -25,9 +25,12 @@ def answered(scope: Scope, push: Delivery, channel: Channel, part: Part, outcome
     cause = outcome.cause or phrase("deliveries.fault")
     if part.total > 1:
         cause = phrase("deliveries.of_part", number=part.number, total=part.total, cause=cause)
+    state: State = "unknown" if outcome.status == "unknown" else "failed"
+    if push.state != "waiting":
+        return lifecycle.push_failed_late(push, state, cause.say(scope.settings.language), scope.now)
     if outcome.status == "retry":
         return retried(scope, push, outcome._replace(cause=cause))
-    return given_up(scope, push, "unknown" if outcome.status == "unknown" else "failed", cause)
+    return given_up(scope, lifecycle.push_attempt_failed(push), state, cause)
 
 
 def retried(scope: Scope, push: Delivery, outcome: Outcome) -> Delivery:
@@ -58,7 +61,7 @@ def skipped(scope: Scope, push: Delivery, cause: Phrase) -> Delivery:
 
 def _part_sent(scope: Scope, push: Delivery, part: Part, outcome: Outcome) -> Delivery:
     """A push that was withdrawn while its last part was in flight counts as sent all the same."""
-    push = lifecycle.push_part_sent(push, part.number, scope.now)
+    push = lifecycle.push_part_sent(push, part.number, scope.now, is_last=part.number == part.total)
     return _finished(scope, push, "sent", outcome.cause) if part.number == part.total else push
 
 

@@ -6,6 +6,7 @@ from datetime import timedelta
 
 from mindyou.engine.reminders import lookup
 from mindyou.engine.runtime import Scope
+from mindyou.model import lifecycle
 from mindyou.model.delivery import Delivery
 from mindyou.model.errors import MindyouError
 from mindyou.model.lifecycle import NEXT_ROUND, ReminderState
@@ -89,7 +90,11 @@ def save(scope: Scope, changes: Sequence[Change]) -> None:
 
 def save_deliveries(scope: Scope, changed: Sequence[Delivery]) -> None:
     """Store deliveries, new or changed. Call it directly only for those whose reminders stay as they are."""
+    # A frequent reminder to a dead channel fails again and again. The owner is told only of its latest failure.
+    failed = [each for each in changed if each.state == "failed" and each.id and not each.noticed]
+    earlier = deliveries.unnoticed_before(scope.db, failed)
     deliveries.update(scope.db, [delivery for delivery in changed if delivery.id])
+    deliveries.update(scope.db, [lifecycle.reported_failed(each) for each in earlier])
     deliveries.insert(scope.db, [numbered(scope, delivery) for delivery in changed if not delivery.id])
 
 

@@ -62,6 +62,8 @@ class DeliveryView:
     conversation: str | None
     created_at: datetime
     updated_at: datetime
+    attempts: int = 0
+    """How many times a push was tried and not accepted."""
 
 
 def reminder_view(reminder: Reminder, warnings: tuple[str, ...] = (), language: Language | None = None) -> ReminderView:
