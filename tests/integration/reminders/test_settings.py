@@ -7,6 +7,7 @@ from mindyou.engine import configuring
 from mindyou.engine.runtime import Runtime
 from tests.support.chats import ids
 from tests.support.clock import Clock
+from tests.support.commands import mindyou_json
 
 CLEAN = '# 我的设置，请勿删除\ntime_zone = "Europe/London"\nday_starts = "06:30"\nallow_private_channels = false\n'
 
@@ -97,3 +98,26 @@ def test_owner_cannot_set_the_operators_keys(runtime):
     with pytest.raises(MindyouError) as caught:
         configuring.set_own(runtime.scope(), "digest_sections", [{"title": "x", "command": "true"}])
     assert caught.value.code == "not_allowed"
+
+
+def test_hosts_with_different_locales_and_zones_keep_their_own_cached_settings(config):
+    hosts = {"zh Asia/Tokyo": {"LANG": "zh_CN.UTF-8", "TZ": "Asia/Tokyo"}, "en UTC": {"LANG": "C", "TZ": "UTC"}}
+    cache, stamps = config.with_name("config-cache.json"), []
+    for expected, env in [*hosts.items()] * 2:
+        found = mindyou_json("config", "get", env=env)
+        assert f"{found['language']} {found['time_zone']}" == expected
+        stamps.append((cache.stat().st_ino, cache.stat().st_mtime_ns))
+    assert stamps[1] == stamps[2] == stamps[3]
+    assert cache.stat().st_mode & 0o077 == 0
+
+
+@pytest.mark.parametrize(
+    "damage", [lambda text: text[:40], lambda _: "[]", lambda text: text.replace('"faults"', '"x"')]
+)
+def test_damaged_cache_is_replaced(config, damage):
+    config.write_text(CLEAN)
+    mindyou_json("config", "get")
+    cache = config.with_name("config-cache.json")
+    sound = cache.read_text()
+    cache.write_text(damage(sound))
+    assert (mindyou_json("config", "get")["time_zone"], cache.read_text()) == ("Europe/London", sound)

@@ -9,8 +9,7 @@ from typing import NamedTuple, get_args
 
 from mindyou.engine import heartbeat
 from mindyou.engine.runtime import LOCAL, Runtime, Scope
-from mindyou.engine.settings import config_file
-from mindyou.engine.settings.loading import config_path
+from mindyou.engine.settings import loading
 from mindyou.model.delivery import State
 from mindyou.model.errors import MindyouError
 from mindyou.model.settings import Settings
@@ -63,7 +62,7 @@ def _age(scope: Scope, backlog: Backlog) -> float:
 
 def settings_without_store(runtime: Runtime) -> Settings:
     """The config file's settings, without the owner's own choices, which are in the store."""
-    return Settings(**config_file.read(config_path(runtime.home)))
+    return loading.from_file(runtime.home)
 
 
 @contextlib.contextmanager

@@ -1,10 +1,13 @@
-"""Settings for one owner: the config file, then the owner's own choices from the store.
+"""Loading one owner's settings: the config file, overlaid with the owner's own choices from the store.
 
-Parsing TOML and finding the system's zone cost more than the rest of a hook, so the result is kept in the store
-for as long as the files behind it stand still.
+Parsing TOML and finding the system's zone cost more than the rest of a hook. So the result is cached in a private file
+beside the config, with one entry for each combination of locale and `TZ` that this machine's hosts run under.
 """
 
+import contextlib
+import json
 import os
+import time
 from typing import Any
 
 from mindyou.model.errors import MindyouError
@@ -13,10 +16,11 @@ from mindyou.store import state
 from mindyou.store.database import Database
 
 OWN_SETTINGS = "settings"
-_CACHE = "config_cache"
+_CACHE = "config-cache.json"
 _ENVIRONMENT = ("TZ", "LC_ALL", "LC_MESSAGES", "LANG")
+_MOST_ENVIRONMENTS = 16
 
-_remembered: dict[str, tuple[str, dict[str, Any]]] = {}
+_remembered: dict[str, tuple[tuple[str, str], Settings]] = {}
 
 
 def config_path(home: str) -> str:
@@ -24,35 +28,28 @@ def config_path(home: str) -> str:
 
 
 def load(db: Database, home: str, owner: str) -> Settings:
+    """The settings in force for the owner."""
     own = state.read(db, owner, OWN_SETTINGS) or {}
-    return Settings(**{**_from_file(db, config_path(home)), **own})
+    # With PostgreSQL nothing else need have made the folder.
+    return from_file(home, make_home=db.shared)._replace(**own)
 
 
-def _from_file(db: Database, path: str) -> dict[str, Any]:
-    files = [file_stamp(name) for name in (path, "/etc/localtime", __file__)]
-    stamp = repr([files, [os.environ.get(name) for name in _ENVIRONMENT], len(Settings._fields), _system_offset()])
-    if _remembered.get(path, ("",))[0] != stamp:
-        _remembered[path] = (stamp, _from_store(db, path, stamp))
-    return _remembered[path][1]
+def from_file(home: str, make_home: bool = False) -> Settings:
+    """The config file's settings and the machine's defaults. This needs no store.
 
-
-def _from_store(db: Database, path: str, stamp: str) -> dict[str, Any]:
-    cached = state.read(db, state.EVERYONE, _CACHE)
-    if cached and cached["stamp"] == stamp:
-        return dict(cached["values"])
-    from mindyou.engine.settings import config_file
-
-    values = config_file.read(path)
-    try:
-        state.write(db, state.EVERYONE, _CACHE, {"stamp": stamp, "values": values})
-    except MindyouError as error:
-        # On a full disk the settings are still good, and so is everything that only reads.
-        if error.code != "store_unavailable":
-            raise
-    return values
+    If the folder `home` is missing, nothing is cached on disk unless `make_home` is set.
+    """
+    files = repr([*map(file_stamp, (config_path(home), "/etc/localtime", __file__)), Settings._fields])
+    # Windows keeps its zone in no file, so a change there shows only as another offset.
+    environment = repr([*map(os.environ.get, _ENVIRONMENT), time.localtime().tm_gmtoff])
+    remembered = _remembered.get(home)
+    if remembered is None or remembered[0] != (files, environment):
+        remembered = _remembered[home] = ((files, environment), _cached(home, files, environment, make_home))
+    return remembered[1]
 
 
 def file_stamp(path: str) -> tuple[int, ...] | None:
+    """A value that changes whenever the file does. None if there is no such file."""
     try:
         found = os.stat(path)
     except OSError:
@@ -60,8 +57,20 @@ def file_stamp(path: str) -> tuple[int, ...] | None:
     return (found.st_ino, found.st_size, found.st_mtime_ns, found.st_ctime_ns)
 
 
-def _system_offset() -> int:
-    """Windows keeps its zone in no file, so a change there shows only as another offset."""
-    import time
+def _cached(home: str, files: str, environment: str, make_home: bool) -> Settings:
+    """Read this environment's entry from the cache, or parse the config and add it. A damaged cache is replaced."""
+    path = os.path.join(home, _CACHE)
+    entries: dict[str, Any] = {}
+    with contextlib.suppress(OSError, ValueError, LookupError, TypeError), open(path, "rb") as file:
+        entries = dict(json.loads(file.read())[files])
+        return Settings(**entries[environment])
+    from mindyou.engine.settings import config_file
+    from mindyou.files import write_text
 
-    return time.localtime().tm_gmtoff
+    values = config_file.read(config_path(home))
+    if make_home or os.path.isdir(home):
+        kept = dict([*entries.items(), (environment, values)][-_MOST_ENVIRONMENTS:])
+        # On a full or read-only disk the settings are still good.
+        with contextlib.suppress(MindyouError):
+            write_text(path, json.dumps({files: kept}))
+    return Settings(**values)
