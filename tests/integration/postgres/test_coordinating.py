@@ -10,8 +10,8 @@ import psycopg
 import pytest
 
 from mindyou import Engine, MindyouError
+from mindyou.engine import pruning
 from mindyou.engine.reminders import firing
-from mindyou.engine.worker import pruning
 from mindyou.store import state
 from mindyou.store.opening import connect_shared
 from mindyou.store.postgres import connections, listener

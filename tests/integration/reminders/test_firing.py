@@ -2,9 +2,8 @@ from datetime import UTC, datetime
 
 import pytest
 
-from mindyou.engine import configuring, doctor
+from mindyou.engine import configuring, doctor, pruning
 from mindyou.engine.reminders import lookup
-from mindyou.engine.worker import pruning
 from tests.support.chats import ids, records, turn, wake
 from tests.support.clock import shanghai
 from tests.support.firing import fire_all_due

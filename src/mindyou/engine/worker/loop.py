@@ -7,14 +7,13 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from mindyou.engine import heartbeat
+from mindyou.engine import heartbeat, pruning
 from mindyou.engine.digest import scheduling
 from mindyou.engine.faults import FaultLog
 from mindyou.engine.push import escalation
 from mindyou.engine.push.dispatcher import Dispatcher
 from mindyou.engine.reminders import firing
 from mindyou.engine.runtime import Runtime
-from mindyou.engine.worker import pruning
 from mindyou.store import reminders
 
 # No wait is longer, so a laptop's sleep, a clock step or the switch is seen within this.
