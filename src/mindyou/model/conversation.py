@@ -4,7 +4,7 @@ from datetime import datetime, timedelta
 from typing import Literal, NamedTuple
 
 # An event stands in for a lease this long, because hosts that cannot be woken hold none.
-_EVENT_LEASE = timedelta(minutes=5)
+EVENT_LEASE = timedelta(minutes=5)
 _SILENCE_BEFORE_GONE = timedelta(hours=1)
 
 
@@ -37,7 +37,7 @@ class Conversation(NamedTuple):
         return not self.ended and self.lease_until is not None and self.lease_until > now
 
     def is_in_use(self, now: datetime) -> bool:
-        return not self.ended and now - self.seen_at < _EVENT_LEASE
+        return not self.ended and now - self.seen_at < EVENT_LEASE
 
     def is_live(self, now: datetime) -> bool:
         return self.can_be_woken(now) or self.is_in_use(now)

@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from mindyou.model.conversation import Conversation
+from mindyou.model.conversation import EVENT_LEASE, Conversation
 from mindyou.store.database import Database, instant
 from mindyou.store.table import Table
 
@@ -27,14 +27,18 @@ def in_process(db: Database, owner: str, process: str) -> list[Conversation]:
 
 
 def live_and_attended(db: Database, owner: str, now: datetime) -> list[Conversation]:
-    """The one last typed in comes first."""
-    clauses = "WHERE owner = ? AND attended = 1 AND ended = 0 ORDER BY COALESCE(typed_at, 0) DESC, seen_at DESC"
-    return [conversation for conversation in TABLE.select(db, clauses, (owner,)) if conversation.is_live(now)]
+    """The live conversations that a person is in, the one last typed in first. Old ones are never read."""
+    attended = "WHERE owner = ? AND attended = 1 AND ended = 0"
+    leased = TABLE.select(db, f"{attended} AND lease_until > ?", (owner, now))
+    in_use = TABLE.select(db, f"{attended} AND seen_at > ?", (owner, now - EVENT_LEASE))
+    live = {each.id: each for each in (*leased, *in_use)}.values()
+    return sorted(live, key=lambda each: (each.typed_at or instant(0), each.seen_at), reverse=True)
 
 
-def last_typed_at(db: Database, owner: str) -> datetime | None:
-    ((latest,),) = db.rows("SELECT MAX(typed_at) FROM conversations WHERE owner = ? AND attended = 1", (owner,))
-    return None if latest is None else instant(latest)
+def typed_since(db: Database, owner: str, since: datetime) -> bool:
+    """Whether the owner has typed in any attended conversation at or after `since`."""
+    sql = "SELECT 1 FROM conversations WHERE owner = ? AND seen_at >= ? AND typed_at >= ? AND attended = 1 LIMIT 1"
+    return bool(db.rows(sql, (owner, since, since)))
 
 
 def forget_unused(db: Database, before: datetime) -> None:

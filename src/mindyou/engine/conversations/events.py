@@ -6,6 +6,7 @@ This runs in a new process for every prompt and tool call, so whatever is not al
 from collections.abc import Callable
 from datetime import timedelta
 
+from mindyou.engine import pruning
 from mindyou.engine.conversations import presence
 from mindyou.engine.conversations.injection import CLOSING, OPENING, Item, nothing, pack
 from mindyou.engine.rules import consulting
@@ -37,6 +38,8 @@ def handle(
         conversation, items, stale = presence.known(scope, conversation_id, host), [], False
     else:
         conversation, items, stale = _listen(scope, conversation_id, event, host, markers)
+    if event.kind in ("start", "end"):
+        pruning.prune_conversations(scope)
     speaks = event.kind in host.injectable_events and not stale and scope.is_on
     collects = speaks and _collects(event, host) and agenda.has_work(scope.db, scope.owner, conversation_id, scope.now)
     if collects:

@@ -84,8 +84,7 @@ def _when_to_push(scope: Scope, reminder: Reminder, delivery: Delivery) -> datet
         home = conversations.get(scope.db, scope.owner, reminder.conversation or "")
         will_take = home is not None and _will_wake(scope, home, reminder, delivery)
         return scope.now + _LOOK_AGAIN if will_take and not reminder.until_done else scope.now
-    typed_at = conversations.last_typed_at(scope.db, scope.owner)
-    if delivery.state != "waiting" and typed_at and typed_at >= _first_askable(delivery):
+    if delivery.state != "waiting" and conversations.typed_since(scope.db, scope.owner, _first_askable(delivery)):
         return None
     live = conversations.live_and_attended(scope.db, scope.owner, scope.now)
     return deadline if any(_will_wake(scope, each, reminder, delivery) for each in live) else scope.now
