@@ -183,6 +183,22 @@ def expired(state: ReminderState, now: datetime) -> ReminderState:
     return state
 
 
+def with_expiry_applied(state: ReminderState, clock: OwnerClock) -> ReminderState:
+    """The state as the clock will leave it, if its occurrence has expired and no process has recorded that yet."""
+    reminder, now = state.reminder, clock.now
+    if not reminder.expires_after or not reminder.is_open:
+        return state
+    if reminder.next_at is None or reminder.next_at > now:
+        return expired(state, now)
+    late = fired(state, clock, escalates=False)
+    return state if _is_on_its_way(late) else late
+
+
+def as_seen(state: ReminderState, clock: OwnerClock) -> Reminder:
+    """The reminder for a query to show: `with_expiry_applied`, but claiming no delivery that is not stored."""
+    return with_expiry_applied(state, clock).reminder._replace(first_delivery_at=state.reminder.first_delivery_at)
+
+
 # What a person or an agent does
 
 

@@ -45,6 +45,6 @@ def acknowledge(scope: Scope, delivery_id: int) -> Delivery:
             raise MindyouError("not_allowed", "web.push_acknowledged", id=delivery_id)
         if delivery.state not in ("waiting", "sent"):
             return delivery
-        reminder = lookup.get(scope, delivery.reminder_id)
+        reminder = lookup.stored(scope, delivery.reminder_id)
         saving.advance(scope, [reminder], lambda state: lifecycle.streamed(state, scope, delivery))
         return browsing.delivery(scope, delivery_id)

@@ -29,7 +29,12 @@ def cancel(scope: Scope, reminder_id: int, by: Actor = "user") -> Reminder:
 
 
 def reopen(scope: Scope, reminder_id: int) -> Reminder:
-    return saving.change(scope, reminder_id, lambda state: lifecycle.reopened(state, scope))
+    """Undo the latest done, cancel or snooze, or make due again what settled or expired."""
+
+    def transition(state: ReminderState) -> ReminderState:
+        return lifecycle.reopened(state if state.reminder.undo else lifecycle.with_expiry_applied(state, scope), scope)
+
+    return saving.change(scope, reminder_id, transition)
 
 
 def pause(scope: Scope, reminder_id: int) -> Reminder:

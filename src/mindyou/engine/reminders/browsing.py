@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Generic, Literal, NamedTuple, TypeVar, get_args
 
-from mindyou.engine.reminders import fields
+from mindyou.engine.reminders import fields, lookup
 from mindyou.engine.runtime import Scope
 from mindyou.model.conversation import Conversation
 from mindyou.model.delivery import Delivery, State
@@ -149,7 +149,9 @@ def _page(scope: Scope, sections: Sequence[Section], query: Query, after: str | 
         keys = []
     # One that fires between two of those queries is met by neither or by both.
     items = {reminder.id: reminder for _, reminder in found[:limit] if reminder}
-    return Page(list(items.values()), found[limit - 1][0] if len(found) > limit else None)
+    current = lookup.as_of_now(scope, list(items.values()))
+    shown = [each for each in current if query.show != "enabled" or each.status == "active"]
+    return Page(shown, found[limit - 1][0] if len(found) > limit else None)
 
 
 def _checked(query: Query) -> Query:

@@ -1,11 +1,14 @@
 """Looking reminders up."""
 
+from collections import defaultdict
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from mindyou.engine.runtime import Scope
 from mindyou.model import lifecycle
 from mindyou.model.delivery import Delivery
 from mindyou.model.errors import MindyouError
+from mindyou.model.lifecycle import ReminderState
 from mindyou.model.reminder import Reminder
 from mindyou.store import deliveries, reminders
 
@@ -19,6 +22,12 @@ class History(NamedTuple):
 
 
 def get(scope: Scope, reminder_id: int) -> Reminder:
+    """The reminder as it stands now, counting an expiry that is not recorded yet."""
+    return as_of_now(scope, [stored(scope, reminder_id)])[0]
+
+
+def stored(scope: Scope, reminder_id: int) -> Reminder:
+    """The reminder exactly as it is stored, for code that will change it."""
     reminder = reminders.get(scope.db, scope.owner, checked_id(reminder_id))
     if reminder is None:
         raise not_found(reminder_id)
@@ -26,7 +35,17 @@ def get(scope: Scope, reminder_id: int) -> Reminder:
 
 
 def get_open(scope: Scope, reminder_id: int) -> Reminder:
-    return lifecycle.require_open(get(scope, reminder_id))
+    return lifecycle.require_open(stored(scope, reminder_id))
+
+
+def as_of_now(scope: Scope, found: Sequence[Reminder]) -> list[Reminder]:
+    """The reminders with any expiry applied that no process has recorded yet. Nothing is written."""
+    expiring = [each for each in found if each.expires_after and each.is_open]
+    outstanding = defaultdict(list)
+    for delivery in deliveries.outstanding(scope.db, [(each.owner, each.id) for each in expiring if each.due_since]):
+        outstanding[delivery.reminder_id].append(delivery)
+    current = {each.id: lifecycle.as_seen(ReminderState(each, tuple(outstanding[each.id])), scope) for each in expiring}
+    return [current.get(each.id, each) for each in found]
 
 
 def checked_id(reminder_id: object) -> int:
@@ -40,7 +59,9 @@ def not_found(reminder_id: object) -> MindyouError:
 
 
 def everything(scope: Scope, *, closed_too: bool = False) -> list[Reminder]:
-    return reminders.of_owner(scope.db, scope.owner, closed_too=closed_too)
+    """The owner's open reminders, or all, by id."""
+    found = as_of_now(scope, reminders.of_owner(scope.db, scope.owner, closed_too=closed_too))
+    return [each for each in found if closed_too or each.is_open]
 
 
 def complaints(scope: Scope, listed: int, *, closed_too: bool = False) -> list[str]:
@@ -52,11 +73,18 @@ def complaints(scope: Scope, listed: int, *, closed_too: bool = False) -> list[s
 
 def made_in(scope: Scope, conversation: str) -> list[Reminder]:
     """The open reminders that are bound to this conversation or were captured in it."""
-    return reminders.of_conversation(scope.db, scope.owner, conversation)
+    found = as_of_now(scope, reminders.of_conversation(scope.db, scope.owner, conversation))
+    return [each for each in found if each.is_open]
 
 
 def history(scope: Scope, reminder: Reminder, limit: int, before: int | None = None) -> History:
     page = deliveries.history(scope.db, scope.owner, reminder.id, limit + 1, before)
+    page = [
+        lifecycle.withdrawn(each, "expired", each.expires_at or scope.now)
+        if each.state == "waiting" and each.has_expired(scope.now)
+        else each
+        for each in page
+    ]
     first = reminder.first_delivery_at
     pruned = first is not None and not deliveries.has_any_from(scope.db, scope.owner, reminder.id, first)
     return History(page[:limit], len(page) > limit, pruned)

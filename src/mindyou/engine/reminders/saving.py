@@ -24,7 +24,7 @@ def change(scope: Scope, reminder_id: int, transition: Transition, revision: int
     With `revision`, it is refused if the reminder has had another since.
     """
     with scope.db.transaction(scope.owner):
-        (before,) = load(scope, [lookup.get(scope, reminder_id)])
+        (before,) = load(scope, [lookup.stored(scope, reminder_id)])
         after = transition(before)
         if revision not in (None, before.reminder.revision):
             raise MindyouError("schedule_conflict", "reminders.conflict", field="revision", id=reminder_id)
