@@ -15,7 +15,7 @@ from mindyou.engine.runtime import Scope
 from mindyou.model import lifecycle
 from mindyou.model.channel import Channel, Kind, Message, Outcome
 from mindyou.model.delivery import to_channel
-from mindyou.model.errors import MindyouError
+from mindyou.model.errors import MindyouError, QuotaError
 from mindyou.store import channels, outbox
 from mindyou.store.outbox import Lane
 
@@ -116,7 +116,7 @@ def _check_place(scope: Scope, channel: Channel, replace: bool) -> None:
     if channel.name in names and not replace:
         raise MindyouError("already_exists", "channels.exists", field="name", name=channel.name)
     if channel.name not in names and len(names) >= MOST_CHANNELS:
-        raise MindyouError("limit_exceeded", "channels.too_many", limit=MOST_CHANNELS)
+        raise QuotaError("limit_exceeded", "channels.too_many", limit=MOST_CHANNELS)
     if channel.fallback is not None and channel.fallback not in names:
         raise MindyouError("not_found", "channels.no_fallback", field="fallback", name=channel.fallback)
 

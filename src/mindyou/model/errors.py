@@ -52,6 +52,10 @@ class MindyouError(Exception):
         return self.explain("en")
 
 
+class QuotaError(MindyouError):
+    """The owner has as many of something as is allowed. The same call can succeed once they have made room."""
+
+
 class StoreUnavailableError(MindyouError):
     """The store cannot be used now, but is not damaged. Subclasses name the common causes, under the same code."""
 

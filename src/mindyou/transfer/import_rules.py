@@ -7,7 +7,7 @@ from mindyou.catalogue import phrase
 from mindyou.engine.rules import library, rule_set
 from mindyou.engine.runtime import Scope
 from mindyou.language.secrets import mask
-from mindyou.model.errors import MindyouError
+from mindyou.model.errors import MindyouError, QuotaError
 from mindyou.model.limits import RULES
 from mindyou.model.rule import Rule
 from mindyou.model.text import clean
@@ -37,7 +37,7 @@ class RuleImport:
         if earlier:
             raise MindyouError("already_exists", "transfer.rule_differs", name=rule.name)
         if len(self._kept) >= RULES:
-            raise MindyouError("limit_exceeded", "rules.no_room", limit=RULES)
+            raise QuotaError("limit_exceeded", "rules.no_room", limit=RULES)
         self._kept[rule.name.casefold()] = rule
         if self._dry_run:
             self._report.rules += 1

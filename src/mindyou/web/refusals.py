@@ -8,7 +8,7 @@ from starlette.exceptions import HTTPException
 from starlette.responses import JSONResponse, RedirectResponse, Response
 
 from mindyou.catalogue import Language, Phrase, phrase
-from mindyou.model.errors import Code, MindyouError
+from mindyou.model.errors import Code, MindyouError, QuotaError
 from mindyou.model.text import clean, shorten
 
 _STATUS: dict[Code, int] = {
@@ -28,8 +28,6 @@ _STATUS: dict[Code, int] = {
     "store_unavailable": 503,
 }
 _INVALID = 422
-# Quotas get 429 instead of 422, because the same request can succeed once the owner has made room.
-_QUOTAS = ("reminders.too_many_reminders", "rules.no_room", "channels.too_many")
 # Default Retry-After by status. These are guesses: we cannot know when a quota frees up or the store returns.
 _RETRY_SECONDS = {429: 60, 503: 5}
 
@@ -91,7 +89,8 @@ def _refusal_for(request: Request, error: Exception) -> Refusal:
 
 
 def _from_engine(request: Request, error: MindyouError) -> Refusal:
-    if error.phrase.key in _QUOTAS:
+    if isinstance(error, QuotaError):
+        # Not 422, because the same request can succeed once the owner has made room.
         return Refusal(429, error.code, error.phrase)
     status = _STATUS.get(error.code, _INVALID)
     if status == 503 and not getattr(request.state, "is_operator", False):

@@ -8,7 +8,7 @@ from mindyou.engine.reminders import lookup
 from mindyou.engine.runtime import Scope
 from mindyou.model import lifecycle
 from mindyou.model.delivery import Delivery
-from mindyou.model.errors import MindyouError
+from mindyou.model.errors import MindyouError, QuotaError
 from mindyou.model.lifecycle import NEXT_ROUND, ReminderState
 from mindyou.model.reminder import Reminder
 from mindyou.store import deliveries, reminders
@@ -115,4 +115,4 @@ def trim_history(scope: Scope, keys: Sequence[tuple[str, int]]) -> None:
 def _require_room(scope: Scope) -> None:
     limit = scope.settings.max_reminders
     if reminders.count_open(scope.db, scope.owner) >= limit:
-        raise MindyouError("limit_exceeded", "reminders.too_many_reminders", limit=f"{limit:,}")
+        raise QuotaError("limit_exceeded", "reminders.too_many_reminders", limit=f"{limit:,}")

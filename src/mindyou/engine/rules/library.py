@@ -13,7 +13,7 @@ from mindyou import files
 from mindyou.catalogue import Phrase, phrase
 from mindyou.engine.rules import rule_set, storage
 from mindyou.engine.runtime import Scope
-from mindyou.model.errors import MindyouError
+from mindyou.model.errors import MindyouError, QuotaError
 from mindyou.model.event import Event
 from mindyou.model.finding import Finding
 from mindyou.model.limits import NAME_CHARACTERS, RULE_FILE_BYTES, RULES
@@ -112,7 +112,7 @@ def add_all(
             if earlier and not replace and earlier._replace(origin=rule.origin, path=None) != rule:
                 raise MindyouError("already_exists", "rules.exists", field="name", name=rule.name)
             if not earlier and room <= 0:
-                raise MindyouError("limit_exceeded", "rules.no_room", limit=RULES)
+                raise QuotaError("limit_exceeded", "rules.no_room", limit=RULES)
             kept[key] = target.put(rule, _normalised(text), earlier)
             room -= earlier is None
             outcomes.append(ParsedRule(kept[key], warnings + _override_warnings(kept[key], elsewhere.get(key))))
