@@ -129,8 +129,8 @@ def _diagnose(records: list[CapturedRecord], service: AppriseService, scrubbed: 
     if error is None:
         return Outcome("retry", phrase("channels.apprise_failed", detail=scrubbed(warnings)))
     if reply := _mail_reply(error):
-        cause = phrase("channels.service_code", number=reply[0], detail=scrubbed(reply[1]))
-        return Outcome("refused" if reply[0] >= 500 else "retry", cause, str(reply[0]))
+        cause = phrase("channels.service_code", number=reply.code, detail=scrubbed(reply.message))
+        return Outcome("refused" if reply.code >= 500 else "retry", cause, str(reply.code))
     was_sent = not _AFTER_SENDING.isdisjoint(_functions_running(error))
     return outcomes.of_no_answer(scrubbed(f"{type(error).__name__}: {error}"), was_sent=was_sent)
 
@@ -141,7 +141,12 @@ def _with_code(warnings: str, answer: str) -> str:
     return f"{warnings} code={code[1]}" if code and code[1] not in warnings else warnings
 
 
-def _mail_reply(error: OSError) -> tuple[int, str] | None:
+class _MailReply(NamedTuple):
+    code: int
+    message: str
+
+
+def _mail_reply(error: OSError) -> _MailReply | None:
     """Return the SMTP code and message in an error, or None if it is not a mail server's reply."""
     words: bytes | str
     if isinstance(error, smtplib.SMTPRecipientsRefused):
@@ -150,7 +155,7 @@ def _mail_reply(error: OSError) -> tuple[int, str] | None:
         code, words = error.smtp_code, error.smtp_error
     else:
         return None
-    return code, words.decode(errors="replace") if isinstance(words, bytes) else words
+    return _MailReply(code, words.decode(errors="replace") if isinstance(words, bytes) else words)
 
 
 def _functions_running(error: BaseException | None) -> Iterator[str]:

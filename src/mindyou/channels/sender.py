@@ -5,6 +5,7 @@ import re
 import time
 from contextlib import suppress
 from email.utils import parsedate_to_datetime
+from typing import NamedTuple
 
 from mindyou.catalogue import phrase
 from mindyou.channels import apprise_client, outcomes
@@ -93,15 +94,20 @@ def _outcome_of(answer: Answer, codes: Codes | None, channel: Channel) -> Outcom
     return outcomes.of_status(answer.status, f"{code} {detail}" if code else "", _retry_after(answer))
 
 
-def _read_code(body: bytes, codes: Codes) -> tuple[str | None, str]:
-    """Return the service's code and message from a JSON body, or `(None, "")` if it has no code."""
+class _Reply(NamedTuple):
+    code: str | None = None
+    message: str = ""
+
+
+def _read_code(body: bytes, codes: Codes) -> _Reply:
+    """Return the service's code and message from a JSON body, or an empty reply if it has no code."""
     with suppress(ValueError, RecursionError):
         fields = json.loads(body)
         if isinstance(fields, dict):
             code = next((str(fields[name]) for name in codes.fields if name in fields), "")
             if re.fullmatch(r"-?\d{1,10}", code):
-                return code, str(fields.get("errmsg") or fields.get("msg") or "-")
-    return None, ""
+                return _Reply(code, str(fields.get("errmsg") or fields.get("msg") or "-"))
+    return _Reply()
 
 
 def _retry_after(answer: Answer) -> float | None:

@@ -23,8 +23,10 @@ class Changes:
 
     def __init__(self, folder: str) -> None:
         self.folder = folder
-        self._record = record.read(folder)
-        self._found_empty: list[list[str | int]] = self._record.get("found_empty", [])
+        earlier = record.read(folder)
+        self._is_first_install = earlier is None
+        self._earlier_files = earlier.files if earlier else ()
+        self._found_empty = list(earlier.found_empty) if earlier else []
         self._texts: dict[str, str | None] = {}
         self._added: list[str] = []
 
@@ -38,7 +40,7 @@ class Changes:
 
     def add_file(self, path: str, text: str) -> None:
         """Add a file that belongs to mindyou, which uninstalling deletes. Refuses to overwrite someone else's file."""
-        if path not in self._record.get("files", ()) and _on_disk(path) not in (None, text):
+        if path not in self._earlier_files and _on_disk(path) not in (None, text):
             raise MindyouError("already_exists", "hosts.in_the_way", path=path)
         self._added.append(path)
         self.write(path, text)
@@ -56,7 +58,7 @@ class Changes:
     def put_json(self, path: str, place: json_file.Path, value: object) -> None:
         """Set a value in a JSON file. A first install notes which containers were empty, for `remove_json`."""
         document = self.json(path)
-        if not self._record and self.read(path):
+        if self._is_first_install and self.read(path):
             empty = [place[:depth] for depth in range(len(place)) if document.get(place[:depth]) in ({}, [])]
             self._found_empty += [[path, *each] for each in empty]
         document.put(place, value)
@@ -78,7 +80,7 @@ class Changes:
         variables = {name: value for name in record.STORE_VARIABLES if (value := os.environ.get(name))}
         if "MINDYOU_HOME" in variables:
             variables["MINDYOU_HOME"] = os.path.abspath(os.path.expanduser(variables["MINDYOU_HOME"]))
-        facts = {"program": program, "places": variables, "files": self._added, "found_empty": self._found_empty}
+        facts = record.Record(program, variables, self._added, self._found_empty)._asdict()
         # The record goes first, so that whatever an interrupted installation leaves can be uninstalled.
         return self._commit({record.path_in(self.folder): json.dumps(facts, indent=2) + "\n", **self._all_texts()})
 
@@ -88,7 +90,7 @@ class Changes:
 
     def _all_texts(self) -> dict[str, str | None]:
         """Return the pending texts, plus a deletion for each file of the last install that was not added again."""
-        return {**dict.fromkeys(self._record.get("files", ())), **self._texts}
+        return {**dict.fromkeys(self._earlier_files), **self._texts}
 
     def _commit(self, texts: dict[str, str | None]) -> list[str]:
         before = {path: _on_disk(path) for path in texts}

@@ -62,14 +62,14 @@ def _is_installed(name: str) -> bool:
 def _installation_findings(scope: Scope, name: str) -> list[Finding]:
     """Return what is wrong with one installation: missing entries, a program that has moved, or a different home."""
     try:
-        facts = record.read(registry.payloads(name).folder())
+        installed = record.read(registry.payloads(name).folder()) or record.Record()
         found = registry.installer(name).findings()
     except MindyouError as error:
         return [Finding(name, "problem", error.phrase)]
-    for program in facts.get("program", [])[:1]:
+    for program in installed.program[:1]:
         if not os.access(program, os.X_OK):
             found.append(Finding(name, "problem", phrase("hosts.program_gone", path=program, host=name)))
-    home = facts.get("places", {}).get("MINDYOU_HOME")
+    home = installed.places.get("MINDYOU_HOME")
     if home and home_folder(home) != scope.runtime.home:
         found.append(Finding(name, "warning", phrase("hosts.other_home", path=home, host=name)))
     return found

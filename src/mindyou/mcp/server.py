@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from importlib.metadata import version
-from typing import Any
+from typing import Any, NamedTuple
 
 import anyio.to_thread
 from mcp import types
@@ -19,15 +19,24 @@ from mindyou.model.errors import StoreUnavailableError
 from mindyou.model.event import Host
 
 Context = ServerRequestContext[Any, Any]
-Identify = Callable[[Context], tuple[Scope, Caller]]
-"""Gives a fresh scope and the caller for one request. It runs in a worker thread, for listings too."""
+
+
+class Identity(NamedTuple):
+    """Whom a request is from: the owner, as a fresh scope, and the conversation."""
+
+    scope: Scope
+    caller: Caller
+
+
+Identify = Callable[[Context], Identity]
+"""Identifies one request. It runs in a worker thread, for listings too."""
 
 
 def build(identify: Identify) -> Server[Any]:
     """On the SDK's low-level server, which validates no arguments: a refusal has to reach the model with its code."""
 
     async def list_tools(context: Context, _: types.PaginatedRequestParams | None) -> types.ListToolsResult:
-        return await anyio.to_thread.run_sync(lambda: _listing(identify(context)[0]))
+        return await anyio.to_thread.run_sync(lambda: _listing(identify(context).scope))
 
     async def call_tool(context: Context, call: types.CallToolRequestParams) -> types.CallToolResult:
         return await anyio.to_thread.run_sync(lambda: _result(*identify(context), call))

@@ -15,7 +15,7 @@ from mcp.server.stdio import stdio_server
 from mindyou.catalogue import Language
 from mindyou.engine import faults
 from mindyou.engine.conversations import waking
-from mindyou.engine.runtime import Runtime, Scope
+from mindyou.engine.runtime import Runtime
 from mindyou.engine.server import health
 from mindyou.engine.tools import hookless
 from mindyou.engine.tools.tool import Caller
@@ -33,16 +33,16 @@ def serve(runtime: Runtime, host: adapter.Server | None, conversation_id: str | 
     nameless = hookless.Nameless(os.getcwd())
     timer = Timer(runtime, host) if host else None
 
-    def identify(context: server.Context) -> tuple[Scope, Caller]:
+    def identify(context: server.Context) -> server.Identity:
         scope, declared = runtime.scope(), host.declared() if host else hookless.HOST
         caller = server.named_caller(context, declared) or Caller(conversation_id or nameless.id, declared)
         if context.method == "tools/call":
-            with _recorded(runtime):
+            with _recording_faults(runtime):
                 if caller.conversation == nameless.id:
                     nameless.use(scope)
                 elif timer and hookless.sends_events(scope, caller.conversation):
                     timer.note_caller(caller.conversation)
-        return runtime.scope(), caller
+        return server.Identity(runtime.scope(), caller)
 
     with contextlib.ExitStack() as running:
         worker = Worker(runtime, runtime.owner, heartbeat=False)
@@ -65,10 +65,10 @@ def serve(runtime: Runtime, host: adapter.Server | None, conversation_id: str | 
             _exit(running.close, 1)
 
         with health.stop_on_newer_format(runtime, exit_with):
-            anyio.run(_speak, server.build(identify))
+            anyio.run(_serve_stdio, server.build(identify))
 
 
-async def _speak(mcp: Server[Any]) -> None:
+async def _serve_stdio(mcp: Server[Any]) -> None:
     async with stdio_server() as (incoming, outgoing):
         await mcp.run(incoming, outgoing, mcp.create_initialization_options())
 
@@ -102,10 +102,10 @@ def _repeating(
         pause = 0.0
         while not stopped.wait(pause):
             pause = _REST_AFTER_FAULT_SECONDS
-            with _recorded(runtime):
+            with _recording_faults(runtime):
                 step()
                 pause = seconds
-        with _recorded(runtime):
+        with _recording_faults(runtime):
             finish()
 
     thread = threading.Thread(target=loop, daemon=True)
@@ -118,7 +118,7 @@ def _repeating(
 
 
 @contextlib.contextmanager
-def _recorded(runtime: Runtime) -> Iterator[None]:
+def _recording_faults(runtime: Runtime) -> Iterator[None]:
     try:
         yield
     except Exception as error:

@@ -8,7 +8,6 @@ from starlette.concurrency import run_in_threadpool
 from starlette.types import Receive, Send
 from starlette.types import Scope as Connection
 
-from mindyou.engine.runtime import Scope
 from mindyou.engine.tools import hookless
 from mindyou.engine.tools.tool import Caller
 from mindyou.mcp import server
@@ -36,7 +35,7 @@ class Tools:
             await self._sessions.handle_request(connection, receive, send)
 
 
-def _identify(context: server.Context) -> tuple[Scope, Caller]:
+def _identify(context: server.Context) -> server.Identity:
     """Return the scope and the calling conversation of a tool call."""
     request = context.request
     assert isinstance(request, Request)
@@ -44,4 +43,4 @@ def _identify(context: server.Context) -> tuple[Scope, Caller]:
     # The header wins, since the model can write whatever it likes among the arguments.
     if named := request.headers.get(CONVERSATION_HEADER):
         caller = caller._replace(conversation=named.encode("latin-1").decode(errors="replace"))
-    return scope_of(request), caller
+    return server.Identity(scope_of(request), caller)

@@ -22,7 +22,7 @@ from mindyou.store.sqlite.file import snapshot
 class Copied(NamedTuple):
     location: str
     rows: dict[str, int]
-    """By table."""
+    """How many rows were copied, by table."""
     rule_files: int
     warnings: list[Phrase]
 
@@ -36,18 +36,25 @@ def copy_store(home: str, url: str) -> Copied:
         snapshot(local_path(home), local_path(scratch))
         with closing(connect(scratch, None)) as source, closing(connect_shared(url)) as target, target.transaction():
             rows = copying.copy_tables(source, target)
-            _keep_rules(target, texts)
+            _store_rules(target, texts)
     return Copied(target.location, rows, len(texts), warnings)
 
 
-def _rule_files(home: str) -> tuple[dict[str, str], list[Phrase]]:
+class _RuleFiles(NamedTuple):
+    texts: dict[str, str]
+    """By the rule's name."""
+    warnings: list[Phrase]
+    """Why any file was left out."""
+
+
+def _rule_files(home: str) -> _RuleFiles:
     """The personal rules' texts by name, and why any file is left out. A shared store reads no personal folder."""
     loaded = load_rules(folder for folder in rule_folders("en", home=home) if folder.origin == "personal")
     texts = {rule.name: files.read_text(rule.path, RULE_FILE_BYTES) for rule in loaded.rules if rule.path}
-    return texts, [problem.message for problem in loaded.problems if problem.broken]
+    return _RuleFiles(texts, [problem.message for problem in loaded.problems if problem.broken])
 
 
-def _keep_rules(target: Database, texts: dict[str, str]) -> None:
+def _store_rules(target: Database, texts: dict[str, str]) -> None:
     for name, text in texts.items():
         if stored_rules.personal_text(target, LOCAL, name) not in (None, text):
             raise MindyouError("already_exists", "store.postgres_copy_rule_clash", location=target.location, name=name)

@@ -3,6 +3,7 @@
 import math
 from datetime import datetime, timedelta
 from threading import Lock
+from typing import NamedTuple
 
 from mindyou.engine.runtime import Scope
 from mindyou.model.errors import MindyouError
@@ -12,35 +13,40 @@ _WINDOW = timedelta(minutes=1)
 _PAGE_READS_PER_MINUTE = 3_000
 
 
+class _Window(NamedTuple):
+    started_at: datetime
+    requests: int
+
+
 class RateLimit:
     """A shared store counts for every process. A local one has one server, which need not write to disk to count."""
 
     def __init__(self) -> None:
         self._lock = Lock()
-        self._windows: dict[tuple[str, str], tuple[datetime, int]] = {}
+        self._windows: dict[tuple[str, str], _Window] = {}
 
     def admit(self, scope: Scope) -> None:
         if scope.db.shared:
-            window = server.count_request(scope.db, scope.owner, scope.now, scope.now - _WINDOW)
+            window = _Window(*server.count_request(scope.db, scope.owner, scope.now, scope.now - _WINDOW))
         else:
             window = self._count(scope, "requests")
-        _check(scope, *window, scope.settings.requests_per_minute)
+        _check(scope, window, scope.settings.requests_per_minute)
 
     def admit_page_read(self, scope: Scope) -> None:
         """Open pages poll by themselves, so they have an allowance apart."""
         limit = max(scope.settings.requests_per_minute, _PAGE_READS_PER_MINUTE)
-        _check(scope, *self._count(scope, "page"), limit)
+        _check(scope, self._count(scope, "page"), limit)
 
-    def _count(self, scope: Scope, kind: str) -> tuple[datetime, int]:
+    def _count(self, scope: Scope, kind: str) -> _Window:
         with self._lock:
-            started_at, count = self._windows.get((scope.owner, kind), (scope.now, 0))
-            if abs(scope.now - started_at) >= _WINDOW:
-                started_at, count = scope.now, 0
-            self._windows[scope.owner, kind] = (started_at, count + 1)
-            return started_at, count + 1
+            window = self._windows.get((scope.owner, kind))
+            if window is None or abs(scope.now - window.started_at) >= _WINDOW:
+                window = _Window(scope.now, 0)
+            window = self._windows[scope.owner, kind] = window._replace(requests=window.requests + 1)
+            return window
 
 
-def _check(scope: Scope, started_at: datetime, count: int, limit: int) -> None:
-    if count > limit:
-        seconds = max(1, math.ceil((started_at + _WINDOW - scope.now).total_seconds()))
+def _check(scope: Scope, window: _Window, limit: int) -> None:
+    if window.requests > limit:
+        seconds = max(1, math.ceil((window.started_at + _WINDOW - scope.now).total_seconds()))
         raise MindyouError("rate_limited", "web.rate_limited", limit=limit, seconds=seconds)

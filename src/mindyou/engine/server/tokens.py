@@ -3,6 +3,7 @@
 import hashlib
 import secrets
 from datetime import timedelta
+from typing import NamedTuple
 
 from mindyou.engine.reminders import fields
 from mindyou.engine.runtime import Runtime, Scope, checked_owner
@@ -12,15 +13,20 @@ from mindyou.store.server import Token as Token  # Front ends take it from here.
 
 SIGN_IN_LASTS = timedelta(days=30)
 _SIGN_INS_KEPT = 50
-# It lets a secret scanner know a token, and keeps one from starting with a dash.
+# The prefix lets secret scanners recognise a token, and stops a token from starting with a dash.
 _PREFIX = "mindyou_"
 
 
-def create(scope: Scope, name: str = "") -> tuple[Token, str]:
+class NewToken(NamedTuple):
+    token: Token
+    secret: str
+
+
+def create(scope: Scope, name: str = "") -> NewToken:
     """Returns the record and the secret, which cannot be had again."""
     secret = _PREFIX + new_secret()
     name = name and fields.name(name, "name")
-    return server.insert_token(scope.db, scope.owner, name, _digest(secret), scope.now), secret
+    return NewToken(server.insert_token(scope.db, scope.owner, name, _digest(secret), scope.now), secret)
 
 
 def listed(runtime: Runtime, owner: str | None = None) -> list[Token]:
