@@ -1,4 +1,4 @@
-"""Printing what falls due and what becomes of its pushes, whichever process fired or sent it."""
+"""Printing reminders as they fall due, and the outcomes of pushes, whichever process fired or sent them."""
 
 import contextlib
 import threading
@@ -21,11 +21,11 @@ _LATE = timedelta(minutes=2)
 
 
 class DeliveryPrinter:
-    """For the runtime's owner, from the moment that it is made. Inside a `with`, a thread of its own prints."""
+    """Prints the owner's deliveries that change after it is created. In a `with` block, it polls on a thread."""
 
     def __init__(self, runtime: Runtime) -> None:
         self._runtime = runtime
-        self._news = DeliveryFeed(runtime.scope())
+        self._feed = DeliveryFeed(runtime.scope())
         self._stopping = threading.Event()
         self._thread = threading.Thread(target=self._follow, name="mindyou-printer", daemon=True)
 
@@ -35,7 +35,7 @@ class DeliveryPrinter:
             _print(line)
         if not scope.is_on:
             _print(scope.say("reminders.receipt_switched_off"))
-        if self._news.is_store_empty:
+        if self._feed.is_store_empty:
             _print(scope.say("setup.worker_empty"))
         self._thread.start()
         return self
@@ -46,7 +46,7 @@ class DeliveryPrinter:
 
     def print_new(self) -> None:
         scope = self._runtime.scope()
-        for delivery, reminder in self._news.take(scope):
+        for delivery, reminder in self._feed.take(scope):
             line = _push_line(scope, delivery) if delivery.channel else _due_line(scope, delivery, reminder)
             _print(f"{scope.local(scope.now):%H:%M:%S}  {line}")
 
@@ -61,7 +61,7 @@ class DeliveryPrinter:
 
 
 def _print(line: str) -> None:
-    # A terminal that has gone must not stop the pushes.
+    # Ignore a closed terminal, so that the worker keeps sending pushes.
     with contextlib.suppress(OSError):
         click.echo(line)
 

@@ -46,14 +46,14 @@ def worker(session: Session, once: bool) -> None:
     if printer is None:
         return
     runtime = session.runtime
-    # What a shared store's worker writes to a file or a pipe is a server's log, where no reminder's text belongs.
+    # On a shared store, output to a file or a pipe is a server's log, which must not hold reminders' text.
     is_server = runtime.is_shared and not once and not sys.stdout.isatty()
     if is_server:
         from mindyou.web import logs
 
         logs.write_json_to_stderr()
     else:
-        # Pushes are printed, so of the log only faults are wanted.
+        # The printer already shows pushes, so log only faults.
         log.setLevel(logging.ERROR)
     running = Worker(runtime)
     if once:
@@ -74,7 +74,7 @@ def worker(session: Session, once: bool) -> None:
 
 
 def _once_reachable(session: Session, until: Callable[[], bool]) -> DeliveryPrinter | None:
-    """A worker that starts while its database is down waits for it, as one that was already running does."""
+    """Return a printer as soon as the store can be reached, or None if `until` becomes true first."""
     has_said = False
     while not until():
         try:
@@ -109,7 +109,7 @@ def serve(session: Session, bind: str, port: int, public_urls: tuple[str, ...]) 
     mindyou serve
     mindyou serve --bind 0.0.0.0 --public-url https://reminders.example.com
     """
-    # `mindyou --help` loads every command, and should not wait for a web framework.
+    # Imported here, because `mindyou --help` loads this module and the web framework is slow to load.
     from mindyou.web import logs, server
 
     if faults := _open_even_if_down(session).faults:
@@ -140,7 +140,7 @@ def _greet(session: Session, site: "Site") -> None:
     from mindyou.web import access
 
     if site.runtime.is_shared and not sys.stdout.isatty():
-        # What a shared server prints is collected as its log, where no secret belongs.
+        # A shared server's output is collected as its log, so leave the secret out.
         click.echo(site.url)
         return
     session.say("web.open")

@@ -1,4 +1,4 @@
-"""`add` and `edit`."""
+"""The `add` and `edit` commands."""
 
 from typing import Any
 

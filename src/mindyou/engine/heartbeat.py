@@ -32,16 +32,18 @@ def worker_is_running(scope: Scope) -> bool:
 
 
 def page_url(scope: Scope) -> str | None:
-    """The running page's address, with no secret in it and no slash at its end."""
+    """Return the running page's address, with no secret and no final slash, or None if no page is served."""
     page = state.read(scope.db, state.EVERYONE, _PAGE)
     return str(page["url"]) if page and page["until"] > milliseconds(scope.now) else None
 
 
 def announce_page(runtime: Runtime, url: str) -> None:
+    """Record that the page is served at this address. Repeat it every `BEAT_SECONDS`, or it expires."""
     state.write(runtime.db, state.EVERYONE, _PAGE, {"url": url, "until": milliseconds(runtime.now() + _LASTS)})
 
 
 def withdraw_page(runtime: Runtime, url: str) -> None:
+    """Erase the page's address, unless another server has announced its own since."""
     if page_url(runtime.scope()) == url:
         state.erase(runtime.db, state.EVERYONE, _PAGE)
 

@@ -1,6 +1,7 @@
-"""What a host's folder holds. Its modules are apart, so that the hook loads only one. This is for type checkers.
+"""The interface of a host's folder, for type checkers.
 
-`payloads` is a `Payloads` and `installer` an `Installer`. `server` is a `Server`, where an MCP server can wake it.
+Its module `payloads` is a `Payloads`, and `installer` an `Installer`. A host that an MCP server can wake also has
+`server`, a `Server`. They are separate modules so that a hook loads only the first.
 """
 
 from collections.abc import Collection, Mapping
@@ -16,37 +17,42 @@ Payload = Mapping[str, Any]
 
 
 class Payloads(Protocol):
+    """Translates between a host's hook payloads and mindyou's events."""
+
     def folder(self) -> str:
-        """The host's configuration folder. The record of the installation is kept there."""
+        """Return the host's configuration folder, where the installation record is kept."""
 
     def read(self, payload: Payload) -> tuple[str, Event, Host] | None:
-        """The conversation's id, the event and what the host can do. None if mindyou has no use for the event."""
+        """Return the conversation's id, the event and what the host can do, or None for an event that is ignored."""
 
     def answer(self, payload: Payload, injection: Injection) -> Mapping[str, object] | None:
-        """The JSON to print, if any. After a fault it is asked with an empty injection."""
+        """Return the JSON to print, or None. After a fault, this is called with an empty injection."""
 
 
 class Server(Protocol):
-    """The host as its MCP server sees it."""
+    """Wakes a host's conversations from the MCP server that the host started."""
 
-    def declared(self) -> Host: ...
+    def declared(self) -> Host:
+        """Return what the host that started this server can do."""
 
     def wakeable(self, scope: Scope, callers: Collection[str]) -> list[str]:
-        """The conversations that this server can wake now. `callers` have called its tools, and send events."""
+        """Return the conversations that can be woken now. `callers` are those with hooks that have called a tool."""
 
     def wake(self, conversation_id: str, text: str) -> None:
-        """Raises if the host did not take it."""
+        """Start a turn with this text. Raises an exception if the host did not accept it."""
 
 
 class Installer(Protocol):
+    """Edits a host's configuration files, and checks them."""
+
     def is_present(self) -> bool:
-        """The host seems to be on this machine."""
+        """Whether the host seems to be on this machine."""
 
     def install(self, changes: Changes) -> list[Phrase]:
-        """Returns what the user has to know or do next."""
+        """Add mindyou's entries to `changes`, and return what the user should know or do next."""
 
     def uninstall(self, changes: Changes) -> None:
-        """Undo the edits. Files that `Changes.add_file` wrote are removed anyway."""
+        """Remove mindyou's entries. Files written by `Changes.add_file` are deleted without being named here."""
 
     def findings(self) -> list[Finding]:
-        """What keeps an installation from working."""
+        """Return whatever stops the installation from working."""

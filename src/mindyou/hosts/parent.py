@@ -1,11 +1,11 @@
-"""The process that started this one. Some hosts say only on their command line that a run is scripted."""
+"""Inspecting the parent process. For some hosts, only their command line shows that a run is scripted."""
 
 import os
 import sys
 
 
 def arguments() -> list[str]:
-    """With the program first. Empty where the system does not tell."""
+    """Return the parent's command line, with the program first, or [] if the system does not tell."""
     try:
         with open(f"/proc/{os.getppid()}/cmdline", "rb") as file:
             return os.fsdecode(file.read(1 << 16)).rstrip("\0").split("\0")
@@ -14,7 +14,7 @@ def arguments() -> list[str]:
 
 
 def is_piped() -> bool:
-    """Its input or its output is known to be no terminal."""
+    """Whether the parent's stdin or stdout is known not to be a terminal."""
     try:
         ends = [os.readlink(f"/proc/{os.getppid()}/fd/{number}") for number in (0, 1)]
     except OSError:

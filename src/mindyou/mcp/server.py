@@ -33,7 +33,10 @@ Identify = Callable[[Context], Identity]
 
 
 def build(identify: Identify) -> Server[Any]:
-    """On the SDK's low-level server, which validates no arguments: a refusal has to reach the model with its code."""
+    """Return an MCP server for the tools.
+
+    It is the SDK's low-level server, which validates no arguments, so that the model gets our error codes.
+    """
 
     async def list_tools(context: Context, _: types.PaginatedRequestParams | None) -> types.ListToolsResult:
         return await anyio.to_thread.run_sync(lambda: _listing(identify(context).scope))
@@ -45,7 +48,7 @@ def build(identify: Identify) -> Server[Any]:
 
 
 def named_caller(context: Context, host: Host) -> Caller | None:
-    """The caller, if the request says who it is. The host's own word comes before a stamp among the arguments."""
+    """Return the caller that a request names, or None. The host's metadata is preferred to a hook's arguments."""
     params = context.params or {}
     arguments = params.get("arguments") or {}
     meta = params.get("_meta") or {}
@@ -58,6 +61,7 @@ def named_caller(context: Context, host: Host) -> Caller | None:
 
 
 def _listing(scope: Scope) -> types.ListToolsResult:
+    """Return the tools' definitions, in the owner's language."""
     try:
         language = scope.settings.language
     except StoreUnavailableError:
@@ -76,7 +80,7 @@ def _listing(scope: Scope) -> types.ListToolsResult:
 
 
 def _result(scope: Scope, caller: Caller, call: types.CallToolRequestParams) -> types.CallToolResult:
-    """The first block is always the tool's JSON alone."""
+    """Run a tool. The first block is its JSON. A host without hooks gets any due reminders in a second block."""
     texts = [toolbox.call(scope, caller, call.name, stamps.unstamped(call.arguments or {}))]
     try:
         texts.append(hookless.due_text(scope, caller, call.name))

@@ -1,4 +1,4 @@
-"""`mindyou mcp`: the server that a host starts, and what runs beside it for as long as it lives."""
+"""`mindyou mcp`: the server that a host starts, with the worker and the wake timer that run in its process."""
 
 import contextlib
 import os
@@ -119,6 +119,7 @@ def _repeating(
 
 @contextlib.contextmanager
 def _recording_faults(runtime: Runtime) -> Iterator[None]:
+    """Write any exception in the block to the fault log, and suppress it."""
     try:
         yield
     except Exception as error:

@@ -1,1 +1,1 @@
-"""What only a server needs: tokens, rate limits, metrics and moving to a shared store."""
+"""What only a server needs: tokens, rate limits, health, and moving to a shared store."""

@@ -28,7 +28,10 @@ class Copied(NamedTuple):
 
 
 def copy_store(home: str, url: str) -> Copied:
-    """Everything or nothing. The local store is only read: an older one is upgraded in a snapshot."""
+    """Copy the local store and the personal rules to PostgreSQL, in one transaction.
+
+    The local store is only read: if its format is older, a snapshot of it is upgraded instead.
+    """
     if not os.path.exists(local_path(home)):
         raise MindyouError("not_found", "store.postgres_nothing_to_copy", path=local_path(home))
     texts, warnings = _rule_files(home)
@@ -48,13 +51,14 @@ class _RuleFiles(NamedTuple):
 
 
 def _rule_files(home: str) -> _RuleFiles:
-    """The personal rules' texts by name, and why any file is left out. A shared store reads no personal folder."""
+    """Read the personal rule files. They must be copied, because a shared store reads no personal folder."""
     loaded = load_rules(folder for folder in rule_folders("en", home=home) if folder.origin == "personal")
     texts = {rule.name: files.read_text(rule.path, RULE_FILE_BYTES) for rule in loaded.rules if rule.path}
     return _RuleFiles(texts, [problem.message for problem in loaded.problems if problem.broken])
 
 
 def _store_rules(target: Database, texts: dict[str, str]) -> None:
+    """Save the rules as the local owner's. Raises MindyouError if one is already there with another text."""
     for name, text in texts.items():
         if stored_rules.personal_text(target, LOCAL, name) not in (None, text):
             raise MindyouError("already_exists", "store.postgres_copy_rule_clash", location=target.location, name=name)

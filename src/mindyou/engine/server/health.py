@@ -24,6 +24,8 @@ _QUANTILES = (0.5, 0.99, 1.0)
 
 
 class Metrics(NamedTuple):
+    """The backlog and the last hour's deliveries, for all owners."""
+
     worker_running: bool
     due_reminders: int
     firing_late_seconds: float
@@ -33,10 +35,11 @@ class Metrics(NamedTuple):
     unnoticed_failures: int
     recent_by_state: dict[str, int]
     recent_late_seconds: dict[float, float]
-    """By quantile."""
+    """How late the recent deliveries were, by quantile."""
 
 
 def measure(scope: Scope) -> Metrics:
+    """Return the installation's metrics, for the operator only. They come from the store, so any process can answer."""
     if scope.owner != LOCAL:
         raise MindyouError("not_allowed", "web.operator_only", owner=LOCAL)
     due, pushes = server.due_reminders(scope.db, scope.now), server.due_pushes(scope.db, scope.now)
@@ -57,11 +60,12 @@ def measure(scope: Scope) -> Metrics:
 
 
 def _age(scope: Scope, backlog: Backlog) -> float:
+    """Return how many seconds the oldest item of a backlog has waited, or 0 if it is empty."""
     return (scope.now - (backlog.since or scope.now)).total_seconds()
 
 
 def settings_without_store(runtime: Runtime) -> Settings:
-    """The config file's settings, without the owner's own choices, which are in the store."""
+    """Return the config file's settings, without the owner's own choices, which are in the store."""
     return loading.from_file(runtime.home)
 
 

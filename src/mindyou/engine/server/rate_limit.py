@@ -19,13 +19,17 @@ class _Window(NamedTuple):
 
 
 class RateLimit:
-    """A shared store counts for every process. A local one has one server, which need not write to disk to count."""
+    """Counts each owner's requests in windows of a minute.
+
+    A shared store holds the count for all its servers. A local store has one server, which counts in memory.
+    """
 
     def __init__(self) -> None:
         self._lock = Lock()
         self._windows: dict[tuple[str, str], _Window] = {}
 
     def admit(self, scope: Scope) -> None:
+        """Count a request. Raises MindyouError, with the seconds to wait, if the owner is over the limit."""
         if scope.db.shared:
             window = _Window(*server.count_request(scope.db, scope.owner, scope.now, scope.now - _WINDOW))
         else:
@@ -33,7 +37,7 @@ class RateLimit:
         _check(scope, window, scope.settings.requests_per_minute)
 
     def admit_page_read(self, scope: Scope) -> None:
-        """Open pages poll by themselves, so they have an allowance apart."""
+        """Count a read by the page. Open pages poll by themselves, so these have a separate, larger limit."""
         limit = max(scope.settings.requests_per_minute, _PAGE_READS_PER_MINUTE)
         _check(scope, self._count(scope, "page"), limit)
 

@@ -23,22 +23,24 @@ class NewToken(NamedTuple):
 
 
 def create(scope: Scope, name: str = "") -> NewToken:
-    """Returns the record and the secret, which cannot be had again."""
+    """Create a token for the owner. Only the secret's hash is stored, so the secret cannot be shown again."""
     secret = _PREFIX + new_secret()
     name = name and fields.name(name, "name")
     return NewToken(server.insert_token(scope.db, scope.owner, name, _digest(secret), scope.now), secret)
 
 
 def listed(runtime: Runtime, owner: str | None = None) -> list[Token]:
+    """Return one owner's tokens or, for None, everyone's."""
     return server.tokens_of(runtime.db, None if owner is None else checked_owner(owner))
 
 
 def find(runtime: Runtime, secret: str) -> Token | None:
+    """Return the token with this secret, or None."""
     return server.token_by_digest(runtime.db, _digest(secret))
 
 
 def revoke(runtime: Runtime, id_or_secret: str) -> int:
-    """Browsers that signed in with it, and its open streams, end with it. Returns its id."""
+    """Delete a token and return its id. This also ends its open streams, and the sign-ins made with it."""
     is_id = id_or_secret.isascii() and id_or_secret.isdigit() and len(id_or_secret) < 18
     token = None if is_id else find(runtime, id_or_secret)
     token_id = int(id_or_secret) if is_id else token.id if token else 0
@@ -48,7 +50,7 @@ def revoke(runtime: Runtime, id_or_secret: str) -> int:
 
 
 def sign_in(scope: Scope, token: Token | None = None) -> str:
-    """Returns the secret for the browser's cookie."""
+    """Record a browser's sign-in and return the secret for its cookie. Only an owner's newest 50 are kept."""
     secret = new_secret()
     with scope.db.transaction(scope.owner):
         token_id = token.id if token else None
@@ -58,6 +60,7 @@ def sign_in(scope: Scope, token: Token | None = None) -> str:
 
 
 def signed_in_owner(runtime: Runtime, secret: str) -> str | None:
+    """Return the owner that a cookie's secret is for, or None if it is unknown or has expired."""
     return server.signed_in_owner(runtime.db, _digest(secret), runtime.now())
 
 
@@ -66,6 +69,7 @@ def sign_out(runtime: Runtime, secret: str) -> None:
 
 
 def sign_out_everywhere(scope: Scope) -> int:
+    """End all the owner's sign-ins, and return how many there were."""
     return server.delete_sign_ins(scope.db, scope.owner)
 
 

@@ -1,4 +1,4 @@
-"""The tools for the owner's reminders and to-dos, wherever they were made."""
+"""The `reminder_*` tools, for all the owner's reminders and to-dos, whichever conversation made them."""
 
 from typing import TypeVar
 
@@ -19,12 +19,20 @@ from mindyou.schedule.moments import local_time
 
 Value = TypeVar("Value")
 
-_PAGE = 25
-_TAKES = {"done": (), "cancel": (), "reopen": (), "delete": (), "snooze": ("when",), "edit": ("text", "when")}
+_PAGE_SIZE = 25
+_ACTION_ARGUMENTS = {
+    "done": (),
+    "cancel": (),
+    "reopen": (),
+    "delete": (),
+    "snooze": ("when",),
+    "edit": ("text", "when"),
+}
 _JSON_TYPES: dict[type, str] = {str: "string", bool: "boolean", list: "array"}
 
 
 def _list(scope: Scope, caller: Caller, arguments: Arguments) -> View:
+    """`reminder_list`: one page of the reminders that hold every search word."""
     _require_person(scope, caller)
     words = (_typed(arguments, "search", str) or "").casefold().split()
     offset = whole(arguments.get("offset", 0))
@@ -35,7 +43,7 @@ def _list(scope: Scope, caller: Caller, arguments: Arguments) -> View:
         for reminder in lookup.everything(scope, closed_too=bool(_typed(arguments, "include_closed", bool)))
         if all(word in " ".join(results.visible_words(reminder, caller.conversation)).casefold() for word in words)
     ]
-    page = sorted(found, key=_soonest_first)[offset : offset + _PAGE]
+    page = sorted(found, key=_soonest_first)[offset : offset + _PAGE_SIZE]
     return {
         "now": local_time(
             scope.now.replace(second=0, microsecond=0), scope.settings.time_zone, scope.settings.language
@@ -46,6 +54,7 @@ def _list(scope: Scope, caller: Caller, arguments: Arguments) -> View:
 
 
 def _add(scope: Scope, caller: Caller, arguments: Arguments) -> View:
+    """`reminder_add`: add an unbound reminder or a to-do."""
     _require_person(scope, caller)
     nag = arguments.get("nag_seconds")
     new = NewReminder(
@@ -63,11 +72,12 @@ def _add(scope: Scope, caller: Caller, arguments: Arguments) -> View:
 
 
 def _update(scope: Scope, caller: Caller, arguments: Arguments) -> View:
+    """`reminder_update`: apply one action to a reminder. Another conversation's bound one cannot be edited."""
     _require_person(scope, caller)
     given_id, action = results.checked_id(arguments.get("id")), _typed(arguments, "action", str)
-    if action not in _TAKES:
-        raise MindyouError("invalid_argument", "tools.bad_action", field="action", actions=", ".join(_TAKES))
-    if needless := sorted(arguments.keys() - {"id", "action", *_TAKES[action]}):
+    if action not in _ACTION_ARGUMENTS:
+        raise MindyouError("invalid_argument", "tools.bad_action", field="action", actions=", ".join(_ACTION_ARGUMENTS))
+    if needless := sorted(arguments.keys() - {"id", "action", *_ACTION_ARGUMENTS[action]}):
         raise MindyouError("invalid_argument", "tools.needless_argument", name=", ".join(needless), action=action)
     reminder = results.find(scope, given_id)
     if reminder is None:
@@ -77,11 +87,11 @@ def _update(scope: Scope, caller: Caller, arguments: Arguments) -> View:
         return {"id": given_id, "deleted": True}
     if action == "edit" and results.is_foreign(reminder, caller.conversation):
         raise MindyouError("not_allowed", "tools.foreign", id=reminder.id)
-    changed, warnings = _changed(scope, reminder.id, action, arguments)
+    changed, warnings = _apply_action(scope, reminder.id, action, arguments)
     return results.summary(scope, changed, caller.conversation, warnings)
 
 
-def _changed(scope: Scope, reminder_id: int, action: str, arguments: Arguments) -> Receipt:
+def _apply_action(scope: Scope, reminder_id: int, action: str, arguments: Arguments) -> Receipt:
     when = _typed(arguments, "when", str)
     if action == "edit":
         changes = Edit(_typed(arguments, "text", str), timing=Timing(when=when))
@@ -94,11 +104,13 @@ def _changed(scope: Scope, reminder_id: int, action: str, arguments: Arguments) 
 
 
 def _require_person(scope: Scope, caller: Caller) -> None:
+    """Refuse a call from an unattended conversation, where no person can have asked for it."""
     if not caller.is_attended(scope):
         raise MindyouError("not_allowed", "tools.unattended")
 
 
 def _typed(arguments: Arguments, name: str, kind: type[Value]) -> Value | None:
+    """Return an argument, or None if it is absent. Raises MindyouError if it has another type."""
     value = arguments.get(name)
     if value is None or isinstance(value, kind):
         return value
@@ -106,7 +118,7 @@ def _typed(arguments: Arguments, name: str, kind: type[Value]) -> Value | None:
 
 
 def _soonest_first(reminder: Reminder) -> tuple[int, float]:
-    """Then the undated, and then the closed, latest first."""
+    """Return a sort key: dated reminders by time, then undated ones by id, then closed ones, latest first."""
     if not reminder.is_open:
         return 2, -(reminder.closed_at or reminder.updated_at).timestamp()
     at = results.due_at(reminder)
@@ -126,7 +138,7 @@ _ADDED_WITH: dict[str, Schema] = {
 }
 _UPDATED_WITH: dict[str, Schema] = {
     "id": _TEXT,
-    "action": {"type": "string", "enum": list(_TAKES)},
+    "action": {"type": "string", "enum": list(_ACTION_ARGUMENTS)},
     "when": _WHEN,
     "text": _TEXT,
 }

@@ -1,6 +1,7 @@
-"""Reminders as the tools name and show them."""
+"""Finding a reminder by the id that a model gives, and building the JSON that the tools return for it."""
 
 from datetime import datetime
+from typing import NamedTuple
 
 from mindyou.engine.heartbeat import page_url
 from mindyou.engine.runtime import Scope
@@ -18,8 +19,13 @@ View = dict[str, object]
 _SUMMARY_CHARACTERS = 300
 
 
+class VisibleWords(NamedTuple):
+    title: str
+    text: str
+
+
 def checked_id(value: object) -> str:
-    """Injections show an id as a number, so a number is taken too."""
+    """Return an id argument as text, or raise MindyouError. A number is accepted, since injections show ids so."""
     text = str(value) if type(value) is int else value
     if not isinstance(text, str) or not text or text != text.strip():
         raise MindyouError("invalid_rule", "tools.bad_id", field="id")
@@ -27,7 +33,7 @@ def checked_id(value: object) -> str:
 
 
 def find(scope: Scope, given_id: str) -> Reminder | None:
-    """An imported reminder still answers to the id that it had."""
+    """Return the reminder with this id, or None. An imported one is also found by its id in the old system."""
     if len(given_id) > NAME_CHARACTERS or not given_id.isprintable():
         return None
     if given_id.isascii() and given_id.isdigit():
@@ -36,14 +42,14 @@ def find(scope: Scope, given_id: str) -> Reminder | None:
 
 
 def due_at(reminder: Reminder) -> datetime | None:
-    """An occurrence that has come stays the answer until it is delivered or closed."""
+    """Return when the open occurrence fell due, or else when the reminder comes next. None if undated or closed."""
     if reminder.schedule is None or not reminder.is_open:
         return None
     return reminder.due_since or reminder.next_at or reminder.raise_at or reminder.scheduled_at
 
 
 def schedule_view(scope: Scope, reminder: Reminder, warnings: tuple[str, ...] = ()) -> View:
-    """dsh's view."""
+    """Return a reminder as the `schedule_*` tools show it, with dsh's field names."""
     schedule, at = reminder.schedule, due_at(reminder)
     if reminder.status == "paused":
         warnings = (*warnings, scope.say("tools.paused"))
@@ -57,14 +63,14 @@ def schedule_view(scope: Scope, reminder: Reminder, warnings: tuple[str, ...] = 
         "state": "overdue" if at and scope.now >= at else "scheduled",
         "deliveryMode": "host",
     }
-    return view | _present({"localTime": _local_time(scope, reminder), "warnings": warnings})
+    return view | _without_empty({"localTime": _local_time(scope, reminder), "warnings": warnings})
 
 
 def summary(scope: Scope, reminder: Reminder, conversation: str, warnings: tuple[str, ...] = ()) -> View:
-    """The owner's view, as seen from a conversation."""
+    """Return a reminder as the `reminder_*` tools show it to this conversation. Empty fields are left out."""
     title, text = visible_words(reminder, conversation)
     schedule, at = reminder.schedule, due_at(reminder)
-    return _present(
+    return _without_empty(
         {
             "id": str(reminder.id),
             "title": title,
@@ -84,20 +90,27 @@ def summary(scope: Scope, reminder: Reminder, conversation: str, warnings: tuple
 
 
 def is_foreign(reminder: Reminder, conversation: str) -> bool:
+    """Whether the reminder is bound to a different conversation."""
     return reminder.bound and reminder.conversation != conversation
 
 
-def visible_words(reminder: Reminder, conversation: str) -> tuple[str, str]:
-    """Title and text. A bound reminder's instruction stays in its conversation, as does a title made from it."""
-    return reminder.title if reminder.has_own_title else "", "" if is_foreign(reminder, conversation) else reminder.text
+def visible_words(reminder: Reminder, conversation: str) -> VisibleWords:
+    """Return the title and text that this conversation may see.
+
+    The text is empty if the reminder is bound elsewhere, and the title is empty if it was made from the text.
+    """
+    title = reminder.title if reminder.has_own_title else ""
+    return VisibleWords(title, "" if is_foreign(reminder, conversation) else reminder.text)
 
 
 def link(scope: Scope, reminder: Reminder) -> View:
+    """Return the `url` field for the reminder's page, or no field if no page is served."""
     page = page_url(scope)
     return {"url": f"{page}/reminders/{reminder.id}"} if page else {}
 
 
 def _rule(scope: Scope, schedule: Schedule) -> View:
+    """Return the fields that describe a schedule's rule."""
     if schedule.kind in ("after", "every"):
         rule: View = {f"{schedule.kind}Seconds": schedule.seconds}
     elif schedule.kind == "at":
@@ -109,10 +122,10 @@ def _rule(scope: Scope, schedule: Schedule) -> View:
             "timeZone": schedule.zone,
             "weekdays": schedule.weekdays,
         }
-    # Words can give a rule that dsh's fields would misreport.
+    # dsh's fields cannot express lunar dates, working days or an end, so describe such a rule in words too.
     if schedule.kind == "lunar" or (schedule.kind != "rrule" and (schedule.workdays or schedule.until)):
         rule["repeats"] = describe(schedule, scope.settings.language)
-    return _present(rule)
+    return _without_empty(rule)
 
 
 def _local_time(scope: Scope, reminder: Reminder) -> str | None:
@@ -123,5 +136,6 @@ def _local_time(scope: Scope, reminder: Reminder) -> str | None:
     return f"{local_time(at, schedule.zone, scope.settings.language, all_day=all_day)} {schedule.zone}"
 
 
-def _present(view: View) -> View:
+def _without_empty(view: View) -> View:
+    """Return the view without its empty fields."""
     return {key: value for key, value in view.items() if value}

@@ -1,4 +1,4 @@
-"""The tools with which an agent writes a draft's advice, and passes on the user's choice."""
+"""The `rule_draft` and `rule_save` tools, with which an agent drafts a rule and passes on the user's choice."""
 
 from mindyou.engine.conversations import presence
 from mindyou.engine.rules import drafts
@@ -14,12 +14,13 @@ _CHOICES = ("project", "personal", "cancel")
 
 
 def _draft(scope: Scope, caller: Caller, arguments: Arguments) -> View:
+    """`rule_draft`: revise the draft with this `id`, or make one from an example of the event."""
     _require_person(scope, caller)
     advice, name, pattern = (_text(arguments, key) for key in ("advice", "name", "pattern"))
     if "id" in arguments:
         draft = drafts.revise(scope, _id(arguments), advice=advice, name=name, pattern=pattern)
     else:
-        case = _case(scope, caller, arguments)
+        case = _example_event(scope, caller, arguments)
         draft = drafts.create(scope, case, advice=advice, name=name, pattern=pattern, conversation=caller.conversation)
     return {
         "id": str(draft.id),
@@ -32,6 +33,7 @@ def _draft(scope: Scope, caller: Caller, arguments: Arguments) -> View:
 
 
 def _save(scope: Scope, caller: Caller, arguments: Arguments) -> View:
+    """`rule_save`: save a draft as a project's or a personal rule, or discard it."""
     _require_person(scope, caller)
     draft_id, choice = _id(arguments), _one_of(arguments, "choice", _CHOICES)
     if choice == "cancel":
@@ -47,7 +49,8 @@ def _save(scope: Scope, caller: Caller, arguments: Arguments) -> View:
     return {"name": rule.name, "saved": True, "place": choice, "path": rule.path, "warnings": said}
 
 
-def _case(scope: Scope, caller: Caller, arguments: Arguments) -> Event:
+def _example_event(scope: Scope, caller: Caller, arguments: Arguments) -> Event:
+    """Return the event that a new rule must match, built from the call's `event`, `example` and `tool`."""
     example = _text(arguments, "example")
     if not example:
         raise MindyouError("invalid_argument", "advice.needs_example", field="example")
@@ -62,6 +65,7 @@ def _folder(scope: Scope, caller: Caller) -> str | None:
 
 
 def _require_person(scope: Scope, caller: Caller) -> None:
+    """Refuse a call from an unattended conversation, where nobody can approve a rule."""
     if not caller.is_attended(scope):
         raise MindyouError("not_allowed", "advice.unattended")
 

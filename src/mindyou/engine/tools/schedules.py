@@ -1,4 +1,7 @@
-"""dsh's four schedule tools. The order of their checks decides which code a doubly wrong call gets, and is dsh's."""
+"""The four `schedule_*` tools, which follow dsh's, and the selectors with which a call gives a time.
+
+Arguments are checked in dsh's order, so that a call with two mistakes gets the error code that dsh would give.
+"""
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -29,6 +32,7 @@ _SELECTOR_KEYS = {
 
 
 def _create(scope: Scope, caller: Caller, arguments: Arguments) -> View:
+    """`schedule_create`: add a reminder that is bound to the calling conversation."""
     given = _selectors_in(arguments)
     if len(given) != 1:
         raise MindyouError("invalid_selector", "tools.one_selector", names=", ".join(_SELECTORS))
@@ -42,12 +46,14 @@ def _create(scope: Scope, caller: Caller, arguments: Arguments) -> View:
 
 
 def _list(scope: Scope, caller: Caller, _: Arguments) -> list[View]:
+    """`schedule_list`: the reminders made in this conversation. An unattended one sees only its bound ones."""
     attended = caller.is_attended(scope)
     made_here = lookup.made_in(scope, caller.conversation)
     return [results.schedule_view(scope, reminder) for reminder in made_here if reminder.bound or attended]
 
 
 def _update(scope: Scope, caller: Caller, arguments: Arguments) -> View:
+    """`schedule_update`: edit a reminder. One that is missing, ended or changed meanwhile gives `updated: false`."""
     given = _selectors_in(arguments)
     if len(given) > 1:
         raise MindyouError("invalid_selector", "reminders.several", names=", ".join(given))
@@ -72,6 +78,7 @@ def _update(scope: Scope, caller: Caller, arguments: Arguments) -> View:
 
 
 def _delete(scope: Scope, caller: Caller, arguments: Arguments) -> View:
+    """`schedule_delete`: erase a reminder. One that is missing gives `deleted: false`."""
     given_id = results.checked_id(arguments.get("id"))
     try:
         actions.delete(scope, _own(scope, caller, given_id).id)
@@ -83,6 +90,7 @@ def _delete(scope: Scope, caller: Caller, arguments: Arguments) -> View:
 
 
 def _own(scope: Scope, caller: Caller, given_id: str) -> Reminder:
+    """Return the reminder if `schedule_list` would show it to this caller, and otherwise raise not-found."""
     reminder = results.find(scope, given_id)
     if reminder and reminder.conversation == caller.conversation and (reminder.bound or caller.is_attended(scope)):
         return reminder
@@ -90,18 +98,19 @@ def _own(scope: Scope, caller: Caller, given_id: str) -> Reminder:
 
 
 def _new_timing(scope: Scope, reminder: Reminder, selector: str, value: object) -> Timing:
-    """The stored rule given again is no change, even when its instant has passed."""
+    """Return the timing for an update. It is empty if the selector repeats the stored rule, even a past one."""
     zone = reminder.schedule.zone if reminder.schedule else scope.settings.time_zone
     timing = _timing_of(scope, selector, value, zone)
     return Timing() if timing.schedule and timing.schedule == reminder.schedule else timing
 
 
 def _selectors_in(arguments: Arguments) -> list[str]:
+    """Return the names of the selectors that a call uses."""
     return [name for name in _SELECTORS if name in arguments]
 
 
 def _timing_of(scope: Scope, selector: str, value: object, zone: str) -> Timing:
-    """`zone` serves the selectors that name none."""
+    """Return the timing that a selector's value asks for. `zone` applies if the selector names none."""
     if selector not in ("when", "rrule"):
         return Timing(schedule=_schedule(scope, selector, value, zone))
     if not isinstance(value, str):
@@ -131,14 +140,14 @@ def _schedule(scope: Scope, selector: str, value: object, zone: str) -> Schedule
 
 
 def _prompt(value: object) -> str:
-    """Not masked yet, so that the receipt can say if it had to be."""
+    """Check a prompt and return it unmasked, so that the engine can mask it and say so in the receipt."""
     fields.text(value)
     return str(value)
 
 
 def _title(value: object) -> str:
     title = fields.title(value)
-    # dsh counts as JavaScript does, in UTF-16 units.
+    # dsh measures a title's length as JavaScript does, in UTF-16 units.
     if len(title.encode("utf-16-le")) > 2 * TITLE_CHARACTERS:
         raise MindyouError("invalid_prompt", "reminders.long_title", field="title", limit=TITLE_CHARACTERS)
     return title
@@ -146,6 +155,7 @@ def _title(value: object) -> str:
 
 @contextmanager
 def _dsh_codes() -> Iterator[None]:
+    """Give unreadable time words the code `invalid_rule`, since dsh has no `unreadable_time`."""
     try:
         yield
     except MindyouError as error:
@@ -177,7 +187,7 @@ _WORDS = {
     "title": {"type": "string", "description": "tools.title"},
     "prompt": {"type": "string", "description": "tools.prompt"},
 }
-# `schedule_update` is described by pointing at `schedule_create`, which halves what the two cost in every request.
+# `schedule_update` refers to `schedule_create` for its arguments' descriptions, which saves tokens in every request.
 _UPDATABLE = {
     name: {key: value for key, value in schema.items() if key != "description"}
     for name, schema in {**_WORDS, **_SELECTORS}.items()

@@ -1,4 +1,4 @@
-"""What Claude Code's variables and settings tell its hooks and servers."""
+"""Reading what Claude Code can do, and where it keeps its files, from its environment variables and settings."""
 
 import json
 import os
@@ -23,6 +23,7 @@ def folder() -> str:
 
 
 def declared() -> Host:
+    """Return what the Claude Code that started this process can do."""
     inbox, attended = has_inbox(), _is_attended()
     return Host(
         NAME,
@@ -35,11 +36,12 @@ def declared() -> Host:
 
 
 def has_inbox() -> bool:
+    """Whether Claude Code has opened a socket on which its child processes may send it messages."""
     return bool(os.environ.get(SOCKET) and os.environ.get(TOKEN))
 
 
 def inbound_settings() -> dict[str, object]:
-    """By file, what is to be done with messages from outside. Any one of the files can tighten the others."""
+    """Return the `crossSessionInbound` value of each settings file that has one, by path. The strictest applies."""
     project = os.path.join(os.environ.get("CLAUDE_PROJECT_DIR") or ".", ".claude")
     paths = (
         os.path.join(_MANAGED.get(sys.platform, "/etc/claude-code"), "managed-settings.json"),
@@ -60,11 +62,14 @@ def _inbound_in(path: str) -> object:
 
 
 def _is_attended() -> bool:
-    """The host says 1 in its terminal, IDE and desktop front ends. Versions without the flag name only their entry."""
+    """Whether a person is at this Claude Code. Versions without the flag are attended unless the SDK started them."""
     flag = os.environ.get("CLAUDE_CODE_SESSION_ATTENDED")
     return flag == "1" if flag else not os.environ.get("CLAUDE_CODE_ENTRYPOINT", "").startswith("sdk-")
 
 
 def _process() -> str:
-    """The socket is named after a process id, which comes round again. The token does not, but must not be stored."""
+    """Return a name for this Claude Code process: its socket's path and a checksum of its token.
+
+    The path alone holds a process id, which gets reused. The token is unique, but is a secret and must not be stored.
+    """
     return f"{os.environ[SOCKET]}:{int.from_bytes(os.environ[TOKEN].encode()) % _PRIME:x}"

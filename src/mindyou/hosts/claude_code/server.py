@@ -1,4 +1,4 @@
-"""Waking Claude Code through the inbox that it opens for its own children."""
+"""Waking Claude Code through the message socket that it opens for its child processes."""
 
 import json
 import os
@@ -12,17 +12,18 @@ from mindyou.hosts.claude_code.environment import SOCKET, TOKEN, declared
 
 __all__ = ["declared", "wake", "wakeable"]
 
-_PATIENCE_SECONDS = 5
+_TIMEOUT_SECONDS = 5
 
 
 def wakeable(scope: Scope, callers: Collection[str]) -> list[str]:
-    """The inbox belongs to the process, so after /clear it feeds the new conversation and not the one that called."""
+    """Return the conversation that the process holds now. After /clear, that is not the one that called a tool."""
     host = declared()
     current = presence.current_in(scope, host.process) if host.process and host.wakes else None
     return [current.id] if current else []
 
 
 def wake(conversation_id: str, text: str) -> None:
+    """Send the text as a user message, which Claude Code runs once it is idle."""
     lines = (
         {"type": "auth", "token": os.environ[TOKEN]},
         # At any other priority it would join a running turn.
@@ -34,6 +35,6 @@ def wake(conversation_id: str, text: str) -> None:
             pipe.write(data)
     else:
         with socket.socket(socket.AF_UNIX) as inbox:
-            inbox.settimeout(_PATIENCE_SECONDS)
+            inbox.settimeout(_TIMEOUT_SECONDS)
             inbox.connect(os.environ[SOCKET])
             inbox.sendall(data)

@@ -1,4 +1,4 @@
-"""What Codex's hooks and servers can learn of the Codex that started them."""
+"""Reading what Codex can do, and where it keeps its files, from the environment and the parent process."""
 
 import os
 
@@ -7,7 +7,7 @@ from mindyou.model.event import EventKind, Host
 
 NAME = "codex"
 UNLOAD_DELAY = "thread_unload_delay_secs"
-"""Codex's daemon outlives the terminal, and ends a conversation only this long after the user has left it."""
+"""The setting for how long Codex's daemon, which outlives the terminal, keeps a conversation that the user left."""
 
 _INJECTABLE_EVENTS: frozenset[EventKind] = frozenset(
     {"start", "prompt", "before_tool", "tool_success", "tool_error", "output"}
@@ -24,20 +24,25 @@ def config_path() -> str:
 
 
 def host(attended: bool) -> Host:
-    # Codex would queue a wake behind a running turn, but would then run it even if the user had quit meanwhile.
+    """Return what Codex can do. Only an attended one is woken."""
+    # Do not let Codex queue a wake behind a running turn: it would run it even if the user had quit meanwhile.
     return Host(NAME, _INJECTABLE_EVENTS, attended, wakes=attended, queues_wakes=False)
 
 
 def command_line() -> list[str]:
-    """Empty if the parent is not Codex itself, as under a shell that stays in between."""
+    """Return Codex's command line, or [] if the parent process is something else, such as a shell in between."""
     arguments = parent.arguments()
     return arguments if arguments and os.path.basename(arguments[0]).startswith(NAME) else []
 
 
 def is_scripted(arguments: list[str]) -> bool:
+    """Whether a command line starts an unattended run, such as `codex exec`."""
     return not _SCRIPTED.isdisjoint(arguments)
 
 
 def process(conversation_id: str) -> str:
-    """One Codex holds many conversations, so each has its own name in it. Hooks and servers share their parent."""
+    """Return a name for one conversation of one Codex process, which may hold many.
+
+    Hooks and the MCP server get the same name, because Codex is the parent of both.
+    """
     return f"{NAME}:{os.getppid()}:{conversation_id}"

@@ -14,38 +14,43 @@ from mindyou.model.conversation import Conversation
 from mindyou.model.errors import MindyouError
 from mindyou.model.event import Host
 
-_PATIENCE_SECONDS = 20
-# A turn that ends in an error sends no event. Giving its conversation up lets its reminders go by push.
+_TIMEOUT_SECONDS = 20
+# A turn that ends in an error sends no event. After this long, stop serving it, so that its reminders are pushed.
 _STUCK_TURN = timedelta(minutes=10)
 
-# Kept, because a conversation no longer counts as live once the machine has slept through its lease.
-_met: set[str] = set()
+# The conversations seen in this Codex. The store stops listing one as live if the machine sleeps past its lease.
+_seen_ids: set[str] = set()
 
 
 @cache
 def declared() -> Host:
+    """Return what the Codex that started this server can do."""
     host = environment.host(not environment.is_scripted(environment.command_line()))
     return host._replace(wakes=host.wakes and _ends_when_left() and _program() is not None)
 
 
 def wakeable(scope: Scope, callers: Collection[str]) -> list[str]:
-    """Codex does not tell a server whose it is, so each serves all that its Codex holds. Only one gets a wake."""
+    """Return the open, attended conversations of this server's Codex.
+
+    Codex does not tell a server which conversation it is for, so every server offers all. Only one gets each wake.
+    """
     if not declared().wakes:
         return []
     live = presence.live_and_attended(scope)
-    _met.update(each.id for each in live if each.process == environment.process(each.id))
-    known = [presence.known(scope, each, declared()) for each in {*_met, *callers}]
-    _met.difference_update(each.id for each in known if each.ended)
+    _seen_ids.update(each.id for each in live if each.process == environment.process(each.id))
+    known = [presence.known(scope, each, declared()) for each in {*_seen_ids, *callers}]
+    _seen_ids.difference_update(each.id for each in known if each.ended)
     return [each.id for each in known if _is_open(scope, each)]
 
 
 def wake(conversation_id: str, text: str) -> None:
+    """Queue the text as the conversation's next message. Raises MindyouError if Codex refuses or does not answer."""
     command = [_program() or environment.NAME, "queue", f"--thread={conversation_id}", f"--message={text}"]
     try:
-        ran = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, timeout=_PATIENCE_SECONDS)
+        ran = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, timeout=_TIMEOUT_SECONDS)
     except subprocess.TimeoutExpired:
-        # Its message would quote the reminder.
-        raise MindyouError("push_failed", "hosts.codex_queue_silent", seconds=_PATIENCE_SECONDS) from None
+        # Drop the original exception, whose message quotes the reminder.
+        raise MindyouError("push_failed", "hosts.codex_queue_silent", seconds=_TIMEOUT_SECONDS) from None
     if ran.returncode:
         raise MindyouError("push_failed", "hosts.codex_queue_failed", cause=ran.stderr.decode(errors="replace").strip())
 
@@ -56,7 +61,7 @@ def _is_open(scope: Scope, conversation: Conversation) -> bool:
 
 
 def _ends_when_left() -> bool:
-    """Otherwise nothing tells an idle conversation from one that the user has quit."""
+    """Whether Codex ends a conversation as soon as the user quits. If not, a quit one looks the same as an idle one."""
     try:
         with open(environment.config_path(), "rb") as file:
             return tomllib.load(file).get(environment.UNLOAD_DELAY) == 0
@@ -65,6 +70,6 @@ def _ends_when_left() -> bool:
 
 
 def _program() -> str | None:
-    """An IDE or the desktop app brings its own Codex, which is on no PATH."""
+    """Return the Codex program. The parent's is preferred, since an IDE's or the desktop app's is not on PATH."""
     candidates = (*environment.command_line()[:1], environment.NAME)
     return next(filter(None, map(shutil.which, candidates)), None)

@@ -1,4 +1,4 @@
-"""Deliveries: their history, the stream of those that wait, and acknowledgement."""
+"""Routes for deliveries: their history, a stream of the waiting ones, and acknowledgement."""
 
 import contextlib
 import json
@@ -39,14 +39,14 @@ def list_deliveries(
     after: After = None,
     limit: Limit = PAGE_SIZE,
 ) -> Response:
-    """Newest first."""
+    """List deliveries, newest first."""
     page = browsing.delivery_page(scope, reminder_id, state, after, limit)
     return many(map(delivery_view, page.items), page.next)
 
 
 @router.get("/stream", response_class=_EventStream, status_code=200)
 async def stream_deliveries(poll: AdmittedPoll, conversation: str | None = None) -> Response:
-    """Server-Sent Events: each delivery that waits for a conversation, again and again until it is acknowledged."""
+    """Stream the deliveries that wait for a conversation, as Server-Sent Events. Each repeats until acknowledged."""
     return _EventStream(_events(poll, Stream(conversation)), headers={"X-Accel-Buffering": "no"})
 
 
@@ -57,14 +57,14 @@ def get_delivery(scope: TokenHolder, id: Id) -> Response:
 
 @router.post("/{id}/ack", response_model=DeliveryView)
 def acknowledge_delivery(scope: TokenHolder, id: Id) -> Response:
-    """Say that it arrived. Saying so twice changes nothing more."""
+    """Confirm that a delivery arrived. Repeating the request changes nothing."""
     return one(delivery_view(streaming.acknowledge(scope, id)))
 
 
 async def _events(poll: LongPoll, stream: Stream) -> AsyncIterator[str]:
     yield "retry: 2000\n\n"
     spoke_at = time.monotonic()
-    # The status has been sent. The reader learns of a revoked token or an outage when it connects again.
+    # The status is already sent, so just end the stream. The client gets the error when it reconnects.
     with contextlib.suppress(Refusal, MindyouError):
         while not poll.must_end:
             offers = await poll.query(stream.offers)
@@ -76,6 +76,6 @@ async def _events(poll: LongPoll, stream: Stream) -> AsyncIterator[str]:
 
 
 def _event(delivery: Delivery) -> str:
-    # ASCII, because some readers split lines at characters that JSON leaves as they are.
+    # Escape to ASCII, because some clients split lines at Unicode separators that JSON leaves unescaped.
     data = json.dumps({**as_json(delivery_view(delivery)), "quiet": delivery.quiet})
     return f"id: {delivery.id}\nevent: delivery\ndata: {data}\n\n"

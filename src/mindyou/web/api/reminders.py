@@ -1,4 +1,4 @@
-"""Reminders."""
+"""Routes for reminders: adding, listing, editing, deleting, and actions such as done and snooze."""
 
 from typing import Annotated, Literal
 
@@ -42,7 +42,10 @@ class _Fields(Body):
 
 
 class ReminderToAdd(_Fields):
-    """At most one of when, at, after, every, daily, cron and rrule. With none, the time is read from the text."""
+    """A new reminder. Give at most one of when, at, after, every, daily, cron and rrule.
+
+    With none of them, the time is read from the text.
+    """
 
     text: str
     conversation: str | None = None
@@ -50,7 +53,7 @@ class ReminderToAdd(_Fields):
 
 
 class ReminderChanges(_Fields):
-    """What is left out stays. 0 removes `expires_after` or `nag`."""
+    """The fields to change. Omitted fields keep their values, and 0 removes `expires_after` or `nag`."""
 
     text: str | None = None
     revision: int | None = None
@@ -64,7 +67,7 @@ class Snooze(Body):
 def add_reminder(
     scope: TokenHolder, body: ReminderToAdd, idempotency_key: Annotated[str | None, Header()] = None
 ) -> Response:
-    """Repeating a request with its idempotency key gives the same reminder, and makes no other."""
+    """Add a reminder. A repeated request with the same idempotency key returns the first one, and adds nothing."""
     keys = {idempotency_key, body.idempotency_key} - {None}
     if len(keys) > 1:
         raise MindyouError("invalid_argument", "web.keys_differ", field="idempotency_key")
@@ -99,7 +102,7 @@ def list_reminders(
     after: After = None,
     limit: Limit = PAGE_SIZE,
 ) -> Response:
-    """By id. `search` looks in the title, the text and the conversation's id."""
+    """List reminders in order of id. `search` looks in the title, the text and the conversation's id."""
     page = browsing.by_id(scope, Query(search, show, conversation), after, limit)
     return many(map(reminder_view, page.items), page.next)
 
@@ -111,7 +114,7 @@ def get_reminder(scope: TokenHolder, id: Id) -> Response:
 
 @router.patch("/{id}", response_model=ReminderView)
 def edit_reminder(scope: TokenHolder, id: Id, body: ReminderChanges) -> Response:
-    """With `revision`, the edit is refused if there has been another since that one."""
+    """Edit a reminder. If `revision` is given and is no longer the latest, the edit is refused."""
     changes = Edit(
         body.text,
         body.title,
@@ -127,7 +130,7 @@ def edit_reminder(scope: TokenHolder, id: Id, body: ReminderChanges) -> Response
 
 @router.delete("/{id}", status_code=204)
 def delete_reminder(scope: TokenHolder, id: Id) -> None:
-    """Its deliveries are erased with it."""
+    """Erase a reminder and its deliveries."""
     actions.delete(scope, id)
 
 
@@ -140,5 +143,5 @@ def snooze_reminder(scope: TokenHolder, id: Id, body: Snooze) -> Response:
 def act_on_reminder(
     scope: TokenHolder, id: Id, action: Literal["done", "cancel", "reopen", "pause", "resume", "run"]
 ) -> Response:
-    """Each does what the command of that name does."""
+    """Apply an action to a reminder. Each does the same as the command of that name."""
     return one(reminder_view(getattr(actions, action)(scope, id)))
