@@ -151,3 +151,18 @@ def test_a_page_that_has_lost_its_server_says_so_and_claims_nothing(browser, ser
         page.context.set_offline(False)
         expect(page.get_by_text("Cannot reach mindyou")).to_be_hidden()
         expect(titles(page, "today")).to_have_text(["tea"])
+
+
+def test_undo_takes_back_a_done_a_cancel_and_a_snooze(page, engine):
+    engine.add("call", when="10:20")
+    engine.snooze(1, "10:30")
+    page.goto("/")
+    for action, receipt in (("Done", "Done"), ("Cancel reminder", "Cancelled"), ("Snooze for an hour", "Snoozed")):
+        if action == "Cancel reminder":
+            page.click("#more-1")
+        page.locator("#reminder-1").get_by_role("button", name=action).first.click()
+        expect(page.locator("#toasts")).to_contain_text(receipt)
+        assert engine.get(1).next_at != shanghai("10:30")
+        page.get_by_role("button", name="Undo").click()
+        expect(page.locator("#toasts")).to_contain_text("Today 10:30")
+        assert (engine.get(1).status, engine.get(1).next_at) == ("active", shanghai("10:30"))

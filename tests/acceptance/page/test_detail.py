@@ -158,3 +158,22 @@ def test_delete_sits_in_a_menu_and_asks_first(page, engine):
     assert engine.list(all=True) == []
     assert page.goto("/reminders/1").status == 404
     expect(page.locator("main")).to_contain_text("There is no reminder 1")
+
+
+def test_a_snoozed_one_shot_shows_its_snoozed_time_and_can_be_moved_back(page, engine):
+    engine.add("call", when="15:00")
+    page.goto("/reminders/1")
+    expect(page.locator("#clock")).to_have_value("15:00")
+    engine.snooze(1, "tomorrow at 16:30")
+    expect(page.locator("#clock")).to_have_value("16:30")
+    expect(page.locator("#date")).to_have_value("2027-01-05")
+    expect(page.locator(".preview")).to_contain_text("Tomorrow 16:30")
+
+    page.fill("#title", "call Ann")
+    save(page)
+    assert engine.get(1).next_at == shanghai("2027-01-05 16:30")
+
+    page.fill("#date", "2027-01-04")
+    page.fill("#clock", "15:00")
+    save(page)
+    assert engine.get(1).next_at == shanghai("15:00")

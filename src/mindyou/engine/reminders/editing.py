@@ -28,6 +28,8 @@ class Edit(NamedTuple):
     important: bool | None = None
     expires_after: int | None = None
     nag: int | None = None
+    ends_snooze: bool = False
+    """`timing` replaces a snooze even if it is the schedule that the reminder already has."""
 
 
 def edit(scope: Scope, reminder_id: int, changes: Edit, revision: int | None = None, by: Author = "user") -> Receipt:
@@ -44,7 +46,7 @@ def edit(scope: Scope, reminder_id: int, changes: Edit, revision: int | None = N
         if changes.timing != Timing():
             reading = timing.read(scope, changes.timing, reminder.schedule)
             notes.extend(reading.notes)
-            state = _retimed(scope, state, reading)
+            state = _retimed(scope, state, reading, changes.ends_snooze)
             if reminder.is_snoozed and not state.reminder.is_snoozed:
                 notes.append(phrase("reminders.receipt_snooze_ended"))
             elif reminder.is_snoozed:
@@ -63,11 +65,11 @@ def _reworded(reminder: Reminder, changes: Edit, by: Author) -> Reminder:
     return reminder._replace(text=text, title=title, language=language_of(text), author=author)
 
 
-def _retimed(scope: Scope, state: ReminderState, reading: Reading) -> ReminderState:
+def _retimed(scope: Scope, state: ReminderState, reading: Reading, ends_snooze: bool) -> ReminderState:
     old, new = state.reminder.schedule, reading.schedule
     if new is None or reading.first is None:
         return state
-    if old and _same_rule(old, new):
+    if old and _same_rule(old, new) and not (ends_snooze and state.reminder.is_snoozed):
         return lifecycle.with_same_rule(state, scope, old._replace(zone=new.zone))
     return lifecycle.rescheduled(state, scope, new, reading.first, reading.time_text)
 

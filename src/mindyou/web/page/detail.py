@@ -66,6 +66,8 @@ def preview(scope: SignedIn, reminder_id: int, body: Draft) -> Answer:
         reminder = lookup.get(scope, reminder_id)
         wanted = reminder_form.timing_of(scope, body.original, body.draft)
         if wanted == Timing():
+            if snoozed := reminder_form.snoozed_schedule(reminder):
+                return schedule_preview(scope, snoozed, snoozed.start)
             return schedule_preview(scope, reminder.schedule, reminder.scheduled_at)
         schedule, first, _, guesses = timing.read(scope, wanted, reminder.schedule)
     except MindyouError as error:
@@ -89,7 +91,8 @@ def _editable_hash(reminder: Reminder) -> str:
     The browser keeps its form while this stays the same, so a change such as a pause does not conflict with a draft.
     """
     options = (reminder.important, reminder.until_done, reminder.channels)
-    return hashlib.sha256(ascii((reminder.title, reminder.text, reminder.schedule, options)).encode()).hexdigest()[:16]
+    schedule = reminder_form.snoozed_schedule(reminder) or reminder.schedule
+    return hashlib.sha256(ascii((reminder.title, reminder.text, schedule, options)).encode()).hexdigest()[:16]
 
 
 class _Change(NamedTuple):
@@ -112,7 +115,9 @@ _CHANGES: dict[Verb, _Change] = {
 @router.post("/reminders/{reminder_id}/snooze")
 def snooze(scope: SignedIn, reminder_id: int, when: Annotated[str, Body(embed=True)]) -> Answer:
     reminder, warnings = actions.snooze(scope, reminder_id, when)
-    return Answer(Wording(scope).receipt("page.did_snooze", reminder), warnings)
+    return Answer(
+        Wording(scope).receipt("page.did_snooze", reminder), warnings, undo=f"/reminders/{reminder_id}/reopen"
+    )
 
 
 @router.post("/reminders/{reminder_id}/run")

@@ -66,7 +66,7 @@ class ReminderForm(ScheduleForm):
 def of(scope: Scope, reminder: Reminder) -> ReminderForm:
     """Return the form filled in from a reminder."""
     return ReminderForm(
-        **_schedule_fields(scope, reminder.schedule).model_dump(),
+        **_schedule_fields(scope, snoozed_schedule(reminder) or reminder.schedule).model_dump(),
         title=reminder.title,
         text=reminder.text,
         important=reminder.important,
@@ -75,12 +75,22 @@ def of(scope: Scope, reminder: Reminder) -> ReminderForm:
     )
 
 
+def snoozed_schedule(reminder: Reminder) -> Schedule | None:
+    """Return a snoozed one-shot's new time, which the form shows in place of its schedule. None for any other."""
+    if reminder.schedule is None or reminder.repeats or reminder.again_reason != "snooze":
+        return None
+    return Schedule("at", reminder.schedule.zone, start=reminder.again_at)
+
+
 def edit_of(scope: Scope, original: ReminderForm, draft: ReminderForm) -> Edit:
     """Return an edit with only the fields that differ between the two forms."""
+    timing = timing_of(scope, original, draft)
     return Edit(
         title=_changed(original.title, draft.title),
         text=_changed(original.text, draft.text),
-        timing=timing_of(scope, original, draft),
+        timing=timing,
+        # The form showed the snoozed time, so going back to the first time is a change too.
+        ends_snooze=draft.kind == "once" and timing != Timing(),
         important=_changed(original.important, draft.important),
         until_done=_changed(original.until_done, draft.until_done),
         channels=_changed(original.channels, draft.channels),
