@@ -14,7 +14,7 @@ def codex(throw_away_home, monkeypatch):
     program.write_text("#!/bin/sh\necho no such thread >&2; exit 1\n")
     program.chmod(0o700)
     monkeypatch.setenv("PATH", str(throw_away_home))
-    monkeypatch.setattr(server, "_met", set())
+    monkeypatch.setattr(server, "_seen_ids", set())
     installing.install("codex")
     server.declared.cache_clear()
 
