@@ -1,6 +1,7 @@
 import pytest
 
 from mindyou.engine.digest import composing, scheduling
+from mindyou.engine.push import dispatcher
 from tests.support.chats import ids, turn
 from tests.support.commands import mindyou
 from tests.support.pushing import loopback_only, post  # noqa: F401
@@ -57,7 +58,7 @@ def test_digests_name_what_settled_until_one_is_sent(runtime, post, talk_past): 
     post.work("12:00")
     reminder = talk_past()
     wecom.script(Code(93000))
-    scheduling.send(runtime.scope(), composing.compose(runtime.scope()).text)
+    dispatcher.send_digest(runtime.scope(), composing.compose(runtime.scope()).text)
     for hour in ("14:00", "16:00"):
         post.work(hour)
     (text,) = wecom.texts
