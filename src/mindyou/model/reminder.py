@@ -121,7 +121,7 @@ class Reminder(NamedTuple):
     @property
     def timed(self) -> bool:
         """It has a clock time, so it may wake a conversation or be pushed."""
-        return self.schedule is not None and not self.schedule.all_day
+        return self.schedule is not None and self.schedule.timed
 
     @property
     def has_own_title(self) -> bool:

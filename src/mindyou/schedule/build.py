@@ -114,12 +114,14 @@ def rrule(text: object, now: datetime, zone: str, on_gap: str = "skip") -> Sched
 def limited(schedule: Schedule, now: datetime, *, count: object = None, until: object = None) -> Schedule:
     """Ends a repeating schedule after `count` more occurrences or at `until` (an instant, or a date to its end).
 
-    Set `workdays`, `all_day`, `on_gap` and `start` first: they decide which occurrences are counted.
+    Set `workdays`, `all_day`, `on_gap`, `start` and the exceptions first: they decide which events are counted.
     """
     if count is None and until is None:
         return schedule
     if schedule.kind in ("after", "at"):
         raise MindyouError("invalid_rule", "schedule.limit_on_one_shot")
+    if schedule.kind == "after_done" and count is not None:
+        raise MindyouError("invalid_rule", "schedule.count_after_done")
     if count is not None and schedule.count is not None:
         schedule = schedule._replace(count=None, until=None)
     if until is not None:
@@ -127,13 +129,14 @@ def limited(schedule: Schedule, now: datetime, *, count: object = None, until: o
         end = _end_of_day(arguments.as_date(until), schedule.zone) if is_date else arguments.as_instant(until)
         if schedule.until is None or end < schedule.until:
             schedule = schedule._replace(count=None, until=end)
+        schedule = schedule._replace(extra=tuple(each for each in schedule.extra if each <= end))
     if count is None:
         return schedule
     return _counted(schedule, arguments.as_count(count), occurrences.counts_from(schedule, now), now)
 
 
 def _counted(schedule: Schedule, count: int, counted_from: datetime, now: datetime) -> Schedule:
-    last = next(islice(occurrences.following(schedule, counted_from, search_from=now), count - 1, None), None)
+    last = next(islice(occurrences.events(schedule, counted_from, search_from=now), count - 1, None), None)
     if last is None and schedule.until:
         return schedule
     # A count that outlasts the search leaves the end open.

@@ -9,7 +9,7 @@ from mindyou.catalogue import Phrase, phrase
 from mindyou.model.schedule import Schedule
 from mindyou.schedule import wall_series
 from mindyou.schedule.cron import parse_cron
-from mindyou.schedule.occurrences import next_after
+from mindyou.schedule.occurrences import counts_from, next_after, occasions
 from mindyou.schedule.wall import LAST_INSTANT, clock_text, local, moment_of_change
 from mindyou.schedule.workdays import has_workday_table
 from mindyou.schedule.zones import zone_named
@@ -32,11 +32,15 @@ class _Change(NamedTuple):
 
 def cautions(schedule: Schedule, now: datetime) -> list[Phrase]:
     now = now.astimezone(UTC)
-    return [*_clock_changes(schedule, now), *_missing_table(schedule, now), *_missing_days(schedule)]
+    found = [*_missing_holidays(schedule, now), *_passed_warnings(schedule, now)]
+    for rule in schedule.parts or (schedule,):
+        rule = rule._replace(workdays=rule.workdays or schedule.workdays, ahead=())
+        found += [*_clock_changes(rule, now), *_missing_table(rule, now), *_missing_days(rule)]
+    return [each for index, each in enumerate(found) if each not in found[:index]]
 
 
 def _clock_changes(schedule: Schedule, now: datetime) -> Iterator[Phrase]:
-    if schedule.all_day or schedule.kind == "after":
+    if schedule.all_day or schedule.kind in ("after", "after_done"):
         return
     for change in _changes(zone_named(schedule.zone), now):
         if schedule.kind == "every":
@@ -86,14 +90,36 @@ def _about(change: _Change, key: str, schedule: Schedule) -> Phrase:
 
 
 def _missing_table(schedule: Schedule, now: datetime) -> Iterator[Phrase]:
-    if not schedule.workdays or not (soonest := next_after(schedule, now)):
+    if schedule.workdays and (year := _unpublished_year(schedule, now)):
+        yield phrase("schedule.caution_no_table", year=year)
+
+
+def _missing_holidays(schedule: Schedule, now: datetime) -> Iterator[Phrase]:
+    rules = (schedule, *schedule.parts)
+    shifts = any(rule.shift and not rule.shift.weekdays for rule in rules)
+    skips = any(skip.holidays for rule in rules for skip in rule.exceptions)
+    if (shifts or skips) and (year := _unpublished_year(schedule, now)):
+        yield phrase("schedule.caution_no_holidays", year=year)
+
+
+def _passed_warnings(schedule: Schedule, now: datetime) -> Iterator[Phrase]:
+    if not schedule.ahead or schedule.repeats:
         return
+    for warning in schedule.ahead:
+        alone = schedule._replace(ahead=(warning,))
+        coming = list(occasions(alone, counts_from(alone, now)))
+        if coming and not any(each.asked for each in coming):
+            yield phrase("schedule.caution_warning_passed")
+            return
+
+
+def _unpublished_year(schedule: Schedule, now: datetime) -> int | None:
+    if not (soonest := next_after(schedule, now)):
+        return None
     reached = min(max(soonest - _SOON, now) + _SOON, schedule.until or LAST_INSTANT)
     zone = zone_named(schedule.zone)
-    for year in range(local(soonest, zone).year, local(reached, zone).year + 1):
-        if not has_workday_table(year):
-            yield phrase("schedule.caution_no_table", year=year)
-            return
+    years = range(local(soonest, zone).year, local(reached, zone).year + 1)
+    return next((year for year in years if not has_workday_table(year)), None)
 
 
 def _missing_days(schedule: Schedule) -> Iterator[Phrase]:

@@ -9,6 +9,12 @@ from typing import NamedTuple
 from mindyou.catalogue import Language
 from mindyou.model.schedule import Schedule
 from mindyou.schedule.cron import Cron, parse_cron
+from mindyou.schedule.describe_additions import (
+    describe_exceptions,
+    describe_interval,
+    describe_shift,
+    describe_warnings,
+)
 from mindyou.schedule.describe_days import describe_days, describe_position
 from mindyou.schedule.moments import local_time
 from mindyou.schedule.rrule_text import Recurrence, Weekday, parse_rrule
@@ -29,9 +35,39 @@ class _Parts(NamedTuple):
 
 def describe(schedule: Schedule, language: Language) -> str:
     words = Words(language)
-    only = schedule.start if schedule.kind in ("after", "at") else schedule.until if schedule.count == 1 else None
-    if only:
-        return words.say("schedule.once", time=local_time(only, schedule.zone, language, all_day=schedule.all_day))
+    text = words.say("schedule.clause_comma").join(_clauses(schedule, words))
+    return re.sub(_BETWEEN_HAN_AND_DIGIT, " ", text)
+
+
+def _clauses(schedule: Schedule, words: Words) -> list[str]:
+    if only := _only_instant(schedule):
+        time = local_time(only, schedule.zone, words.language, all_day=schedule.all_day)
+        rule = [time if schedule.ahead else words.say("schedule.once", time=time)]
+    elif schedule.kind == "several":
+        workdays = [words.say("schedule.only_workdays")] * schedule.workdays
+        rule = [_several(schedule, words), *workdays, *_limits(schedule, words)]
+    elif schedule.interval:
+        rule = [describe_interval(schedule, words), *describe_shift(schedule, words), *_limits(schedule, words)]
+    else:
+        rule = [*_rule(schedule, words), *describe_shift(schedule, words), *_limits(schedule, words)]
+    return [*rule, *describe_exceptions(schedule, words), *describe_warnings(schedule, words)]
+
+
+def _only_instant(schedule: Schedule) -> datetime | None:
+    return schedule.start if schedule.kind in ("after", "at") else schedule.until if schedule.count == 1 else None
+
+
+def _several(schedule: Schedule, words: Words) -> str:
+    def one(part: Schedule) -> str:
+        if only := _only_instant(part):
+            return local_time(only, schedule.zone, words.language, all_day=part.all_day)
+        text = words.say("schedule.clause_comma").join(_clauses(part, words))
+        return text if part.zone == schedule.zone else f"{text} ({part.zone})"
+
+    return words.say("schedule.semicolon").join(map(one, schedule.parts))
+
+
+def _rule(schedule: Schedule, words: Words) -> list[str]:
     parts = _parts(schedule, words)
     every_day = parts.days == words.every("DAILY")
     if schedule.workdays and every_day:
@@ -40,8 +76,7 @@ def describe(schedule: Schedule, language: Language) -> str:
         parts = parts._replace(conditions=[*parts.conditions, words.say("schedule.only_workdays")])
     if schedule.all_day:
         parts = parts._replace(clocks=())
-    clauses = [*_days_and_times(parts, words), *parts.conditions, *_limits(schedule, words)]
-    return re.sub(_BETWEEN_HAN_AND_DIGIT, " ", words.say("schedule.clause_comma").join(clauses))
+    return [*_days_and_times(parts, words), *parts.conditions]
 
 
 def _parts(schedule: Schedule, words: Words) -> _Parts:
@@ -174,4 +209,4 @@ def _start_matters(schedule: Schedule) -> bool:
     if schedule.kind == "rrule":
         assert schedule.expression is not None
         return parse_rrule(schedule.expression).start is not None
-    return schedule.kind != "every"
+    return schedule.kind not in ("every", "after_done")

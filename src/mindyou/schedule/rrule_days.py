@@ -30,13 +30,20 @@ def anchored_rule(schedule: Schedule) -> tuple[Recurrence, datetime]:
     return _anchored(schedule.expression, schedule.start, schedule.zone)
 
 
+def has_dtstart(schedule: Schedule) -> bool:
+    """Whether the rule names its own start. Otherwise `start` only records when it was made."""
+    return schedule.kind == "rrule" and parse_rrule(schedule.expression or "").start is not None
+
+
 def rrule_days(schedule: Schedule, first: date, last: date) -> Days:
     rule, anchor = anchored_rule(schedule)
     anchor_day = anchor.date()
-    first = max(first, anchor_day)
+    # A day from before the rule was made may be shifted to after it.
+    bounded = not schedule.shift or has_dtstart(schedule)
+    first = max(first, anchor_day) if bounded else first
     expand = _by_clock_grid if rule.within_day else _by_position if rule.positions else _by_period
     for day, clocks in expand(rule, anchor, first, last):
-        if day == anchor_day and not schedule.all_day:
+        if bounded and day == anchor_day and not schedule.all_day:
             clocks = clocks[bisect_left(clocks, anchor.time()) :]
         if clocks:
             yield day, clocks

@@ -6,6 +6,7 @@ Each kind only says which days it has, and at what clock times. Zones and clock 
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from datetime import date, datetime, time
+from functools import partial
 from itertools import repeat
 from zoneinfo import ZoneInfo
 
@@ -20,7 +21,12 @@ Days = Iterator[tuple[date, Sequence[time]]]
 
 def days(schedule: Schedule, first: date, last: date) -> Days:
     """The schedule's days from `first` to `last`, each with its clock times in order."""
-    found = _days_of_kind(schedule, first, last)
+    if schedule.shift:
+        from mindyou.schedule.shifts import shifted_days
+
+        found = shifted_days(schedule.shift, partial(_days_of_kind, schedule), first, last)
+    else:
+        found = _days_of_kind(schedule, first, last)
     return (row for row in found if is_workday(row[0])) if schedule.workdays else found
 
 

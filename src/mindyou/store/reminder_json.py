@@ -1,12 +1,12 @@
 """The stored forms of a reminder's schedule and undo record: JSON objects, without fields at their defaults."""
 
 import json
-from collections.abc import Mapping
-from datetime import time
+from collections.abc import Callable, Mapping
+from datetime import date, time
 from typing import Any, get_args
 
 from mindyou.model.reminder import Undo
-from mindyou.model.schedule import Kind, Schedule
+from mindyou.model.schedule import Kind, Length, Schedule, Shift, Skip
 from mindyou.store.database import instant, milliseconds
 from mindyou.store.table import Codec
 
@@ -29,7 +29,7 @@ def decode_undo(stored: str) -> Undo:
     return _undo(json.loads(stored))
 
 
-def _encoded(value: Schedule | Undo) -> dict[str, object]:
+def _encoded(value: Schedule | Undo | Length | Shift | Skip) -> dict[str, object]:
     defaults = value._field_defaults
     return {
         name: _CODECS[name][0](each) if name in _CODECS and each is not None else each
@@ -54,11 +54,27 @@ def _undo(fields: Mapping[str, Any]) -> Undo:
     return Undo(**_decoded(fields))
 
 
+def _record(kind: Callable[..., Any]) -> Codec:
+    return _encoded, lambda fields: kind(**_decoded(fields))
+
+
+def _each(codec: Codec) -> Codec:
+    return lambda values: list(map(codec[0], values)), lambda stored: tuple(map(codec[1], stored))
+
+
 _INSTANTS = ("start", "until", "at", "scheduled_at", "occurrence_at", "due_since", "again_at", "raise_at")
 _CODECS: dict[str, Codec] = {
     **dict.fromkeys(_INSTANTS, (milliseconds, instant)),
-    "clock": (time.isoformat, time.fromisoformat),
-    "weekdays": (list, tuple),
+    **dict.fromkeys(("clock", "from_clock", "to_clock"), (time.isoformat, time.fromisoformat)),
+    **dict.fromkeys(("first_day", "last_day"), (date.isoformat, date.fromisoformat)),
+    **dict.fromkeys(("weekdays", "in_months", "month_days"), (list, tuple)),
+    "instant": (milliseconds, instant),
+    "parts": _each((_encoded, _schedule)),
+    "interval": _record(Length),
+    "shift": _record(Shift),
+    "exceptions": _each(_record(Skip)),
+    "extra": _each((milliseconds, instant)),
+    "ahead": _each(_record(Length)),
     "schedule": (_encoded, _schedule),
     "earlier": (_encoded, _undo),
 }

@@ -41,15 +41,11 @@ class When:
         self._now = now
         first = self.upcoming(1)[0]
         self.date: dt.date = first.date()
-        self.time: dt.time | None = None if schedule.all_day else first.time()
+        self.time: dt.time | None = None if occurrences.occasion_at(schedule, first).all_day else first.time()
 
     def upcoming(self, count: int) -> list[dt.datetime]:
         """The first occurrences, in the zone of `now`. A time that occurs once is given even if it has passed."""
-        schedule = self.schedule
-        if schedule.kind in ("after", "at") and schedule.start:
-            instants = [schedule.start][: max(count, 0)]
-        else:
-            instants = occurrences.upcoming(schedule, occurrences.counts_from(schedule, self._now), count)
+        instants = occurrences.asked_for(self.schedule, self._now, count)
         return [instant.astimezone(self._now.tzinfo) for instant in instants]
 
     def __eq__(self, other: object) -> bool:
