@@ -9,7 +9,7 @@ from mindyou.model.limits import SHORTEST_INTERVAL_SECONDS
 from mindyou.model.schedule import OnGap, Schedule
 from mindyou.schedule import arguments, occurrences, wall, wall_series
 from mindyou.schedule.arguments import read_clock, read_instant
-from mindyou.schedule.cron import checked_cron
+from mindyou.schedule.cron import checked_everyday_cron, checked_strict_cron
 from mindyou.schedule.shown import shown
 from mindyou.schedule.zones import canonical_name, zone_named
 
@@ -29,6 +29,7 @@ __all__ = [
     "read_clock",
     "read_instant",
     "rrule",
+    "strict_cron",
     "weekly",
 ]
 
@@ -79,7 +80,13 @@ def weekly(clock: object, weekdays: object, zone: str) -> Schedule:
 
 
 def cron(expression: object, zone: str) -> Schedule:
-    return Schedule("cron", canonical_name(zone), expression=checked_cron(expression))
+    """Cron as people write it."""
+    return Schedule("cron", canonical_name(zone), expression=checked_everyday_cron(expression))
+
+
+def strict_cron(expression: object, zone: str) -> Schedule:
+    """Cron as dsh takes it: numbers only."""
+    return Schedule("cron", canonical_name(zone), expression=checked_strict_cron(expression))
 
 
 def lunar(month: object, day: object, clock: object, zone: str) -> Schedule:

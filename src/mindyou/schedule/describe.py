@@ -96,15 +96,21 @@ def _parts(schedule: Schedule, words: Words) -> _Parts:
 
 
 def _cron_parts(cron: Cron, words: Words) -> _Parts:
-    weekdays = tuple(map(Weekday, cron.weekdays))
-    rule = Recurrence("DAILY", months=cron.months, month_days=cron.month_days, weekdays=weekdays)
-    if not cron.either_day:
+    weekdays = (*map(Weekday, cron.weekdays), *(Weekday(*each) for each in cron.counted_weekdays))
+    month_days = () if cron.month_days == tuple(range(1, 32)) else cron.month_days
+    rule = Recurrence("DAILY", months=cron.months, month_days=month_days, weekdays=weekdays)
+    if not (cron.either_day or cron.last_weekday):
         return _Parts(*describe_days(rule, words), cron.clocks)
     _, months = describe_days(Recurrence("DAILY", months=cron.months), words)
-    if len(cron.month_days) == 31 or len(weekdays) == 7:
+    if cron.either_day and (len(set(cron.month_days) - {-1}) == 31 or len(cron.weekdays) == 7):
         return _Parts(words.every("DAILY"), months, cron.clocks)
     dated, _ = describe_days(Recurrence("DAILY", month_days=cron.month_days), words)
     weekly, _ = describe_days(Recurrence("DAILY", weekdays=weekdays), words)
+    if cron.last_weekday:
+        dated = words.say("schedule.period_on", period=words.every("MONTHLY"), days=words.say("schedule.last_weekday"))
+    if not cron.either_day:
+        only = [words.say("schedule.only_on", days=weekly)] if len(cron.weekdays) < 7 else []
+        return _Parts(dated, months + only, cron.clocks)
     return _Parts(words.say("schedule.as_well_as", some=dated, last=weekly), months, cron.clocks)
 
 

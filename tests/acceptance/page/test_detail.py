@@ -67,7 +67,7 @@ def test_every_kind_of_schedule_can_be_set(page, engine):
         expect(page.locator(f"#kind-{kind}")).to_be_checked()
 
     page.check("#kind-cron")
-    page.fill("#cron", "@daily")
+    page.fill("#cron", "@reboot")
     page.click("#save")
     expect(page.locator("#cron")).to_have_attribute("aria-invalid", "true")
     assert engine.get(1).kind == "lunar"

@@ -76,7 +76,7 @@ def test_one_shot_in_a_gap_is_refused_unless_shifted(engine):
         ({"after": 5, "every": 60}, "invalid_selector", "every"),
         ({"weekdays": [1]}, "invalid_selector", "weekdays"),
         ({"when": "every 30 seconds"}, "frequency_too_high", "when"),
-        ({"cron": "@daily"}, "invalid_rule", "cron"),
+        ({"cron": "@reboot"}, "invalid_rule", "cron"),
         ({"daily": "9:00", "time_zone": "CST"}, "invalid_time_zone", "time_zone"),
         ({"when": "2月30号"}, "unreadable_time", "when"),
         ({"conversation": "a"}, "unreadable_time", "when"),

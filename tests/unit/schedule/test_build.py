@@ -27,7 +27,7 @@ BUILDERS = {
     "loose_clock": lambda value: build.daily(build.read_clock(value), SHANGHAI),
     "zone": lambda value: build.daily(NINE, value),
     "weekdays": lambda value: build.weekly(NINE, value, SHANGHAI),
-    "cron": lambda value: build.cron(value, SHANGHAI),
+    "cron": lambda value: build.strict_cron(value, SHANGHAI),
     "rrule": lambda value: build.rrule(value, NOW, SHANGHAI),
     "lunar_month": lambda value: build.lunar(value, 1, NINE, SHANGHAI),
     "lunar_day": lambda value: build.lunar(1, value, NINE, SHANGHAI),

@@ -33,7 +33,7 @@ def built(rule, now):
             return build.daily(rule["time"], zone)
         case {"kind": "weekly"}:
             return build.weekly(rule["time"], rule["weekdays"], zone)
-    return build.cron(rule["expression"], zone)
+    return build.strict_cron(rule["expression"], zone)
 
 
 def test_first_occurrences_agree():

@@ -25,6 +25,17 @@ SENTENCES = {
         "{value} is not valid in cron's {name} field; use numbers from {low} to {high} "
         "as *, n, a-b, */k or a-b/k, joined by commas"
     ),
+    "bad_everyday_cron": (
+        "{value} is not a cron expression; give five fields (minute hour day month weekday) such as '0 9 * * "
+        "MON-FRI', or one of {macros}"
+    ),
+    "bad_everyday_cron_field": (
+        "{value} is not valid in cron's {name} field; use numbers from {low} to {high} as *, n, a-b, */k, n/k or "
+        "a-b/k, joined by commas{more}"
+    ),
+    "cron_day_forms": ", or L for the last day, or LW alone for the last weekday",
+    "cron_month_forms": ", or names such as JAN",
+    "cron_weekday_forms": ", or names such as MON, 1#2 for the second Monday, or 5L for the last Friday",
     "cron_minute": "minute",
     "cron_hour": "hour",
     "cron_day": "day",
@@ -62,13 +73,18 @@ SENTENCES = {
     "hours_on_dates": "this reminder has no clock time, so no hours can be left out; give it a time first",
     "no_such_occurrence": "this reminder does not come at {time}; name one of its times",
     "bad_length": "{value} is not a length of time; write it like 30m, 2h, 3d, 2w or 1mo, up to 10 years",
-    "hours_ahead_of_date": "a date with no clock time can only be warned of in days; write 1d, or give the event a time",
+    "hours_ahead_of_date": (
+        "a date with no clock time can only be warned of in days; write 1d, or give the event a time"
+    ),
     "ahead_after_done": "a repeat from completion takes no warnings; use one or the other",
     "count_after_done": "a repeat from completion takes no count; give it an end date instead",
     "bad_shift": "{value} is not a shift; move before or after, by at most {limit} of the chosen days",
     "shift_on_interval": "an interval shorter than a day cannot move to another day; leave those days out instead",
     # Cautions.
-    "caution_no_holidays": "China's days off for {year} are not announced yet, so only the holidays fixed by law are known; once they are, upgrade the holidays package.",
+    "caution_no_holidays": (
+        "China's days off for {year} are not announced yet, so only the holidays fixed by law are known; once they "
+        "are, upgrade the holidays package."
+    ),
     "caution_warning_passed": "The time for a warning has already passed, so that one will not come.",
     "caution_skipped": (
         "On {date} the clocks in {zone} jump from {old} to {new}, so what falls between is skipped; "
@@ -192,4 +208,5 @@ SENTENCES = {
     "on_the_day": "on the day",
     "at_the_time": "at the time",
     "at_clock": "{when} at {clock}",
+    "last_weekday": "the last weekday",
 }

@@ -21,6 +21,16 @@ SENTENCES = {
     "bad_cron_field": (
         "cron 的“{name}”字段不能是 {value}；请用 {low} 到 {high} 的数字，写成 *、n、a-b、*/k 或 a-b/k，多项用逗号分隔"
     ),
+    "bad_everyday_cron": (
+        "{value} 不是 cron 表达式；请写五个字段（分 时 日 月 星期），如 '0 9 * * MON-FRI'，或用 {macros} 之一"
+    ),
+    "bad_everyday_cron_field": (
+        "cron 的“{name}”字段不能是 {value}；请用 {low} 到 {high} 的数字，写成 *、n、a-b、*/k、n/k 或 a-b/k，"
+        "多项用逗号分隔{more}"
+    ),
+    "cron_day_forms": "；也可用 L 表示最后一天，或单用 LW 表示最后一个平日",
+    "cron_month_forms": "；也可用 JAN 这样的名称",
+    "cron_weekday_forms": "；也可用 MON 这样的名称，1#2 表示第二个周一，5L 表示最后一个周五",
     "cron_minute": "分",
     "cron_hour": "时",
     "cron_day": "日",
@@ -176,4 +186,5 @@ SENTENCES = {
     "on_the_day": "当天",
     "at_the_time": "到点",
     "at_clock": "{when} {clock}",
+    "last_weekday": "最后一个平日（周一至周五）",
 }

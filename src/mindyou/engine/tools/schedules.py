@@ -136,7 +136,7 @@ def _schedule(scope: Scope, selector: str, value: object, zone: str) -> Schedule
         return build.daily(value["time"], zone)
     if selector == "weekly":
         return build.weekly(value["time"], value["weekdays"], zone)
-    return build.cron(value["expression"], zone)
+    return build.strict_cron(value["expression"], zone)
 
 
 def _prompt(value: object) -> str:

@@ -104,7 +104,7 @@ def _schedule(record: Record, due: datetime, own_zone: str) -> Schedule:
         return build.rrule(record.text("rrule"), due, own_zone)
     zone = record.text("timeZone")
     if kind == "cron":
-        return build.cron(record.text("expression"), zone)
+        return build.strict_cron(record.text("expression"), zone)
     written = record.word("time")
     clock = arguments.as_clock(written) if "." in written else build.read_clock(written)
     return build.daily(clock, zone) if kind == "daily" else build.weekly(clock, _weekdays(record), zone)

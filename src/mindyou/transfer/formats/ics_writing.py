@@ -120,7 +120,7 @@ def _add_series(
 def _rule(schedule: Schedule, start: datetime) -> str | None:
     """Return the RRULE, without its end, that gives the schedule's occurrences from `start`, or None."""
     on_the_rule = occurrences.next_after(schedule._replace(on_gap="skip"), occurrences.just_before(start)) == start
-    if schedule.workdays or schedule.kind == "lunar" or not on_the_rule:
+    if not schedule.is_plain or schedule.workdays or schedule.kind == "lunar" or not on_the_rule:
         return None
     if schedule.kind == "every" and (seconds := schedule.seconds):
         if schedule.all_day:
@@ -141,7 +141,7 @@ def _rule(schedule: Schedule, start: datetime) -> str | None:
 def _from_cron(expression: str, all_day: bool) -> str | None:
     """Return the RRULE for a cron expression, or None for one that sets both day fields."""
     cron = parse_cron(expression)
-    if cron.either_day:
+    if cron.either_day or cron.last_weekday or cron.counted_weekdays or -1 in cron.month_days:
         return None
     parts = {
         "BYMONTH": cron.months if len(cron.months) < 12 else (),
