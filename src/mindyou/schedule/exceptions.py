@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from datetime import UTC, date, datetime, time, timedelta
+from itertools import islice
 
 from mindyou.model.schedule import Schedule, Skip
 from mindyou.schedule.wall import end_of_day, instant_of, local
@@ -9,7 +10,9 @@ from mindyou.schedule.workdays import is_holiday
 from mindyou.schedule.zones import zone_named
 
 # After so many stretches in a row are left out, the exceptions are taken to leave nothing. It bounds the search.
-MOST_STRETCHES = 5_000
+MOST_STRETCHES = 2_000
+# Starting the rule again costs about as much as stepping over this many events.
+_STEPS_BEFORE_A_JUMP = 24
 _TICK = timedelta(microseconds=1)
 _DAY = timedelta(days=1)
 
@@ -41,8 +44,10 @@ class Exceptions:
                 yield event
             event = next(events, None)
             if event and through and event <= through:
-                events = events_after(through)
-                event = next(events, None)
+                event = next((each for each in islice(events, _STEPS_BEFORE_A_JUMP) if each > through), None)
+                if event is None:
+                    events = events_after(through)
+                    event = next(events, None)
 
     def left_out_through(self, event: datetime) -> datetime | None:
         """None if the event is kept. Otherwise an instant up to which everything from the event on is left out."""

@@ -1,7 +1,7 @@
 """The export's models against the internal values that they are mapped to."""
 
 import json
-from datetime import UTC, datetime, time, timedelta
+from datetime import UTC, date, datetime, time, timedelta
 from itertools import count
 from types import NoneType, UnionType
 from typing import Annotated, Literal, Union, get_args, get_origin, get_type_hints
@@ -66,7 +66,13 @@ def filled(annotation, numbers, flag):
         )
     number = next(numbers)
     instant = datetime(2027, 1, 1, tzinfo=UTC) + timedelta(milliseconds=number)
-    return {int: number, str: f"text {number}", datetime: instant, time: instant.time()}[annotation]
+    return {
+        int: number,
+        str: f"text {number}",
+        datetime: instant,
+        time: instant.time(),
+        date: instant.date() + timedelta(number),
+    }[annotation]
 
 
 @pytest.mark.parametrize("internal", NEWEST, ids=lambda kind: kind.__name__)

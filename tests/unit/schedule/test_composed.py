@@ -70,10 +70,10 @@ EXAMPLES = {
         "每天 09:00，2027-01-06 周三 09:00 除外，另加 2027-01-06 周三 15:00",
     ),
     "the working day after": (
-        compose.shifted(monthly(10), "after"),
-        ["01-11 09:00", "02-10 09:00", "03-10 09:00", "04-12 09:00", "05-10 09:00"],
-        "every month on the 10th at 09:00, or the next Chinese working day if it is not one",
-        "每月 10 日 09:00，不是工作日则顺延",
+        compose.shifted(monthly(17), "after"),
+        ["01-18 09:00", "02-17 09:00", "03-17 09:00", "04-19 09:00", "05-17 09:00"],
+        "every month on the 17th at 09:00, or the next Chinese working day if it is not one",
+        "每月 17 日 09:00，不是工作日则顺延",
     ),
     "the last weekday before the 15th": (
         compose.shifted(monthly(15), "before", compose.MONDAY_TO_FRIDAY, 1),

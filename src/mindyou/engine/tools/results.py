@@ -122,8 +122,9 @@ def _rule(scope: Scope, schedule: Schedule) -> View:
             "timeZone": schedule.zone,
             "weekdays": schedule.weekdays,
         }
-    # dsh's fields cannot express lunar dates, working days or an end, so describe such a rule in words too.
-    if schedule.kind == "lunar" or (schedule.kind != "rrule" and (schedule.workdays or schedule.until)):
+    # dsh's fields cannot express lunar dates, working days, exceptions or an end, so describe such a rule in words too.
+    is_bounded = schedule.kind != "rrule" and (schedule.workdays or schedule.until)
+    if is_bounded or schedule.kind == "lunar" or not schedule.is_plain:
         rule["repeats"] = describe(schedule, scope.settings.language)
     return _without_empty(rule)
 

@@ -10,7 +10,7 @@ import shlex
 import tomllib
 from collections import defaultdict
 from collections.abc import Callable, Mapping
-from datetime import datetime, timedelta
+from datetime import datetime, time, timedelta
 from functools import partial
 
 from mindyou import files
@@ -31,8 +31,9 @@ from mindyou.model.limits import CONFIG_FILE_BYTES, SHORTEST_INTERVAL_SECONDS, T
 from mindyou.model.reminder import Reminder, Undo
 from mindyou.model.schedule import Schedule
 from mindyou.model.text import clean
-from mindyou.schedule import arguments, build
+from mindyou.schedule import arguments, build, compose, lengths
 from mindyou.schedule.shown import shown
+from mindyou.schedule.zones import canonical_name
 from mindyou.store import channels, conversations, deliveries, digests, reminders, state
 from mindyou.transfer import import_reminders, import_rules
 from mindyou.transfer.formats.native_models import (
@@ -284,8 +285,16 @@ def _delivery(scope: Scope, entry: DeliveryV1, reminder_id: int) -> Delivery:
 def _checked_schedule(schedule: Schedule, made_at: datetime) -> Schedule:
     """Build the schedule again from its parts, as from a person's arguments, and refuse it if that differs."""
     kind, zone, start = schedule.kind, schedule.zone, schedule.start
-    _require(schedule, "start", start is not None or kind in ("daily", "weekly", "cron", "lunar"))
-    if kind == "at":
+    _require(schedule, "start", start is not None or kind in ("daily", "weekly", "cron", "lunar", "several"))
+    if kind == "several":
+        _require(schedule, "parts", not any(part.parts or part.ahead or part.interval for part in schedule.parts))
+        parts = tuple(_checked_schedule(part, made_at) for part in schedule.parts)
+        compose.several(parts)
+        built, schedule = Schedule(kind, canonical_name(zone), parts=parts), schedule._replace(parts=parts)
+    elif kind == "after_done":
+        length = lengths.read_length(schedule.interval)
+        built = compose.after_done(length, made_at, zone, time.min)._replace(interval=length)
+    elif kind == "at":
         built = build.at(start, zone)
     elif kind in ("after", "every"):
         built = (build.after if kind == "after" else build.every)(schedule.seconds, made_at, zone)
@@ -299,11 +308,17 @@ def _checked_schedule(schedule: Schedule, made_at: datetime) -> Schedule:
         built = build.weekly(schedule.clock, schedule.weekdays, zone)
     else:
         built = build.daily(schedule.clock, zone)
-    for name in ("seconds", "clock", "weekdays", "expression", "lunar_month", "lunar_day"):
+    for name in ("seconds", "clock", "weekdays", "expression", "lunar_month", "lunar_day", "parts", "interval"):
         _require(schedule, name, getattr(schedule, name) == getattr(built, name))
     if schedule.count is not None:
         arguments.as_count(schedule.count)
-    return schedule._replace(zone=built.zone)
+    bare = schedule._replace(zone=built.zone, exceptions=(), extra=(), ahead=())
+    if bare.shift:
+        _require(bare, "shift", compose.shifted(bare, *bare.shift).shift == bare.shift and kind != "every")
+    _require(schedule, "extra", not schedule.extra or kind not in ("after", "at"))
+    # The count is left off, since a series of one takes exceptions once it has extra dates.
+    whole = compose.with_extra(compose.excepting(bare._replace(count=None), schedule.exceptions), schedule.extra)
+    return compose.warned(whole._replace(count=bare.count), schedule.ahead)
 
 
 def _masked(value: Reminder | Delivery | Undo, name: str, longest: int = 2 * TEXT_CHARACTERS) -> str | None:

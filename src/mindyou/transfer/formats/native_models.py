@@ -10,7 +10,7 @@ declare it in the newest model. If it holds a new kind of value, give that a mod
 """
 
 from collections.abc import Callable
-from datetime import UTC, datetime, time
+from datetime import UTC, date, datetime, time
 from typing import Annotated, Any, Literal, Self, TypeVar, get_args
 
 from pydantic import (
@@ -28,7 +28,7 @@ from mindyou.model.conversation import Conversation
 from mindyou.model.delivery import Delivery
 from mindyou.model.errors import MindyouError
 from mindyou.model.reminder import Reminder, Undo
-from mindyou.model.schedule import Schedule
+from mindyou.model.schedule import Length, Schedule, Shift, Skip
 from mindyou.model.text import clean
 from mindyou.schedule import arguments
 from mindyou.schedule.shown import shown
@@ -97,6 +97,7 @@ DistantInstant = Annotated[datetime, BeforeValidator(_read_distant_instant), Pla
 Clock = Annotated[
     time, BeforeValidator(arguments.as_clock), PlainSerializer(lambda clock: clock.isoformat(timespec="milliseconds"))
 ]
+Day = Annotated[date, BeforeValidator(arguments.as_date), PlainSerializer(date.isoformat)]
 # The entries of a list are parsed one at a time, so that a bad one does not cost the rest.
 Entries = Annotated[list[Any], BeforeValidator(lambda value: [] if value is None else value)]
 
@@ -107,6 +108,8 @@ _AgainReason = Literal["snooze", "nag"]
 _Attention = Literal["offered", "asked", "passed_over", "heard", "shown", "deferred"]
 _ClosedBy = Literal["user", "agent", "settled", "delivery"]
 _ScheduleKind = Literal["after", "at", "every", "daily", "weekly", "cron", "rrule", "lunar"]
+_ScheduleKindV2 = Literal[_ScheduleKind, "several", "after_done"]
+_Direction = Literal["before", "after"]
 _OnGap = Literal["skip", "shift"]
 _Reason = Literal["due", "snooze", "nag", "manual", "recall"]
 _State = Literal["waiting", "sent", "confirmed", "unknown", "failed", "missed"]
@@ -280,8 +283,39 @@ class DocumentV1(ExportModel):
     digest_deliveries: Entries = []
 
 
+class LengthV2(ExportModel):
+    months: Number = 0
+    days: Number = 0
+    seconds: Number = 0
+    clock: Clock | None = None
+
+
+class SkipV2(ExportModel):
+    weekdays: tuple[Number, ...] = ()
+    in_months: tuple[Number, ...] = ()
+    month_days: tuple[Number, ...] = ()
+    first_day: Day | None = None
+    last_day: Day | None = None
+    from_clock: Clock | None = None
+    to_clock: Clock | None = None
+    holidays: Flag = False
+    instant: DistantInstant | None = None
+
+
+class ShiftV2(ExportModel):
+    direction: Annotated[_Direction, _one_of(_Direction)]
+    weekdays: tuple[Number, ...] = ()
+    steps: Number = 0
+
+
 class ScheduleV2(ScheduleV1):
-    pass
+    kind: Annotated[_ScheduleKindV2, _one_of(_ScheduleKindV2)]  # type: ignore[assignment]  # It has more choices.
+    parts: "tuple[ScheduleV2, ...]" = ()
+    interval: LengthV2 | None = None
+    shift: ShiftV2 | None = None
+    exceptions: tuple[SkipV2, ...] = ()
+    extra: tuple[Instant, ...] = ()
+    ahead: tuple[LengthV2, ...] = ()
 
 
 class UndoV2(ExportModel):
@@ -326,6 +360,9 @@ class DocumentV2(DocumentV1):
 NEWEST: dict[type, type[ExportModel]] = {
     Reminder: ReminderV2,
     Schedule: ScheduleV2,
+    Length: LengthV2,
+    Skip: SkipV2,
+    Shift: ShiftV2,
     Undo: UndoV2,
     Delivery: DeliveryV1,
     Channel: ChannelV1,

@@ -134,6 +134,8 @@ def timing_of(scope: Scope, original: ScheduleForm, draft: ScheduleForm) -> Timi
 
 def _kind_of(schedule: Schedule) -> FormKind:
     """Return the kind of form that can show a schedule, or "words" if no other can express all of it."""
+    if not schedule.is_plain or schedule.kind == "several" or schedule.kind == "after_done":
+        return "words"
     if schedule.kind == "after" or schedule.kind == "at":
         return "date" if schedule.all_day else "once"
     if schedule.kind == "lunar" or schedule.workdays or schedule.all_day:
