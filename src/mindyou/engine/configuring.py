@@ -1,5 +1,6 @@
 """Reading and changing settings, and the on/off switch."""
 
+from mindyou.engine import retiming
 from mindyou.engine.runtime import LOCAL, Scope
 from mindyou.engine.settings import config_file, config_keys
 from mindyou.engine.settings.loading import OWN_SETTINGS, config_path
@@ -29,6 +30,8 @@ def set_own(scope: Scope, key: str, value: object) -> object:
         with scope.db.transaction(scope.owner):
             own = state.read(scope.db, scope.owner, OWN_SETTINGS) or {}
             state.write(scope.db, scope.owner, OWN_SETTINGS, {**own, key: value})
+    if key in retiming.KEYS:
+        retiming.retime(scope.runtime.scope(scope.owner))
     return value
 
 

@@ -63,6 +63,8 @@ class OwnerClock(Protocol):
 
     def next_nag(self, seconds: int) -> datetime: ...
 
+    def outside_quiet_hours(self, instant: datetime) -> datetime: ...
+
     def next_day_start(self) -> datetime: ...
 
 
@@ -181,6 +183,19 @@ def expired(state: ReminderState, now: datetime) -> ReminderState:
     if comes_back and comes_back <= now and shown_at and seconds and now - shown_at > timedelta(seconds=seconds):
         return ReminderState(_occurrence_closed(reminder, None, now), _all_withdrawn(state, "expired", now))
     return state
+
+
+def nag_retimed(state: ReminderState, clock: OwnerClock, last_round_at: datetime | None) -> ReminderState:
+    """Time its next nag by the present quiet hours. One that only the old quiet hours were holding comes now."""
+    reminder = state.reminder
+    if reminder.again_reason != "nag" or not reminder.again_at or not reminder.nag:
+        return state
+    counted_from = max(filter(None, (last_round_at, reminder.updated_at, reminder.due_since)))
+    unheld = min(reminder.again_at, counted_from + timedelta(seconds=reminder.nag))
+    if reminder.again_at - unheld > timedelta(days=1):
+        # Quiet hours never hold it that long, so the round that it counts from has left the history.
+        unheld = reminder.again_at
+    return state._replace(reminder=reminder._replace(again_at=clock.outside_quiet_hours(max(unheld, clock.now))))
 
 
 def with_expiry_applied(state: ReminderState, clock: OwnerClock) -> ReminderState:

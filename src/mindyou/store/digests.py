@@ -77,6 +77,13 @@ def settled_since(db: Database, owner: str, since: datetime) -> list[Reminder]:
     return reminders.TABLE.select(db, clauses, (owner, since))
 
 
+def last_fired_for(db: Database, owner: str) -> datetime | None:
+    """The latest scheduled time for which a digest was queued."""
+    sql = "SELECT MAX(occurrence_at) FROM deliveries WHERE owner = ? AND reminder_id = ? AND reason = 'due'"
+    ((latest,),) = db.rows(sql, (owner, DIGEST))
+    return None if latest is None else instant(latest)
+
+
 def last_sent_at(db: Database, owner: str) -> datetime | None:
     """When the latest digest that a service accepted was queued. It was composed no earlier than that."""
     sql = "SELECT MAX(created_at) FROM deliveries WHERE owner = ? AND reminder_id = ? AND state = 'sent'"

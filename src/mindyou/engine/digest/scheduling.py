@@ -57,7 +57,14 @@ def disable(scope: Scope) -> bool:
 
 def current(scope: Scope) -> DigestView | None:
     plan = digests.get(scope.db, scope.owner)
-    return plan and _view(scope, plan, [])
+    return plan and _view(scope, _retimed(scope, plan), [])
+
+
+def retime(scope: Scope) -> None:
+    """Move the next digest to its time in the owner's present zone. The caller's transaction holds the owner."""
+    plan = digests.get(scope.db, scope.owner)
+    if plan and (moved := _retimed(scope, plan)) != plan:
+        digests.save(scope.db, moved)
 
 
 def disable_if_homeless(scope: Scope) -> list[Phrase]:
@@ -98,6 +105,14 @@ def no_such_channel(known: Sequence[str], field: str) -> MindyouError:
     """The name is not quoted back: it may be an address, given in the wrong place."""
     key = "channels.not_found" if known else "channels.none_yet"
     return MindyouError("not_found", key, field=field, names=", ".join(known))
+
+
+def _retimed(scope: Scope, plan: DigestPlan) -> DigestPlan:
+    """The plan with its next time in the present zone. One that is overdue stays so, and none goes out twice."""
+    if plan.next_at <= scope.now or scope.settings.faults:
+        return plan
+    after = max(scope.now, digests.last_fired_for(scope.db, scope.owner) or scope.now)
+    return plan._replace(next_at=occurrences.next_after(rhythm.schedule_of(scope, plan.cron), after) or plan.next_at)
 
 
 def _fire(scope: Scope, plan: DigestPlan) -> None:

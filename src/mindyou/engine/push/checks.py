@@ -5,10 +5,11 @@ from datetime import datetime, timedelta
 
 from mindyou.catalogue import phrase
 from mindyou.engine import heartbeat
+from mindyou.engine.digest import scheduling
 from mindyou.engine.runtime import Scope
 from mindyou.model.delivery import Delivery, to_channel
 from mindyou.model.finding import Finding
-from mindyou.store import channels, digests, outbox
+from mindyou.store import channels, outbox
 from mindyou.store.outbox import Lane
 
 _RECENT = timedelta(days=3)
@@ -60,7 +61,7 @@ def _stuck(scope: Scope, names: list[str]) -> list[Finding]:
 
 
 def _digest(scope: Scope) -> list[Finding]:
-    plan = digests.get(scope.db, scope.owner)
+    plan = scheduling.current(scope)
     if plan is None:
         return []
     if not heartbeat.worker_is_running(scope):

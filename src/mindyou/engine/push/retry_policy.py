@@ -51,6 +51,16 @@ def obstructed(scope: Scope, push: Delivery, obstacle: pacing.Obstacle) -> Deliv
     return _put_off(scope, push, obstacle.until, phrase("deliveries.quota_spent"))
 
 
+def retimed(scope: Scope, push: Delivery) -> Delivery:
+    """Time a deferred nag or retry by the present quiet hours. Its back-off and the service's own wait still hold."""
+    ready_at = scope.now
+    if push.attempts and push.send_at:
+        back_off = timedelta(seconds=_RETRY_SECONDS[min(push.attempts, len(_RETRY_SECONDS)) - 1])
+        ready_at = max(ready_at, min(push.send_at, push.updated_at + back_off))
+    held_until = channels.pace(scope.db, scope.owner, push.channel or "").held_until
+    return lifecycle.push_deferred(push, scope.outside_quiet_hours(max(ready_at, held_until or ready_at)), scope.now)
+
+
 def given_up(scope: Scope, push: Delivery, state: State, cause: Phrase) -> Delivery:
     return _finished(scope, push, state, _handed_on(scope, push, cause)) if push.state == "waiting" else push
 

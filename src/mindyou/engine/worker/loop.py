@@ -13,6 +13,7 @@ from mindyou.engine.faults import FaultLog
 from mindyou.engine.push import escalation
 from mindyou.engine.push.dispatcher import Dispatcher
 from mindyou.engine.reminders import firing
+from mindyou.engine.retiming import Retimer
 from mindyou.engine.runtime import Runtime
 from mindyou.store import reminders
 
@@ -72,6 +73,7 @@ class Worker:
     def _store_chores(self) -> list[_Chore]:
         runtime, owner = self._runtime, self._owner
         chores = [
+            _Chore("retiming", Retimer(runtime, owner).step),
             _Chore("firing", lambda: firing.fire_batch(runtime, owner)),
             _Chore("escalating", lambda: escalation.escalate_batch(runtime, owner)),
             _Chore("digests", lambda: scheduling.fire_batch(runtime, owner)),
