@@ -5,7 +5,7 @@ from collections import Counter
 from datetime import timedelta
 
 from mindyou.catalogue import phrase
-from mindyou.engine import faults, heartbeat
+from mindyou.engine import clock_jumps, faults, heartbeat
 from mindyou.engine.push import checks
 from mindyou.engine.rules import library
 from mindyou.engine.runtime import LOCAL, Scope
@@ -18,7 +18,7 @@ _MOST_FAULTS = 5
 
 def findings(scope: Scope) -> list[Finding]:
     """What concerns the whole installation is shown only to its operator."""
-    installation = [*_store(scope), *_config(scope), *_faults(scope)] if scope.owner == LOCAL else []
+    installation = [*_store(scope), *_config(scope), *_clock(scope), *_faults(scope)] if scope.owner == LOCAL else []
     rules = library.findings(scope, os.getcwd() if scope.owner == scope.runtime.owner else None)
     return [*installation, *_reminders(scope), *_running(scope), *rules, *checks.findings(scope)]
 
@@ -36,6 +36,16 @@ def _config(scope: Scope) -> list[Finding]:
         *(Finding("config", "problem", phrase("setup.doctor_as_said", text=text)) for text in settings.faults),
         *(Finding("config", "warning", phrase("setup.doctor_as_said", text=text)) for text in settings.warnings),
     ]
+
+
+def _clock(scope: Scope) -> list[Finding]:
+    if false_time := clock_jumps.pending(scope):
+        key = "setup.doctor_clock_behind"
+    elif (last := clock_jumps.last_rewind(scope)) and scope.now - last.at < _RECENT:
+        key, false_time = "setup.doctor_clock_rewound", last.false_time
+    else:
+        return []
+    return [Finding("clock", "warning", phrase(key, at=f"{scope.local(false_time):%Y-%m-%d %H:%M}"))]
 
 
 def _faults(scope: Scope) -> list[Finding]:

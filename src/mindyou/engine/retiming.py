@@ -5,7 +5,7 @@ That is the next digest, the next nags, and pushes that wait for the quiet hours
 
 from collections import deque
 
-from mindyou.engine import faults
+from mindyou.engine import clock_jumps, faults
 from mindyou.engine.digest import scheduling
 from mindyou.engine.push import retry_policy
 from mindyou.engine.reminders import saving
@@ -41,7 +41,8 @@ def retime(scope: Scope) -> None:
 class Retimer:
     """A worker's watch on the config file and the machine's zone, for one owner or, with None, for all.
 
-    It retimes when it starts too, since either may have changed while no worker ran.
+    It retimes when it starts too, since either may have changed while no worker ran, and after the clock has been
+    put back.
     """
 
     def __init__(self, runtime: Runtime, owner: str | None) -> None:
@@ -53,7 +54,11 @@ class Retimer:
     def step(self) -> bool:
         """Retime a few of the owners that a change affects. Returns whether there is more to do now."""
         db, settings = self._runtime.db, loading.from_file(self._runtime.home)
-        present = [*(getattr(settings, key) for key in KEYS), settings.faults]
+        present = [
+            *(getattr(settings, key) for key in KEYS),
+            settings.faults,
+            clock_jumps.last_rewind(self._runtime.scope()),
+        ]
         if present != self._seen:
             self._owners, self._seen = deque(retiming.owners(db, self._owner)), present
         held = 0

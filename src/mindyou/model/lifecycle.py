@@ -14,6 +14,7 @@ Each function is pure: it takes a state and what happened, and returns the next 
     active, ended, settled  `snoozed`                          active, and silent until then
     active                  `paused`                           paused, until `resumed`
     closed, snoozed         `reopened`                         what it was before
+    timed by a fast clock   `rewound`                          waiting again for the occurrences that have not come
 
     A delivery that is      and then                           becomes
     ----------------------  ---------------------------------  ---------------------------------------------------
@@ -39,7 +40,7 @@ from typing import Literal, NamedTuple, Protocol
 
 from mindyou.model.delivery import ANY_CONVERSATION, DIGEST, Delivery, Reason, Route, State, to_channel, to_conversation
 from mindyou.model.errors import MindyouError
-from mindyou.model.reminder import Attention, ClosedBy, Reminder, Undo
+from mindyou.model.reminder import Attention, ClosedBy, Reminder, Undo, sooner
 from mindyou.model.schedule import Schedule
 
 NEXT_ROUND = -1
@@ -212,6 +213,43 @@ def with_expiry_applied(state: ReminderState, clock: OwnerClock) -> ReminderStat
 def as_seen(state: ReminderState, clock: OwnerClock) -> Reminder:
     """The reminder for a query to show: `with_expiry_applied`, but claiming no delivery that is not stored."""
     return with_expiry_applied(state, clock).reminder._replace(first_delivery_at=state.reminder.first_delivery_at)
+
+
+def rewound(state: ReminderState, clock: OwnerClock, jumped_from: datetime | None) -> ReminderState:
+    """Undo what a clock that ran ahead did, now that it has been put back. What a person closed stays closed.
+
+    `state` also holds the finished deliveries that are stamped after now; those left out of the result are deleted.
+    `jumped_from` is the last true time. Without it, the clock may instead be slow now, so a reminder that seems to
+    have been made in the future is left alone.
+    """
+    before, now = state.reminder, clock.now
+    if before.created_at > now and jumped_from is None:
+        return state
+    reminder, undo = before, before.undo
+    if undo and (undo.at > now or _is_after(undo.due_since, now)):
+        reminder = reminder._replace(undo=None)
+        if undo.action == "snooze":
+            undo = undo.earlier if undo.earlier and undo.earlier.at > now else undo
+            restored = _restored(state, clock, undo).reminder
+            reminder = restored._replace(occurrence_at=undo.occurrence_at, due_since=undo.due_since)
+    after = ReminderState(reminder, deliveries_rewound(state.deliveries, now))
+    if reminder.is_open or reminder.closed_by not in ("user", "agent"):
+        after = _occurrences_rewound(after, clock, jumped_from or now, _cut_short(state, now))
+    return after._replace(reminder=_stamps_rewound(after, clock))
+
+
+def deliveries_rewound(deliveries: tuple[Delivery, ...], now: datetime) -> tuple[Delivery, ...]:
+    """Drop the deliveries of occurrences that have not come, and bring the others' later stamps back to now."""
+    return tuple(
+        each._replace(
+            created_at=min(each.created_at, now),
+            updated_at=min(each.updated_at, now),
+            send_at=each.send_at and min(each.send_at, now),
+            escalate_at=each.escalate_at and min(each.escalate_at, now),
+        )
+        for each in deliveries
+        if each.occurrence_at <= now
+    )
 
 
 # What a person or an agent does
@@ -746,6 +784,73 @@ def _silent_until(reminder: Reminder, clock: OwnerClock, until: datetime, date_o
     if date_only and not reminder.timed and not reminder.bound:
         return rested._replace(raise_at=until, raise_elsewhere=False)
     return rested._replace(again_at=until, again_reason="snooze")
+
+
+# Rewinding
+
+
+def _is_after(instant: datetime | None, now: datetime) -> bool:
+    return instant is not None and instant > now
+
+
+def _cut_short(state: ReminderState, now: datetime) -> datetime | None:
+    """The occurrence that was truly open when the fast clock replaced it, expired it or settled it."""
+    reminder = state.reminder
+    if reminder.closed_by in ("user", "agent"):
+        return None
+    ended = [each for each in state.deliveries if each.updated_at > now >= each.occurrence_at and not each.channel]
+    found = [
+        each.occurrence_at for each in ended if each.cause in ("superseded", "expired") and not each.has_expired(now)
+    ]
+    if reminder.closed_by == "settled" and _is_after(reminder.closed_at, now) and reminder.occurrence_at:
+        found.append(reminder.occurrence_at)
+    return max((each for each in found if each <= now), default=None)
+
+
+def _occurrences_rewound(
+    state: ReminderState, clock: OwnerClock, true_until: datetime, cut_short: datetime | None
+) -> ReminderState:
+    """Wait again for the occurrences that were fired or skipped early, and reopen the one that was `cut_short`."""
+    reminder, now = state.reminder, clock.now
+    # A snooze, and a done after one, rightly leave an occurrence in the future.
+    moved_ahead = (reminder.undo or reminder.is_snoozed) and not reminder.due_since
+    came_early = _is_after(reminder.occurrence_at, now) and not moved_ahead
+    if reminder.schedule and (came_early or (reminder.repeats and reminder.updated_at > now and not moved_ahead)):
+        # What fell due between the jump and now has not been fired either.
+        known = (true_until, reminder.created_at, reminder.updated_at, reminder.occurrence_at, cut_short)
+        since = max(each for each in known if each and each <= now) if reminder.repeats else now
+        coming = clock.next_after(reminder.schedule, since)
+        reminder = reminder._replace(scheduled_at=sooner(coming, reminder.scheduled_at))
+    if came_early:
+        reminder = _at_rest(reminder)._replace(occurrence_at=None)
+    if came_early or cut_short:
+        status = reminder.status if reminder.is_open else "active"
+        reminder = reminder._replace(status=status, closed_at=None, closed_by=None)
+    if cut_short and not reminder.due_since and not reminder.is_snoozed:
+        return _due_again(state._replace(reminder=reminder._replace(occurrence_at=cut_short)), clock)
+    state = state._replace(reminder=reminder)
+    was_snoozed_early = reminder.due_since and reminder.updated_at > now
+    has_nothing_to_come = came_early and reminder.scheduled_at is None
+    return _due_again(state, clock) if was_snoozed_early or has_nothing_to_come else state
+
+
+def _stamps_rewound(state: ReminderState, clock: OwnerClock) -> Reminder:
+    """Bring its stamps back to now, and its next nag and showing to no later than a true clock would set them."""
+    reminder, now = state.reminder, clock.now
+    latest_raise = max(clock.next_day_start(), now + _COMES_BACK_AFTER)
+    if _is_after(reminder.attention_at, now):
+        reminder = reminder._replace(attention_at=now)
+    if (reminder.due_since or reminder.created_at > now) and _is_after(reminder.raise_at, latest_raise):
+        reminder = reminder._replace(raise_at=now)
+    if reminder.nag and reminder.again_reason == "nag":
+        reminder = reminder._replace(again_at=sooner(reminder.again_at, clock.next_nag(reminder.nag)))
+    if _is_after(reminder.first_delivery_at, now):
+        reminder = reminder._replace(first_delivery_at=now if state.deliveries else None)
+    return reminder._replace(
+        created_at=min(reminder.created_at, now),
+        updated_at=min(reminder.updated_at, now),
+        closed_at=reminder.closed_at and min(reminder.closed_at, now),
+    )
 
 
 # Undoing

@@ -48,6 +48,18 @@ def update(db: Database, deliveries: Sequence[Delivery]) -> None:
         db.announce_change()
 
 
+def update_created_at(db: Database, deliveries: Sequence[Delivery]) -> None:
+    """Write the one stamp that `update` leaves alone."""
+    TABLE.update(db, deliveries, ["created_at"])
+
+
+def outstanding_or_later(db: Database, owner: str, reminder_id: int, now: datetime) -> list[Delivery]:
+    """A reminder's outstanding deliveries, and any others that hold a stamp after `now`."""
+    later = "occurrence_at > ? OR updated_at > ? OR escalate_at > ?"
+    clauses = f"WHERE owner = ? AND reminder_id = ? AND ({_OUTSTANDING} OR {later}) {db.for_update}"
+    return TABLE.select(db, clauses, (owner, reminder_id, now, now, now))
+
+
 def get(db: Database, owner: str, delivery_id: int) -> Delivery | None:
     return next(iter(TABLE.select(db, f"WHERE owner = ? AND id = ? {db.for_update}", (owner, delivery_id))), None)
 

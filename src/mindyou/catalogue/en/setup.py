@@ -20,6 +20,14 @@ SENTENCES = {
     "doctor_fault": "{during}: {cause} ({count}×, last at {at})",
     "doctor_reminders": "{count} open; it is now {now} in {zone}",
     "doctor_store_sound": "{path} is sound",
+    "doctor_clock_behind": (
+        "The store was used at {at}, which is in the future. Check this machine's clock. If it is right, the next "
+        "prompt or the worker will put the reminders back on time."
+    ),
+    "doctor_clock_rewound": (
+        "A clock ran ahead to {at} and was put back. Reminders that fired early will come again at their own times. "
+        "Check any that you set or snoozed meanwhile with `mindyou list`."
+    ),
     "doctor_worker_running": "running",
     "doctor_worker_stopped": "not running; it is needed only for pushes while no agent is open",
     # `mindyou service`.

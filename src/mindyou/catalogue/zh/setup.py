@@ -20,6 +20,14 @@ SENTENCES = {
     "doctor_fault": "{during}：{cause}（{count} 次，最近一次 {at}）",
     "doctor_reminders": "{count} 条未完成；现在是 {now}（{zone}）",
     "doctor_store_sound": "{path} 完好",
+    "doctor_clock_behind": (
+        "存储里有 {at} 的记录，而这个时间还没到。请检查本机时钟；"
+        "如果时钟没错，下次输入或 worker 会把提醒调回正确的时间。"
+    ),
+    "doctor_clock_rewound": (
+        "时钟曾快到 {at}，后来被调回。提前触发的提醒会按原定时间再来；"
+        "那段时间里新建或推迟的提醒请用 `mindyou list` 核对。"
+    ),
     "doctor_worker_running": "正在运行",
     "doctor_worker_stopped": "未运行；只有在不开智能体也要推送时才需要它",
     # `mindyou service`.

@@ -6,7 +6,7 @@ This runs in a new process for every prompt and tool call, so whatever is not al
 from collections.abc import Callable
 from datetime import timedelta
 
-from mindyou.engine import pruning
+from mindyou.engine import clock_jumps, pruning
 from mindyou.engine.conversations import presence
 from mindyou.engine.conversations.injection import CLOSING, OPENING, Item, nothing, pack
 from mindyou.engine.rules import consulting
@@ -33,6 +33,8 @@ def handle(
     markers = _markers(event.text) if event.kind == "prompt" else []
     if markers and not (event.typed and _has_users_words(event.text)):
         event = event._replace(typed=False)
+    if event.kind in ("start", "prompt"):
+        clock_jumps.check(scope)
     items: list[Item]
     if event.sub_agent:
         conversation, items, stale = presence.known(scope, conversation_id, host), [], False

@@ -4,6 +4,7 @@ import os
 from collections.abc import Sequence
 from datetime import timedelta
 
+from mindyou.engine import clock_jumps
 from mindyou.engine.conversations import collecting, handing, presence, recall
 from mindyou.engine.conversations.events import MARKER_DIGITS, MARKER_PREFIX
 from mindyou.engine.conversations.handing import Due
@@ -24,6 +25,7 @@ _SILENT_TURN = timedelta(seconds=20)
 
 def next_wake(scope: Scope, conversation_id: str, host: Host) -> str | None:
     """Renew the caller's lease, and return the text of the next turn if one is due. It is recorded as sent."""
+    clock_jumps.check(scope)
     conversation = _leased(scope, conversation_id, host)
     if not _is_ready(scope, conversation, host) or not scope.is_on:
         return None

@@ -16,7 +16,7 @@ from mindyou.model.errors import MindyouError
 from mindyou.model.limits import KEPT_FOR_REMINDERS
 from mindyou.schedule import occurrences
 from mindyou.schedule.describe import describe
-from mindyou.store import channels, deliveries, digests
+from mindyou.store import channels, clock, deliveries, digests
 from mindyou.store.digests import DigestPlan
 
 _BATCH = 20
@@ -45,6 +45,7 @@ def enable(scope: Scope, cron: str | None = None, channel: str | None = None) ->
         chosen = _chosen(scope, channel)
         plan = DigestPlan(scope.owner, cron, None if channel is None and chosen.is_default else chosen.name, next_at)
         digests.save(scope.db, plan)
+        clock.move_mark(scope.db, scope.now)
     return _view(scope, plan, _cautions(scope, plan, chosen))
 
 

@@ -5,6 +5,7 @@ It stands in for a default channel. A push is recorded as sent once `hand_over` 
 
 from collections.abc import Callable
 
+from mindyou.engine import clock_jumps
 from mindyou.engine.digest import composing
 from mindyou.engine.push import escalation, messages
 from mindyou.engine.reminders import firing, saving
@@ -18,6 +19,7 @@ _MOST_AT_ONCE = 10
 def relay_due(scope: Scope, channel: str, hand_over: Callable[[str], None]) -> None:
     if not scope.is_on:
         return
+    clock_jumps.check(scope)
     firing.fire_batch(scope.runtime, scope.owner)
     scope = scope.runtime.scope(scope.owner)
     if due := escalation.due_for_relay(scope, channel, _MOST_AT_ONCE):

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from mindyou.engine.reminders import lookup
 from mindyou.engine.runtime import Scope
@@ -11,7 +11,7 @@ from mindyou.model.delivery import Delivery
 from mindyou.model.errors import MindyouError, QuotaError
 from mindyou.model.lifecycle import NEXT_ROUND, ReminderState
 from mindyou.model.reminder import Reminder
-from mindyou.store import deliveries, reminders
+from mindyou.store import clock, deliveries, reminders
 
 Transition = Callable[[ReminderState], ReminderState]
 Change = tuple[ReminderState, ReminderState]
@@ -71,6 +71,27 @@ def load(scope: Scope, found: Sequence[Reminder]) -> list[ReminderState]:
     return [ReminderState(each, tuple(outstanding.get((each.owner, each.id), ()))) for each in found]
 
 
+def rewind(scope: Scope, ids: Sequence[int], jumped_from: datetime | None) -> None:
+    """Apply `lifecycle.rewound` to these reminders, inside a transaction that holds their owner.
+
+    For the digest's id, and for a reminder that cannot be read, only the deliveries are rewound.
+    """
+    db, found = scope.db, reminders.by_id(scope.db, scope.owner, ids)
+    for number in ids:
+        old = tuple(deliveries.outstanding_or_later(db, scope.owner, number, scope.now))
+        if number in found:
+            after = lifecycle.rewound(ReminderState(found[number], old), scope, jumped_from)
+            # The quota is not checked: this only reopens what should never have closed.
+            reminders.update(db, [(found[number], after.reminder)])
+            new = after.deliveries
+        else:
+            new = lifecycle.deliveries_rewound(old, scope.now)
+        clock.delete_deliveries(db, scope.owner, list({each.id for each in old} - {each.id for each in new}))
+        changed = [each for each in new if each not in old]
+        save_deliveries(scope, changed)
+        deliveries.update_created_at(db, [each for each in changed if each.id])
+
+
 def save(scope: Scope, changes: Sequence[Change]) -> None:
     """Store the changes, inside the transaction that loaded them. One that opens a reminder must fit the quota."""
     edited, written, with_history = [], [], []
@@ -83,6 +104,8 @@ def save(scope: Scope, changes: Sequence[Change]) -> None:
         written += changed
         if before.reminder.first_delivery_at and not all(delivery.id for delivery in changed):
             with_history.append((before.reminder.owner, before.reminder.id))
+    if edited:
+        clock.move_mark(scope.db, scope.now)
     reminders.update(scope.db, edited)
     save_deliveries(scope, written)
     trim_history(scope, with_history)

@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from mindyou.engine import heartbeat, pruning
+from mindyou.engine import clock_jumps, heartbeat, pruning
 from mindyou.engine.digest import scheduling
 from mindyou.engine.faults import FaultLog
 from mindyou.engine.push import escalation
@@ -22,6 +22,7 @@ _LONGEST_WAIT_SECONDS = 0.5
 _SHORTEST_WAIT_SECONDS = 0.05
 _OWNERS_SHORTEST_WAIT_SECONDS = 0.2
 _REST_AFTER_FAULT_SECONDS = 1.0
+_WATCH_SECONDS = 0.5
 _PRUNE_SECONDS = 60.0
 
 
@@ -73,7 +74,8 @@ class Worker:
     def _store_chores(self) -> list[_Chore]:
         runtime, owner = self._runtime, self._owner
         chores = [
-            _Chore("retiming", Retimer(runtime, owner).step),
+            _Chore("clock", lambda: clock_jumps.check(runtime.scope(owner)), _WATCH_SECONDS),
+            _Chore("retiming", Retimer(runtime, owner).step, _WATCH_SECONDS),
             _Chore("firing", lambda: firing.fire_batch(runtime, owner)),
             _Chore("escalating", lambda: escalation.escalate_batch(runtime, owner)),
             _Chore("digests", lambda: scheduling.fire_batch(runtime, owner)),
