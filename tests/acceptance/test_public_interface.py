@@ -18,7 +18,7 @@ from mindyou.cli.root import root
 from mindyou.engine.chat import Chat
 from mindyou.engine.reminders.views import DeliveryView, ReminderView
 from mindyou.engine.runtime import Runtime
-from mindyou.engine.settings.config_keys import KEYS
+from mindyou.engine.settings.config import KEYS
 from mindyou.engine.tools import toolbox
 from mindyou.hosts import registry
 from mindyou.hosts.langchain import MindyouMiddleware

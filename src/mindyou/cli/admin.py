@@ -10,7 +10,7 @@ from mindyou.cli.session import Session, json_option, print_json
 from mindyou.cli.tables import print_table
 from mindyou.engine import configuring
 from mindyou.engine import service as worker_service
-from mindyou.engine.settings import config_keys
+from mindyou.engine.settings.config import KEYS, known
 from mindyou.model.errors import MindyouError
 from mindyou.model.finding import Finding
 from mindyou.model.text import one_line
@@ -19,7 +19,7 @@ _COLOURS = {"ok": "green", "warning": "yellow", "problem": "red"}
 
 
 def _complete_key(_: click.Context, __: click.Parameter, start: str) -> list[CompletionItem]:
-    return [CompletionItem(key) for key in config_keys.KEYS if key.startswith(start)]
+    return [CompletionItem(key) for key in KEYS if key.startswith(start)]
 
 
 @click.group()
@@ -61,9 +61,9 @@ def set_setting(session: Session, key: str, value: str) -> None:
     """
     stored = configuring.set_any(session.runtime.scope(), key, value)
     if session.json:
-        print_json({config_keys.known(key): stored})
+        print_json({known(key): stored})
     else:
-        click.echo(f"{config_keys.known(key)} = {_shown(stored)}")
+        click.echo(f"{known(key)} = {_shown(stored)}")
 
 
 @click.command()

@@ -7,7 +7,7 @@ import click
 from mindyou.catalogue import say
 from mindyou.cli.session import Session, json_option, print_json
 from mindyou.cli.tables import print_table
-from mindyou.engine.reminders import describing, lookup
+from mindyou.engine.reminders import lookup, views
 from mindyou.engine.reminders.lookup import History
 from mindyou.engine.reminders.receipts import Receipt
 from mindyou.engine.reminders.views import as_json, cause_in_words, delivery_view, receipt_view, reminder_view
@@ -73,9 +73,9 @@ def _row(scope: Scope, reminder: Reminder) -> list[object]:
     return [
         reminder.id,
         _title(reminder),
-        moment and describing.moment(scope, reminder, moment, language),
-        describing.schedule_words(reminder, language),
-        describing.status(scope, reminder, language),
+        moment and views.moment(scope, reminder, moment, language),
+        views.schedule_words(reminder, language),
+        views.status(scope, reminder, language),
     ]
 
 
@@ -83,11 +83,11 @@ def _facts(scope: Scope, reminder: Reminder) -> dict[str, object]:
     """Return the rows of `show`, keyed by the catalogue key of their label. Empty values are not printed."""
     language, schedule = scope.settings.language, reminder.schedule
     return {
-        "cli.fact_status": describing.status(scope, reminder, language),
+        "cli.fact_status": views.status(scope, reminder, language),
         "cli.fact_closed_by": reminder.closed_by,
-        "cli.fact_due": reminder.due_since and describing.moment(scope, reminder, reminder.due_since, language),
-        "cli.fact_next": reminder.next_at and describing.moment(scope, reminder, reminder.next_at, language, True),
-        "cli.fact_schedule": describing.schedule_words(reminder, language),
+        "cli.fact_due": reminder.due_since and views.moment(scope, reminder, reminder.due_since, language),
+        "cli.fact_next": reminder.next_at and views.moment(scope, reminder, reminder.next_at, language, True),
+        "cli.fact_schedule": views.schedule_words(reminder, language),
         "cli.fact_expression": schedule and schedule.expression,
         "cli.fact_bound" if reminder.bound else "cli.fact_home": reminder.conversation,
         "cli.fact_source": reminder.source,
@@ -132,7 +132,7 @@ def print_receipt(session: Session, scope: Scope, key: str, receipt: Receipt) ->
     reminder, language = receipt.reminder, receipt.reminder.language
     click.echo(say(language, key, id=reminder.id, title=reminder.title))
     if reminder.schedule and reminder.next_at:
-        when = describing.moment(scope, reminder, reminder.next_at, language, zone_too=True)
+        when = views.moment(scope, reminder, reminder.next_at, language, zone_too=True)
         click.echo(f"  {say(language, 'cli.next', when=when)}")
         if reminder.repeats:
             click.echo(f"  {describe(reminder.schedule, language)}")

@@ -10,7 +10,7 @@ from mindyou.cli.tables import print_table
 from mindyou.engine import channels
 from mindyou.engine.channels import ChannelView
 from mindyou.engine.digest import composing, scheduling
-from mindyou.engine.digest.rhythm import DEFAULT_CRON
+from mindyou.engine.digest.composing import DEFAULT_CRON
 from mindyou.engine.faults import log
 from mindyou.engine.push import dispatcher
 from mindyou.engine.reminders.views import cause_in_words

@@ -10,7 +10,7 @@ import click
 
 from mindyou.catalogue import Language, say
 from mindyou.engine.runtime import Runtime, Scope
-from mindyou.engine.settings.config_file import machine_language
+from mindyou.engine.settings.config import machine_language
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 

@@ -6,9 +6,9 @@ import click
 
 from mindyou.cli.display import print_receipt
 from mindyou.cli.session import Command, Session, json_option
-from mindyou.engine.reminders import creating, editing
+from mindyou.engine.reminders import actions, creating
+from mindyou.engine.reminders.actions import Edit
 from mindyou.engine.reminders.creating import NewReminder
-from mindyou.engine.reminders.editing import Edit
 from mindyou.engine.reminders.timing import Timing
 
 _WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
@@ -96,5 +96,5 @@ def edit(session: Session, /, reminder_id: int, revision: int | None, no_channel
     timing = _take_timing(options)
     options["channels"] = () if no_channels else options["channels"] or None
     scope = session.scope()
-    receipt = editing.edit(scope, reminder_id, Edit(timing=timing, **options), revision)
+    receipt = actions.edit(scope, reminder_id, Edit(timing=timing, **options), revision)
     print_receipt(session, scope, "cli.edited", receipt)

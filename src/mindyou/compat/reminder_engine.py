@@ -9,7 +9,7 @@ from functools import partial
 from mindyou.catalogue import say
 from mindyou.engine import faults
 from mindyou.engine.runtime import Runtime, Scope
-from mindyou.engine.settings.config_file import machine_language
+from mindyou.engine.settings.config import machine_language
 from mindyou.model.errors import MindyouError
 from mindyou.model.reminder import Reminder
 from mindyou.model.text import clean

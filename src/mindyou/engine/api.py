@@ -7,9 +7,9 @@ from datetime import datetime, timedelta
 from typing import Self
 
 from mindyou.engine.chat import Chat
-from mindyou.engine.reminders import actions, creating, editing, fields, lookup
+from mindyou.engine.reminders import actions, creating, fields, lookup
+from mindyou.engine.reminders.actions import Edit
 from mindyou.engine.reminders.creating import NewReminder
-from mindyou.engine.reminders.editing import Edit
 from mindyou.engine.reminders.timing import Timing
 from mindyou.engine.reminders.views import DeliveryView, ReminderView, delivery_view, receipt_view, reminder_view
 from mindyou.engine.runtime import Clock, Runtime
@@ -91,7 +91,7 @@ class Engine:
         """Change what is given. With `revision`, refuse if the reminder has been changed since that one."""
         timing = Timing(when, at, after, every, daily, cron, rrule, None, weekdays or (), time_zone, on_gap)
         changes = Edit(text, title, timing, channels, until_done, important, expires_after, nag)
-        return receipt_view(editing.edit(self._runtime.scope(), id, changes, revision))
+        return receipt_view(actions.edit(self._runtime.scope(), id, changes, revision))
 
     def get(self, id: int) -> ReminderView:
         return reminder_view(lookup.get(self._runtime.scope(), id))

@@ -9,7 +9,7 @@ from mindyou.channels.redaction import redact
 from mindyou.channels.registry import service_of
 from mindyou.channels.splitting import split
 from mindyou.engine.digest import scheduling
-from mindyou.engine.push import pacing, retry_policy, senders
+from mindyou.engine.push import pacing, retry_policy, sending
 from mindyou.engine.reminders import saving
 from mindyou.engine.runtime import Scope
 from mindyou.model import lifecycle
@@ -59,7 +59,7 @@ def add(
         is_default=default,
         fallback=fallback,
         daily_quota=daily_quota,
-        guard=senders.guard_for(scope),
+        guard=sending.guard_for(scope),
     )
     free = service_of(channel).limits.free_per_day
     notes = [phrase("channels.free_quota", limit=free)] if free and daily_quota is None else []
@@ -81,7 +81,7 @@ def test(scope: Scope, name: str) -> Outcome:
     channel = _get(scope, name)
     line = scope.say("channels.test_line", name=name, time=f"{scope.local(scope.now):%Y-%m-%d %H:%M:%S}")
     part = split(channel, Message(os.urandom(16).hex(), scope.say("channels.test_title"), (line,)))[0]
-    outcome = senders.sender_for(scope).send(channel, part)
+    outcome = sending.sender_for(scope).send(channel, part)
     with scope.db.transaction(scope.owner):
         pacing.count(scope, channel, service_of(channel).limits.rates)
         pacing.settle(scope, channel, outcome)

@@ -2,7 +2,7 @@
 
 from mindyou.engine import retiming
 from mindyou.engine.runtime import LOCAL, Scope
-from mindyou.engine.settings import config_file, config_keys
+from mindyou.engine.settings import config
 from mindyou.engine.settings.loading import OWN_SETTINGS, config_path
 from mindyou.model.errors import MindyouError
 from mindyou.store import state
@@ -10,22 +10,22 @@ from mindyou.store import state
 
 def settings(scope: Scope) -> dict[str, object]:
     """What is in force, by key. Only the operator sees the operator's keys."""
-    keys = config_keys.KEYS if scope.owner == LOCAL else config_keys.OWNERS_KEYS
+    keys = config.KEYS if scope.owner == LOCAL else config.OWNERS_KEYS
     return {key: getattr(scope.settings, key) for key in keys}
 
 
 def setting(scope: Scope, key: str) -> object:
-    return getattr(scope.settings, config_keys.known(key))
+    return getattr(scope.settings, config.known(key))
 
 
 def set_own(scope: Scope, key: str, value: object) -> object:
     """Change one of the owner's own settings. This is all that a request over the network may do."""
-    key = config_keys.known(key)
-    if key not in config_keys.OWNERS_KEYS:
+    key = config.known(key)
+    if key not in config.OWNERS_KEYS:
         raise MindyouError("not_allowed", "setup.config_operators_key", field=key, key=key)
-    value = config_keys.read_value(key, value)
+    value = config.read_value(key, value)
     if scope.owner == LOCAL and not scope.db.shared:
-        config_file.write(config_path(scope.runtime.home), key, value)
+        config.write(config_path(scope.runtime.home), key, value)
     else:
         with scope.db.transaction(scope.owner):
             own = state.read(scope.db, scope.owner, OWN_SETTINGS) or {}
@@ -37,11 +37,11 @@ def set_own(scope: Scope, key: str, value: object) -> object:
 
 def set_any(scope: Scope, key: str, value: object) -> object:
     """Change any setting, for someone who can write the config file anyway."""
-    key = config_keys.known(key)
-    if key in config_keys.OWNERS_KEYS:
+    key = config.known(key)
+    if key in config.OWNERS_KEYS:
         return set_own(scope, key, value)
-    value = config_keys.read_value(key, value)
-    config_file.write(config_path(scope.runtime.home), key, value)
+    value = config.read_value(key, value)
+    config.write(config_path(scope.runtime.home), key, value)
     return value
 
 

@@ -1,13 +1,13 @@
-from mindyou.engine import channels
-from mindyou.engine.push import checks
+from mindyou.engine import channels, doctor
 from tests.support.commands import mindyou
 from tests.support.vendors import Code, Drop, Normal, Status, Webhook, WeCom
 
 THREE_PARTS = "\n".join(f"{number:02}" + "字" * 38 for number in range(45))
 
 
-def doctor(runtime):
-    return [(each.level, each.message.say("en")) for each in checks.findings(runtime.scope()) if each.level != "ok"]
+def troubles(runtime):
+    found = [each for each in doctor.findings(runtime.scope()) if each.topic == "pushes"]
+    return [(each.level, each.message.say("en")) for each in found]
 
 
 def test_a_refusal_in_the_body_fails_the_push_and_is_mentioned_once(engine, runtime, post):
@@ -22,7 +22,7 @@ def test_a_refusal_in_the_body_fails_the_push_and_is_mentioned_once(engine, runt
     assert "40058" in push.cause and "40058" in chat.on_prompt("hello").text
     chat.on_output("Your rent push failed.")
     assert "40058" not in chat.on_prompt("thanks").text
-    [(level, message)] = doctor(runtime)
+    [(level, message)] = troubles(runtime)
     assert level == "problem" and "40058" in message
 
 
@@ -32,7 +32,7 @@ def test_a_failure_is_only_a_warning_once_the_channel_works_again(engine, runtim
     post.work(seconds=60)
     clock.advance(minutes=1)
     channels.test(runtime.scope(), "work")
-    assert [level for level, _ in doctor(runtime)] == ["warning"]
+    assert [level for level, _ in troubles(runtime)] == ["warning"]
 
 
 def test_a_retry_resumes_at_the_part_that_failed(engine, post):
@@ -147,7 +147,7 @@ def test_quiet_hours_hold_a_retry_but_not_a_first_attempt(engine, runtime, post)
     post.work("23:00")
     post.work("2027-01-05 07:59")
     assert (len(hook.requests), hook.texts) == (1, [])
-    assert "503" in doctor(runtime)[0][1]
+    assert "503" in troubles(runtime)[0][1]
     post.work("2027-01-05 08:00")
     assert len(hook.texts) == 1
 
@@ -191,7 +191,7 @@ def test_a_push_that_is_replaced_while_being_retried_keeps_its_attempts_and_erro
     assert [(each.state, each.attempts, "500" in each.cause) for each in replaced] == [("failed", 2, True)] * 2
     shown = mindyou("show", ping.id, env={"COLUMNS": "300"}).stdout
     assert "failed attempts: 2" in shown and "500" in shown
-    assert "500" in doctor(runtime)[0][1]
+    assert "500" in troubles(runtime)[0][1]
     chat = engine.conversation("c1")
     assert chat.on_prompt("hello").text.count('"channel": "hook"') == 1
     chat.on_output("A push failed.")

@@ -5,7 +5,7 @@ from threading import Event, Semaphore
 from mindyou.engine import configuring
 from mindyou.engine.reminders import lookup
 from mindyou.engine.runtime import Runtime
-from mindyou.engine.settings import config_keys
+from mindyou.engine.settings import config
 from mindyou.web.api.settings import Settings
 from mindyou.web.site import REQUESTS_AT_ONCE
 from tests.support.server import refusal, serving_here
@@ -67,7 +67,7 @@ def test_a_full_quota_answers_429_until_there_is_room(api, runtime):
 
 def test_an_owner_sets_their_own_settings_all_or_none(server):
     ann = server.api("ann")
-    assert set(Settings.model_fields) == {"on", *config_keys.OWNERS_KEYS}
+    assert set(Settings.model_fields) == {"on", *config.OWNERS_KEYS}
     changed = ann.patch("/settings", json={"time_zone": "Europe/Berlin", "on": False}).json()
     assert (changed["time_zone"], changed["on"]) == ("Europe/Berlin", False)
     refused = ann.patch("/settings", json={"time_zone": "UTC", "quiet_hours": "late"})
@@ -77,6 +77,6 @@ def test_an_owner_sets_their_own_settings_all_or_none(server):
 
 
 def test_not_even_the_operators_token_sets_an_operators_key(api, runtime):
-    for key in config_keys.OPERATORS_KEYS:
+    for key in config.OPERATORS_KEYS:
         assert refusal(api.patch("/settings", json={key: [{"command": "true"}]})) == (422, "invalid_argument", key)
     assert not Path(runtime.home, "config.toml").exists()

@@ -1,4 +1,4 @@
-"""Writing a digest from the store."""
+"""Writing a digest from the store: a brief if it is the day's first, and otherwise a progress check."""
 
 from collections.abc import Sequence
 from datetime import UTC, datetime, time, timedelta
@@ -7,10 +7,12 @@ from typing import Literal, NamedTuple
 
 from mindyou.catalogue import Language, say
 from mindyou.engine.conversations.recall import STALE_TODO
-from mindyou.engine.digest import rhythm, sections
+from mindyou.engine.digest import sections
 from mindyou.engine.runtime import Scope
 from mindyou.model.reminder import Reminder
+from mindyou.model.schedule import Schedule
 from mindyou.model.text import one_line
+from mindyou.schedule import build, occurrences
 from mindyou.schedule.moments import local_time
 from mindyou.store import conversations, digests
 
@@ -19,6 +21,7 @@ _MOST_DONE = 50
 _MOST_STRANDED = 10
 _MOST_SETTLED = 50
 _NOON = time(12)
+DEFAULT_CRON = "0 8,10,12,14,16,18,20,22 * * *"
 
 
 class Digest(NamedTuple):
@@ -39,7 +42,7 @@ def compose(scope: Scope, due_at: datetime | None = None) -> Digest:
 
     A brief can take seconds, for the weather and the owner's commands: never call this inside a transaction.
     """
-    place, local = rhythm.place_of(scope, due_at or scope.now), scope.local(scope.now)
+    place, local = place_of(scope, due_at or scope.now), scope.local(scope.now)
     midnight = datetime.combine(local.date() + timedelta(days=1), time(), local.tzinfo).astimezone(UTC)
     todos = digests.todos_by(scope.db, scope.owner, midnight, _MOST_TODOS)
     left = len(todos) if len(todos) < _MOST_TODOS else digests.count_todos_by(scope.db, scope.owner, midnight)
@@ -113,3 +116,31 @@ def _todo_line(scope: Scope, todo: Reminder, language: Language) -> str:
     if not notes:
         return _named(todo, language)
     return say(language, "digest.noted", item=_named(todo, language), notes=say(language, "digest.and").join(notes))
+
+
+class Place(NamedTuple):
+    day_start: datetime
+    previous: datetime | None
+    """When the digest before this one was due. None for the day's first, which is the brief."""
+
+
+def schedule_of(scope: Scope, cron: str) -> Schedule:
+    """In the owner's zone as it is now, so that the digest moves with them."""
+    return build.cron(cron, scope.settings.time_zone)._replace(on_gap="shift")
+
+
+def place_of(scope: Scope, moment: datetime) -> Place:
+    plan = digests.get(scope.db, scope.owner)
+    day_start, passed = start_of_day(scope, moment), []
+    schedule = schedule_of(scope, plan.cron if plan else DEFAULT_CRON)
+    for occurrence in occurrences.following(schedule, occurrences.just_before(day_start)):
+        if occurrence > moment:
+            break
+        passed.append(occurrence)
+    return Place(day_start, passed[-2] if len(passed) > 1 else None)
+
+
+def start_of_day(scope: Scope, moment: datetime) -> datetime:
+    local, clock = scope.local(moment), scope.day_starts
+    day = local.date() - timedelta(days=local.time() < clock)
+    return datetime.combine(day, clock, local.tzinfo).astimezone(UTC)

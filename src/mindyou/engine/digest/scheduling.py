@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from mindyou.catalogue import Phrase, phrase
 from mindyou.engine import faults, heartbeat
-from mindyou.engine.digest import rhythm
+from mindyou.engine.digest import composing
 from mindyou.engine.reminders import saving
 from mindyou.engine.runtime import Runtime, Scope
 from mindyou.model import lifecycle
@@ -35,9 +35,9 @@ class DigestView(NamedTuple):
 def enable(scope: Scope, cron: str | None = None, channel: str | None = None) -> DigestView:
     """With no channel named, it goes to the default one or, failing that, to the only one."""
     scope.require_sound_config()
-    cron = rhythm.DEFAULT_CRON if cron is None else cron
+    cron = composing.DEFAULT_CRON if cron is None else cron
     try:
-        next_at = occurrences.first(rhythm.schedule_of(scope, cron), scope.now)
+        next_at = occurrences.first(composing.schedule_of(scope, cron), scope.now)
     except MindyouError as error:
         error.field = "cron"
         raise
@@ -113,12 +113,14 @@ def _retimed(scope: Scope, plan: DigestPlan) -> DigestPlan:
     if plan.next_at <= scope.now or scope.settings.faults:
         return plan
     after = max(scope.now, digests.last_fired_for(scope.db, scope.owner) or scope.now)
-    return plan._replace(next_at=occurrences.next_after(rhythm.schedule_of(scope, plan.cron), after) or plan.next_at)
+    return plan._replace(next_at=occurrences.next_after(composing.schedule_of(scope, plan.cron), after) or plan.next_at)
 
 
 def _fire(scope: Scope, plan: DigestPlan) -> None:
     try:
-        occurrence, _, following = occurrences.catch_up(rhythm.schedule_of(scope, plan.cron), plan.next_at, scope.now)
+        occurrence, _, following = occurrences.catch_up(
+            composing.schedule_of(scope, plan.cron), plan.next_at, scope.now
+        )
         name = _destination(scope, plan) or _chosen(scope, None).name
     except Exception as error:
         faults.record(scope.runtime.home, "digest", error)
@@ -165,7 +167,7 @@ def _cautions(scope: Scope, plan: DigestPlan, channel: Channel) -> list[Phrase]:
         notes.append(phrase("digest.no_worker"))
     if channel.daily_quota is not None and channel.fallback is None:
         room = max(0, channel.daily_quota - KEPT_FOR_REMINDERS)
-        schedule, start = rhythm.schedule_of(scope, plan.cron), occurrences.just_before(plan.next_at)
+        schedule, start = composing.schedule_of(scope, plan.cron), occurrences.just_before(plan.next_at)
         first_ones = occurrences.upcoming(schedule, start, min(room, 24 * 60) + 1)
         if first_ones[-1] - plan.next_at < timedelta(days=1):
             notes.append(phrase("digest.over_quota", name=channel.name, count=room, kept=KEPT_FOR_REMINDERS))
@@ -174,6 +176,6 @@ def _cautions(scope: Scope, plan: DigestPlan, channel: Channel) -> list[Phrase]:
 
 def _view(scope: Scope, plan: DigestPlan, notes: list[Phrase]) -> DigestView:
     language = scope.settings.language
-    words = describe(rhythm.schedule_of(scope, plan.cron)._replace(on_gap="skip"), language)
+    words = describe(composing.schedule_of(scope, plan.cron)._replace(on_gap="skip"), language)
     warnings = tuple(note.say(language) for note in notes)
     return DigestView(plan.cron, words, _destination(scope, plan), plan.next_at, warnings)

@@ -41,12 +41,9 @@ class Dispatcher:
 
     def warm_up(self) -> None:
         """Load the code for sending now, which would otherwise make the first push late."""
-        from mindyou.engine.push import (
-            attempt,  # noqa: F401
-            senders,
-        )
+        from mindyou.engine.push import sending
 
-        senders.sender_for(self._runtime.scope()).warm_up()
+        sending.sender_for(self._runtime.scope()).warm_up()
 
     def dispatch(self) -> None:
         """Renew the leases in hand, and start on whatever can be sent. It must be called every second or so."""
@@ -126,7 +123,7 @@ class Dispatcher:
     def _send_one(self, lane: Lane) -> bool:
         """Returns whether the lane should have another turn."""
         # This loads the HTTP client, which a worker with nothing to push never needs.
-        from mindyou.engine.push.attempt import Attempt
+        from mindyou.engine.push.sending import Attempt
 
         now = self._runtime.now()
         lease = outbox.take(self._runtime.db, lane, now)

@@ -1,4 +1,4 @@
-"""Making reminders."""
+"""Making reminders: from a request to a stored reminder, and only once if the request is repeated."""
 
 from collections.abc import Sequence
 from datetime import timedelta
@@ -14,9 +14,10 @@ from mindyou.model.errors import MindyouError
 from mindyou.model.limits import SHORTEST_INTERVAL_SECONDS
 from mindyou.model.reminder import Author, Reminder, title_from
 from mindyou.model.text import language_of
-from mindyou.store import conversations, reminders
+from mindyou.store import conversations, reminders, server
 
 _SAME_MOMENT = timedelta(minutes=2)
+_KEPT = timedelta(days=30)
 
 
 class NewReminder(NamedTuple):
@@ -144,3 +145,25 @@ def _only_adds_a_time(scope: Scope, captured: Reminder, planned: Reminder) -> bo
         return True
     day = scope.local(captured.scheduled_at).date()
     return not captured.timed and planned.scheduled_at is not None and scope.local(planned.scheduled_at).date() == day
+
+
+def add_once(scope: Scope, new: NewReminder, key: str, request: str) -> Receipt:
+    """`request` is what was asked for, in a form that is the same whenever the same thing is."""
+    # Imported reminders have aliases too, and a key must never name one of those.
+    alias = "key:" + _digest(fields.name(key, "idempotency_key"))
+    with scope.db.transaction(scope.owner):
+        server.forget_keys(scope.db, scope.owner, scope.now - _KEPT)
+        first = server.request_digest(scope.db, scope.owner, alias)
+        if first is None:
+            server.remember_key(scope.db, scope.owner, alias, _digest(key + request), scope.now)
+        elif first != _digest(key + request):
+            raise MindyouError("already_exists", "web.key_reused", field="idempotency_key")
+        elif reminders.by_alias(scope.db, scope.owner, alias) is None:
+            raise MindyouError("already_exists", "web.key_deleted", field="idempotency_key")
+        return add(scope, new._replace(alias=alias))
+
+
+def _digest(text: str) -> str:
+    import hashlib  # A capture loads this module, and does not need that one.
+
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()

@@ -64,10 +64,10 @@ def _cached(home: str, files: str, environment: str, make_home: bool) -> Setting
     with contextlib.suppress(OSError, ValueError, LookupError, TypeError), open(path, "rb") as file:
         entries = dict(json.loads(file.read())[files])
         return Settings(**entries[environment])
-    from mindyou.engine.settings import config_file
+    from mindyou.engine.settings import config
     from mindyou.files import write_text
 
-    values = config_file.read(config_path(home))
+    values = config.read(config_path(home))
     if make_home or os.path.isdir(home):
         kept = dict([*entries.items(), (environment, values)][-_MOST_ENVIRONMENTS:])
         # On a full or read-only disk the settings are still good.

@@ -2,9 +2,9 @@
 
 from typing import TypeVar
 
-from mindyou.engine.reminders import actions, creating, editing, fields, lookup
+from mindyou.engine.reminders import actions, creating, fields, lookup
+from mindyou.engine.reminders.actions import Edit
 from mindyou.engine.reminders.creating import NewReminder
-from mindyou.engine.reminders.editing import Edit
 from mindyou.engine.reminders.receipts import Receipt
 from mindyou.engine.reminders.timing import Timing
 from mindyou.engine.runtime import Scope
@@ -95,7 +95,7 @@ def _apply_action(scope: Scope, reminder_id: int, action: str, arguments: Argume
     when = _typed(arguments, "when", str)
     if action == "edit":
         changes = Edit(_typed(arguments, "text", str), timing=Timing(when=when))
-        return editing.edit(scope, reminder_id, changes, by="agent")
+        return actions.edit(scope, reminder_id, changes, by="agent")
     if action == "snooze":
         return actions.snooze(scope, reminder_id, when or "")
     if action == "reopen":

@@ -6,9 +6,9 @@ Arguments are checked in dsh's order, so that a call with two mistakes gets the 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
-from mindyou.engine.reminders import actions, creating, editing, fields, lookup
+from mindyou.engine.reminders import actions, creating, fields, lookup
+from mindyou.engine.reminders.actions import Edit
 from mindyou.engine.reminders.creating import NewReminder
-from mindyou.engine.reminders.editing import Edit
 from mindyou.engine.reminders.timing import Timing
 from mindyou.engine.runtime import Scope
 from mindyou.engine.tools import results
@@ -69,7 +69,7 @@ def _update(scope: Scope, caller: Caller, arguments: Arguments) -> View:
         timing = _new_timing(scope, reminder, given[0], arguments[given[0]]) if given else Timing()
         with _dsh_codes():
             changes = Edit(prompt, title or reminder.title, timing)
-            receipt = editing.edit(scope, reminder.id, changes, reminder.revision, "agent")
+            receipt = actions.edit(scope, reminder.id, changes, reminder.revision, "agent")
     except MindyouError as error:
         if error.code not in _MISSES:
             raise

@@ -20,7 +20,7 @@ from mindyou.engine.digest import scheduling
 from mindyou.engine.reminders import fields, saving
 from mindyou.engine.rules import storage
 from mindyou.engine.runtime import LOCAL, Scope
-from mindyou.engine.settings import config_keys
+from mindyou.engine.settings import config
 from mindyou.engine.settings.loading import OWN_SETTINGS, config_path
 from mindyou.language.secrets import mask
 from mindyou.model import lifecycle
@@ -190,10 +190,10 @@ def _rule(written: object) -> IncomingRule:
 
 def _setting(scope: Scope, key: str, written: object) -> Change | Remark:
     """Take a setting, unless the owner has chosen a value here."""
-    key = config_keys.known(key)
-    if key not in config_keys.OWNERS_KEYS:
+    key = config.known(key)
+    if key not in config.OWNERS_KEYS:
         raise MindyouError("not_allowed", "setup.config_operators_key", field=key, key=key)
-    value, present = config_keys.read_value(key, written), getattr(scope.settings, key)
+    value, present = config.read_value(key, written), getattr(scope.settings, key)
     if key in _chosen_settings(scope):
         kept = phrase("transfer.setting_kept", present=shown(present), value=shown(value))
         return Remark([] if value == present else [kept])
@@ -339,5 +339,5 @@ def _chosen_settings(scope: Scope) -> list[str]:
     keys = set(state.read(scope.db, scope.owner, OWN_SETTINGS) or ())
     path = config_path(scope.runtime.home)
     if scope.owner == LOCAL and os.path.exists(path):
-        keys |= set(map(config_keys.spelled, tomllib.loads(files.read_text(path, CONFIG_FILE_BYTES))))
-    return [key for key in config_keys.OWNERS_KEYS if key in keys]
+        keys |= set(map(config.spelled, tomllib.loads(files.read_text(path, CONFIG_FILE_BYTES))))
+    return [key for key in config.OWNERS_KEYS if key in keys]

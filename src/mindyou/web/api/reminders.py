@@ -4,10 +4,10 @@ from typing import Annotated, Literal
 
 from fastapi import APIRouter, Header, Response
 
-from mindyou.engine.reminders import actions, browsing, creating, editing, idempotency, lookup
+from mindyou.engine.reminders import actions, browsing, creating, lookup
+from mindyou.engine.reminders.actions import Edit
 from mindyou.engine.reminders.browsing import PAGE_SIZE, Page, Query, Show
 from mindyou.engine.reminders.creating import NewReminder
-from mindyou.engine.reminders.editing import Edit
 from mindyou.engine.reminders.timing import Timing
 from mindyou.engine.reminders.views import ReminderView, receipt_view, reminder_view
 from mindyou.model.errors import MindyouError
@@ -87,7 +87,7 @@ def add_reminder(
         receipt = creating.add(scope, new)
     else:
         asked = ascii(sorted(body.model_dump(exclude={"idempotency_key"}, exclude_none=True).items()))
-        receipt = idempotency.add_once(scope, new, key, asked)
+        receipt = creating.add_once(scope, new, key, asked)
     response = one(receipt_view(receipt), 201)
     response.headers["Location"] = f"/api/v1/reminders/{receipt.reminder.id}"
     return response
@@ -125,7 +125,7 @@ def edit_reminder(scope: TokenHolder, id: Id, body: ReminderChanges) -> Response
         body.expires_after,
         body.nag,
     )
-    return one(receipt_view(editing.edit(scope, id, changes, body.revision)))
+    return one(receipt_view(actions.edit(scope, id, changes, body.revision)))
 
 
 @router.delete("/{id}", status_code=204)

@@ -6,7 +6,7 @@ from fastapi import APIRouter
 
 from mindyou.catalogue import Language
 from mindyou.engine import configuring
-from mindyou.engine.settings import config_keys
+from mindyou.engine.settings import config
 from mindyou.web.access import TokenHolder
 from mindyou.web.api.shapes import Body
 
@@ -29,7 +29,7 @@ class Settings(Body):
 @router.get("")
 def get_settings(scope: TokenHolder) -> Settings:
     return Settings.model_validate(
-        {"on": scope.is_on, **{key: configuring.setting(scope, key) for key in config_keys.OWNERS_KEYS}}
+        {"on": scope.is_on, **{key: configuring.setting(scope, key) for key in config.OWNERS_KEYS}}
     )
 
 
@@ -37,7 +37,7 @@ def get_settings(scope: TokenHolder) -> Settings:
 def change_settings(scope: TokenHolder, body: Settings) -> Settings:
     """Change the settings given, and leave the rest. If one value is refused, none is changed."""
     given = body.model_dump(exclude={"on"}, exclude_none=True)
-    for key, value in {key: config_keys.read_value(key, value) for key, value in given.items()}.items():
+    for key, value in {key: config.read_value(key, value) for key, value in given.items()}.items():
         configuring.set_own(scope, key, value)
     if body.on is not None:
         configuring.switch(scope, body.on)

@@ -9,8 +9,8 @@ from pydantic import BaseModel
 from starlette.responses import HTMLResponse
 
 from mindyou.engine import channels
-from mindyou.engine.reminders import actions, browsing, editing, lookup, timing
-from mindyou.engine.reminders.editing import Edit
+from mindyou.engine.reminders import actions, browsing, lookup, timing
+from mindyou.engine.reminders.actions import Edit
 from mindyou.engine.reminders.timing import Timing
 from mindyou.engine.runtime import Scope
 from mindyou.model.errors import MindyouError
@@ -81,7 +81,7 @@ def save(scope: SignedIn, reminder_id: int, body: Draft) -> Answer:
     changes = reminder_form.edit_of(scope, body.original, body.draft)
     if changes == Edit():
         return Answer(scope.say("page.editor_unchanged"))
-    reminder, warnings = editing.edit(scope, reminder_id, changes, body.revision)
+    reminder, warnings = actions.edit(scope, reminder_id, changes, body.revision)
     return Answer(Wording(scope).receipt("page.did_save", reminder), warnings, revision=reminder.revision)
 
 

@@ -10,7 +10,7 @@ from typing import Literal, TypeVar
 
 from pydantic import BaseModel
 
-from mindyou.engine.reminders.editing import Edit
+from mindyou.engine.reminders.actions import Edit
 from mindyou.engine.reminders.timing import Timing
 from mindyou.engine.runtime import Scope
 from mindyou.model.errors import MindyouError

@@ -7,7 +7,7 @@ from pydantic import BaseModel
 from starlette.responses import HTMLResponse
 
 from mindyou.engine import channels, configuring
-from mindyou.engine.digest import composing, rhythm, scheduling
+from mindyou.engine.digest import composing, scheduling
 from mindyou.hosts import installing
 from mindyou.model.channel import KINDS
 from mindyou.web.access import SignedIn
@@ -37,7 +37,7 @@ def settings(scope: SignedIn) -> HTMLResponse:
         scope,
         "settings.html",
         digest=scheduling.current(scope),
-        usual_cron=rhythm.DEFAULT_CRON,
+        usual_cron=composing.DEFAULT_CRON,
         channels=channels.listing(scope),
         kinds=KINDS,
     )

@@ -5,7 +5,7 @@ from datetime import date, datetime, timedelta
 from typing import NamedTuple
 
 from mindyou.catalogue import sentences
-from mindyou.engine.reminders import browsing, describing
+from mindyou.engine.reminders import browsing, views
 from mindyou.engine.reminders.browsing import MOST_COUNTED, ConversationSummary
 from mindyou.engine.reminders.views import cause_in_words
 from mindyou.engine.runtime import Scope
@@ -80,7 +80,7 @@ class Wording:
             return When(self.moment(instant), self.distance(instant))
         zone = reminder.schedule.zone
         label = self.moment(instant, zone, all_day=True)
-        distance = describing.distance(self._scope, instant, zone, True, self._language)
+        distance = views.distance(self._scope, instant, zone, True, self._language)
         return When(label, "" if capitalised(distance) == label else distance)
 
     def receipt(self, key: str, reminder: Reminder) -> str:
@@ -89,13 +89,13 @@ class Wording:
         return f"{done} · {self.occurrence(reminder, reminder.next_at).label}" if reminder.next_at else done
 
     def status(self, reminder: Reminder) -> str:
-        return capitalised(describing.status(self._scope, reminder, self._language))
+        return capitalised(views.status(self._scope, reminder, self._language))
 
     def schedule(self, reminder: Reminder) -> str:
         """Describe a reminder's schedule, with its zone if that is not the owner's."""
         if reminder.timed and reminder.schedule and reminder.schedule.zone != self._zone:
             return f"{self.described(reminder.schedule)} · {reminder.schedule.zone}"
-        return capitalised(describing.schedule_words(reminder, self._language))
+        return capitalised(views.schedule_words(reminder, self._language))
 
     def described(self, schedule: Schedule) -> str:
         return capitalised(describe(schedule, self._language))

@@ -1,19 +1,21 @@
-"""One turn of a leased push: send its next part, or find why not, and record that."""
+"""One attempt at a leased push: send its next part, or find why it cannot go now, and record the result."""
 
 import threading
 import time
 from collections.abc import Callable
 from datetime import timedelta
-from functools import partial
+from functools import cache, partial
 
 from mindyou.catalogue import phrase
+from mindyou.channels.guard import Guard
 from mindyou.channels.registry import service_of
+from mindyou.channels.sender import Sender
 from mindyou.channels.splitting import split
 from mindyou.engine.digest import composing
 from mindyou.engine.faults import FaultLog, log
-from mindyou.engine.push import messages, pacing, retry_policy, senders
+from mindyou.engine.push import messages, pacing, retry_policy
 from mindyou.engine.reminders import saving
-from mindyou.engine.runtime import Runtime, Scope
+from mindyou.engine.runtime import LOCAL, Runtime, Scope
 from mindyou.model import lifecycle
 from mindyou.model.channel import Channel, Outcome, Part
 from mindyou.model.delivery import DIGEST, Delivery
@@ -27,6 +29,7 @@ Fate = Callable[[Scope, Delivery], Delivery]
 
 _BRIEF_REST = timedelta(seconds=2)
 _RECORDING_SECONDS = 15.0
+_GUARD = Guard()
 
 
 class Attempt:
@@ -91,7 +94,7 @@ class Attempt:
         stored = outbox.held(self._runtime.db, self._lease)
         if stored is None or stored.state != "waiting":
             return _unchanged
-        outcome = senders.sender_for(self._scope()).send(channel, part)
+        outcome = sender_for(self._scope()).send(channel, part)
         self._log(push, channel, part, outcome)
         return partial(retry_policy.answered, channel=channel, part=part, outcome=outcome)
 
@@ -153,3 +156,17 @@ def _unchanged(_: Scope, push: Delivery) -> Delivery:
 
 def _is_outage(error: Exception) -> bool:
     return isinstance(error, MindyouError) and error.code == "store_unavailable"
+
+
+def guard_for(scope: Scope) -> Guard | None:
+    at_own_machine = scope.owner == LOCAL and not scope.db.shared
+    return None if at_own_machine or scope.settings.allow_private_channels else _GUARD
+
+
+def sender_for(scope: Scope) -> Sender:
+    return _sender(guard_for(scope))
+
+
+@cache
+def _sender(guard: Guard | None) -> Sender:
+    return Sender(guard=guard)
