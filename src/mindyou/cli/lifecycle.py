@@ -30,7 +30,9 @@ def _command(name: str, act: Callable[[Scope, int], Reminder], key: str, summary
 
 done = _command("done", actions.done, "cli.done", "Mark a reminder done. One that repeats goes on.")
 cancel = _command("cancel", actions.cancel, "cli.cancelled", "Close a reminder for good, keeping its history.")
-reopen = _command("reopen", actions.reopen, "cli.reopened", "Open a closed reminder again.")
+reopen = _command(
+    "reopen", actions.reopen, "cli.reopened", "Undo the latest done, cancel or snooze, or reopen what settled."
+)
 pause = _command("pause", actions.pause, "cli.paused", "Hold a reminder until it is resumed.")
 resume = _command("resume", actions.resume, "cli.resumed", "Let a paused reminder go on.")
 run = _command("run", actions.run, "cli.ran", "Make a reminder due now. Its schedule stays.")
