@@ -819,6 +819,10 @@ def _occurrences_rewound(
         # What fell due between the jump and now has not been fired either.
         known = (true_until, reminder.created_at, reminder.updated_at, reminder.occurrence_at, cut_short)
         since = max(each for each in known if each and each <= now) if reminder.repeats else now
+        untouched = clock.next_after(reminder.schedule, reminder.updated_at)
+        if reminder.until_done and came_early and untouched and untouched <= since:
+            # Only a person closes a to-do, and nobody has acted on it since that occurrence came.
+            cut_short = clock.catch_up(reminder.schedule, untouched, since)[0]
         coming = clock.next_after(reminder.schedule, since)
         reminder = reminder._replace(scheduled_at=sooner(coming, reminder.scheduled_at))
     if came_early:

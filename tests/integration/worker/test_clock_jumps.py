@@ -109,6 +109,17 @@ def test_nag_and_to_do_come_up_again(engine, clock, jump):
     assert todo.id in ids(turn(engine.conversation("b"), "hello"))
 
 
+@pytest.mark.parametrize("is_done", [False, True])
+def test_repeating_to_do_that_was_mentioned_is_due_until_it_is_done(engine, clock, jump, is_done):
+    todo = engine.add("water the plants", daily="10:30", until_done=True)
+    clock.now = at("10:30")
+    turn(engine.conversation("a"), "hello", "Please water the plants.")
+    if is_done:
+        engine.done(todo.id)
+    jump()
+    assert engine.get(todo.id).due_since == (None if is_done else at("10:30"))
+
+
 def test_true_snooze_beyond_the_false_time_is_kept(engine, jump):
     pills = engine.add("take the pills", daily="08:00")
     until = engine.snooze(pills.id, "in 60 days").next_at
