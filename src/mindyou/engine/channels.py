@@ -33,7 +33,7 @@ class ChannelView(NamedTuple):
     fallback: str | None
     daily_quota: int | None
     sent_today: int | None
-    """Counted only under a quota."""
+    """None unless the channel has a daily quota."""
     warnings: tuple[str, ...] = ()
     """Only on what `add` and `remove` return."""
 
@@ -50,7 +50,7 @@ def add(
     daily_quota: int | None = None,
     replace: bool = False,
 ) -> ChannelView:
-    """Nothing is sent. A channel that is replaced keeps its waiting pushes, which are tried at once."""
+    """Store a channel, and send nothing. One that is replaced keeps its waiting pushes, and retries them now."""
     channel = make_channel(
         name,
         url,
@@ -77,7 +77,7 @@ def listing(scope: Scope) -> list[ChannelView]:
 
 
 def test(scope: Scope, name: str) -> Outcome:
-    """Send one message now, past any wait or quota, and to no fallback. Raises unless the service takes it."""
+    """Send one message now, ignoring waits, the quota and the fallback. Raises unless the service accepts it."""
     channel = _get(scope, name)
     line = scope.say("channels.test_line", name=name, time=f"{scope.local(scope.now):%Y-%m-%d %H:%M:%S}")
     part = split(channel, Message(os.urandom(16).hex(), scope.say("channels.test_title"), (line,)))[0]
@@ -92,7 +92,7 @@ def test(scope: Scope, name: str) -> Outcome:
 
 
 def remove(scope: Scope, name: str) -> ChannelView:
-    """Its waiting pushes fail, as do those of reminders that still name it."""
+    """Delete a channel. Its waiting pushes fail, as will later ones of reminders that still name it."""
     with scope.db.transaction(scope.owner):
         channel = _get(scope, name)
         channels.delete(scope.db, scope.owner, name)
@@ -112,6 +112,7 @@ def _get(scope: Scope, name: str) -> Channel:
 
 
 def _check_place(scope: Scope, channel: Channel, replace: bool) -> None:
+    """Raise if the name is taken, the owner has too many channels, or the fallback does not exist."""
     names = channels.names(scope.db, scope.owner)
     if channel.name in names and not replace:
         raise MindyouError("already_exists", "channels.exists", field="name", name=channel.name)
@@ -122,11 +123,13 @@ def _check_place(scope: Scope, channel: Channel, replace: bool) -> None:
 
 
 def _restart_pushes(scope: Scope, name: str) -> None:
+    """Make the channel's waiting pushes ready now, from their first part."""
     waiting = outbox.waiting_in(scope.db, Lane(scope.owner, to_channel(name)))
     saving.save_deliveries(scope, [lifecycle.push_restarted(push, scope.now) for push in waiting])
 
 
 def _lift_waits(scope: Scope, name: str) -> None:
+    """Clear the waits that the service or its rate had set."""
     pace = channels.pace(scope.db, scope.owner, name)
     channels.save_pace(scope.db, scope.owner, name, pace._replace(held_until=None, rests_until=None))
 

@@ -9,7 +9,7 @@ from mindyou.store import state
 
 
 def settings(scope: Scope) -> dict[str, object]:
-    """What is in force, by key. Only the operator sees the operator's keys."""
+    """The settings in force, by key. Only the owner `local` sees the operator's keys."""
     keys = config.KEYS if scope.owner == LOCAL else config.OWNERS_KEYS
     return {key: getattr(scope.settings, key) for key in keys}
 
@@ -19,7 +19,7 @@ def setting(scope: Scope, key: str) -> object:
 
 
 def set_own(scope: Scope, key: str, value: object) -> object:
-    """Change one of the owner's own settings. This is all that a request over the network may do."""
+    """Change one of the owner's own settings, and return the value stored. This is safe for network requests."""
     key = config.known(key)
     if key not in config.OWNERS_KEYS:
         raise MindyouError("not_allowed", "setup.config_operators_key", field=key, key=key)
@@ -36,7 +36,7 @@ def set_own(scope: Scope, key: str, value: object) -> object:
 
 
 def set_any(scope: Scope, key: str, value: object) -> object:
-    """Change any setting, for someone who can write the config file anyway."""
+    """Change any setting, and return the value stored. Only for callers who could write the config file anyway."""
     key = config.known(key)
     if key in config.OWNERS_KEYS:
         return set_own(scope, key, value)
@@ -46,7 +46,7 @@ def set_any(scope: Scope, key: str, value: object) -> object:
 
 
 def switch(scope: Scope, on: bool) -> None:
-    """The local owner's switch is the whole installation's; any other owner's is their own."""
+    """Switch mindyou on or off: the whole installation for the owner `local`, and otherwise only this owner."""
     whose = state.EVERYONE if scope.owner == LOCAL else scope.owner
     if on:
         state.erase(scope.db, whose, state.OFF)

@@ -21,7 +21,7 @@ _CONSIDERED = 1_000
 
 
 def findings(scope: Scope) -> list[Finding]:
-    """What concerns the whole installation is shown only to its operator."""
+    """The result of every check. Those on the store, config, clock and fault log are for the owner `local` only."""
     installation = [*_store(scope), *_config(scope), *_clock(scope), *_faults(scope)] if scope.owner == LOCAL else []
     rules = library.findings(scope, os.getcwd() if scope.owner == scope.runtime.owner else None)
     return [*installation, *_reminders(scope), *_running(scope), *rules, *_pushes(scope)]
@@ -97,12 +97,14 @@ def _running(scope: Scope) -> list[Finding]:
 
 
 def _pushes(scope: Scope) -> list[Finding]:
+    """The findings on channels, pushes and the digest."""
     names = channels.names(scope.db, scope.owner)
     summary = [Finding("channels", "ok", phrase("deliveries.channels", names=", ".join(names)))] if names else []
     return [*summary, *_troubled(scope, names), *_stuck(scope, names), *_digest(scope)]
 
 
 def _troubled(scope: Scope, names: list[str]) -> list[Finding]:
+    """One finding for each channel with recent failures: a problem, or a warning if it has worked since."""
     by_channel = defaultdict(list)
     for push in outbox.troubled(scope.db, scope.owner, scope.now - _RECENT, _CONSIDERED):
         by_channel[push.channel or ""].append(push)
@@ -128,6 +130,7 @@ def _still_fails(scope: Scope, name: str, latest: Delivery) -> bool:
 
 
 def _stuck(scope: Scope, names: list[str]) -> list[Finding]:
+    """One warning for each channel whose pushes have waited more than two minutes."""
     found = []
     for name in names:
         if waiting := outbox.stuck(scope.db, Lane(scope.owner, to_channel(name)), scope.now - _STUCK, _CONSIDERED):

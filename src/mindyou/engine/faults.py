@@ -30,7 +30,7 @@ def log_path(home: str) -> str:
 
 
 def record(home: str, during: str, error: BaseException) -> None:
-    """Never raises."""
+    """Append the error to `faults.log`, with secrets masked. A failure to write is ignored."""
     line = json.dumps({"at": datetime.now(UTC).isoformat(), "during": during, "cause": cause_of(error)})
     with contextlib.suppress(OSError):
         if not isinstance(error, StoreMissingError):
@@ -43,6 +43,7 @@ def record(home: str, during: str, error: BaseException) -> None:
 
 
 def cause_of(error: BaseException) -> str:
+    """One masked, shortened description of the error. For a bug, it names the type and the line that raised it."""
     cause = str(error)
     if not isinstance(error, MindyouError):
         import traceback  # A hook that fires something loads this module, and seldom needs that one.
@@ -54,7 +55,7 @@ def cause_of(error: BaseException) -> str:
 
 
 def since(home: str, start: datetime) -> list[Fault]:
-    """Oldest first."""
+    """The faults logged at or after `start`, oldest first."""
     faults = []
     with contextlib.suppress(OSError), open(log_path(home), encoding="ascii", errors="replace") as file:
         for line in file:
@@ -65,6 +66,8 @@ def since(home: str, start: datetime) -> list[Fault]:
 
 
 class FaultLog:
+    """Records a long-running process's faults, each kind at most once a minute."""
+
     def __init__(self, home: str) -> None:
         self._home = home
         self._quiet_until: dict[tuple[str, str], float] = {}

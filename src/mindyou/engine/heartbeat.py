@@ -13,17 +13,19 @@ _PAGE = "page"
 
 
 def beat(runtime: Runtime) -> None:
+    """Record that a worker is running, for the next 25 seconds."""
     state.write(runtime.db, state.EVERYONE, _WORKER, milliseconds(runtime.now() + _LASTS))
 
 
 def keep(runtime: Runtime) -> None:
-    """Beat if it is time to, if the clock has stepped, or if another worker took the beat away as it stopped."""
+    """Renew the heartbeat if it is ten seconds old, the clock has stepped, or a stopping worker has erased it."""
     left = timedelta(milliseconds=_until(runtime.db) - milliseconds(runtime.now()))
     if abs(_LASTS - left) >= timedelta(seconds=BEAT_SECONDS):
         beat(runtime)
 
 
 def stop(runtime: Runtime) -> None:
+    """Erase the heartbeat. Any worker that is still running renews it within a second."""
     state.erase(runtime.db, state.EVERYONE, _WORKER)
 
 
@@ -38,7 +40,7 @@ def page_url(scope: Scope) -> str | None:
 
 
 def announce_page(runtime: Runtime, url: str) -> None:
-    """Record that the page is served at this address. Repeat it every `BEAT_SECONDS`, or it expires."""
+    """Record that the page is served at this address, for the next 25 seconds."""
     state.write(runtime.db, state.EVERYONE, _PAGE, {"url": url, "until": milliseconds(runtime.now() + _LASTS)})
 
 

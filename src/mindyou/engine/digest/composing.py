@@ -30,7 +30,7 @@ class Digest(NamedTuple):
     lines: tuple[str, ...]
     todo_ids: tuple[int, ...]
     is_empty: bool
-    """A progress check with nothing left, and nothing done or settled since the last one. It is not sent."""
+    """True for a progress check with nothing left, and nothing done or settled since the last one. It is not sent."""
 
     @property
     def text(self) -> str:
@@ -38,9 +38,9 @@ class Digest(NamedTuple):
 
 
 def compose(scope: Scope, due_at: datetime | None = None) -> Digest:
-    """It always shows the list as it stands now. `due_at` only decides between a brief and a progress check.
+    """Write the digest from the store as it is now. `due_at` only decides between a brief and a progress check.
 
-    A brief can take seconds, for the weather and the owner's commands: never call this inside a transaction.
+    A brief can take seconds, for the weather and the owner's commands, so never call this inside a transaction.
     """
     place, local = place_of(scope, due_at or scope.now), scope.local(scope.now)
     midnight = datetime.combine(local.date() + timedelta(days=1), time(), local.tzinfo).astimezone(UTC)
@@ -77,6 +77,7 @@ def compose(scope: Scope, due_at: datetime | None = None) -> Digest:
 
 
 def _stranded(scope: Scope) -> list[Reminder]:
+    """The first few bound reminders that are due in conversations that are gone."""
     home_of = cache(partial(conversations.get, scope.db, scope.owner))
     return [
         reminder
@@ -86,17 +87,18 @@ def _stranded(scope: Scope) -> list[Reminder]:
 
 
 def _language(scope: Scope, listed: Sequence[Reminder]) -> Language:
-    """A service often runs under the C locale, so a list that is mostly Chinese says more than the setting does."""
+    """Chinese if most of the items are, else the owner's language. A service often runs under the C locale."""
     return "zh" if 2 * sum(each.language == "zh" for each in listed) > len(listed) else scope.settings.language
 
 
 def _listed(language: Language, heading: str, count: int, lines: list[str]) -> list[str]:
+    """A heading with its count, the lines, and how many were left out. Empty if there are no lines."""
     more = [say(language, "digest.more", count=count - len(lines))] if count > len(lines) else []
     return [say(language, heading, count=count), *lines, *more] if lines else []
 
 
 def _named(reminder: Reminder, language: Language) -> str:
-    """A bound reminder's instruction is for its own conversation alone, and a title made from it would give it away."""
+    """The reminder's id and title. A bound one with no title of its own is untitled, to hide its instruction."""
     title = reminder.title_elsewhere or say(language, "digest.untitled")
     return f"{'⭐ ' if reminder.important else ''}#{reminder.id} {one_line(title)}"
 
@@ -119,17 +121,20 @@ def _todo_line(scope: Scope, todo: Reminder, language: Language) -> str:
 
 
 class Place(NamedTuple):
+    """Where a moment falls among the day's digests."""
+
     day_start: datetime
     previous: datetime | None
     """When the digest before this one was due. None for the day's first, which is the brief."""
 
 
 def schedule_of(scope: Scope, cron: str) -> Schedule:
-    """In the owner's zone as it is now, so that the digest moves with them."""
+    """The digest's schedule in the owner's present zone. A time that a clock change skips is shifted, not lost."""
     return build.cron(cron, scope.settings.time_zone)._replace(on_gap="shift")
 
 
 def place_of(scope: Scope, moment: datetime) -> Place:
+    """Place the moment by the schedule alone, whatever was sent, so that a preview changes nothing."""
     plan = digests.get(scope.db, scope.owner)
     day_start, passed = start_of_day(scope, moment), []
     schedule = schedule_of(scope, plan.cron if plan else DEFAULT_CRON)
@@ -141,6 +146,7 @@ def place_of(scope: Scope, moment: datetime) -> Place:
 
 
 def start_of_day(scope: Scope, moment: datetime) -> datetime:
+    """The latest `day_starts` at or before the moment."""
     local, clock = scope.local(moment), scope.day_starts
     day = local.date() - timedelta(days=local.time() < clock)
     return datetime.combine(day, clock, local.tzinfo).astimezone(UTC)

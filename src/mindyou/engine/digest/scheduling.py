@@ -33,7 +33,7 @@ class DigestView(NamedTuple):
 
 
 def enable(scope: Scope, cron: str | None = None, channel: str | None = None) -> DigestView:
-    """With no channel named, it goes to the default one or, failing that, to the only one."""
+    """Turn the digest on, or change its schedule. With no channel named, it goes to the default or the only one."""
     scope.require_sound_config()
     cron = composing.DEFAULT_CRON if cron is None else cron
     try:
@@ -50,13 +50,14 @@ def enable(scope: Scope, cron: str | None = None, channel: str | None = None) ->
 
 
 def disable(scope: Scope) -> bool:
-    """Returns whether it was enabled."""
+    """Turn the digest off, and withdraw any that is waiting. Returns whether it was on."""
     with scope.db.transaction(scope.owner):
         _withdraw(scope, "closed")
         return digests.delete(scope.db, scope.owner)
 
 
 def current(scope: Scope) -> DigestView | None:
+    """The digest's schedule and next time, or None if it is off."""
     plan = digests.get(scope.db, scope.owner)
     return plan and _view(scope, _retimed(scope, plan), [])
 
@@ -69,7 +70,7 @@ def retime(scope: Scope) -> None:
 
 
 def disable_if_homeless(scope: Scope) -> list[Phrase]:
-    """After a change of channels. Otherwise it would fail every two hours."""
+    """Turn the digest off if its channel is gone, and return a note that says so. Call it after changing channels."""
     plan = digests.get(scope.db, scope.owner)
     if plan is None or _destination(scope, plan) in channels.names(scope.db, scope.owner):
         return []
@@ -78,7 +79,7 @@ def disable_if_homeless(scope: Scope) -> list[Phrase]:
 
 
 def require_sendable(scope: Scope, channel: str | None) -> str:
-    """Returns where a digest that is sent by hand would go."""
+    """The name of the channel that a manual digest would go to. Raises if there is none, or mindyou is off."""
     if not scope.is_on:
         raise MindyouError("not_allowed", "reminders.switched_off")
     plan = digests.get(scope.db, scope.owner)
@@ -92,7 +93,10 @@ def queue_now(scope: Scope, text: str, channel: str | None = None) -> Delivery:
 
 
 def fire_batch(runtime: Runtime, owner: str | None) -> int:
-    """For one owner or for all. Returns how many it fired. Each is composed when its turn comes to be sent."""
+    """Queue a batch of the digests that are due, for one owner or for all. Returns how many.
+
+    Each is queued without text, and composed when it is sent.
+    """
     db, fired = runtime.db, 0
     for plan in digests.due(db, owner, runtime.now(), _BATCH):
         with db.transaction():
@@ -103,7 +107,7 @@ def fire_batch(runtime: Runtime, owner: str | None) -> int:
 
 
 def no_such_channel(known: Sequence[str], field: str) -> MindyouError:
-    """The name is not quoted back: it may be an address, given in the wrong place."""
+    """The error for an unknown channel. It omits the name, which may be a secret address given by mistake."""
     key = "channels.not_found" if known else "channels.none_yet"
     return MindyouError("not_found", key, field=field, names=", ".join(known))
 
@@ -117,6 +121,7 @@ def _retimed(scope: Scope, plan: DigestPlan) -> DigestPlan:
 
 
 def _fire(scope: Scope, plan: DigestPlan) -> None:
+    """Queue the latest due digest and schedule the next. A faulty plan is logged and tried again in an hour."""
     try:
         occurrence, _, following = occurrences.catch_up(
             composing.schedule_of(scope, plan.cron), plan.next_at, scope.now
@@ -134,6 +139,7 @@ def _fire(scope: Scope, plan: DigestPlan) -> None:
 
 
 def _post(scope: Scope, channel: str, occurrence_at: datetime, reason: Reason, text: str) -> Delivery:
+    """Queue a digest in place of any that is still waiting."""
     _withdraw(scope, "superseded")
     push = saving.numbered(scope, lifecycle.new_digest(scope.owner, channel, occurrence_at, reason, text, scope.now))
     saving.save_deliveries(scope, [push])
@@ -151,6 +157,7 @@ def _destination(scope: Scope, plan: DigestPlan) -> str | None:
 
 
 def _chosen(scope: Scope, name: str | None) -> Channel:
+    """The named channel or, with no name, the default or only one. Raises if there is none."""
     known = channels.of_owner(scope.db, scope.owner)
     for channel in known:
         if channel.name == name or (name is None and (channel.is_default or len(known) == 1)):

@@ -30,14 +30,15 @@ _MOST_BYTES = 4_000
 
 
 def of_brief(scope: Scope, language: Language) -> list[str]:
-    """They are fetched side by side, so that slow ones do not add up."""
+    """The lines that open a brief. The sections are fetched in parallel, so that slow ones do not add up."""
     with ThreadPoolExecutor(_AT_ONCE) as pool:
         found = pool.map(lambda section: _lines(scope, language, *section), _sections(scope, language))
         return [line for lines in found for line in lines]
 
 
 def _sections(scope: Scope, language: Language) -> list[tuple[str, Callable[[], str]]]:
-    # The config file is the operator's, and what it says about their day is not for other owners.
+    """Each section's title, and a function that fetches its text."""
+    # The config file's weather place and note are the operator's own, so other owners do not inherit them.
     own = scope.settings._asdict() if scope.owner == LOCAL else state.read(scope.db, scope.owner, OWN_SETTINGS) or {}
     sections: list[tuple[str, Callable[[], str]]] = []
     if own.get("weather_place"):
@@ -53,6 +54,7 @@ def _configured(scope: Scope, section: Mapping[str, str]) -> str:
 
 
 def _lines(scope: Scope, language: Language, title: str, read: Callable[[], str]) -> list[str]:
+    """One section's lines, with secrets masked, or a line that says why it failed."""
     try:
         text = read()
     except MindyouError as error:
@@ -77,7 +79,10 @@ def _weather(scope: Scope, name: str, language: Language) -> str:
 
 
 def output_of(command: str, folder: str) -> str:
-    """Through the shell, with nothing on its input. One that prints too much is stopped, and its start is kept."""
+    """Run the command through the shell, with no input, and return its output.
+
+    Raises if it fails or takes too long. One that prints too much is stopped, and the start of its output is returned.
+    """
     deadline, timeout = time.monotonic() + TIMEOUT_SECONDS, f"{TIMEOUT_SECONDS:g}"
     process = subprocess.Popen(
         command,
@@ -103,7 +108,7 @@ def output_of(command: str, folder: str) -> str:
 
 
 def _read(process: "subprocess.Popen[bytes]") -> bytes:
-    """In a thread, because on Windows a pipe cannot be read with a time limit."""
+    """Read the output up to the limit. This uses a thread, because Windows cannot read a pipe with a timeout."""
     output: list[bytes] = []
 
     def read() -> None:
@@ -120,6 +125,7 @@ def _read(process: "subprocess.Popen[bytes]") -> bytes:
 
 
 def _end(process: "subprocess.Popen[bytes]") -> None:
+    """Kill the command and its children, if it is still running."""
     if process.returncode is None:
         with contextlib.suppress(OSError):
             if sys.platform == "win32":

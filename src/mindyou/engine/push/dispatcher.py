@@ -1,4 +1,8 @@
-"""Sharing threads among the lanes that have pushes. Lanes take turns, so a dead or busy one holds up no other."""
+"""Running the threads that send pushes.
+
+A lane is one owner's pushes to one channel. Lanes are served in rotation, one attempt each, so a dead or busy channel
+delays no other.
+"""
 
 import threading
 import time
@@ -15,7 +19,7 @@ from mindyou.store.outbox import Backlog, Lane, Lease
 
 _MOST_THREADS = 128
 _WEBHOOK_WIDTH = 4
-# Past this many turns, a lane gets no second one: the other threads are kept for lanes that have none.
+# With this many threads running, a lane gets only one, and the rest are kept for lanes that have none.
 _CROWDED = 16
 _RENEW_AFTER = outbox.LEASE / 4
 _LONGEST_REST = timedelta(minutes=10)
@@ -24,6 +28,8 @@ _STOP_SECONDS = 15.0
 
 
 class Dispatcher:
+    """Sends the pushes of one owner or, with None, of all. It starts threads as needed, and they end when idle."""
+
     def __init__(self, runtime: Runtime, owner: str | None, faults: FaultLog) -> None:
         self._runtime = runtime
         self._owner = owner
@@ -32,21 +38,21 @@ class Dispatcher:
         self._changed = threading.Condition()
         self._queue: deque[Lane] = deque()
         self._turns: Counter[Lane] = Counter()
-        """Queued or running."""
+        """How many attempts each lane has queued or running."""
         self._threads = 0
         self._leases: dict[Lease, datetime] = {}
-        """When each was last renewed."""
+        """The leases that are held, and when each was last renewed."""
         self._handled = 0
         self._fault: Exception | None = None
 
     def warm_up(self) -> None:
-        """Load the code for sending now, which would otherwise make the first push late."""
+        """Import the HTTP client now, so that loading it does not make the first push late."""
         from mindyou.engine.push import sending
 
         sending.sender_for(self._runtime.scope()).warm_up()
 
     def dispatch(self) -> None:
-        """Renew the leases in hand, and start on whatever can be sent. It must be called every second or so."""
+        """Renew the leases that are held, and start sending whatever is ready. Call it about every second."""
         now = self._runtime.now()
         self._renew(now)
         ready = [each for each in outbox.backlogs(self._runtime.db, self._owner, now) if not _rests(each, now)]
@@ -58,7 +64,7 @@ class Dispatcher:
                 self._threads += 1
 
     def drain(self, until: Callable[[], bool] = lambda: False) -> None:
-        """Return when nothing more can be sent now. If a sender met a fault, raise it."""
+        """Send until nothing more can be sent now, or `until` turns true. A fault in a sender is raised here."""
         self._fault = None
         while not until():
             handled = self._handled
@@ -72,7 +78,7 @@ class Dispatcher:
                 return
 
     def stop(self) -> None:
-        """A push that is still in flight after the wait is taken up by another worker when its lease ends."""
+        """Start no more sends, and wait briefly for those in flight. Any left is retaken when its lease ends."""
         self._stopping.set()
         self._is_idle_within(_STOP_SECONDS)
 
@@ -95,6 +101,7 @@ class Dispatcher:
             outbox.renew(self._runtime.db, ageing, now)
 
     def _work(self) -> None:
+        """A thread's loop: make one attempt for the next lane, and requeue the lane while it has more."""
         while lane := self._next_lane():
             goes_on = False
             try:
@@ -121,7 +128,7 @@ class Dispatcher:
             return None
 
     def _send_one(self, lane: Lane) -> bool:
-        """Returns whether the lane should have another turn."""
+        """Lease the lane's oldest push and attempt it. Returns whether the lane should be queued again."""
         # This loads the HTTP client, which a worker with nothing to push never needs.
         from mindyou.engine.push.sending import Attempt
 
@@ -139,7 +146,7 @@ class Dispatcher:
 
 
 def _rests(backlog: Backlog, now: datetime) -> bool:
-    """No rate asks for a very long rest, so one that seems so was set before the clock was put back."""
+    """Whether the lane must wait for its rate limit. A very long wait comes from a clock step, and is ignored."""
     return backlog.rests_until is not None and now < backlog.rests_until <= now + _LONGEST_REST
 
 
@@ -158,7 +165,7 @@ def send_digest(scope: Scope, text: str, channel: str | None = None) -> Delivery
 
 
 def _is_between_parts(scope: Scope, push: Delivery) -> bool:
-    """Nobody holds it, but it can be taken at once."""
+    """Whether the push is not leased just now, but a sender can take its next part at once."""
     if push.send_at is None or push.send_at > scope.runtime.now():
         return False
     backlogs = outbox.backlogs(scope.db, scope.owner, scope.runtime.now())

@@ -16,12 +16,15 @@ from mindyou.store.outbox import Lane
 _BATCH = 100
 _UNANSWERED = timedelta(minutes=5)
 _LOOK_AGAIN = timedelta(seconds=30)
-# A prompt is noted a moment before it fires what is due.
+# A prompt's time is stored just before it fires what is due, so it is slightly older than those deliveries.
 _SAME_EVENT = timedelta(seconds=5)
 
 
 def escalate_batch(runtime: Runtime, owner: str | None) -> int:
-    """For one owner or for all. Returns how many it considered: none of an owner whom another process holds."""
+    """Push or postpone a batch of the deliveries whose `escalate_at` has come, for one owner or for all.
+
+    Returns how many it considered. Owners whom another process holds are skipped.
+    """
     found = outbox.to_escalate(runtime.db, owner, runtime.now(), _BATCH)
     by_owner = defaultdict(list)
     for each_owner, reminder_id, delivery_id in found:
@@ -48,6 +51,7 @@ def due_for_relay(scope: Scope, channel: str, limit: int) -> list[tuple[Reminder
 
 
 def _escalate(scope: Scope, ids: list[tuple[int, int]]) -> None:
+    """Decide on each (reminder id, delivery id), inside a transaction that holds the owner."""
     db = scope.db
     default = channels.defaults(db, [scope.owner]).get(scope.owner)
     by_id = reminders.by_id(db, scope.owner, [reminder_id for reminder_id, _ in ids])
@@ -76,7 +80,7 @@ def _is_latest_round(scope: Scope, reminder: Reminder, delivery: Delivery) -> bo
 
 
 def _when_to_push(scope: Scope, reminder: Reminder, delivery: Delivery) -> datetime | None:
-    """Now, or when to look again, or None when the owner has had it."""
+    """When to push the delivery: now, a later time at which to decide again, or None if the owner has seen it."""
     deadline = delivery.created_at + _UNANSWERED
     if reminder.until_done and scope.now < deadline:
         return scope.now
@@ -91,18 +95,22 @@ def _when_to_push(scope: Scope, reminder: Reminder, delivery: Delivery) -> datet
 
 
 def _first_askable(delivery: Delivery) -> datetime:
-    """From when a typed prompt shows that the owner was there for it."""
+    """The time from which a typed prompt shows that the owner was present for this delivery."""
     return delivery.created_at - _SAME_EVENT if delivery.route == "prompt" else delivery.created_at
 
 
 def _will_wake(scope: Scope, conversation: Conversation, reminder: Reminder, delivery: Delivery) -> bool:
+    """Whether the conversation can be woken for this delivery, given `max_wakes`."""
     recurs = reminder.repeats and delivery.reason == "due"
     is_held = recurs and delivery.state == "waiting" and conversation.wakes >= scope.settings.max_wakes
     return conversation.can_be_woken(scope.now) and not is_held
 
 
 def _never_pushed(scope: Scope, reminder: Reminder, delivery: Delivery) -> int:
-    """A conversation's delivery counts every occurrence that no conversation took, even those that were pushed."""
+    """How many earlier occurrences the push should report as missed.
+
+    The conversation's own count is too high for that, since it includes occurrences that were pushed.
+    """
     pushed = outbox.last_pushed_occurrence(scope.db, scope.owner, reminder.id) if delivery.missed else None
     if pushed is None or reminder.schedule is None:
         return delivery.missed

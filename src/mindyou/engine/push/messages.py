@@ -14,7 +14,7 @@ _LATE = timedelta(minutes=2)
 
 
 def message(scope: Scope, push: Delivery, reminder: Reminder | None, push_id: str) -> Message:
-    """`reminder` is None for a digest, and for one whose row is damaged."""
+    """The title and lines of a push. `reminder` is None for a digest, and for a reminder whose row is damaged."""
     if push.reminder_id == DIGEST:
         title, *lines = push.text.split("\n")
         return Message(push_id, title, tuple(lines))
@@ -31,6 +31,7 @@ def message(scope: Scope, push: Delivery, reminder: Reminder | None, push_id: st
 
 
 def _notes(scope: Scope, push: Delivery, reminder: Reminder | None, language: Language) -> list[str]:
+    """The footer's sentences: when it was due, whether it is late, and how many occurrences were missed."""
     schedule = reminder.schedule if reminder else None
     due_at = push.occurrence_at if push.reason == "due" else push.created_at
     zone = schedule.zone if schedule else scope.settings.time_zone

@@ -10,18 +10,23 @@ from mindyou.model.limits import KEPT_FOR_REMINDERS
 from mindyou.store import channels
 from mindyou.store.channels import Pace
 
-# A service counts from a request's arrival, which is later than its start by a varying time.
+# A service counts a request when it arrives, a little after we send it, so each rate window is padded.
 _MARGIN = timedelta(seconds=0.5)
 _CLOCK_SKEW = timedelta(minutes=1)
 
 
 class Obstacle(NamedTuple):
+    """Why a send must wait, and until when: the service's rate, a wait that it asked for, or the daily quota."""
+
     kind: Literal["rate", "held", "quota"]
     until: datetime
 
 
 def reserve(scope: Scope, channel: Channel, rates: Sequence[Rate], digest_parts: int = 0) -> Obstacle | None:
-    """Count one send, unless something is in its way. A digest goes only if all its `digest_parts` fit."""
+    """Count one send against the channel's limits, or return what prevents it.
+
+    A digest is allowed only if all its remaining `digest_parts` fit the quota.
+    """
     if not rates and channel.daily_quota is None:
         return _held(scope, channels.pace(scope.db, scope.owner, channel.name))
     with scope.db.transaction(scope.owner):
@@ -36,6 +41,7 @@ def reserve(scope: Scope, channel: Channel, rates: Sequence[Rate], digest_parts:
 
 
 def count(scope: Scope, channel: Channel, rates: Sequence[Rate]) -> None:
+    """Record a send in the channel's rate window and daily quota, inside the caller's transaction."""
     pace = channels.pace(scope.db, scope.owner, channel.name)
     recent = (*_recent(scope, pace), scope.now)[-max(rate.sends for rate in rates) :] if rates else ()
     used = 0 if channel.daily_quota is None else used_today(scope, pace) + 1
@@ -44,7 +50,7 @@ def count(scope: Scope, channel: Channel, rates: Sequence[Rate]) -> None:
 
 
 def settle(scope: Scope, channel: Channel, outcome: Outcome) -> None:
-    """Note the answer to a send that was counted. What certainly did not arrive costs none of the quota."""
+    """Record the service's answer to a counted send. One that certainly did not arrive is refunded to the quota."""
     pace = channels.pace(scope.db, scope.owner, channel.name)
     if outcome.status in ("accepted", "queued"):
         pace = pace._replace(last_sent_at=scope.now)
@@ -56,6 +62,7 @@ def settle(scope: Scope, channel: Channel, outcome: Outcome) -> None:
 
 
 def used_today(scope: Scope, pace: Pace) -> int:
+    """How much of the daily quota is used, on the owner's present date."""
     return pace.quota_used if pace.quota_day == _today(scope) else 0
 
 
@@ -78,7 +85,7 @@ def _rate_allows_at(scope: Scope, pace: Pace, rates: Sequence[Rate]) -> datetime
 
 
 def _recent(scope: Scope, pace: Pace) -> list[datetime]:
-    """Without those from before the clock was set back."""
+    """The recent sends, oldest first, without any that a clock step has left in the future."""
     return sorted(sent_at for sent_at in pace.recent_sends if sent_at <= scope.now + _CLOCK_SKEW)
 
 

@@ -17,6 +17,7 @@ _MOST_AT_ONCE = 10
 
 
 def relay_due(scope: Scope, channel: str, hand_over: Callable[[str], None]) -> None:
+    """Fire what is due, and pass up to ten pushes to `hand_over` as one text."""
     if not scope.is_on:
         return
     clock_jumps.check(scope)
@@ -29,6 +30,7 @@ def relay_due(scope: Scope, channel: str, hand_over: Callable[[str], None]) -> N
 
 
 def relay_digest(scope: Scope, channel: str, hand_over: Callable[[str], None]) -> None:
+    """Pass the digest to `hand_over`, unless it has nothing to report."""
     if scope.is_on and not (digest := composing.compose(scope)).is_empty:
         hand_over(digest.text)
         _record(scope, [lifecycle.new_digest(scope.owner, channel, scope.now, "due", digest.text, scope.now)])

@@ -1,4 +1,7 @@
-"""What becomes of a push after a turn. Each function runs in the transaction that saves the push that it returns."""
+"""What becomes of a push after an attempt: sent, retried later, passed to the fallback channel, or failed.
+
+Each function returns the push as it is to be saved, and runs inside the transaction that saves it.
+"""
 
 from datetime import datetime, timedelta
 
@@ -12,6 +15,7 @@ from mindyou.model.delivery import DIGEST, Delivery, State, to_channel
 from mindyou.store import channels, outbox
 
 TAKEN = ("accepted", "queued")
+"""The outcomes in which the service has the message."""
 
 _RETRY_SECONDS = (5, 15, 60, 300, 900, 1800, 3600, 7200, 14_400)
 _ATTEMPTS_BEFORE_FALLBACK = 4
@@ -19,6 +23,7 @@ _LONGEST_WAIT_BEFORE_FALLBACK = timedelta(minutes=5)
 
 
 def answered(scope: Scope, push: Delivery, channel: Channel, part: Part, outcome: Outcome) -> Delivery:
+    """Apply the service's answer to one part."""
     pacing.settle(scope, channel, outcome)
     if outcome.status in TAKEN:
         return _part_sent(scope, push, part, outcome)
@@ -34,6 +39,7 @@ def answered(scope: Scope, push: Delivery, channel: Channel, part: Part, outcome
 
 
 def retried(scope: Scope, push: Delivery, outcome: Outcome) -> Delivery:
+    """Count a failed attempt and schedule the next, or give up once the retries are spent."""
     push, cause = lifecycle.push_attempt_failed(push), outcome.cause or phrase("deliveries.fault")
     if push.attempts > len(_RETRY_SECONDS) or (push.attempts >= _ATTEMPTS_BEFORE_FALLBACK and _fallback(scope, push)):
         return given_up(scope, push, "failed", phrase("deliveries.gave_up", attempts=push.attempts, cause=cause))
@@ -42,11 +48,12 @@ def retried(scope: Scope, push: Delivery, outcome: Outcome) -> Delivery:
 
 
 def obstructed(scope: Scope, push: Delivery, obstacle: pacing.Obstacle) -> Delivery:
+    """Defer a push that a service's wait or the daily quota prevents. A digest that is over quota is skipped."""
     if obstacle.kind == "held":
         until = f"{scope.local(obstacle.until):%Y-%m-%d %H:%M}"
         return _put_off(scope, push, obstacle.until, phrase("deliveries.held", until=until))
     if push.reminder_id == DIGEST:
-        # With a small quota this happens every day, so it is no failure to be told about.
+        # With a small quota this happens every day, so it is not reported as a failure.
         return skipped(scope, push, _handed_on(scope, push, phrase("deliveries.quota_kept")))
     return _put_off(scope, push, obstacle.until, phrase("deliveries.quota_spent"))
 
@@ -62,20 +69,23 @@ def retimed(scope: Scope, push: Delivery) -> Delivery:
 
 
 def given_up(scope: Scope, push: Delivery, state: State, cause: Phrase) -> Delivery:
+    """End a waiting push in this state, and copy it to the fallback channel if there is one."""
     return _finished(scope, push, state, _handed_on(scope, push, cause)) if push.state == "waiting" else push
 
 
 def skipped(scope: Scope, push: Delivery, cause: Phrase) -> Delivery:
+    """End a waiting push as missed, which the owner is not told about."""
     return _finished(scope, push, "missed", cause) if push.state == "waiting" else push
 
 
 def _part_sent(scope: Scope, push: Delivery, part: Part, outcome: Outcome) -> Delivery:
-    """A push that was withdrawn while its last part was in flight counts as sent all the same."""
+    """Record an accepted part. The last makes the push sent, even if it was withdrawn while that was in flight."""
     push = lifecycle.push_part_sent(push, part.number, scope.now, is_last=part.number == part.total)
     return _finished(scope, push, "sent", outcome.cause) if part.number == part.total else push
 
 
 def _put_off(scope: Scope, push: Delivery, until: datetime, cause: Phrase) -> Delivery:
+    """Defer the push. If the wait is long or would outlast its expiry, use the fallback channel instead."""
     if push.state != "waiting":
         return push
     until = scope.outside_quiet_hours(until) if push.attempts else until
@@ -91,7 +101,7 @@ def _finished(scope: Scope, push: Delivery, state: State, cause: Phrase | None) 
 
 
 def _handed_on(scope: Scope, push: Delivery, cause: Phrase) -> Phrase:
-    """Give it to the fallback, if there is one, and return the cause with that added."""
+    """Copy the push to the fallback channel, if there is one. Returns the cause, extended to say so."""
     fallback = _fallback(scope, push) if push.state == "waiting" else None
     if fallback is None:
         return cause
@@ -100,7 +110,7 @@ def _handed_on(scope: Scope, push: Delivery, cause: Phrase) -> Phrase:
 
 
 def _fallback(scope: Scope, push: Delivery) -> str | None:
-    """None if it has had this round already, which also ends a circle of fallbacks."""
+    """The channel's fallback. None if it has none, or if that has had this round, which ends a cycle of fallbacks."""
     channel = channels.get(scope.db, scope.owner, push.channel or "")
     if channel is None or channel.fallback is None or outbox.same_round(scope.db, push, to_channel(channel.fallback)):
         return None

@@ -24,8 +24,8 @@ from mindyou.model.reminder import Reminder
 from mindyou.store import channels, outbox, reminders
 from mindyou.store.outbox import Lease
 
-Fate = Callable[[Scope, Delivery], Delivery]
-"""Given the push as it is stored, inside the transaction that saves what it returns."""
+Update = Callable[[Scope, Delivery], Delivery]
+"""Takes the push as it is stored, and returns it as it is to be saved. It runs inside that transaction."""
 
 _BRIEF_REST = timedelta(seconds=2)
 _RECORDING_SECONDS = 15.0
@@ -33,6 +33,8 @@ _GUARD = Guard()
 
 
 class Attempt:
+    """Works on one leased push: sends at most one part, saves what became of it, and releases the lease."""
+
     def __init__(self, runtime: Runtime, lease: Lease, faults: FaultLog, stopping: threading.Event) -> None:
         self._runtime = runtime
         self._lease = lease
@@ -40,21 +42,22 @@ class Attempt:
         self._stopping = stopping
 
     def run(self) -> bool:
-        """Returns False when the channel's rate allows nothing for now."""
+        """Make the attempt. Returns False if the rate allows no send now. An outage of the store is raised."""
         try:
-            fate = self._decide()
+            update = self._decide()
         except Exception as error:
             if _is_outage(error):
                 raise
             self._faults.record("sending", error)
-            fate = partial(retry_policy.retried, outcome=Outcome("retry", phrase("deliveries.fault")))
-        self._record(fate or _unchanged)
-        return fate is not None
+            update = partial(retry_policy.retried, outcome=Outcome("retry", phrase("deliveries.fault")))
+        self._record(update or _unchanged)
+        return update is not None
 
     def _scope(self) -> Scope:
         return self._runtime.scope(self._lease.owner)
 
-    def _decide(self) -> Fate | None:
+    def _decide(self) -> Update | None:
+        """Send the next part if nothing prevents it. Returns how to update the push, or None at the rate limit."""
         scope = self._scope()
         push = outbox.held(scope.db, self._lease)
         if push is None:
@@ -76,10 +79,11 @@ class Attempt:
             return partial(retry_policy.skipped, cause=phrase("digest.nothing_to_report"))
         if text is None:
             return self._send(channel, push, reminder)
-        fate = self._send(channel, lifecycle.push_reworded(push, text), reminder)
-        return fate and (lambda scope, stored: fate(scope, lifecycle.push_reworded(stored, text)))
+        update = self._send(channel, lifecycle.push_reworded(push, text), reminder)
+        return update and (lambda scope, stored: update(scope, lifecycle.push_reworded(stored, text)))
 
-    def _send(self, channel: Channel, push: Delivery, reminder: Reminder | None) -> Fate | None:
+    def _send(self, channel: Channel, push: Delivery, reminder: Reminder | None) -> Update | None:
+        """Split the message, reserve a send and make it. Returns as `_decide` does."""
         try:
             parts = split(channel, messages.message(self._scope(), push, reminder, self._lease.push_id))
         except MindyouError as error:
@@ -90,7 +94,7 @@ class Attempt:
         obstacle = self._reserve(channel, push, part)
         if obstacle:
             return None if obstacle.kind == "rate" else partial(retry_policy.obstructed, obstacle=obstacle)
-        # Composing a digest or resting takes seconds, in which the push may have been withdrawn or taken over.
+        # Composing a digest or waiting for the rate takes seconds. The push may since have been withdrawn or retaken.
         stored = outbox.held(self._runtime.db, self._lease)
         if stored is None or stored.state != "waiting":
             return _unchanged
@@ -99,31 +103,32 @@ class Attempt:
         return partial(retry_policy.answered, channel=channel, part=part, outcome=outcome)
 
     def _reserve(self, channel: Channel, push: Delivery, part: Part) -> pacing.Obstacle | None:
+        """Count this send against the channel's limits, or return what prevents it."""
         rates = service_of(channel).limits.rates
         digest_parts = part.total - part.number + 1 if push.reminder_id == DIGEST else 0
         scope = self._scope()
         obstacle = pacing.reserve(scope, channel, rates, digest_parts)
-        # Sitting out a second's rest lets a single run send all the parts of a message.
+        # Waiting out a short rate limit lets one `worker --once` send all the parts of a message.
         if obstacle and obstacle.kind == "rate" and (rest := obstacle.until - scope.now) <= _BRIEF_REST:
             self._stopping.wait(rest.total_seconds() + 0.01)
             return pacing.reserve(self._scope(), channel, rates, digest_parts)
         return obstacle
 
-    def _record(self, fate: Fate) -> None:
-        """An answer that is not recorded means a repeat, so a short outage of the store is sat out."""
+    def _record(self, update: Update) -> None:
+        """Save the result, retrying through a short outage of the store: an unrecorded send would be repeated."""
         deadline = time.monotonic() + _RECORDING_SECONDS
         while True:
             try:
-                return self._save(fate)
+                return self._save(update)
             except MindyouError as error:
                 if not _is_outage(error) or time.monotonic() > deadline or self._stopping.wait(0.5):
                     raise
 
-    def _save(self, fate: Fate) -> None:
+    def _save(self, update: Update) -> None:
         scope = self._scope()
         with scope.db.transaction(scope.owner):
             if push := outbox.held(scope.db, self._lease):
-                saving.save_deliveries(scope, [fate(scope, push)])
+                saving.save_deliveries(scope, [update(scope, push)])
             outbox.release(scope.db, self._lease)
 
     def _log(self, push: Delivery, channel: Channel, part: Part, outcome: Outcome) -> None:
@@ -141,7 +146,11 @@ class Attempt:
 
 
 def _new_text(scope: Scope, push: Delivery, reminder: Reminder | None) -> str | None:
-    """The text to send if it is not the stored one: a digest's, which may be empty, or an edited reminder's."""
+    """The text to send in place of the stored one, or None to keep that.
+
+    A scheduled digest is composed here, and is empty if it has nothing to report. An edited reminder sends its new
+    text.
+    """
     if push.reminder_id == DIGEST and not push.text:
         digest = composing.compose(scope, push.occurrence_at)
         return "" if digest.is_empty else digest.text
@@ -159,11 +168,13 @@ def _is_outage(error: Exception) -> bool:
 
 
 def guard_for(scope: Scope) -> Guard | None:
+    """The guard that keeps this owner's channels to public addresses, or None if they may reach private ones."""
     at_own_machine = scope.owner == LOCAL and not scope.db.shared
     return None if at_own_machine or scope.settings.allow_private_channels else _GUARD
 
 
 def sender_for(scope: Scope) -> Sender:
+    """The process's shared sender, with this owner's guard."""
     return _sender(guard_for(scope))
 
 

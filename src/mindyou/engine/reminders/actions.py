@@ -24,7 +24,7 @@ Actor = Literal["user", "agent"]
 
 
 def done(scope: Scope, reminder_id: int, by: Actor = "user", occurrence: datetime | None = None) -> Reminder:
-    """With `occurrence`, nothing changes if a later one has come since."""
+    """Close the reminder or its open occurrence. With `occurrence`, nothing changes if a later one has come since."""
     transition = _for(scope, occurrence, lambda state: lifecycle.done(state, scope, by))
     return saving.change(scope, reminder_id, transition)
 
@@ -51,6 +51,8 @@ def resume(scope: Scope, reminder_id: int) -> Reminder:
 
 
 def run(scope: Scope, reminder_id: int) -> Reminder:
+    """Deliver an extra occurrence now. Refused while mindyou is off."""
+
     def transition(state: ReminderState) -> ReminderState:
         state = lifecycle.run(state, scope, escalates=bool(channels.defaults(scope.db, [scope.owner])))
         if not scope.is_on:
@@ -63,7 +65,7 @@ def run(scope: Scope, reminder_id: int) -> Reminder:
 def snooze(
     scope: Scope, reminder_id: int, when: str | timedelta | datetime, occurrence: datetime | None = None
 ) -> Receipt:
-    """With `occurrence`, nothing changes if a later one has come since."""
+    """Silence the reminder until `when`. With `occurrence`, nothing changes if a later one has come since."""
     reading = _snooze_time(scope, lookup.get(scope, reminder_id), when)
 
     def transition(state: ReminderState) -> ReminderState:
@@ -83,6 +85,7 @@ def delete(scope: Scope, reminder_id: int) -> None:
 
 
 def _for(scope: Scope, occurrence: datetime | None, transition: saving.Transition) -> saving.Transition:
+    """The transition, made to do nothing once an occurrence later than this one has come."""
     return lambda state: state if occurrence and lifecycle.is_past(state, scope, occurrence) else transition(state)
 
 
@@ -117,7 +120,7 @@ def _at_its_usual_time(scope: Scope, reminder: Reminder, day: datetime) -> datet
 
 
 class Edit(NamedTuple):
-    """None leaves a field alone. 0 removes `expires_after` or `nag`."""
+    """The changes to make. None leaves a field alone, and 0 removes `expires_after` or `nag`."""
 
     text: str | None = None
     title: str | None = None
@@ -132,7 +135,7 @@ class Edit(NamedTuple):
 
 
 def edit(scope: Scope, reminder_id: int, changes: Edit, revision: int | None = None, by: Author = "user") -> Receipt:
-    """`revision` is the one that the editor last saw; the edit is refused if there has been another since."""
+    """Apply the changes, keeping the id and history. With `revision`, refuse if there has been another since."""
     if changes == Edit():
         raise MindyouError("invalid_selector", "reminders.empty_edit")
     notes = []
@@ -156,6 +159,7 @@ def edit(scope: Scope, reminder_id: int, changes: Edit, revision: int | None = N
 
 
 def _reworded(reminder: Reminder, changes: Edit, by: Author) -> Reminder:
+    """Apply a new text or title. A title that was derived from the text follows it."""
     title = None if changes.title is None else fields.title(changes.title)
     text = reminder.text if changes.text is None else fields.text(changes.text)
     if title is None or title == reminder.title:
@@ -174,7 +178,7 @@ def _retimed(scope: Scope, state: ReminderState, reading: Reading, ends_snooze: 
 
 
 def _same_rule(old: Schedule, new: Schedule) -> bool:
-    """Whether the occurrences stay. The same interval keeps its grid, and an instant is the same in any zone."""
+    """Whether both give the same occurrences. The same interval keeps its grid, and an instant ignores its zone."""
     if old.kind in ("after", "at", "every") and not (old.all_day or old.workdays):
         old = old._replace(zone=new.zone)
     return old == new or (new.kind in ("every", "rrule") and old._replace(start=new.start) == new)

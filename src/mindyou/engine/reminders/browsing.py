@@ -44,18 +44,18 @@ class ConversationSummary(NamedTuple):
     conversation: Conversation | None
     """None until its first event."""
     open_count: int
-    """Of its open reminders, up to `MOST_COUNTED`."""
+    """How many open reminders it has, counted up to `MOST_COUNTED`."""
     reminders: list[Reminder]
     """The newest few of them."""
 
 
 def agenda(scope: Scope, query: Query, after: str | None = None, limit: int = PAGE_SIZE) -> Page[Reminder]:
-    """What is due, oldest first; what is to come, soonest first; then the undated, the paused and the closed."""
+    """A page of reminders: the due, oldest first; the coming, soonest first; then the undated, paused and closed."""
     return _page(scope, _SECTIONS[query.show], query, after, limit)
 
 
 def by_id(scope: Scope, query: Query, after: str | None = None, limit: int = PAGE_SIZE) -> Page[Reminder]:
-    """In an order that firing does not change, so that reading every page meets each reminder once."""
+    """A page of reminders by id. Firing does not change that order, so paging meets each reminder once."""
     return _page(scope, [BY_ID], query, after, limit)
 
 
@@ -65,7 +65,7 @@ def count_open(scope: Scope) -> int:
 
 
 def grouped(scope: Scope, found: Sequence[Reminder], zone: str | None = None) -> dict[Group, list[Reminder]]:
-    """The groups that have any, in the order of `GROUPS`."""
+    """The reminders by group, in the order of `GROUPS`, without empty groups."""
     groups: dict[Group, list[Reminder]] = {group: [] for group in GROUPS}
     for reminder in found:
         groups[group_of(scope, reminder, zone)].append(reminder)
@@ -73,7 +73,7 @@ def grouped(scope: Scope, found: Sequence[Reminder], zone: str | None = None) ->
 
 
 def group_of(scope: Scope, reminder: Reminder, zone: str | None = None) -> Group:
-    """`zone` says where today is; by default, in the owner's."""
+    """The group that the reminder is listed in. `zone` decides which day is today, and defaults to the owner's."""
     if reminder.status != "active":
         return "paused" if reminder.is_open else "closed"
     moment = reminder.due_since or reminder.next_at
@@ -89,7 +89,7 @@ def group_of(scope: Scope, reminder: Reminder, zone: str | None = None) -> Group
 def delivery_page(
     scope: Scope, reminder_id: int | None, state: State | None, after: str | None = None, limit: int = PAGE_SIZE
 ) -> Page[Delivery]:
-    """Newest first."""
+    """A page of deliveries, newest first."""
     before = _number(after) if after else LARGEST
     found = browsing.deliveries_before(scope.db, scope.owner, reminder_id, state, before, limit + 1)
     return Page(found[:limit], str(found[limit - 1].id) if len(found) > limit else None)
@@ -103,7 +103,7 @@ def delivery(scope: Scope, delivery_id: int) -> Delivery:
 
 
 def conversation_page(scope: Scope, after: str | None = None, limit: int = 30) -> Page[ConversationSummary]:
-    """The one seen last comes first. Those that only a reminder names come at the end."""
+    """A page of conversations, the last seen first. Those that have had no event come at the end."""
     seen_at, _, name = clean(after or f"{LARGEST}.").partition(".")
     found: list[tuple[str, Conversation | None]] = []
     if seen_at:
@@ -124,7 +124,10 @@ def conversation_summary(scope: Scope, conversation_id: str) -> ConversationSumm
 
 
 def stamp(scope: Scope, reminder_id: int | None = None) -> str:
-    """Differs once a reminder is made, the head of any group changes, or the one named or its history does."""
+    """A fingerprint of what the page shows, so that it can tell when to refresh.
+
+    It changes when a reminder is made, the first rows of any section change, or the named reminder or its history does.
+    """
     db, owner = scope.db, scope.owner
     seen: list[object] = [browsing.states_in(db, owner, section, _WATCHED) for section in _SECTIONS["all"]]
     recent = browsing.seen_conversations(db, owner, (LARGEST, ""), 30)
@@ -147,7 +150,7 @@ def _page(scope: Scope, sections: Sequence[Section], query: Query, after: str | 
         if len(found) > limit:
             break
         keys = []
-    # One that fires between two of those queries is met by neither or by both.
+    # A reminder that fires between two of those queries changes section, so it may have been found twice.
     items = {reminder.id: reminder for _, reminder in found[:limit] if reminder}
     current = lookup.as_of_now(scope, list(items.values()))
     shown = [each for each in current if query.show != "enabled" or each.status == "active"]

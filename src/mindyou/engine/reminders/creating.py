@@ -37,7 +37,7 @@ class NewReminder(NamedTuple):
 
 
 def add(scope: Scope, new: NewReminder) -> Receipt:
-    """With no selector, the time is read from the text."""
+    """Store a new reminder, and return it with its warnings. With no time given, the time is read from the text."""
     with scope.db.transaction(scope.owner):
         earlier = new.alias and reminders.by_alias(scope.db, scope.owner, fields.name(new.alias, "idempotency_key"))
         if earlier:
@@ -88,7 +88,7 @@ def plan(scope: Scope, new: NewReminder, reading: Reading) -> Reminder:
 
 
 def keep(scope: Scope, planned: Reminder) -> Reminder:
-    """Store a planned reminder. If an agent is only repeating what capture just stored, it replaces that."""
+    """Store a planned reminder. If an agent is repeating one that was just captured, it replaces that one."""
     with scope.db.transaction(scope.owner):
         if captured := _captured_twin(scope, planned):
             return saving.change(scope, captured.id, lambda state: lifecycle.replaced(state, planned, scope.now))
@@ -96,6 +96,7 @@ def keep(scope: Scope, planned: Reminder) -> Reminder:
 
 
 def _time_in_text(scope: Scope, text: str, options: Timing) -> tuple[str, Reading]:
+    """Split the text into the errand and its time. If no time can be read, the reading has no schedule."""
     from mindyou.language.detect import split_time
 
     now = scope.local(scope.now, timing.zone_of(scope, options))
@@ -113,7 +114,7 @@ def _time_in_text(scope: Scope, text: str, options: Timing) -> tuple[str, Readin
 
 
 def _captured_twin(scope: Scope, planned: Reminder) -> Reminder | None:
-    """What was captured from the prompt that the agent is now acting on, if the agent is storing it again."""
+    """The reminder captured from the running turn's prompt that the agent is now storing again, if there is one."""
     if planned.author != "agent" or planned.conversation is None:
         return None
     conversation = conversations.get(scope.db, scope.owner, planned.conversation)
@@ -126,7 +127,7 @@ def _captured_twin(scope: Scope, planned: Reminder) -> Reminder | None:
         for reminder in reminders.of_conversation(scope.db, scope.owner, conversation.id)
         if reminder.source and reminder.author == "user" and reminder.created_at >= conversation.typed_at
     ]
-    # One occurrence never stands in for a series, or for a to-do.
+    # A one-shot must not replace a captured series, nor a plain reminder a captured to-do.
     captured = [each for each in captured if each.repeats <= planned.repeats and each.until_done <= planned.until_done]
     restated = [reminder for reminder in captured if mentions(f"{planned.title} {planned.text}", reminder.text)]
     twins = [reminder for reminder in restated or captured if same_moment(reminder, planned)]
@@ -135,12 +136,14 @@ def _captured_twin(scope: Scope, planned: Reminder) -> Reminder | None:
 
 
 def same_moment(one: Reminder, other: Reminder) -> bool:
+    """Whether both are next scheduled within two minutes of each other."""
     if one.scheduled_at is None or other.scheduled_at is None:
         return False
     return abs(one.scheduled_at - other.scheduled_at) <= _SAME_MOMENT
 
 
 def _only_adds_a_time(scope: Scope, captured: Reminder, planned: Reminder) -> bool:
+    """Whether the planned reminder gives a time to an undated capture, or a clock time to one on the same date."""
     if captured.scheduled_at is None:
         return True
     day = scope.local(captured.scheduled_at).date()
@@ -148,8 +151,12 @@ def _only_adds_a_time(scope: Scope, captured: Reminder, planned: Reminder) -> bo
 
 
 def add_once(scope: Scope, new: NewReminder, key: str, request: str) -> Receipt:
-    """`request` is what was asked for, in a form that is the same whenever the same thing is."""
-    # Imported reminders have aliases too, and a key must never name one of those.
+    """Like `add`, but a repeated `key` returns the first reminder.
+
+    `request` is a canonical form of what was asked. The key is refused if it comes with another request, or if its
+    reminder has been deleted.
+    """
+    # The prefix keeps a key from matching an imported reminder's alias.
     alias = "key:" + _digest(fields.name(key, "idempotency_key"))
     with scope.db.transaction(scope.owner):
         server.forget_keys(scope.db, scope.owner, scope.now - _KEPT)

@@ -13,6 +13,7 @@ _LONGEST_SECONDS = 100 * 366 * 86_400
 
 
 def text(value: object) -> str:
+    """Check a reminder's text, and return it trimmed, with secrets masked."""
     if not isinstance(value, str) or not one_line(value[: limits.TEXT_CHARACTERS * 2]):
         raise MindyouError("invalid_prompt", "reminders.blank_text", field="text")
     if len(value.strip()) > limits.TEXT_CHARACTERS:
@@ -21,6 +22,7 @@ def text(value: object) -> str:
 
 
 def title(value: object) -> str:
+    """Check a title, and return it as one line, with secrets masked."""
     if isinstance(value, str) and len(value.strip()) > limits.TITLE_CHARACTERS:
         raise MindyouError("invalid_prompt", "reminders.long_title", field="title", limit=limits.TITLE_CHARACTERS)
     if not isinstance(value, str) or not one_line(value):
@@ -29,6 +31,7 @@ def title(value: object) -> str:
 
 
 def name(value: object, field: str) -> str:
+    """Check an id or key that a caller chose. `field` names it in the error."""
     if not isinstance(value, str) or not 0 < len(value) <= limits.NAME_CHARACTERS or not value.isprintable():
         raise MindyouError(
             "invalid_argument", "reminders.bad_name", field=field, name=field, limit=limits.NAME_CHARACTERS
@@ -37,6 +40,7 @@ def name(value: object, field: str) -> str:
 
 
 def seconds(value: object, field: str, least: int) -> int | None:
+    """Check an optional whole number of seconds."""
     if value is None:
         return None
     if isinstance(value, bool) or not isinstance(value, int) or not least <= value <= _LONGEST_SECONDS:
@@ -45,6 +49,7 @@ def seconds(value: object, field: str, least: int) -> int | None:
 
 
 def channel_names(scope: Scope, names: Sequence[str]) -> tuple[str, ...]:
+    """Check that the owner has these channels, and return the names without repeats."""
     wanted = tuple(dict.fromkeys([names] if isinstance(names, str) else names))
     known = channels.names(scope.db, scope.owner) if wanted else []
     for channel in wanted:

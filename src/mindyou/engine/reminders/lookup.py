@@ -18,7 +18,7 @@ class History(NamedTuple):
     """Newest first."""
     more: bool
     pruned: bool
-    """Older ones have been dropped."""
+    """Whether older deliveries have been deleted."""
 
 
 def get(scope: Scope, reminder_id: int) -> Reminder:
@@ -35,6 +35,7 @@ def stored(scope: Scope, reminder_id: int) -> Reminder:
 
 
 def get_open(scope: Scope, reminder_id: int) -> Reminder:
+    """The reminder as it is stored. Raises if it is closed."""
     return lifecycle.require_open(stored(scope, reminder_id))
 
 
@@ -65,7 +66,7 @@ def everything(scope: Scope, *, closed_too: bool = False) -> list[Reminder]:
 
 
 def complaints(scope: Scope, listed: int, *, closed_too: bool = False) -> list[str]:
-    """What a full listing of `listed` reminders should be followed by: rows that it had to leave out, and bad keys."""
+    """The warnings to print after a full listing of `listed` reminders: unreadable rows, and unknown config keys."""
     whole = not closed_too and listed == reminders.count_open(scope.db, scope.owner)
     unreadable = [] if whole else reminders.unreadable_ids(scope.db, scope.owner)
     return [*(scope.say("store.unreadable_reminder", id=each) for each in unreadable), *scope.settings.warnings]
@@ -78,6 +79,7 @@ def made_in(scope: Scope, conversation: str) -> list[Reminder]:
 
 
 def history(scope: Scope, reminder: Reminder, limit: int, before: int | None = None) -> History:
+    """A page of the reminder's deliveries, newest first. `before` is the last id of the previous page."""
     page = deliveries.history(scope.db, scope.owner, reminder.id, limit + 1, before)
     page = [
         lifecycle.withdrawn(each, "expired", each.expires_at or scope.now)

@@ -1,4 +1,4 @@
-"""What the maker of a reminder is told: everything that might keep it from arriving as they expect."""
+"""Receipts: a reminder, with warnings about anything that might keep it from arriving as expected."""
 
 from collections.abc import Sequence
 from datetime import datetime, timedelta
@@ -19,6 +19,7 @@ class Receipt(NamedTuple):
 
 
 def issue(scope: Scope, reminder: Reminder, notes: Sequence[Phrase] = ()) -> Receipt:
+    """The reminder's receipt: the caller's `notes`, then the warnings that apply, in the reminder's language."""
     found = [*notes]
     if not scope.is_on:
         found.append(phrase("reminders.receipt_switched_off"))
@@ -34,6 +35,7 @@ def issue(scope: Scope, reminder: Reminder, notes: Sequence[Phrase] = ()) -> Rec
 
 
 def _on_reach(scope: Scope, reminder: Reminder) -> list[Phrase]:
+    """A warning if nothing is running that could deliver the reminder on time."""
     worker = heartbeat.worker_is_running(scope)
     pushed = bool(reminder.channels or channels.defaults(scope.db, [scope.owner]))
     if reminder.channels and not worker:
@@ -55,5 +57,6 @@ def _can_wake(scope: Scope, reminder: Reminder) -> bool:
 
 
 def _is_frequent(reminder: Reminder, next_at: datetime) -> bool:
+    """Whether its next two occurrences are less than twelve hours apart."""
     following = reminder.schedule and occurrences.next_after(reminder.schedule, next_at)
     return following is not None and following - next_at < timedelta(hours=12)

@@ -63,7 +63,7 @@ def insert(scope: Scope, states: Sequence[ReminderState], keeps_delivery_ids: bo
 
 
 def load(scope: Scope, found: Sequence[Reminder]) -> list[ReminderState]:
-    """Each reminder with its outstanding deliveries. They may be several owners'."""
+    """Pair each reminder with its outstanding deliveries. The reminders may belong to several owners."""
     outstanding = defaultdict(list)
     keys = [(each.owner, each.id) for each in found if each.first_delivery_at or each.due_since]
     for delivery in deliveries.outstanding(scope.db, keys):

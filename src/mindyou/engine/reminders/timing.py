@@ -1,4 +1,4 @@
-"""From the ways of saying when, to a schedule."""
+"""Turning the ways of saying when into a schedule."""
 
 from collections.abc import Sequence
 from datetime import datetime
@@ -17,7 +17,7 @@ _SELECTORS = ("when", "at", "after", "every", "daily", "cron", "rrule", "schedul
 
 
 class Timing(NamedTuple):
-    """At most one selector, and what qualifies it."""
+    """A time as a caller gave it: at most one selector (`when` to `schedule`), and the options that qualify it."""
 
     when: str | None = None
     at: str | datetime | None = None
@@ -38,6 +38,8 @@ class Timing(NamedTuple):
 
 
 class Reading(NamedTuple):
+    """A `Timing` once it is read: the schedule, its first occurrence, and the user's words for it."""
+
     schedule: Schedule | None
     first: datetime | None = None
     time_text: str | None = None
@@ -46,7 +48,10 @@ class Reading(NamedTuple):
 
 
 def read(scope: Scope, timing: Timing, current: Schedule | None = None) -> Reading:
-    """`current` is the schedule being edited: it gives the zone, and the rule too when there is no selector."""
+    """Read a timing, and raise if it is invalid or past.
+
+    In an edit, `current` is the present schedule. It supplies the zone, and also the rule if there is no selector.
+    """
     scope.require_sound_config()
     if len(timing.selectors) > 1:
         raise MindyouError(
@@ -68,10 +73,12 @@ def read(scope: Scope, timing: Timing, current: Schedule | None = None) -> Readi
 def reading_of(
     scope: Scope, schedule: Schedule | None, time_text: str | None = None, notes: tuple[Phrase, ...] = ()
 ) -> Reading:
+    """The reading of a ready schedule. Raises if it has no occurrence to come."""
     return Reading(schedule, schedule and occurrences.first(schedule, scope.now), time_text or None, notes)
 
 
 def zone_of(scope: Scope, timing: Timing, current: Schedule | None = None) -> str:
+    """The zone that was given, or else the edited schedule's, or else the owner's."""
     if timing.time_zone is None:
         return current.zone if current else scope.settings.time_zone
     try:
@@ -82,6 +89,7 @@ def zone_of(scope: Scope, timing: Timing, current: Schedule | None = None) -> st
 
 
 def on_gap_of(timing: Timing, current: Schedule | None = None) -> OnGap:
+    """What to do with a time that a clock change skips: as given, or else as the schedule has it, or else skip."""
     if timing.on_gap not in (None, "skip", "shift"):
         raise MindyouError("invalid_rule", "reminders.bad_on_gap", field="on_gap")
     source = timing.schedule or current
@@ -126,7 +134,7 @@ def _from_selector(scope: Scope, timing: Timing, zone: str) -> Schedule | None:
 
 
 def _moved(scope: Scope, schedule: Schedule, zone: str) -> Schedule:
-    """In another zone a calendar rule keeps its wall time, a date its day, and an instant or interval its instants."""
+    """Change the zone. A calendar rule keeps its wall time, a date its day, and the rest their instants."""
     if zone == schedule.zone:
         return schedule
     if schedule.kind == "rrule":

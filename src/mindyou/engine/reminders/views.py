@@ -91,11 +91,12 @@ def delivery_view(delivery: Delivery) -> DeliveryView:
 
 
 def cause_in_words(cause: str, language: Language) -> str:
-    """mindyou's own causes are stored as words of the catalogue; a service's answer stands as it came."""
+    """A delivery's cause for people to read. mindyou's own causes are translated, and a service's answer is kept."""
     return sentences(language, "deliveries").get(f"cause_{cause}", cause)
 
 
 def as_json(view: ReminderView | DeliveryView) -> dict[str, object]:
+    """The view as JSON values, with instants in RFC 3339 and UTC."""
     return {field.name: _plain(getattr(view, field.name)) for field in fields(view)}
 
 
@@ -106,7 +107,7 @@ def _plain(value: object) -> object:
 
 
 def moment(scope: Scope, reminder: Reminder, instant: datetime, language: Language, zone_too: bool = False) -> str:
-    """Local and relative. The zone is named whenever it is not the owner's."""
+    """The instant as a local time and a distance from now. The zone is named if it is not the owner's."""
     zone = reminder.schedule.zone if reminder.schedule else scope.settings.time_zone
     all_day = not reminder.timed and instant != reminder.again_at
     wall = local_time(instant, zone, language, all_day=all_day)
@@ -116,6 +117,7 @@ def moment(scope: Scope, reminder: Reminder, instant: datetime, language: Langua
 
 
 def status(scope: Scope, reminder: Reminder, language: Language) -> str:
+    """The reminder's status in a word, telling snoozed, due and overdue from active."""
     if reminder.status != "active":
         return say(language, f"cli.status_{reminder.status}")
     since = reminder.due_since or reminder.next_at
@@ -126,6 +128,7 @@ def status(scope: Scope, reminder: Reminder, language: Language) -> str:
 
 
 def schedule_words(reminder: Reminder, language: Language) -> str:
+    """How the reminder repeats, or that it is a one-shot, a to-do or undated."""
     if reminder.schedule and reminder.repeats:
         return describe(reminder.schedule, language)
     if reminder.until_done:
@@ -134,6 +137,7 @@ def schedule_words(reminder: Reminder, language: Language) -> str:
 
 
 def distance(scope: Scope, instant: datetime, zone: str, all_day: bool, language: Language) -> str:
+    """How far the instant is from now: in whole days if it is a date with no clock time."""
     if not all_day:
         return relative(instant, scope.now, language)
     days = (scope.local(instant, zone).date() - scope.local(scope.now, zone).date()).days

@@ -13,11 +13,11 @@ _MOST_ANSWERS = 60
 
 
 class Almanac:
-    """Made before a capture is read, and kept after it is stored."""
+    """Loads the cached answers when it is made. Make it before reading a request, and call `keep` after storing it."""
 
     def __init__(self, db: Database) -> None:
         self._db = db
-        # A process that has asked before may still be running a library that has since been replaced.
+        # A process that already has answers may have got them from a library that has since been upgraded.
         self._is_fresh = not db.shared and not almanac.answers
         kept = state.read(db, state.EVERYONE, _NAME) if self._is_fresh else None
         if kept and kept["stamp"] == _stamp():
@@ -25,11 +25,13 @@ class Almanac:
         self._known = len(almanac.answers)
 
     def keep(self) -> None:
+        """Store the answers, if any are new and there are not too many."""
         if self._is_fresh and self._known < len(almanac.answers) <= _MOST_ANSWERS:
             state.write(self._db, state.EVERYONE, _NAME, {"stamp": _stamp(), "answers": dict(almanac.answers)})
 
 
 @cache
 def _stamp() -> str:
+    """A value that changes when a calendar library is upgraded."""
     places = [spec and spec.origin for spec in map(PathFinder.find_spec, almanac.LIBRARIES)]
     return repr([place and file_stamp(place) for place in (*places, almanac.__file__)])

@@ -22,7 +22,7 @@ _LONGEST_TEXT = 2_000
 
 
 def read(path: str) -> dict[str, Any]:
-    """Keywords for `Settings`. Whatever is wrong is returned among them, never raised."""
+    """Parse the file into keywords for `Settings`. Errors are returned in `warnings` and `faults`, never raised."""
     values: dict[str, Any] = {}
     warnings: list[MindyouError] = []
     faults: list[MindyouError] = []
@@ -63,6 +63,7 @@ def write(path: str, key: str, value: object) -> None:
 
 
 def machine_language() -> Language:
+    """The language of this process's locale."""
     name = next(filter(None, map(os.environ.get, ("LC_ALL", "LC_MESSAGES", "LANG"))), None) or locale.getlocale()[0]
     return "zh" if (name or "").lower().startswith(("zh", "chinese")) else "en"
 
@@ -210,10 +211,12 @@ KEYS = OWNERS_KEYS | OPERATORS_KEYS
 
 
 def spelled(key: str) -> str:
+    """The key in its standard spelling: lower case, with underscores."""
     return _word(key).replace("-", "_")
 
 
 def known(key: str) -> str:
+    """The key in its standard spelling. Raises, naming the nearest, if there is no such setting."""
     if spelled(key) not in KEYS:
         nearest = difflib.get_close_matches(spelled(key)[:100], KEYS, n=1, cutoff=0)[0]
         raise MindyouError(
@@ -223,6 +226,7 @@ def known(key: str) -> str:
 
 
 def read_value(key: str, value: object) -> object:
+    """Check a value for a known key, and return it in its standard form."""
     try:
         return KEYS[key](value)
     except MindyouError as error:

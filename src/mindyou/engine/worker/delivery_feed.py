@@ -11,14 +11,16 @@ _PAGE = 200
 
 
 class DeliveryFeed:
+    """Reports the deliveries that are made, and the pushes that change, after it is created."""
+
     def __init__(self, scope: Scope) -> None:
         self._seen = deliveries.newest_id(scope.db)
         self._waiting = outbox.causes_by_id(scope.db, scope.owner)
         self.is_store_empty = not reminders.newest_open(scope.db, scope.owner, 1)
 
     def take(self, scope: Scope) -> Iterator[tuple[Delivery, Reminder | None]]:
-        """What has happened since the last call."""
-        # Only SQLite commits ids in order across owners, so only there can other owners' be passed over for good.
+        """Yield what has fallen due since the last call, with its reminder, and then each push that has changed."""
+        # SQLite commits ids in order, so the cursor can skip other owners' rows. PostgreSQL does not.
         newest = 0 if scope.db.shared else deliveries.newest_id(scope.db)
         while page := deliveries.newer_than(scope.db, scope.owner, self._seen, _PAGE):
             self._seen = page[-1].id

@@ -17,7 +17,7 @@ from mindyou.engine.retiming import Retimer
 from mindyou.engine.runtime import Runtime
 from mindyou.store import reminders
 
-# No wait is longer, so a laptop's sleep, a clock step or the switch is seen within this.
+# The worker notices a laptop's waking, a clock step or the on/off switch within this time.
 _LONGEST_WAIT_SECONDS = 0.5
 _SHORTEST_WAIT_SECONDS = 0.05
 _OWNERS_SHORTEST_WAIT_SECONDS = 0.2
@@ -30,15 +30,16 @@ _PRUNE_SECONDS = 60.0
 class _Chore:
     name: str
     run: Callable[[], object]
-    """Does one short piece, and returns something true if there may be more."""
+    """Does one short piece of work, and returns a true value if there may be more."""
     interval: float = 0.0
     not_before: float = 0.0
 
 
 class Worker:
-    """Works for one owner or, with None, for all. Any number may run at once.
+    """Fires, escalates, sends and prunes for one owner or, with None, for all. Any number may run at once.
 
-    With `heartbeat`, receipts and `doctor` count on it; one that ends with its host should not promise that.
+    With `heartbeat`, receipts and `doctor` report that a worker is running. Turn it off for one that ends with its
+    host.
     """
 
     def __init__(self, runtime: Runtime, owner: str | None = None, heartbeat: bool = True) -> None:
@@ -51,7 +52,7 @@ class Worker:
         self._thread: threading.Thread | None = None
 
     def start(self) -> None:
-        """A worker starts only once."""
+        """Run in a background thread. A worker cannot be started again after `stop`."""
         self._thread = threading.Thread(target=self._loop, name="mindyou-worker", daemon=True)
         self._thread.start()
 
@@ -80,7 +81,7 @@ class Worker:
             _Chore("escalating", lambda: escalation.escalate_batch(runtime, owner)),
             _Chore("digests", lambda: scheduling.fire_batch(runtime, owner)),
         ]
-        # On a shared store, how long history is kept is not for one owner's machine to say.
+        # Pruning covers every owner, so on a shared store one owner's machine must not do it by its own config.
         if owner is None or not runtime.db.shared:
             chores.append(_Chore("pruning", lambda: pruning.prune_step(runtime), _PRUNE_SECONDS))
         return chores
@@ -101,11 +102,11 @@ class Worker:
 
     def _warm_up(self) -> None:
         self._dispatcher.warm_up()
-        # A full collection would go through all that is now loaded, and hold the store's lock for tens of milliseconds.
+        # A full garbage collection over all these modules takes tens of milliseconds, perhaps under the store's lock.
         gc.freeze()
 
     def _try(self, chore: _Chore) -> bool:
-        """A chore that faults rests, and the others go on."""
+        """Run the chore unless it is resting, and return whether it has more to do. A fault is logged, not raised."""
         if time.monotonic() < chore.not_before:
             return False
         try:
@@ -118,14 +119,15 @@ class Worker:
         return more
 
     def _wait(self) -> bool:
+        """Sleep until the next reminder is due, the store changes, or half a second has passed. Returns True."""
         db, seconds = self._runtime.db, _LONGEST_WAIT_SECONDS
         if next_at := reminders.earliest_next_at(db, self._owner):
             ahead = (next_at - self._runtime.now()).total_seconds()
-            # What is due and was not claimed has only just come, or is another worker's, or faults.
+            # If it is already due, another worker holds it or firing it fails. Wait a little, so as not to spin.
             seconds = min(seconds, ahead if ahead > 0 else _SHORTEST_WAIT_SECONDS)
         start = time.monotonic()
         db.wait_for_change(seconds)
-        # On a busy shared store something changes all the time, and seldom for one given owner.
+        # A busy store changes all the time, mostly for other owners, so always sleep for a minimum.
         least = _SHORTEST_WAIT_SECONDS if self._owner is None else _OWNERS_SHORTEST_WAIT_SECONDS
         self._stopping.wait(min(seconds, least) - (time.monotonic() - start))
         return True
