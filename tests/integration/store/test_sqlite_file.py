@@ -159,7 +159,7 @@ def test_every_file_is_private_whatever_the_umask(path):
             modes = {each.name: mode(each) for each in path.parent.iterdir()}
     finally:
         os.umask(before)
-    assert modes == dict.fromkeys(("mindyou.db", "mindyou.db-wal", "mindyou.db-shm"), 0o600)
+    assert modes == dict.fromkeys(("mindyou.db", "mindyou.db-wal", "mindyou.db-shm", "config-cache.json"), 0o600)
     assert mode(path.parent) == 0o700
 
 
