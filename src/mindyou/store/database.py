@@ -22,7 +22,6 @@ WRITE_CHECK = "write_check"
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _MILLISECOND = timedelta(milliseconds=1)
-_STORED_AS_THEY_ARE = frozenset((str, int, type(None)))
 
 
 class Database(Protocol):
@@ -66,9 +65,6 @@ class Database(Protocol):
 
     def take_free(self, owners: Sequence[str]) -> Sequence[str]:
         """Those of the owners whom no other transaction holds. This one then holds them, as if it had named them."""
-
-    def change_stamp(self) -> object:
-        """Equal to an earlier one only if nothing has been written since."""
 
     def lease_clock(self, now: datetime) -> datetime:
         """The time by which leases are taken and judged: one clock for all machines that share the store."""
@@ -158,17 +154,6 @@ def plain(parameters: Iterable[object]) -> list[object]:
         milliseconds(value) if isinstance(value, datetime) else int(value) if isinstance(value, bool) else value
         for value in parameters
     ]
-
-
-def plain_column(values: Sequence[object]) -> Sequence[object]:
-    if values[0] is values[-1] and not isinstance(values[0], datetime) and values.count(values[0]) == len(values):
-        return plain(values[:1]) * len(values)
-    if _STORED_AS_THEY_ARE.issuperset(map(type, values)):
-        return values
-    # By identity, because the two readings of a repeated wall time are equal.
-    distinct = dict(zip(map(id, values), values, strict=True))
-    stored = dict(zip(distinct, plain(distinct.values()), strict=True))
-    return list(map(stored.__getitem__, map(id, values)))
 
 
 def milliseconds(value: datetime) -> int:

@@ -3,22 +3,19 @@
 import json
 from collections.abc import Sequence
 from datetime import datetime
-from functools import lru_cache
 
 from mindyou.model.errors import MindyouError
 from mindyou.model.reminder import Reminder
 from mindyou.store import reminder_json
 from mindyou.store.database import Database, Row, instant, places
 from mindyou.store.state import EVERYONE, SWITCHED_ON, is_on
-from mindyou.store.table import UNREADABLE, Codec, Table
-
-_schedule = lru_cache(maxsize=1024)(reminder_json.decode_schedule)
-_channels = lru_cache(maxsize=128)(lambda text: tuple(json.loads(text)))
+from mindyou.store.table import INSTANT, UNREADABLE, Codec, Table
 
 _CODECS: dict[str, Codec] = {
-    "schedule": (reminder_json.encode_schedule, _schedule),
+    "schedule": (reminder_json.encode_schedule, reminder_json.decode_schedule),
     "undo": (reminder_json.encode_undo, reminder_json.decode_undo),
-    "channels": (json.dumps, _channels),
+    "channels": (json.dumps, lambda text: tuple(json.loads(text))),
+    "next_at": INSTANT,
 }
 TABLE = Table("reminders", Reminder, _CODECS)
 OPEN = "status IN ('active', 'paused')"

@@ -7,7 +7,7 @@ import itertools
 import json
 import re
 import threading
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
 
 import psycopg
@@ -75,7 +75,9 @@ class PostgreSQL:
         if table not in self._kinds:
             sql = "SELECT attname, format_type(atttypid, NULL) FROM pg_attribute WHERE attrelid = ?::regclass"
             self._kinds[table] = dict(self.rows(sql, (table,)))
-        return unnested(columns, self._kinds[table])
+        kinds = self._kinds[table]
+        terms = ", ".join(f"unnest(?::{kinds[name]}[]) AS {name}" for name in columns)
+        return f"(SELECT {terms})", [array(values, kinds[name]) for name, values in columns.items()]
 
     def insert_columns(self, table: str, columns: Columns, ending: str = "") -> None:
         given, arrays = self.relation(table, columns)
@@ -110,10 +112,6 @@ class PostgreSQL:
         sql = "SELECT key FROM unnest(?::bigint[]) AS key WHERE pg_try_advisory_xact_lock(key)"
         taken = {key for (key,) in self.rows(sql, [array(keys, "bigint")])}
         return [owner for owner, key in zip(owners, keys, strict=True) if key in taken]
-
-    def change_stamp(self) -> object:
-        """Something is always changing."""
-        return object()
 
     def lease_clock(self, now: datetime) -> datetime:
         return instant(self.rows("SELECT (extract(epoch FROM clock_timestamp()) * 1000)::bigint")[0][0])
@@ -197,18 +195,6 @@ def numbered(sql: str) -> str:
     """With `$1`, `$2` and so on for the `?` placeholders."""
     numbers = itertools.count(1)
     return _LITERAL_OR_PLACE.sub(lambda found: f"${next(numbers)}" if found[0] == "?" else found[0], sql)
-
-
-def unnested(columns: Columns, kinds: Mapping[str, str]) -> tuple[str, list[object]]:
-    """A subquery with these rows, and its parameters. A column that has one value throughout is sent as that value."""
-    terms: list[str] = []
-    parameters: list[object] = []
-    for name, values in columns.items():
-        # The first is always sent whole, which fixes the number of rows.
-        is_constant = bool(terms) and values[0] == values[-1] and values.count(values[0]) == len(values)
-        terms.append(f"?::{kinds[name]} AS {name}" if is_constant else f"unnest(?::{kinds[name]}[]) AS {name}")
-        parameters.append(values[0] if is_constant else array(values, kinds[name]))
-    return f"(SELECT {', '.join(terms)})", parameters
 
 
 def array(values: Sequence[object], kind: str) -> str:

@@ -25,15 +25,15 @@ Result = TypeVar("Result")
 _OLDEST_SQLITE = (3, 35, 0)
 _LOCK_TIMEOUT_SECONDS = 20
 # SQLite's own busy handler backs off to 100 ms and would sleep through the gaps between a burst's batches.
-_RETRY_SECONDS = 0.001
-_GAP_SECONDS = 0.003
+_RETRY_SECONDS = 0.0005
+_GAP_SECONDS = 0.002
 _ERASE_TIMEOUT_SECONDS = 1
 _POLL_SECONDS = 0.2
 # A file that changed more recently may still be being copied into place, with its log to follow.
 _SETTLE_SECONDS = 0.5
+# With SQLite's default of 1,000, a burst stops for a checkpoint after every third batch.
 _LOG_PAGES = 8000
 _READS = ("SELECT", "WITH", "PRAGMA")
-_CONSTANTS: dict[object, str] = {None: "NULL", 0: "0"}
 
 
 class _Busy(Exception):
@@ -51,7 +51,7 @@ class SQLite:
     shared = False
     for_update = skip_locked = ""
     # Small enough that a hook's write waits only milliseconds for one.
-    batch = 200
+    batch = 100
 
     def __init__(self, path: str) -> None:
         if sqlite3.sqlite_version_info < _OLDEST_SQLITE:
@@ -65,7 +65,6 @@ class SQLite:
         self._yielding = (0, 0.0)
         self._inodes: _Inodes | None = None
         """The files that are open. None if the connection is closed."""
-        self._openings = 0
         self._is_opening = False
         self._is_closed = False
         try:
@@ -96,15 +95,12 @@ class SQLite:
         return f"(SELECT {names} FROM (VALUES {values}))", [value for row in rows for value in row]
 
     def insert_columns(self, table: str, columns: Columns, ending: str = "") -> None:
-        terms, bound = _terms(columns)
-        sql = f"INSERT INTO {table} ({', '.join(terms)}) VALUES ({', '.join(terms.values())}) {ending}"
-        self._execute_many(sql, zip(*bound, strict=True))
+        sql = f"INSERT INTO {table} ({', '.join(columns)}) VALUES ({places(list(columns))}) {ending}"
+        self._execute_many(sql, zip(*columns.values(), strict=True))
 
     def update_columns(self, table: str, keys: Columns, columns: Columns) -> None:
-        terms, bound = _terms(columns)
-        assignments = ", ".join(f"{name} = {term}" for name, term in terms.items())
-        sql = f"UPDATE {table} SET {assignments} WHERE {' = ? AND '.join(keys)} = ?"
-        self._execute_many(sql, zip(*bound, *keys.values(), strict=True))
+        sql = f"UPDATE {table} SET {' = ?, '.join(columns)} = ? WHERE {' = ? AND '.join(keys)} = ?"
+        self._execute_many(sql, zip(*columns.values(), *keys.values(), strict=True))
 
     def transaction(self, owner: str | None = None) -> SQLite:
         return self
@@ -138,12 +134,6 @@ class SQLite:
 
     def take_free(self, owners: Sequence[str]) -> Sequence[str]:
         return owners
-
-    def change_stamp(self) -> object:
-        def stamp() -> object:
-            return self._openings, self.rows("PRAGMA data_version"), self._connection.total_changes
-
-        return self._when_free(stamp, writes=False)
 
     def lease_clock(self, now: datetime) -> datetime:
         return now
@@ -197,9 +187,6 @@ class SQLite:
                 upgrade(self)
             self.run("PRAGMA synchronous = FULL")
             self.run("PRAGMA secure_delete = ON")
-            # A burst touches pages all over the file: keep a batch of them in memory.
-            self.run("PRAGMA temp_store = MEMORY")
-            self.run("PRAGMA cache_size = -16000")
             self.run(f"PRAGMA wal_autocheckpoint = {_LOG_PAGES}")
         except BaseException:
             self._connection.close()
@@ -207,7 +194,6 @@ class SQLite:
         finally:
             self._is_opening = False
         self._inodes = _Inodes(found.st_ino, self._inodes_at_path().log)
-        self._openings += 1
 
     def _reopen_if_changed(self) -> None:
         """Open the store again if its files were replaced or its format has changed. A newer format is refused."""
@@ -330,14 +316,3 @@ def _inode(path: str) -> int | None:
         return os.stat(path).st_ino
     except OSError:
         return None
-
-
-def _terms(columns: Columns) -> tuple[dict[str, str], list[Sequence[object]]]:
-    """How to write each column, and those to bind. Binding is slow, and many columns are None or 0 throughout."""
-    terms = {name: _constant(values) or "?" for name, values in columns.items()}
-    return terms, [columns[name] for name, term in terms.items() if term == "?"]
-
-
-def _constant(values: Sequence[object]) -> str | None:
-    term = _CONSTANTS.get(values[0])
-    return term if term and values.count(values[0]) == len(values) else None

@@ -28,8 +28,6 @@ def create(path: str) -> None:
     _create_private(draft)
     try:
         with contextlib.closing(sqlite3.connect(draft, isolation_level=None)) as connection:
-            # A burst changes one row on each of many pages, and every such page is written twice, whole.
-            connection.execute("PRAGMA page_size = 1024")
             connection.execute("BEGIN")
             for statement in migrations.statements(0, _SERIAL):
                 connection.execute(statement)
