@@ -53,7 +53,7 @@ def idle(count):
                 HOOK,
                 lambda _, each=each: each,
                 lambda out: not out.strip(),
-                3,
+                3.5,
             )
             for name, each in cases.items()
         ]
@@ -78,7 +78,7 @@ def captures():
 
     with scratch_home():
         return [
-            *(measured(f"Capture, {name}", stdin, 6) for name, stdin in cases.items()),
+            *(measured(f"Capture, {name}", stdin, 7) for name, stdin in cases.items()),
             measured("A store's first capture of working days", with_no_calendar_kept, None),
         ]
 

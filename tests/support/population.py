@@ -42,6 +42,19 @@ class Population:
         for chunk in _chunks(numbers):
             reminders.insert(db, [self.reminder(number) for number in chunk])
 
+    def multiply(self, db, count, times):
+        """Copy the first `count` inside the database until there are `times` as many, which is quicker than `store`.
+
+        If `count` is a multiple of ten times the owners, each copy has the owner, id and kind of its own number.
+        """
+        names = (*reminders.TABLE.fields, "next_at")
+        ids = count // self.owners
+        for copy in range(1, times):
+            shifts = {"id": copy * ids, "scheduled_at": copy * 1000, "next_at": copy * 1000}
+            terms = ", ".join(f"{name} + {shifts[name]}" if name in shifts else name for name in names)
+            originals = "FROM reminders WHERE id <= ? ORDER BY id, owner"
+            db.run(f"INSERT INTO reminders ({', '.join(names)}) SELECT {terms} {originals}", (ids,))
+
     def make_due(self, db, numbers, at):
         """Those that repeat have fired before, and a quarter of them still wait from then."""
         yesterday = at - timedelta(days=1)

@@ -65,6 +65,14 @@ def test_a_mixed_burst_fires_each_reminder_once(runtime, monkeypatch, cpu_second
     assert runtime.db.rows("SELECT COUNT(*) FROM deliveries WHERE state = 'waiting'") == [(600,)]
 
 
+def test_a_multiplied_population_has_the_owners_ids_and_kinds_of_a_stored_one(runtime):
+    population = Population(3, runtime.now())
+    population.store(runtime.db, range(30))
+    population.multiply(runtime.db, 30, 3)
+    found = [(*each[:2], each.schedule.kind) for each in reminders.TABLE.select(runtime.db, "")]
+    assert sorted(found) == sorted((*each[:2], each.schedule.kind) for each in map(population.reminder, range(90)))
+
+
 def test_more_owners_than_one_batch_holds_are_all_fired(runtime):
     runtime.db.batch = BATCH
     for number in range(40):
