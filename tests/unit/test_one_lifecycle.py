@@ -27,7 +27,7 @@ STATE = {kind: set(kind._fields) - CONTENT for kind in KINDS.values()}
 
 # Variables that hold some other value with a field of the same name.
 OTHER_VALUES = {"draft", "outcome"}
-HOLD_NO_REMINDERS = ("language/", "schedule/")
+HOLD_NO_REMINDERS = ("language/", "schedule/", "engine/settings/")
 ALLOWED = {
     "transfer/formats/native.py": ({"cause", "undo"}, "masks the texts in an export, and changes no state"),
     "compat/bach.py": ({"{}"}, "its `reminders` table is in another program's database"),
