@@ -19,6 +19,8 @@ _MOST_FOLDED_LETTERS = 20
 
 
 class Query(NamedTuple):
+    """Which reminders a listing shows."""
+
     search: str = ""
     """Found in the title, the text or the conversation's id, in either case."""
     show: Show = "all"
@@ -27,6 +29,8 @@ class Query(NamedTuple):
 
 
 class Section(NamedTuple):
+    """One part of a listing: an SQL condition, and the expressions that order its rows."""
+
     condition: str
     keys: tuple[str, ...]
     newest_first: bool = False
@@ -48,7 +52,7 @@ INACTIVE = (
 def reminders_in(
     db: Database, owner: str, section: Section, query: Query, after: Sequence[int], limit: int
 ) -> list[tuple[Row, Reminder | None]]:
-    """Each with its keys. A row that cannot be read is None, and still has a place to go on from."""
+    """Return the section's matching reminders after the keys `after`, each with its own. A damaged one is None."""
     conditions, parameters = _matching(query)
     keys = ", ".join(section.keys)
     if after:
@@ -64,10 +68,12 @@ def reminders_in(
 
 
 def states_in(db: Database, owner: str, section: Section, limit: int) -> list[Row]:
+    """Return just enough of the section's first reminders to tell whether any has changed."""
     return db.rows(f"SELECT id, revision, status, next_at, due_since {_from(section, [])}", (owner, limit))
 
 
 def delivery_states(db: Database, owner: str, reminder_id: int) -> list[Row]:
+    """Return just enough of a reminder's deliveries to tell whether any has changed."""
     sql = "SELECT id, state, updated_at FROM deliveries WHERE owner = ? AND reminder_id = ? ORDER BY id"
     return db.rows(sql, (owner, reminder_id))
 
@@ -75,20 +81,24 @@ def delivery_states(db: Database, owner: str, reminder_id: int) -> list[Row]:
 def deliveries_before(
     db: Database, owner: str, reminder_id: int | None, state: State | None, before: int, limit: int
 ) -> list[Delivery]:
+    """Return the deliveries with ids below `before`, newest first. None matches any reminder or any state."""
     wanted = {name: value for name, value in (("reminder_id", reminder_id), ("state", state)) if value is not None}
-    # The sum keeps the planner among the owner's rows, and off a walk through everyone's by id.
+    # `id + 0` stops the planner from walking every owner's deliveries by primary key.
     clauses = f"WHERE owner = ? {''.join(f'AND {name} = ? ' for name in wanted)}AND id + 0 < ? ORDER BY id + 0 DESC"
     return deliveries.TABLE.select(db, f"{clauses} LIMIT ?", (owner, *wanted.values(), before, limit))
 
 
 def seen_conversations(db: Database, owner: str, after: tuple[int, str], limit: int) -> list[Conversation]:
-    """The one seen last comes first."""
+    """Return the conversations that follow the (seen_at, id) key `after`, most recently seen first."""
     clauses = "WHERE owner = ? AND seen_at <= ? AND (seen_at, id) < (?, ?) ORDER BY seen_at DESC, id DESC LIMIT ?"
     return conversations.TABLE.select(db, clauses, (owner, after[0], *after, limit))
 
 
 def unseen_conversations(db: Database, owner: str, after: str, limit: int) -> list[str]:
-    """Named by a reminder, but not yet by an event. It steps from name to name, and never through the reminders."""
+    """Return the ids, after `after`, of conversations that a reminder names but that have sent no event.
+
+    The query jumps along the index from one id to the next, so its cost does not grow with the number of reminders.
+    """
     following = "SELECT MIN(conversation) FROM reminders WHERE owner = ? AND conversation >"
     rows = db.rows(
         f"WITH RECURSIVE named (id) AS (SELECT ({following} ?)"
@@ -113,6 +123,7 @@ def _from(section: Section, conditions: Sequence[str]) -> str:
 
 
 def _matching(query: Query) -> tuple[list[str], list[object]]:
+    """Return the SQL conditions for the query, and their parameters."""
     conditions: list[str] = []
     parameters: list[object] = []
     if query.show != "all":

@@ -31,7 +31,7 @@ def get(db: Database, owner: str, name: str) -> Channel | None:
 
 
 def save(db: Database, owner: str, channel: Channel) -> None:
-    """A new default takes the place of the old one."""
+    """Insert or replace the channel. If it is the default, no other one stays so."""
     if channel.is_default:
         db.run("UPDATE channels SET is_default = 0 WHERE owner = ?", (owner,))
     assignments = ", ".join(f"{field} = excluded.{field}" for field in TABLE.fields[1:])
@@ -42,6 +42,7 @@ def save(db: Database, owner: str, channel: Channel) -> None:
 
 
 def delete(db: Database, owner: str, name: str) -> None:
+    """Delete the channel, and clear it wherever it is another's fallback."""
     db.run("DELETE FROM channels WHERE owner = ? AND name = ?", (owner, name))
     db.run("UPDATE channels SET fallback = NULL WHERE owner = ? AND fallback = ?", (owner, name))
 
@@ -53,10 +54,12 @@ def named_by(db: Database, owner: str, name: str) -> list[int]:
 
 
 class Pace(NamedTuple):
+    """What a channel has sent lately, and when it may send again."""
+
     recent_sends: tuple[datetime, ...] = ()
-    """As many as its rates need, oldest first."""
+    """The latest sends, oldest first: as many as its rate limits need."""
     rests_until: datetime | None = None
-    """Its rate allows nothing before this."""
+    """Its rate limit allows no send before this."""
     held_until: datetime | None = None
     """The service asked for a wait until this."""
     quota_day: str | None = None

@@ -25,7 +25,7 @@ _MILLISECOND = timedelta(milliseconds=1)
 
 
 class Database(Protocol):
-    """Safe to share between threads. Every failure is raised as a `MindyouError`.
+    """An open store. It is safe to share between threads, and raises every failure as a `MindyouError`.
 
     Locks are taken in one order: the owner, then rows. A transaction for one owner names them, and reads `for_update`
     what it will change. One across owners either works on those that `take_free` gives it, or claims rows with
@@ -33,44 +33,47 @@ class Database(Protocol):
     """
 
     shared: bool
-    """Several machines may use it, so nothing about an owner can live in local files."""
+    """Whether several machines may use it, in which case nothing about an owner can live in local files."""
     location: str
     """Where it is, without any password."""
     skip_locked: str
-    """Ends a SELECT that claims rows no other transaction holds."""
+    """The clause that makes a SELECT lock its rows, and skip those that another transaction holds. It may be empty."""
     batch: int
     """How many reminders to fire in one transaction."""
 
     @property
     def for_update(self) -> str:
-        """Ends a SELECT whose rows the transaction will change."""
+        """The clause that makes a SELECT lock the rows that the transaction will change. It may be empty."""
 
-    def rows(self, sql: str, parameters: Sequence[object] = ()) -> list[Row]: ...
+    def rows(self, sql: str, parameters: Sequence[object] = ()) -> list[Row]:
+        """Run a statement and return all its rows."""
 
     def run(self, sql: str, parameters: Sequence[object] = ()) -> int:
-        """Returns the number of rows changed."""
+        """Run a statement and return the number of rows that it changed."""
 
-    def run_many(self, sql: str, rows: Iterable[Sequence[object]]) -> None: ...
+    def run_many(self, sql: str, rows: Iterable[Sequence[object]]) -> None:
+        """Run a statement once for each row of parameters, all or nothing."""
 
     def relation(self, table: str, columns: Columns) -> tuple[str, Sequence[object]]:
-        """A subquery whose rows are these values of the table's columns, and its parameters."""
+        """Return a subquery whose rows are these values, typed as the table's columns, and its parameters."""
 
     def insert_columns(self, table: str, columns: Columns, ending: str = "") -> None:
-        """`ending` is an ON CONFLICT clause."""
+        """Insert many rows. `ending` is an ON CONFLICT clause."""
 
-    def update_columns(self, table: str, keys: Columns, columns: Columns) -> None: ...
+    def update_columns(self, table: str, keys: Columns, columns: Columns) -> None:
+        """Set `columns` in many rows, each found by its values in `keys`."""
 
     def transaction(self, owner: str | None = None) -> AbstractContextManager[None]:
         """Commit on leaving, or undo on an exception. It nests. Transactions that name one owner run in turn."""
 
     def take_free(self, owners: Sequence[str]) -> Sequence[str]:
-        """Those of the owners whom no other transaction holds. This one then holds them, as if it had named them."""
+        """Lock those of the owners whom no other transaction holds, and return them. It does not wait."""
 
     def lease_clock(self, now: datetime) -> datetime:
-        """The time by which leases are taken and judged: one clock for all machines that share the store."""
+        """Return the time by which leases are judged: the server's on a shared store, and otherwise `now`."""
 
     def yield_to_writers(self) -> None:
-        """Called between the batches of a burst, so that a hook never waits behind it."""
+        """Let waiting writers go before this thread's next transaction. Call it between the batches of a long job."""
 
     def announce_change(self) -> None:
         """Once this transaction commits, wake whoever is in `wait_for_change`."""
@@ -79,7 +82,7 @@ class Database(Protocol):
         """Return within `seconds`, and soon after anything is added that may be due."""
 
     def erase_traces(self) -> None:
-        """After a deletion, and outside any transaction: clear what the store's own files still hold of it."""
+        """Clear deleted text from the store's own files, where that is possible. Call it outside any transaction."""
 
     def check_format(self) -> None:
         """Raise `store_too_new` if a later mindyou has upgraded the store. Every transaction checks this too."""
@@ -88,7 +91,7 @@ class Database(Protocol):
         """Commit a small write and remove it again. Raises what a real write would, such as `StoreUnwritableError`."""
 
     def damage(self) -> list[str]:
-        """What the database's own integrity check finds."""
+        """Return the faults that the database's own integrity check finds."""
 
     def close(self) -> None: ...
 
@@ -149,7 +152,7 @@ class Wait:
 
 
 def plain(parameters: Iterable[object]) -> list[object]:
-    """Parameters as they are stored: instants as milliseconds, flags as 0 or 1."""
+    """Return parameters as they are stored: instants as milliseconds, flags as 0 or 1."""
     return [
         milliseconds(value) if isinstance(value, datetime) else int(value) if isinstance(value, bool) else value
         for value in parameters
@@ -165,4 +168,5 @@ def instant(stored: int) -> datetime:
 
 
 def places(values: Sequence[object]) -> str:
+    """Return one `?` placeholder for each value, with commas between them."""
     return ", ".join("?" * len(values))

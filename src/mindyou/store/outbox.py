@@ -31,6 +31,8 @@ class Lane(NamedTuple):
 
 
 class Backlog(NamedTuple):
+    """A lane that has pushes to send, with a lower bound on their number."""
+
     lane: Lane
     at_least: int
     kind: str | None
@@ -39,6 +41,8 @@ class Backlog(NamedTuple):
 
 
 class Lease(NamedTuple):
+    """One sender's temporary right to send one push."""
+
     owner: str
     delivery_id: int
     token: str
@@ -47,7 +51,7 @@ class Lease(NamedTuple):
 
 
 def backlogs(db: Database, owner: str | None, now: datetime) -> list[Backlog]:
-    """Every lane with a push to take. Each page starts at a new lane, so a long backlog is never read through."""
+    """Return every lane that has a push to take. Each page starts at a new lane, so a long one is not read through."""
     beyond = "(owner, destination) > (?, ?)" if owner is None else "owner = ? AND destination > ?"
     sql = f"""SELECT page.owner, destination, COUNT(*), kind, rests_until FROM (
             SELECT owner, destination FROM deliveries WHERE {beyond} AND {_SENDABLE}
@@ -69,7 +73,7 @@ def backlogs(db: Database, owner: str | None, now: datetime) -> list[Backlog]:
 
 
 def take(db: Database, lane: Lane, now: datetime) -> Lease | None:
-    """The lane's oldest push that nobody holds."""
+    """Lease the lane's oldest push that is due and that no sender holds. Return None if there is none."""
     token, times = os.urandom(8).hex(), _times(db, now)
     rows = db.rows(
         f"""UPDATE deliveries SET lease_token = ?, lease_until = ?, push_id = COALESCE(push_id, ?) WHERE id = (
@@ -82,6 +86,7 @@ def take(db: Database, lane: Lane, now: datetime) -> Lease | None:
 
 
 def renew(db: Database, leases: Sequence[Lease], now: datetime) -> None:
+    """Extend those of the leases that are still held."""
     until = db.lease_clock(now) + LEASE
     # One statement each: a transaction over several owners' rows could deadlock with one of theirs.
     for lease in leases:
@@ -89,7 +94,7 @@ def renew(db: Database, leases: Sequence[Lease], now: datetime) -> None:
 
 
 def held(db: Database, lease: Lease) -> Delivery | None:
-    """None once it has been deleted or taken by another."""
+    """Return the leased push, or None if it is deleted, damaged or now another sender's."""
     return next(iter(TABLE.select(db, f"WHERE {_LEASED} {db.for_update}", lease[:3])), None)
 
 
@@ -109,16 +114,19 @@ def fail_unreadable(db: Database, lease: Lease, cause: str) -> None:
 
 
 def waiting_in(db: Database, lane: Lane) -> list[Delivery]:
+    """Return the lane's waiting pushes, whether or not they are due."""
     return TABLE.select(db, f"WHERE owner = ? AND destination = ? AND send_at IS NOT NULL {db.for_update}", lane)
 
 
 def same_round(db: Database, delivery: Delivery, destination: str) -> Delivery | None:
+    """Return the delivery of the same occurrence and round to another destination, if there is one."""
     clauses = "WHERE owner = ? AND reminder_id = ? AND occurrence_at = ? AND destination = ? AND round = ?"
     key = (delivery.owner, delivery.reminder_id, delivery.occurrence_at, destination, delivery.round)
     return next(iter(TABLE.select(db, clauses, key)), None)
 
 
 def last_pushed_occurrence(db: Database, owner: str, reminder_id: int) -> datetime | None:
+    """Return the latest occurrence of which a service has taken at least one part."""
     sql = "SELECT MAX(occurrence_at) FROM deliveries WHERE owner = ? AND reminder_id = ? AND parts_sent > 0"
     ((latest,),) = db.rows(sql, (owner, reminder_id))
     return None if latest is None else instant(latest)
@@ -126,7 +134,7 @@ def last_pushed_occurrence(db: Database, owner: str, reminder_id: int) -> dateti
 
 def to_escalate(db: Database, owner: str | None, now: datetime, limit: int) -> list[tuple[str, int, int]]:
     """The owner, reminder id and id of conversation deliveries that may need a push by now."""
-    # The concatenation keeps the planner on the index of `escalate_at`, and off the owner's whole history.
+    # `owner || ''` makes the planner use the index of `escalate_at`, instead of reading the owner's whole history.
     mine, parameters = ("", ()) if owner is None else ("AND owner || '' = ?", (owner,))
     return db.rows(
         f"SELECT owner, reminder_id, id FROM deliveries WHERE escalate_at <= ? AND {_RUNNING} {mine}"
@@ -136,7 +144,10 @@ def to_escalate(db: Database, owner: str | None, now: datetime, limit: int) -> l
 
 
 def never_pushed_to(db: Database, lane: Lane) -> list[Delivery]:
-    """For each open occurrence with a clock time, its latest round in a conversation, unless the lane has had that."""
+    """Return the conversation deliveries that the lane has had no push for, important ones first.
+
+    They are the latest round of each open occurrence that has a clock time.
+    """
     same_occurrence = (
         "other.owner = deliveries.owner AND other.reminder_id = deliveries.reminder_id"
         " AND other.occurrence_at = deliveries.occurrence_at"
@@ -162,12 +173,12 @@ def forget_escalation(db: Database, owner: str, delivery_id: int) -> None:
 
 
 def causes_by_id(db: Database, owner: str) -> dict[int, str | None]:
-    """Of every waiting push."""
+    """Return the cause of each waiting push, by its id."""
     return dict(db.rows("SELECT id, cause FROM deliveries WHERE owner = ? AND send_at IS NOT NULL", (owner,)))
 
 
 def stuck(db: Database, lane: Lane, before: datetime, limit: int) -> list[Delivery]:
-    """Pushes that have waited since before then."""
+    """Return the lane's pushes that were made before `before` and still wait."""
     clauses = f"WHERE owner = ? AND destination = ? AND send_at IS NOT NULL AND created_at < ? AND {_RUNNING}"
     return TABLE.select(db, f"{clauses} ORDER BY send_at LIMIT ?", (*lane, before, limit))
 

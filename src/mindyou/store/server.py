@@ -30,6 +30,7 @@ def token_by_digest(db: Database, digest: str) -> Token | None:
 
 
 def tokens_of(db: Database, owner: str | None) -> list[Token]:
+    """Return the owner's tokens or, with None, everyone's."""
     if owner is None:
         return _TOKENS.select(db, "ORDER BY id")
     return _TOKENS.select(db, "WHERE owner = ? ORDER BY id", (owner,))
@@ -45,7 +46,7 @@ def insert_sign_in(db: Database, owner: str, token_id: int | None, digest: str, 
 
 
 def signed_in_owner(db: Database, digest: str, now: datetime) -> str | None:
-    """A sign-in lasts no longer than the token that it was made with."""
+    """Return who signed in with this secret, or None if that has expired or its token has been revoked."""
     rows = db.rows(
         "SELECT owner FROM sign_ins WHERE digest = ? AND expires_at > ?"
         " AND (token_id IS NULL OR EXISTS (SELECT 1 FROM tokens WHERE tokens.id = token_id))",
@@ -74,7 +75,7 @@ def keep_newest_sign_ins(db: Database, owner: str, keep: int) -> None:
 
 
 def count_request(db: Database, owner: str, now: datetime, lapsed: datetime) -> tuple[datetime, int]:
-    """Count one more, in a new window if the last began by `lapsed`. Returns the window's start and its total."""
+    """Count a request, and return its window's start and total. A window that began by `lapsed` starts again."""
     ((started_at, requests),) = db.rows(
         "INSERT INTO request_counts (owner, started_at, requests) VALUES (?, ?, 1) ON CONFLICT (owner) DO UPDATE SET"
         " requests = CASE WHEN request_counts.started_at <= ? THEN 1 ELSE request_counts.requests + 1 END,"
@@ -86,6 +87,7 @@ def count_request(db: Database, owner: str, now: datetime, lapsed: datetime) -> 
 
 
 def request_digest(db: Database, owner: str, alias: str) -> str | None:
+    """Return the digest of the first request that used this idempotency key, if any did."""
     rows = db.rows("SELECT digest FROM idempotency_keys WHERE owner = ? AND alias = ?", (owner, alias))
     return str(rows[0][0]) if rows else None
 
@@ -103,11 +105,15 @@ def forget_keys(db: Database, owner: str, before: datetime) -> None:
 
 
 class Backlog(NamedTuple):
+    """How many things are due, and since when the earliest has been."""
+
     size: int
     since: datetime | None
 
 
 class Recent(NamedTuple):
+    """The state of a recent delivery, and how late it was fired."""
+
     state: str
     late_seconds: float | None
     """From its occurrence until it was written. None for a later round."""

@@ -16,6 +16,7 @@ SWITCHED_ON = (
 
 
 def read(db: Database, owner: str, name: str) -> Any:
+    """Return the value, or None if there is none."""
     rows = db.rows("SELECT value FROM state WHERE name = ? AND owner = ?", (name, owner))
     return json.loads(rows[0][0]) if rows else None
 
@@ -33,4 +34,5 @@ def erase(db: Database, owner: str, name: str) -> None:
 
 
 def is_on(db: Database, owner: str) -> bool:
+    """Whether neither the owner nor the whole installation is switched off."""
     return not db.rows("SELECT 1 FROM state WHERE name = ? AND owner IN (?, ?)", (OFF, owner, EVERYONE))

@@ -1,4 +1,4 @@
-"""The clock's path: claim what is due, write its deliveries and advance it, in one transaction."""
+"""Firing due reminders: one transaction claims a batch, writes its deliveries and advances its schedules."""
 
 import time
 from collections.abc import Sequence
@@ -12,7 +12,7 @@ from mindyou.model import lifecycle
 from mindyou.model.errors import MindyouError
 from mindyou.store import channels, deliveries, reminders
 
-_FAULTY_REST = timedelta(hours=1)
+_RETRY_DAMAGED_AFTER = timedelta(hours=1)
 # A batch of unusually hard schedules ends early: a shared store undoes a transaction that stays silent for long.
 _MOST_CPU_SECONDS = 1.0
 
@@ -32,13 +32,17 @@ def fire_batch(runtime: Runtime, owner: str | None = None, limit: int | None = N
 
 
 def _fire_if_free(scope: Scope, owners: Sequence[str], limit: int) -> int:
+    """Fire a batch for those of the owners whom no other transaction holds, and return its size."""
     with scope.db.transaction():
         free = scope.db.take_free(owners)
         return _fire(scope, free, limit) if free else 0
 
 
 def _fire(scope: Scope, owners: Sequence[str], limit: int) -> int:
-    """The caller's transaction holds the owners. A reminder that cannot be fired is logged and put off."""
+    """Fire up to `limit` reminders of owners whom the caller's transaction holds, and return how many were handled.
+
+    A reminder that cannot be fired is logged and put off, so that it does not stop the rest.
+    """
     due, unreadable = reminders.TABLE.decode_all(reminders.claim_due(scope.db, owners, scope.now, limit))
     failed: dict[tuple[str, int], Exception] = {
         (owner, number): MindyouError("store_damaged", "store.unreadable_reminder", id=number)
@@ -62,7 +66,7 @@ def _fire(scope: Scope, owners: Sequence[str], limit: int) -> int:
     for (_, reminder_id), fault in failed.items():
         faults.record(scope.runtime.home, f"firing reminder {reminder_id}", fault)
     if failed:
-        reminders.put_off_damaged(scope.db, list(failed), scope.now + _FAULTY_REST)
+        reminders.put_off_damaged(scope.db, list(failed), scope.now + _RETRY_DAMAGED_AFTER)
     return len(changes) + len(failed)
 
 

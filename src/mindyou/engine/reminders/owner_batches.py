@@ -1,4 +1,4 @@
-"""Whose reminders fire next. Owners take turns of one batch, so that one's burst cannot starve the others."""
+"""Dividing what is due into batches by owner, round robin, so that one owner's burst cannot starve the others."""
 
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
@@ -10,65 +10,69 @@ from mindyou.engine.runtime import Runtime, Scope
 from mindyou.model.limits import ACTIVE_REMINDERS
 from mindyou.store import reminders
 
-Turn = list[str]
+Batch = list[str]
 """Owners whose due reminders fit one batch, or one owner who fills it."""
 
-# A census is too dear to take for every batch. It sees past any one owner's burst, and is good for this many turns
-# or until each owner in it has had one.
-_COUNTED = 2 * ACTIVE_REMINDERS
-_TURNS = 20
+# Counting due rows per owner is slow, so one count plans several batches: this many, or one for each owner in it.
+# It reads more rows than one owner can have, so it always sees the other owners too.
+_MOST_COUNTED = 2 * ACTIVE_REMINDERS
+_BATCHES_PER_COUNT = 20
 # On a shared store, one thread works out a batch while the database writes the other's.
 _THREADS = 2
-_TOGETHER = 10
+_BATCHES_PER_CALL = 10
 
-_queues: WeakKeyDictionary[Runtime, deque[Turn]] = WeakKeyDictionary()
+_queues: WeakKeyDictionary[Runtime, deque[Batch]] = WeakKeyDictionary()
 _taking = Lock()
 
 
-def take_next(scope: Scope, limit: int | None, fire: Callable[[Turn], int]) -> int:
-    """Go on until something is fired, and return how much. With no limit, that may be several turns' worth."""
-    together = _TOGETHER if scope.db.shared and limit is None else 1
-    for turns in _upcoming(scope, limit or scope.db.batch, together):
-        if len(turns) == 1:
-            fired = fire(turns[0])
+def take_next(scope: Scope, limit: int | None, fire: Callable[[Batch], int]) -> int:
+    """Call `fire` on the next batches until something is fired, and return how many reminders were.
+
+    With a `limit`, that is one batch of at most that size. Without one, a shared store fires several in parallel.
+    """
+    together = _BATCHES_PER_CALL if scope.db.shared and limit is None else 1
+    for batches in _upcoming(scope, limit or scope.db.batch, together):
+        if len(batches) == 1:
+            fired = fire(batches[0])
         else:
             with ThreadPoolExecutor(_THREADS, "mindyou-firing") as threads:
-                fired = sum(threads.map(fire, turns))
+                fired = sum(threads.map(fire, batches))
         if fired:
             return fired
     return 0
 
 
-def _upcoming(scope: Scope, batch: int, together: int) -> Iterator[list[Turn]]:
-    """What is left from the last census, then what a new one finds."""
+def _upcoming(scope: Scope, size: int, together: int) -> Iterator[list[Batch]]:
+    """Yield groups of at most `together` batches: those left from the last count, then those from a new one."""
     queue = _queues.setdefault(scope.runtime, deque())
-    while turns := _taken(queue, together):
-        yield turns
-    queue.extend(_planned(reminders.due_by_owner(scope.db, scope.now, _COUNTED), batch))
-    while turns := _taken(queue, together):
-        yield turns
+    while batches := _taken(queue, together):
+        yield batches
+    queue.extend(_planned(reminders.due_by_owner(scope.db, scope.now, _MOST_COUNTED), size))
+    while batches := _taken(queue, together):
+        yield batches
 
 
-def _taken(queue: deque[Turn], most: int) -> list[Turn]:
-    """The first turns, for as long as they share no owner."""
-    turns: list[Turn] = []
+def _taken(queue: deque[Batch], most: int) -> list[Batch]:
+    """Remove and return up to `most` batches from the front of the queue, stopping before one that repeats an owner."""
+    batches: list[Batch] = []
     owners: set[str] = set()
     with _taking:
-        while queue and len(turns) < most and owners.isdisjoint(queue[0]):
-            turns.append(queue.popleft())
-            owners.update(turns[-1])
-    return turns
+        while queue and len(batches) < most and owners.isdisjoint(queue[0]):
+            batches.append(queue.popleft())
+            owners.update(batches[-1])
+    return batches
 
 
-def _planned(waiting: Sequence[tuple[str, int]], batch: int) -> list[Turn]:
-    turns: list[Turn] = []
-    while waiting and len(turns) < _TURNS:
+def _planned(waiting: Sequence[tuple[str, int]], size: int) -> list[Batch]:
+    """Pack owners, each given with a count of due reminders, into batches of `size`. Each round has an owner once."""
+    batches: list[Batch] = []
+    while waiting and len(batches) < _BATCHES_PER_COUNT:
         room = 0
         for owner, count in waiting:
             if count > room:
-                turns.append([])
-                room = batch
-            turns[-1].append(owner)
+                batches.append([])
+                room = size
+            batches[-1].append(owner)
             room -= count
-        waiting = [(owner, count - batch) for owner, count in waiting if count > batch]
-    return turns
+        waiting = [(owner, count - size) for owner, count in waiting if count > size]
+    return batches

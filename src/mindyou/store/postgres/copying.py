@@ -43,13 +43,13 @@ def _copy(source: Database, target: Database, table: str, skipped_column: str | 
 
 
 def _reserve_ids(target: Database, table: str, last_id: int) -> bool:
-    """Whether the rows can keep their numbers. If the target has given out any, it numbers these anew, in order."""
+    """Reserve the ids up to `last_id` in the target. Return False if it has already given out any."""
     ((sequence,),) = target.rows("SELECT pg_get_serial_sequence(?, 'id')", (table,))
     return bool(target.rows(f"SELECT setval(?, ?) FROM {sequence} WHERE NOT is_called", (sequence, last_id)))
 
 
 def _pages(source: Database, table: str, names: list[str]) -> Iterator[tuple[int, Columns]]:
-    """Without the installation's own state, such as its switch, which the target has for itself."""
+    """Yield the table's rows in pages, each with its size. The installation's own state is left out."""
     owned = f"AND owner <> '{EVERYONE}'" if "owner" in names else ""
     sql = f"SELECT rowid, {', '.join(names)} FROM {table} WHERE rowid > ? {owned} ORDER BY rowid LIMIT {_PAGE}"
     after = 0

@@ -1,4 +1,4 @@
-"""The shared store. PostgreSQL does the coordinating: any number of processes may use it at once."""
+"""`Database` on PostgreSQL, with an advisory lock for each owner, and the upgrading of its tables."""
 
 import contextlib
 import functools
@@ -35,7 +35,7 @@ class _Transaction(threading.local):
 class PostgreSQL:
     shared = True
     skip_locked = "FOR UPDATE SKIP LOCKED"
-    # An owner's own transaction waits for the batch that holds them.
+    # Small enough that a hook does not wait long for the batch that holds its owner.
     batch = 150
 
     def __init__(self, url: str, later: bool = False) -> None:
@@ -55,7 +55,7 @@ class PostgreSQL:
 
     @property
     def for_update(self) -> str:
-        """Outside a transaction the lock would protect nothing, and make a mere look wait and write."""
+        """Empty outside a transaction, where the lock would protect nothing and only make a read wait."""
         return "FOR UPDATE" if self._open.connection else ""
 
     def rows(self, sql: str, parameters: Sequence[object] = ()) -> list[Row]:
@@ -117,7 +117,7 @@ class PostgreSQL:
         return instant(self.rows("SELECT (extract(epoch FROM clock_timestamp()) * 1000)::bigint")[0][0])
 
     def yield_to_writers(self) -> None:
-        """Writers queue for their owner and are served as a batch ends, so they need no gap."""
+        """Do nothing: writers queue for their owner's lock, and get it as a batch ends."""
 
     def announce_change(self) -> None:
         if self._open.connection:
@@ -129,7 +129,7 @@ class PostgreSQL:
         self._watch.wait(seconds)
 
     def erase_traces(self) -> None:
-        """The server's vacuum and its log's retention decide this."""
+        """Do nothing: only the server's vacuum and its log's retention remove deleted text."""
 
     def check_format(self) -> None:
         for (version,) in self.rows(_READ_FORMAT):
@@ -192,13 +192,13 @@ _LITERAL_OR_PLACE = re.compile(r"'[^']*'|\?")
 
 @functools.lru_cache(maxsize=256)
 def numbered(sql: str) -> str:
-    """With `$1`, `$2` and so on for the `?` placeholders."""
+    """Replace the `?` placeholders with `$1`, `$2` and so on."""
     numbers = itertools.count(1)
     return _LITERAL_OR_PLACE.sub(lambda found: f"${next(numbers)}" if found[0] == "?" else found[0], sql)
 
 
 def array(values: Sequence[object], kind: str) -> str:
-    """One parameter that holds a column. This is several times faster than the driver's general way with lists."""
+    """Return a column as a PostgreSQL array literal. The driver's own conversion of lists slows firing by a fifth."""
     if kind != "text":
         return "{" + json.dumps(values, separators=(",", ":"))[1:-1] + "}"
     quoted = {value: _quoted(value) for value in set(values)}
@@ -210,7 +210,7 @@ def _quoted(value: object) -> str:
 
 
 def lock_key(owner: str) -> int:
-    """Every version must agree on it, or their processes would not exclude one another."""
+    """Return the key of the owner's advisory lock. It must never change, or versions would not exclude each other."""
     return int.from_bytes(hashlib.blake2b(owner.encode(), digest_size=8, person=b"mindyou").digest()) >> 1
 
 
@@ -218,7 +218,7 @@ def lock_key(owner: str) -> int:
 
 
 def upgrade(db: Database) -> None:
-    """All or nothing. Of processes that start together, one does the work and the rest wait for it."""
+    """Create or upgrade the tables in one transaction. If processes start together, one does it and the rest wait."""
     if _version(db) == migrations.latest():
         return
     with db.transaction():
@@ -234,6 +234,7 @@ def upgrade(db: Database) -> None:
 
 
 def _version(db: Database) -> int:
+    """Return the store's format, or 0 if it has no tables. Refuse a newer one."""
     if not db.rows(f"{_VISIBLE_TABLES} AND relname = 'mindyou_schema'"):
         return 0
     found = db.rows("SELECT version FROM mindyou_schema")
@@ -244,6 +245,7 @@ def _version(db: Database) -> int:
 
 
 def _start_schema(db: Database) -> None:
+    """Record format 0 in a database that is new to mindyou. Refuse one that is not UTF-8 or has our table names."""
     ((encoding,),) = db.rows("SHOW server_encoding")
     if encoding != "UTF8":
         raise MindyouError("invalid_config", "store.postgres_not_utf8", location=db.location, encoding=encoding)
@@ -255,5 +257,5 @@ def _start_schema(db: Database) -> None:
 
 
 def _ordered_by_code_point(statement: str) -> str:
-    """Text then sorts as in SQLite, compares faster, and keeps its indexes through a change of the system's locales."""
+    """Give the statement's text columns the "C" collation, so that they sort as in SQLite whatever the locale."""
     return re.sub(r"(?<!AS )\bTEXT\b", 'TEXT COLLATE "C"', statement)

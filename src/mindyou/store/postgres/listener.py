@@ -11,7 +11,7 @@ from mindyou.store.postgres.connections import APPLICATION, STALL_SECONDS, Addre
 
 CHANNEL = "mindyou"
 POLL_SECONDS = 1.0
-"""No wait is longer, since a notification may be lost with its connection."""
+"""The longest wait. Callers look again after it, since a notification is lost if its connection is."""
 # A burst's notifications wake the waiters once in this time, however many there are.
 _GATHER_SECONDS = 0.02
 
@@ -31,7 +31,7 @@ class _Seen(threading.local):
 
 
 class Watch:
-    """Starts with the first wait, so a process that never waits pays nothing."""
+    """Lets threads wait for a change to the store. It connects only at the first wait."""
 
     def __init__(self, address: Address) -> None:
         self._address = address
@@ -42,7 +42,7 @@ class Watch:
         self._closed = threading.Event()
 
     def wait(self, seconds: float) -> None:
-        """A change since this thread last waited counts too, so none slips in between its look and its wait."""
+        """Return once anything has changed since this thread's last wait, or after `seconds` or `POLL_SECONDS`."""
         with self._changed:
             if not self._started:
                 self._started = True

@@ -48,6 +48,8 @@ class _Inodes(NamedTuple):
 
 
 class SQLite:
+    """The local store. It is also the context manager that `transaction` returns."""
+
     shared = False
     for_update = skip_locked = ""
     # Small enough that a hook's write waits only milliseconds for one.
@@ -139,17 +141,17 @@ class SQLite:
         return now
 
     def yield_to_writers(self) -> None:
-        """The gap ends at this thread's next transaction, so what it reads and works out until then costs nothing."""
+        """Delay this thread's next transaction by a short gap. It may read in the meantime."""
         self._yielding = (get_ident(), time.monotonic() + _GAP_SECONDS)
 
     def announce_change(self) -> None:
-        """A file has no way to tell other processes, so they poll."""
+        """Do nothing: a file has no way to tell other processes, so they poll."""
 
     def wait_for_change(self, seconds: float) -> None:
         time.sleep(min(seconds, _POLL_SECONDS))
 
     def erase_traces(self) -> None:
-        """The log keeps old pages while any other process has the store open. The last to close it empties it too."""
+        """Empty the write-ahead log, which keeps old pages for as long as any process has the store open."""
         # The deletion is already stored, so a lock or a full disk here must not be reported as its failure.
         with suppress(StoreUnavailableError), time_limit(_ERASE_TIMEOUT_SECONDS):
             self._when_free(self._empty_log, writes=True)

@@ -22,7 +22,10 @@ class Versioned(Database, Protocol):
 
 
 def create(path: str) -> None:
-    """Build the store under another name, so that processes which start together never see half of one."""
+    """Create an empty store, unless another process does so first.
+
+    It is built under another name, so that processes which start together never see half of one.
+    """
     os.makedirs(os.path.dirname(path), mode=0o700, exist_ok=True)
     draft = f"{path}.new-{os.urandom(4).hex()}"
     _create_private(draft)
@@ -46,6 +49,7 @@ def create(path: str) -> None:
 
 
 def upgrade(db: Versioned) -> None:
+    """Back up a store in an older format and bring it to the latest. Refuse a newer or a foreign one."""
     _checked(db.location, db.version())
     with db.transaction():
         version = _checked(db.location, db.version())
@@ -57,7 +61,7 @@ def upgrade(db: Versioned) -> None:
 
 
 def snapshot(path: str, copy: str) -> None:
-    """A private copy of the store as last committed, whoever is writing to it."""
+    """Write a private copy of the store as last committed. Others may go on writing to it."""
     at_fault = path
     try:
         with contextlib.closing(_connect_read_only(path)) as source:
@@ -112,6 +116,7 @@ def _connect_read_only(path: str) -> sqlite3.Connection:
 
 
 def refusal(path: str, error: Exception) -> MindyouError:
+    """Return our error for one that SQLite or the file system raised."""
     name = getattr(error, "sqlite_errorname", "") or errno.errorcode.get(getattr(error, "errno", 0), "")
     cause = getattr(error, "strerror", None) or str(error)
     if type(error) is sqlite3.DatabaseError or cause.startswith(("no such table", "no such column")):
@@ -126,6 +131,7 @@ def refusal(path: str, error: Exception) -> MindyouError:
 
 
 def _checked(path: str, version: int) -> int:
+    """Return the format version, or raise if it is too new or not mindyou's."""
     migrations.require_known(version, path)
     if version < 1:
         raise MindyouError("store_damaged", "store.foreign", path=path)
