@@ -3,14 +3,17 @@
 import json
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cached_property
 from typing import Any, Self, TypeVar
 
 import click
 
 from mindyou.catalogue import Language, say
+from mindyou.engine.conversations import outage
 from mindyou.engine.runtime import Runtime, Scope
 from mindyou.engine.settings.config import machine_language
+from mindyou.model.errors import StoreUnavailableError
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -25,6 +28,9 @@ class Session:
     def runtime(self) -> Runtime:
         runtime = Runtime(extra_rules=self.extra_rules)
         self.language = runtime.scope().settings.language
+        # `doctor` and the commands that only read must still work on a store that cannot be written.
+        with suppress(StoreUnavailableError):
+            outage.store_kept(runtime)
         return runtime
 
     def scope(self) -> Scope:

@@ -3,18 +3,24 @@
 import asyncio
 import os
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
-from mindyou.engine.conversations import events, waking
+from mindyou.engine.conversations import events, injection, outage, presence, waking
+from mindyou.engine.reminders import lookup
+from mindyou.engine.reminders.views import reminder_view
 from mindyou.engine.runtime import Runtime
 from mindyou.engine.tools import toolbox
 from mindyou.engine.tools.tool import Caller
-from mindyou.model.event import Event, EventKind, Host, Injection, tool_names
+from mindyou.model.errors import StoreBusyError, StoreUnavailableError
+from mindyou.model.event import Answer, Event, EventKind, Host, Injection, tool_names
 from mindyou.model.text import given_text
+from mindyou.store.database import UNLIMITED, time_limit
 
 _INJECTABLE_EVENTS: frozenset[EventKind] = frozenset(
     {"start", "prompt", "before_tool", "tool_success", "tool_error", "output"}
 )
+_LOCK_WAIT_SECONDS = 0.02
 
 
 class Chat:
@@ -23,7 +29,7 @@ class Chat:
     def __init__(self, runtime: Runtime, conversation_id: str, attended: bool) -> None:
         self.id = conversation_id
         self._runtime = runtime
-        self._host = Host("python", _INJECTABLE_EVENTS, attended, takes_assistant_role=True)
+        self._declared = Host("python", _INJECTABLE_EVENTS, attended, takes_assistant_role=True)
 
     def on_start(self, *, compacted: bool = False) -> Injection:
         """At the start, on resuming, and with `compacted` after the model's context was cut down."""
@@ -60,10 +66,29 @@ class Chat:
 
     async def next_due(self) -> str:
         """Wait until the conversation is idle and a reminder is due. Pass the text to `on_prompt` to confirm it."""
-        # No thread is used: a cancelled wait must not leave a wake recorded as sent that nobody received.
-        while (text := waking.next_wake(self._runtime.scope(), self.id, self._host)) is None:
+        while (wake := self._next_wake()) is None:
             await asyncio.sleep(waking.POLL_SECONDS)
-        return text
+        return wake.injection.text
+
+    @property
+    def _host(self) -> Host:
+        return presence.with_attendance_override(self._declared)
+
+    def _next_wake(self) -> Answer | None:
+        """Look once. This runs on the event loop, so a locked store is left for the next look."""
+        wake = None
+        with suppress(StoreBusyError), time_limit(UNLIMITED, lock_seconds=_LOCK_WAIT_SECONDS):
+            if wake := waking.next_wake(self._runtime.scope(), self.id, self._host):
+                injection.acknowledge(self._runtime.scope(), wake.token)
+        return wake
 
     def _handle(self, event: Event) -> Injection:
-        return events.handle(self._runtime.scope(), self.id, event._replace(folder=os.getcwd()), self._host)
+        answer = events.handle_or_keep(self._runtime, self.id, event._replace(folder=os.getcwd()), self._host)
+        scope = self._runtime.scope()
+        try:
+            answer.injection.captured = [reminder_view(lookup.get(scope, each)) for each in answer.captured]
+            injection.acknowledge(scope, answer.token, arrived=True)
+        except StoreUnavailableError as error:
+            # The event is stored, so the caller gets its answer. What that carries will come again.
+            outage.note_failure(self._runtime, error)
+        return answer.injection

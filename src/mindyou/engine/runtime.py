@@ -1,6 +1,7 @@
 """What every use case works with: an open store, and one owner's view of it at one moment."""
 
 import os
+from _thread import allocate_lock
 from collections.abc import Callable
 from datetime import UTC, datetime, time, timedelta
 
@@ -11,6 +12,7 @@ from mindyou.model.limits import NAME_CHARACTERS
 from mindyou.model.schedule import Schedule
 from mindyou.model.settings import Settings
 from mindyou.store import state
+from mindyou.store.database import Database
 from mindyou.store.opening import connect
 
 Clock = Callable[[], datetime]
@@ -41,7 +43,17 @@ class Runtime:
         self.user_home = os.path.expanduser("~")
         self._clock = clock or (lambda: datetime.now(UTC))
         self.started_at = self.now()
-        self.db = connect(self.home, database_url or os.environ.get("MINDYOU_DATABASE_URL"), connect_later)
+        self.database_url = database_url or os.environ.get("MINDYOU_DATABASE_URL")
+        self._opening = allocate_lock()
+        self._db = None if connect_later else connect(self.home, self.database_url)
+
+    @property
+    def db(self) -> Database:
+        """The store. With `connect_later`, the first use opens it."""
+        if self._db is None:
+            with self._opening:
+                self._db = self._db or connect(self.home, self.database_url, later=True)
+        return self._db
 
     def now(self) -> datetime:
         now = self._clock()
@@ -58,7 +70,8 @@ class Runtime:
         return Scope(self, self.owner if owner is None else checked_owner(owner))
 
     def close(self) -> None:
-        self.db.close()
+        if self._db:
+            self._db.close()
 
     def __enter__(self) -> "Runtime":
         return self
@@ -70,14 +83,19 @@ class Runtime:
 class Scope:
     """One owner's view of the store at one moment. Make one for each operation. It is the lifecycle's `OwnerClock`."""
 
-    def __init__(self, runtime: Runtime, owner: str, now: datetime | None = None) -> None:
+    def __init__(
+        self, runtime: Runtime, owner: str, now: datetime | None = None, settings: Settings | None = None
+    ) -> None:
         self.runtime = runtime
-        self.db = runtime.db
         self.owner = owner
         self.now = now or runtime.now()
         self.is_remote = False
         """It acts for a request from the network, which must never reach a project folder on this machine."""
-        self._settings: Settings | None = None
+        self._settings = settings
+
+    @property
+    def db(self) -> Database:
+        return self.runtime.db
 
     @property
     def settings(self) -> Settings:

@@ -14,26 +14,26 @@ Each may also hold `attended`, `wakes`, `agent_id` (a sub-agent) and `sender` (`
 from __future__ import annotations
 
 import json
-from functools import partial
 from typing import TYPE_CHECKING
 
-from mindyou.engine.runtime import LOCAL, Runtime, checked_owner
-from mindyou.hosts import hook
+from mindyou.engine.conversations import presence
+from mindyou.engine.runtime import Runtime, checked_owner, home_folder
+from mindyou.engine.settings import loading
+from mindyou.hosts import pipes
 from mindyou.model.errors import MindyouError
 from mindyou.model.event import EventKind, Host, Injection
 
 if TYPE_CHECKING:
-    from mindyou.hosts.adapter import Payload, Payloads
+    from mindyou.hosts.adapter import Payload
 
 _CRON_CHANNEL = "hermes-cron"
 
 
-def serve(host_name: str, adapter: Payloads, payload: Payload) -> None:
+def serve(host_name: str, payload: Payload) -> None:
+    """Answer a payload that has a `request`."""
     request = payload.get("request")
-    if request is None:
-        hook.handle(adapter, payload, partial(_runtime_of, payload))
-    elif request in ("tools", "call"):
-        hook.write_line(_tools(payload) if request == "tools" else _call(host_name, payload))
+    if request in ("tools", "call"):
+        pipes.write_line(_tools(payload) if request == "tools" else _call(host_name, payload))
     elif request == "wait":
         from mindyou.hosts import plugin_waiter
 
@@ -49,13 +49,14 @@ def serve(host_name: str, adapter: Payloads, payload: Payload) -> None:
 
 def host_of(host_name: str, payload: Payload, injectable_events: frozenset[EventKind] = frozenset()) -> Host:
     """Both plugins put a wake behind a running turn, but also report every turn's end, so none need be guessed."""
-    return Host(
+    host = Host(
         host_name,
         injectable_events,
         attended=payload.get("attended") is not False,
         wakes=bool(payload.get("wakes")),
         gives_reply=isinstance(payload.get("last_assistant_message"), str),
     )
+    return presence.with_attendance_override(host)
 
 
 def answer(payload: Payload, injection: Injection) -> dict[str, object] | None:
@@ -64,16 +65,18 @@ def answer(payload: Payload, injection: Injection) -> dict[str, object] | None:
     return {"text": injection.text} if injection.text else None
 
 
-def _runtime_of(payload: Payload) -> Runtime:
-    """Whoever writes from a chat platform is an owner of their own, unless the config says who else they are."""
-    runtime = Runtime()
+def owner_of(payload: Payload) -> str | None:
+    """Return the owner that a chat platform's sender is, or None for the machine's own. This needs no store."""
     sender = payload.get("sender")
-    if sender is not None:
-        if ":" not in sender:
-            raise MindyouError("invalid_argument", "hosts.hermes_bad_sender")
-        is_local = sender in runtime.scope(LOCAL).settings.local_senders
-        runtime.owner = runtime.owner if is_local else checked_owner(sender)
-    return runtime
+    if sender is None:
+        return None
+    if ":" not in sender:
+        raise MindyouError("invalid_argument", "hosts.hermes_bad_sender")
+    return None if sender in loading.from_file(home_folder()).local_senders else checked_owner(sender)
+
+
+def _runtime_of(payload: Payload) -> Runtime:
+    return Runtime(owner=owner_of(payload))
 
 
 def _tools(payload: Payload) -> dict[str, object]:
@@ -94,4 +97,4 @@ def _call(host_name: str, payload: Payload) -> dict[str, object]:
 
 
 def _write_text(text: str) -> None:
-    hook.write_line({"text": text})
+    pipes.write_line({"text": text})

@@ -7,17 +7,17 @@ import time
 from collections.abc import Sequence
 
 from mindyou.engine import faults
-from mindyou.engine.conversations import waking
+from mindyou.engine.conversations import injection, waking
 from mindyou.engine.runtime import Runtime
 from mindyou.engine.worker.loop import Worker
-from mindyou.hosts import hook
+from mindyou.hosts import pipes
 from mindyou.model.event import Host
 
 _POLLS_AFTER_FAULT = 120
 
 
 def wait(runtime: Runtime, host: Host, conversation_ids: Sequence[str]) -> None:
-    """Returns on SIGTERM, or when nobody reads any more. Writing is what shows that, on every system."""
+    """Write a line for each wake, until SIGTERM or until a write shows that the plugin has gone."""
     # The hook starts with collection off, which suits only a process that ends at once.
     gc.enable()
     signals: list[int] = []
@@ -38,12 +38,14 @@ def wait(runtime: Runtime, host: Host, conversation_ids: Sequence[str]) -> None:
 
 
 def _poll(runtime: Runtime, host: Host, conversation_ids: Sequence[str]) -> int:
-    """Returns how many polls to leave out."""
+    """Send each conversation its wake, if one is due. Returns how many polls to leave out after a fault."""
     try:
         for conversation_id in conversation_ids:
-            text = waking.next_wake(runtime.scope(), conversation_id, host)
-            if text and not _is_heard({"session_id": conversation_id, "text": text}):
-                waking.wake_failed(runtime.scope(), conversation_id, text)
+            wake = waking.next_wake(runtime.scope(), conversation_id, host)
+            if wake and _is_heard({"session_id": conversation_id, "text": wake.injection.text}):
+                injection.acknowledge(runtime.scope(), wake.token)
+            elif wake:
+                waking.wake_failed(runtime.scope(), wake)
     except Exception as error:
         faults.record(runtime.home, "waking", error)
         return _POLLS_AFTER_FAULT
@@ -52,6 +54,6 @@ def _poll(runtime: Runtime, host: Host, conversation_ids: Sequence[str]) -> int:
 
 def _is_heard(line: dict[str, str]) -> bool:
     with contextlib.suppress(OSError):
-        hook.write_line(line)
+        pipes.write_line(line)
         return True
     return False

@@ -4,6 +4,14 @@ import re
 
 _REMINDER_CHARACTERS = 200
 """A long reminder is recognised by its opening."""
+_REPLY_CHARACTERS = 4000
+_ASKING = (
+    r"^(?:now |first |next |just )?(?:run|try|open|restart|install|log ?in|sign|check|click|paste|type|enter|add|set|"
+    r"go|press|copy|create|update|confirm|approve|review|reload|rerun|test|make sure)\b|"
+    r"\b(?:please|tell me|let me know|ping me|(?:can|could|would|have|did) you|(?:once|when|after) you|"
+    r"you(?:'ll| will)? (?:need|have) to|you should)\b|"
+    r"请|麻烦|告诉我|跟我说|说一声|叫我|你先|你再|你去|需要你|你需要|[好完]了[再吗没]|(?:运行|执行|登录|重启|试|确认|检查)(?:一下|下|试)"
+)
 _ENOUGH_WEIGHT = 4.0
 _SHORT_WEIGHT = 3.0
 
@@ -34,6 +42,17 @@ def is_about(prompt: str, reminder_text: str) -> bool:
         return _is_spelled_out(prompt, reminder_text)
     hanzi = "".join(_hanzi_runs(prompt[:_REMINDER_CHARACTERS]))
     return shared >= min(total / 2, 1) or (len(hanzi) == 1 and hanzi in reminder_text)
+
+
+def asks_for_something_else(reply: str, reminder_text: str) -> bool:
+    """Does the reply ask the user to do or confirm anything but the reminder? In doubt, it does."""
+    clauses = re.split(
+        r"[，。！；;!\n]|[,.] |(?<=[?？])|\b(?:and|also|then)\b|另外|还有|然后", reply[-_REPLY_CHARACTERS:].lower()
+    )
+    return any(
+        re.search(_ASKING, clause.strip(" -*>0123456789.)")) and not is_about(clause, reminder_text)
+        for clause in clauses
+    )
 
 
 def same_errand(a: str, b: str) -> bool:

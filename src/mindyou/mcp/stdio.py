@@ -14,7 +14,7 @@ from mcp.server.stdio import stdio_server
 
 from mindyou.catalogue import Language
 from mindyou.engine import faults
-from mindyou.engine.conversations import waking
+from mindyou.engine.conversations import presence, waking
 from mindyou.engine.runtime import Runtime
 from mindyou.engine.server import health
 from mindyou.engine.tools import hookless
@@ -34,7 +34,7 @@ def serve(runtime: Runtime, host: adapter.Server | None, conversation_id: str | 
     timer = Timer(runtime, host) if host else None
 
     def identify(context: server.Context) -> server.Identity:
-        scope, declared = runtime.scope(), host.declared() if host else hookless.HOST
+        scope, declared = runtime.scope(), presence.with_attendance_override(host.declared() if host else hookless.HOST)
         caller = server.named_caller(context, declared) or Caller(conversation_id or nameless.id, declared)
         if context.method == "tools/call":
             with _recording_faults(runtime):

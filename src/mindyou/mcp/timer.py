@@ -4,7 +4,7 @@ import threading
 from datetime import datetime, timedelta
 
 from mindyou.engine import faults
-from mindyou.engine.conversations import waking
+from mindyou.engine.conversations import injection, presence, waking
 from mindyou.engine.runtime import Runtime
 from mindyou.hosts import adapter
 
@@ -47,12 +47,15 @@ class Timer:
         self._leased = kept
 
     def _wake_if_due(self, conversation_id: str) -> None:
-        text = waking.next_wake(self._runtime.scope(), conversation_id, self._host.declared())
-        if text is None:
+        host = presence.with_attendance_override(self._host.declared())
+        wake = waking.next_wake(self._runtime.scope(), conversation_id, host)
+        if wake is None:
             return
         try:
-            self._host.wake(conversation_id, text)
+            self._host.wake(conversation_id, wake.injection.text)
         except Exception as error:
             self._failed_at[conversation_id] = self._runtime.now()
             faults.record(self._runtime.home, "waking", error)
-            waking.wake_failed(self._runtime.scope(), conversation_id, text)
+            waking.wake_failed(self._runtime.scope(), wake)
+        else:
+            injection.acknowledge(self._runtime.scope(), wake.token)

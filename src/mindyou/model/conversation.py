@@ -3,6 +3,8 @@
 from datetime import datetime, timedelta
 from typing import Literal, NamedTuple
 
+from mindyou.model.event import Event, Host
+
 # An event stands in for a lease this long, because hosts that cannot be woken hold none.
 EVENT_LEASE = timedelta(minutes=5)
 _SILENCE_BEFORE_GONE = timedelta(hours=1)
@@ -29,9 +31,32 @@ class Conversation(NamedTuple):
     wakes: int = 0
     """Since the last typed prompt."""
     woken_through: int = 0
-    """The id of the newest delivery that a shared wake has named or counted. Older ones do not wake it again."""
+    """The newest delivery at the time of its last catch-up wake. Of the older ones, only its own one-shots wake it."""
     cleared_at: datetime | None = None
     """When the user cleared it, until the conversation that follows has taken its reminders."""
+
+    def after(self, event: Event, host: Host, now: datetime) -> "Conversation":
+        """Return the conversation as this event leaves it."""
+        seen = self._replace(
+            host=host.name,
+            attended=host.attended,
+            seen_at=now,
+            folder=event.folder or self.folder,
+            process=host.process or self.process,
+            resume_command=host.resume_command or self.resume_command,
+            ended=event.kind == "end",
+            cleared_at=now if event.kind == "end" and event.cleared else None,
+        )
+        if event.kind == "start":
+            # Compaction can happen in the middle of a turn.
+            return (seen if event.compacted else seen._replace(turn=None, woken_through=0))._replace(told_time_at=None)
+        if event.kind == "prompt":
+            return (
+                seen._replace(turn="typed", typed_at=now, wakes=0) if event.typed else seen._replace(turn="automatic")
+            )
+        if event.kind == "end":
+            return seen._replace(turn=None, lease_until=None)
+        return seen._replace(turn=None) if event.kind == "output" else seen
 
     def can_be_woken(self, now: datetime) -> bool:
         return not self.ended and self.lease_until is not None and self.lease_until > now

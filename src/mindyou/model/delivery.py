@@ -60,6 +60,11 @@ class Delivery(NamedTuple):
         """It waits, or a conversation has it and has not confirmed it. A push that is sent is finished."""
         return self.state == "waiting" or (self.state == "sent" and self.route is not None)
 
+    @property
+    def fell_due_at(self) -> datetime:
+        """When this round fell due. A snooze or a nag falls due later than its occurrence."""
+        return self.occurrence_at if self.reason == "due" else self.created_at
+
     def has_expired(self, now: datetime) -> bool:
         return self.expires_at is not None and self.expires_at < now
 

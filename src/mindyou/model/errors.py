@@ -45,6 +45,11 @@ class MindyouError(Exception):
         self.field = field
         self.phrase = Phrase(key, values)
 
+    @property
+    def is_store_failure(self) -> bool:
+        """Whether the store failed, as opposed to the request being refused."""
+        return self.code in ("store_unavailable", "store_damaged", "store_too_new")
+
     def explain(self, language: Language) -> str:
         return self.phrase.say(language)
 

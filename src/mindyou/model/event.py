@@ -1,10 +1,15 @@
 """What happens in a conversation, and what mindyou answers."""
 
-from collections.abc import Mapping
-from typing import Literal, NamedTuple
+from collections.abc import Mapping, Sequence
+from datetime import datetime
+from typing import Any, Literal, NamedTuple
 
 EventKind = Literal["start", "prompt", "before_tool", "tool_success", "tool_error", "output", "end"]
 Role = Literal["user", "assistant"]
+
+OPENING = "<mindyou>"
+CLOSING = "</mindyou>"
+"""The lines around every block that the model is given."""
 
 
 class Event(NamedTuple):
@@ -22,6 +27,10 @@ class Event(NamedTuple):
     """The id of the sub-agent that this happened in."""
     typed: bool = True
     """prompt: False when the host made it up itself, as for a finished background task."""
+    cleared: bool = False
+    """end: the user cleared this conversation. start: this one takes the place of one that was cleared."""
+    id: str | None = None
+    """Unique in the conversation. An event that is sent again with it gets the same answer, and changes nothing."""
 
 
 class Host(NamedTuple):
@@ -45,13 +54,86 @@ class Host(NamedTuple):
     resume_command: str | None = None
 
 
-class Injection(NamedTuple):
-    """The answer to an event: one block of text, or the same as chat messages."""
-
+class _InjectionFields(NamedTuple):
     text: str
     messages: list[dict[str, str]]
     stale_wake: bool = False
     """The prompt is a wake whose reminders are already delivered or gone, so the host may drop it."""
+
+
+class Injection(_InjectionFields):
+    """What to put before the model: one block of `text`, or the same as chat `messages`.
+
+    It unpacks as its three fields. What follows are plain attributes, so that it always will.
+    """
+
+    captured: Sequence[Any] = ()
+    """The reminders that this event stored. Only the Python interface fills it in."""
+
+
+class Answer(NamedTuple):
+    """What an event or a wake gives its front end."""
+
+    injection: Injection
+    token: str | None = None
+    """Acknowledge it once the host has the injection. Until then, nothing in it counts as sent."""
+    captured: tuple[int, ...] = ()
+    """The ids of the reminders that the event stored."""
+
+
+class Effect(NamedTuple):
+    """A change to make once the host has an injection.
+
+    kind           key                    change
+    delivery       a delivery's id        it is sent
+    showing        a reminder's id        it has been brought up again
+    counted        a reminder's id        it was counted but not named, and rests
+    stranded       a reminder's id        the owner knows that its conversation is gone
+    failed_push    a delivery's id        the owner knows that this push failed, and the earlier ones like it
+    caught_up      a delivery's id        a wake has covered the backlog up to this one
+    time                                  the model knows the time
+    kept           a file's name          the owner knows why a request that was kept could not be stored
+    advice         a rule's name          it has fired
+    offer          a draft's id           it has been offered
+    """
+
+    kind: Literal[
+        "delivery", "showing", "counted", "stranded", "failed_push", "caught_up", "time", "kept", "advice", "offer"
+    ]
+    key: int | str = 0
+
+
+class Item(NamedTuple):
+    """One thing to tell the model."""
+
+    priority: int
+    """0 to 100, higher first."""
+    lead: str
+    """mindyou's own words. Neighbours with the same lead share it."""
+    record: Mapping[str, object] | None = None
+    """Stored text and facts about it. If the item is too long by itself, its `text` is cut."""
+    rest: str = ""
+    """How to read the rest, should it be cut."""
+    role: Role = "user"
+    effects: tuple[Effect, ...] = ()
+    """They apply only if the item fits in the block."""
+
+
+class Handover(NamedTuple):
+    """The stored record of an answer: kept until it is acknowledged or, if the event has an id, for a day."""
+
+    owner: str
+    token: str
+    conversation: str
+    sub_agent: str | None
+    occasion: EventKind | Literal["wake"]
+    event_id: str | None
+    answer: Answer | None
+    """Kept only for an event with an id."""
+    effects: tuple[Effect, ...]
+    created_at: datetime
+    state: Literal["open", "lapsed", "acknowledged"] = "open"
+    """While it is open and recent, no other answer carries the same things. It lapses when its turn has passed."""
 
 
 _SHELLS = frozenset(

@@ -353,8 +353,8 @@ def with_expiry(state: ReminderState, seconds: int | None) -> ReminderState:
     """Change `expires_after`, for the deliveries that are on their way too."""
     for delivery in state.deliveries:
         if delivery.is_outstanding and delivery.reason != "recall":
-            due_at = delivery.occurrence_at if delivery.reason == "due" else delivery.created_at
-            state = _with(state, delivery._replace(expires_at=due_at + timedelta(seconds=seconds) if seconds else None))
+            expires_at = delivery.fell_due_at + timedelta(seconds=seconds) if seconds else None
+            state = _with(state, delivery._replace(expires_at=expires_at))
     return state._replace(reminder=state.reminder._replace(expires_after=seconds))
 
 
@@ -384,9 +384,35 @@ def moved(state: ReminderState, now: datetime, conversation: str) -> ReminderSta
     old, new = to_conversation(state.reminder.conversation or ""), to_conversation(conversation)
     for delivery in state.deliveries:
         if delivery.destination == old != new:
-            state = _with(state, withdrawn(delivery, "superseded", now))
-            state = _with(state, delivery._replace(id=0, destination=new))
-    return state._replace(reminder=state.reminder._replace(conversation=conversation))
+            untaken = delivery._replace(state="waiting", conversation=None, route=None, marker=None, updated_at=now)
+            state = _with(state, withdrawn(delivery, "moved", now))
+            state = _with(state, untaken._replace(id=0, destination=new, round=NEXT_ROUND))
+    return state._replace(reminder=state.reminder._replace(conversation=conversation, noticed=False))
+
+
+def followed_clear(state: ReminderState, now: datetime, conversation: str) -> ReminderState:
+    """Move it to the conversation that has taken the place of its home, which the user cleared."""
+    state = moved(state, now, conversation)
+    return state._replace(reminder=state.reminder._replace(before_clear=state.reminder.bound))
+
+
+def bound_to(state: ReminderState, clock: OwnerClock, conversation: str) -> ReminderState:
+    """Bind it to this conversation, wherever it was. If it is due, it comes up there."""
+    before = require_open(state.reminder)
+    if before.bound and before.conversation == conversation:
+        return state
+    if before.schedule is None:
+        raise MindyouError("unreadable_time", "reminders.bound_needs_time", field="when")
+    state = moved(state, clock.now, conversation)
+    for delivery in state.deliveries:
+        if delivery.destination == ANY_CONVERSATION:
+            state = _with(state, withdrawn(delivery, "moved", clock.now))
+    reminder = state.reminder._replace(bound=True, raise_at=None, attention=None, before_clear=False, undo=None)
+    if before.raise_at and before.due_since is None:
+        # It was snoozed to a day, and a bound reminder is never raised.
+        reminder = reminder._replace(again_at=before.raise_at, again_reason="snooze")
+    state = state._replace(reminder=reminder)
+    return _due_again(state, clock) if reminder.due_since else state
 
 
 def is_past(state: ReminderState, clock: OwnerClock, occurrence: datetime) -> bool:
@@ -409,6 +435,9 @@ def showing(state: ReminderState, now: datetime) -> ReminderState:
     reminder = state.reminder
     occurrence = min(reminder.occurrence_at or reminder.raise_at or now, now)
     due = reminder._replace(occurrence_at=occurrence, due_since=occurrence, undo=None)
+    for earlier in state.deliveries:
+        if earlier.is_outstanding and earlier.channel is None:
+            state = _with(state, withdrawn(earlier, "no_reply", now))
     return _with(state._replace(reminder=due), _delivery(due, "recall", now, quiet=True))
 
 
@@ -419,7 +448,13 @@ def sent(
     now, reminder = clock.now, state.reminder
     reminder = reminder._replace(first_delivery_at=reminder.first_delivery_at or now)
     delivery = delivery._replace(
-        state="sent", conversation=conversation, route=route, marker=marker, text=reminder.text, updated_at=now
+        state="sent",
+        cause=None,
+        conversation=conversation,
+        route=route,
+        marker=marker,
+        text=reminder.text,
+        updated_at=now,
     )
     if not reminder.bound and route != "wake":
         stage: Attention = "offered" if route == "start" else "asked" if route == "prompt" else "heard"
@@ -457,13 +492,19 @@ def requeued(state: ReminderState, now: datetime, delivery: Delivery) -> Reminde
     return _with(unraised, delivery._replace(state="waiting", updated_at=now))
 
 
-def replied(state: ReminderState, now: datetime, mentioned: bool | None, to_typed_prompt: bool) -> ReminderState:
+def replied(
+    state: ReminderState, now: datetime, mentioned: bool | None, to_typed_prompt: bool, asks_more: bool
+) -> ReminderState:
     """The model has replied in the conversation that raised it.
 
     `mentioned` is None where the host does not show the reply. The model is then trusted to have done as asked.
+    `asks_more` says that the reply asks the user for something else too, so a bare "done" may mean either.
     """
     reminder = state.reminder
     awaited = reminder.attention in ("offered", "asked")
+    if asks_more:
+        reminder = reminder._replace(just_raised=False)
+        state = state._replace(reminder=reminder)
     if reminder.attention in ("shown", "deferred") or (mentioned is None and not awaited):
         return state
     mine = [each for each in state.deliveries if each.state == "sent" and each.conversation == reminder.raised_in]
@@ -471,7 +512,7 @@ def replied(state: ReminderState, now: datetime, mentioned: bool | None, to_type
     if mentioned is not False:
         outcome = ("confirmed", None) if mentioned else ("unknown", "no_reply")
         stage: Attention = "shown" if to_typed_prompt else "heard"
-        reminder = reminder._replace(attention=stage, attention_at=now, just_raised=True)
+        reminder = reminder._replace(attention=stage, attention_at=now, just_raised=not asks_more)
     elif reminder.attention == "asked":
         outcome, reminder = ("unknown", "not_mentioned"), reminder._replace(attention="passed_over", just_raised=False)
         if any(each.reason != "recall" or each.round == 0 for each in mine):
@@ -509,6 +550,11 @@ def counted(state: ReminderState, now: datetime) -> ReminderState:
     if state.reminder.raise_at is None:
         return state
     return state._replace(reminder=state.reminder._replace(raise_at=now + _COUNTED_REST))
+
+
+def wake_failed(delivery: Delivery) -> Delivery:
+    """The host did not take the wake that carried this delivery, which still waits."""
+    return delivery._replace(cause="wake_failed") if delivery.state == "waiting" else delivery
 
 
 def reported_stranded(state: ReminderState) -> ReminderState:

@@ -1,6 +1,6 @@
 """A reminder as it is stored."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Literal, NamedTuple
 
 from mindyou.catalogue import Language
@@ -17,6 +17,9 @@ offered: given to the model at the start, before any prompt. asked: given with a
 passed_over: the reply left it out. heard: it came up, but not in reply to a typed prompt. shown: it did.
 deferred: the user answered that it is still to do, so it does not settle.
 """
+
+STALE_TODO = timedelta(days=7)
+"""How long a to-do may be open before the owner is asked whether it is still wanted."""
 
 _DERIVED_TITLE_CHARACTERS = 80
 
@@ -122,6 +125,10 @@ class Reminder(NamedTuple):
     def timed(self) -> bool:
         """It has a clock time, so it may wake a conversation or be pushed."""
         return self.schedule is not None and self.schedule.timed
+
+    def gets_own_turn(self, reason: str) -> bool:
+        """Whether a round for this reason is a bound one-shot's, which shares its wake with nothing."""
+        return self.bound and reason != "nag" and (reason != "due" or self.scheduled_at is None)
 
     @property
     def has_own_title(self) -> bool:

@@ -1,4 +1,4 @@
-"""One look at whether an event has anything to do, so that the idle hook loads no code for it."""
+"""The queries by which an event learns whether it has anything to do. They load no model, so an idle hook is quick."""
 
 from datetime import datetime
 
@@ -6,6 +6,40 @@ from mindyou.store.database import Database
 
 RULES_REVISION = "rules_revision"
 """The key in `state` of a number that goes up with every change to an owner's `personal_rules`."""
+IS_ACTIVE = (
+    "EXISTS (SELECT 1 FROM reminders WHERE reminders.owner = deliveries.owner"
+    " AND reminders.id = deliveries.reminder_id AND status = 'active')"
+)
+"""A condition on `deliveries`: its reminder is not paused."""
+
+
+def has_work(db: Database, owner: str, conversation_id: str, now: datetime) -> bool:
+    """Whether anything is to be fired, delivered, reported or followed up in this conversation."""
+    active = "SELECT 1 FROM reminders WHERE owner = ? AND status || '' = 'active'"
+    return bool(
+        db.rows(
+            f"""SELECT 1 WHERE EXISTS (SELECT 1 FROM reminders WHERE owner = ? AND next_at <= ?)
+            OR EXISTS ({active} AND raise_at <= ?)
+            OR EXISTS ({active} AND raised_in = ? AND attention IS NOT NULL)
+            OR EXISTS ({active} AND bound = 1 AND noticed = 0 AND due_since IS NOT NULL)
+            OR EXISTS (SELECT 1 FROM deliveries WHERE owner = ? AND state IN ('failed', 'unknown')
+                       AND route IS NULL AND noticed = 0)
+            OR EXISTS (SELECT 1 FROM deliveries WHERE owner = ? AND destination IN ('conversation', ?)
+                       AND state IN ('waiting', 'sent') AND {IS_ACTIVE})""",
+            (owner, now, owner, now, owner, conversation_id, owner, owner, owner, f"conversation:{conversation_id}"),
+        )
+    )
+
+
+def count_unbound_due(db: Database, owner: str, now: datetime) -> int:
+    """Count the unbound reminders that wait for a conversation, whether they have been fired yet or not."""
+    unbound = "SELECT id FROM reminders WHERE owner = ? AND status || '' = 'active' AND bound = 0"
+    waiting = (
+        "SELECT reminder_id FROM deliveries WHERE owner = ? AND destination = 'conversation'"
+        f" AND state IN ('waiting', 'sent') AND state <> 'sent' AND {IS_ACTIVE}"
+    )
+    due = f"{unbound} AND next_at <= ? UNION {unbound} AND raise_at <= ? UNION {waiting}"
+    return int(db.rows(f"SELECT COUNT(*) FROM ({due}) AS due", (owner, now, owner, now, owner))[0][0])
 
 
 def rule_index(db: Database, owner: str, fingerprint: str, kind: str) -> str | None:
@@ -35,19 +69,3 @@ def has_new_drafts(db: Database, owner: str, conversation_id: str) -> bool:
     """Whether the conversation has drafts that have not been offered."""
     sql = "SELECT 1 FROM rule_drafts WHERE owner = ? AND conversation = ? AND state = 'new' LIMIT 1"
     return bool(db.rows(sql, (owner, conversation_id)))
-
-
-def has_work(db: Database, owner: str, conversation_id: str, now: datetime) -> bool:
-    return bool(
-        db.rows(
-            """SELECT 1 WHERE EXISTS (SELECT 1 FROM reminders WHERE owner = ? AND next_at <= ?)
-            OR EXISTS (SELECT 1 FROM reminders WHERE owner = ? AND raise_at <= ?)
-            OR EXISTS (SELECT 1 FROM reminders WHERE owner = ? AND raised_in = ? AND attention IS NOT NULL)
-            OR EXISTS (SELECT 1 FROM reminders WHERE owner = ? AND bound = 1 AND noticed = 0 AND due_since IS NOT NULL)
-            OR EXISTS (SELECT 1 FROM deliveries WHERE owner = ? AND state IN ('failed', 'unknown')
-                       AND route IS NULL AND noticed = 0)
-            OR EXISTS (SELECT 1 FROM deliveries WHERE owner = ? AND destination IN ('conversation', ?)
-                       AND state IN ('waiting', 'sent'))""",
-            (owner, now, owner, now, owner, conversation_id, owner, owner, owner, f"conversation:{conversation_id}"),
-        )
-    )

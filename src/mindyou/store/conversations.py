@@ -49,5 +49,7 @@ def forget_unused(db: Database, before: datetime) -> None:
     )
 
 
-def note_time_told(db: Database, conversation: Conversation, now: datetime) -> None:
-    TABLE.update(db, [conversation._replace(told_time_at=now)], ["told_time_at"])
+def cleared_since(db: Database, owner: str, start: datetime) -> list[Conversation]:
+    """Return those that were cleared since then, and whose reminders have not moved on. The latest comes first."""
+    clauses = "WHERE owner = ? AND seen_at >= ? AND cleared_at >= ? ORDER BY cleared_at DESC"
+    return TABLE.select(db, clauses, (owner, start, start))

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from datetime import datetime
 
 from mindyou.model.delivery import ANY_CONVERSATION, Delivery, to_conversation
+from mindyou.store.agenda import IS_ACTIVE
 from mindyou.store.database import Database
 from mindyou.store.state import SWITCHED_ON
 from mindyou.store.table import Table
@@ -16,6 +17,7 @@ _OUTSTANDING = "(state || '' = 'waiting' OR (state = 'sent' AND route IS NOT NUL
 
 The concatenation keeps the planner from reading all that is pending for the owner, once for each reminder.
 """
+_UNREPORTED = "WHERE owner = ? AND state IN ('failed', 'unknown') AND route IS NULL AND noticed = 0"
 _INSERTED = tuple(field for field in TABLE.fields if field != "id")
 _CHANGING = ("text", "updated_at", *TABLE.fields[TABLE.fields.index("state") :])
 
@@ -78,14 +80,39 @@ def outstanding(db: Database, keys: Sequence[tuple[str, int]]) -> list[Delivery]
     return TABLE.select(db, f"{mine} WHERE {_OUTSTANDING} {locked}", parameters)
 
 
-def pending(db: Database, owner: str, destination: str, limit: int) -> list[Delivery]:
-    """Waiting or unconfirmed, for reminders that are not paused; oldest first."""
-    active = (
-        "EXISTS (SELECT 1 FROM reminders WHERE reminders.owner = deliveries.owner"
-        " AND reminders.id = reminder_id AND status = 'active')"
+def most_urgent(
+    db: Database,
+    owner: str,
+    destination: str,
+    now: datetime,
+    fresh_from: datetime,
+    limit: int,
+    wakes_after: int | None = None,
+) -> list[Delivery]:
+    """Return waiting deliveries of active reminders: fresh ones with a clock time, then important, then oldest.
+
+    With `wakes_after`, only those that may wake a conversation which has caught up to that delivery id. A bound
+    one-shot always may.
+    """
+    clauses = (
+        "JOIN reminders ON reminders.owner = deliveries.owner AND reminders.id = reminder_id"
+        f" WHERE deliveries.owner = ? AND destination = ? AND {_PENDING} AND state <> 'sent' AND status = 'active'"
+        " AND (expires_at IS NULL OR expires_at >= ?)"
     )
-    clauses = f"WHERE owner = ? AND destination = ? AND {_PENDING} AND {active} ORDER BY occurrence_at, id LIMIT ?"
-    return TABLE.select(db, f"{clauses} {db.for_update}", (owner, destination, limit))
+    parameters: list[object] = [owner, destination, now]
+    if wakes_after is not None:
+        one_shot = "bound = 1 AND reason <> 'nag' AND (reason <> 'due' OR scheduled_at IS NULL)"
+        clauses += f" AND quiet = 0 AND (deliveries.id > ? OR ({one_shot}))"
+        parameters.append(wakes_after)
+    fell_due = "CASE WHEN reason = 'due' THEN deliveries.occurrence_at ELSE deliveries.created_at END"
+    order = f"(quiet = 0 AND {fell_due} >= ?) DESC, important DESC, deliveries.occurrence_at, deliveries.id"
+    return TABLE.select(db, f"{clauses} ORDER BY {order} LIMIT ?", (*parameters, fresh_from, limit))
+
+
+def unconfirmed(db: Database, owner: str, destination: str) -> list[Delivery]:
+    """Return the deliveries of active reminders that were sent to a conversation, and not yet seen there."""
+    clauses = f"WHERE owner = ? AND destination = ? AND {_PENDING} AND state <> 'waiting' AND {IS_ACTIVE}"
+    return TABLE.select(db, clauses, (owner, destination))
 
 
 def taken_by(db: Database, owner: str, conversation: str) -> list[Delivery]:
@@ -102,10 +129,19 @@ def expired(db: Database, owner: str | None, now: datetime, limit: int) -> list[
     return TABLE.select(db, f"{clauses} AND owner || '' = ? LIMIT ?", (now, owner, limit))
 
 
-def failed_unnoticed(db: Database, owner: str, limit: int) -> list[Delivery]:
-    """Pushes that failed or may have."""
-    clauses = "WHERE owner = ? AND state IN ('failed', 'unknown') AND route IS NULL AND noticed = 0"
-    return TABLE.select(db, f"{clauses} ORDER BY id LIMIT ? {db.for_update}", (owner, limit))
+def latest_unreported_failures(db: Database, owner: str, limit: int) -> list[tuple[Delivery, int]]:
+    """For each reminder and channel with failed pushes that the owner has not been told of: the latest, and a count."""
+    grouped = f"SELECT MAX(id), COUNT(*) FROM deliveries {_UNREPORTED} GROUP BY reminder_id, destination"
+    found = [
+        (get(db, owner, latest), count) for latest, count in db.rows(f"{grouped} ORDER BY 1 LIMIT ?", (owner, limit))
+    ]
+    return [(push, count) for push, count in found if push]
+
+
+def unreported_failures_like(db: Database, push: Delivery) -> list[Delivery]:
+    """Return this failed push and the earlier ones of its reminder and channel, if the owner has not been told."""
+    clauses = f"{_UNREPORTED} AND reminder_id = ? AND destination = ? AND id <= ? {db.for_update}"
+    return TABLE.select(db, clauses, (push.owner, push.reminder_id, push.destination, push.id))
 
 
 def unnoticed_before(db: Database, pushes: Sequence[Delivery]) -> list[Delivery]:

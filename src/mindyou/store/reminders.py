@@ -22,6 +22,7 @@ OPEN = "status IN ('active', 'paused')"
 
 _WRITTEN = (*TABLE.fields, "next_at")
 _FIRABLE = f"next_at IS NOT NULL AND {SWITCHED_ON.format(table='reminders')}"
+_UNNOTICED = "WHERE owner = ? AND bound = 1 AND noticed = 0 AND due_since IS NOT NULL AND status = 'active'"
 _LARGEST_ID = 2**63 - 1
 
 
@@ -70,6 +71,8 @@ def delete(db: Database, owner: str, reminder_id: int) -> bool:
     with db.transaction(owner):
         found = db.run("DELETE FROM reminders WHERE owner = ? AND id = ?", (owner, reminder_id))
         db.run("DELETE FROM deliveries WHERE owner = ? AND reminder_id = ?", (owner, reminder_id))
+        # A kept answer quotes it as {"id": 7, ...}, with each quote escaped. `_` stands for the backslash.
+        db.run("DELETE FROM answers WHERE owner = ? AND answer LIKE ?", (owner, f'%{{_"id_": {reminder_id},%'))
     db.erase_traces()
     return bool(found)
 
@@ -127,15 +130,29 @@ def raised_in(db: Database, owner: str, conversation: str) -> list[Reminder]:
     return TABLE.select(db, f"{clauses} {db.for_update}", (owner, conversation))
 
 
-def to_raise(db: Database, owner: str, now: datetime, limit: int) -> list[Reminder]:
-    clauses = f"WHERE owner = ? AND raise_at <= ? AND status = 'active' ORDER BY raise_at, id LIMIT ? {db.for_update}"
-    return TABLE.select(db, clauses, (owner, now, limit))
+def to_raise(
+    db: Database, owner: str, conversation: str, now: datetime, anywhere: datetime, limit: int
+) -> list[Reminder]:
+    """Return those that this conversation may bring up again now: important ones first, then the longest waiting.
+
+    One that waits for another conversation is included once it has waited since `anywhere`.
+    """
+    clauses = (
+        "WHERE owner = ? AND raise_at <= ? AND status = 'active'"
+        " AND (raise_elsewhere = 0 OR COALESCE(raised_in, conversation, '') <> ? OR raise_at <= ?)"
+    )
+    order = "ORDER BY important DESC, raise_at, id LIMIT ?"
+    return TABLE.select(db, f"{clauses} {order}", (owner, now, conversation, anywhere, limit))
 
 
-def unnoticed(db: Database, owner: str, limit: int) -> list[Reminder]:
-    """Bound reminders that are due, and that the owner has not been told are stranded."""
-    clauses = "WHERE owner = ? AND bound = 1 AND noticed = 0 AND due_since IS NOT NULL AND status = 'active'"
-    return TABLE.select(db, f"{clauses} ORDER BY due_since, id LIMIT ? {db.for_update}", (owner, limit))
+def homes_with_unnoticed(db: Database, owner: str) -> list[str]:
+    """Return the conversations with bound reminders that are due, and that the owner has not been told are stranded."""
+    return [home for (home,) in db.rows(f"SELECT DISTINCT conversation FROM reminders {_UNNOTICED}", (owner,))]
+
+
+def unnoticed_in(db: Database, owner: str, homes: Sequence[str], limit: int) -> list[Reminder]:
+    clauses = f"{_UNNOTICED} AND conversation IN ({places(homes)}) ORDER BY important DESC, due_since, id LIMIT ?"
+    return TABLE.select(db, clauses, (owner, *homes, limit)) if homes else []
 
 
 def earliest_next_at(db: Database, owner: str | None) -> datetime | None:
@@ -159,6 +176,13 @@ def claim_due(db: Database, owners: Sequence[str], now: datetime, limit: int) ->
     """Rows of `TABLE` that are due, held until the transaction ends."""
     clauses = f"WHERE {_FIRABLE} AND owner IN ({places(owners)}) AND next_at <= ? ORDER BY owner, next_at, id LIMIT ?"
     return db.rows(f"SELECT {TABLE.columns} FROM reminders {clauses} {db.skip_locked}", (*owners, now, limit))
+
+
+def claim_urgent(db: Database, owner: str, conversation: str, now: datetime, limit: int) -> list[Row]:
+    """Like `claim_due` for one owner, but ranked: important ones, then this conversation's own, then the latest."""
+    order = "important DESC, (bound = 1 AND conversation = ?) DESC, next_at DESC, id"
+    clauses = f"WHERE {_FIRABLE} AND owner = ? AND next_at <= ? ORDER BY {order} LIMIT ? {db.skip_locked}"
+    return db.rows(f"SELECT {TABLE.columns} FROM reminders {clauses}", (owner, now, conversation, limit))
 
 
 def put_off_damaged(db: Database, keys: Sequence[tuple[str, int]], until: datetime) -> None:

@@ -1,5 +1,6 @@
 SENTENCES = {
     # Pushes.
+    "cause_moved": "moved to another conversation",
     "untitled": "Reminder",
     "due": "#{id}, {when}.",
     "nag": "#{id}, still not done at {when}.",

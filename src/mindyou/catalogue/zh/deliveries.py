@@ -1,5 +1,6 @@
 SENTENCES = {
     # Pushes.
+    "cause_moved": "已移到另一个对话",
     "untitled": "提醒",
     "due": "#{id}，{when}。",
     "nag": "#{id}，到 {when} 仍未完成。",

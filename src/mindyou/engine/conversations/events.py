@@ -1,96 +1,139 @@
-"""The event's path: capture, close, collect what is due, match rules, and answer with one injection.
+"""The path of an event: values in, and one answer out. `docs/architecture.md` walks through it.
 
-This runs in a new process for every prompt and tool call, so whatever is not always needed is imported where it is.
+A hook runs this in a new process for every prompt and tool call. So each step sits behind a cheap gate, and is
+imported only once the gate has passed.
 """
 
-from collections.abc import Callable
-from datetime import timedelta
+from __future__ import annotations
 
-from mindyou.engine import clock_jumps, pruning
-from mindyou.engine.conversations import presence
-from mindyou.engine.conversations.injection import CLOSING, OPENING, Item, nothing, pack
+from contextlib import suppress
+from datetime import timedelta
+from typing import TYPE_CHECKING, NamedTuple
+
+from mindyou.engine import clock_jumps
+from mindyou.engine.conversations import injection, outage, presence
 from mindyou.engine.rules import consulting
-from mindyou.engine.runtime import Scope
+from mindyou.engine.runtime import Runtime, Scope
 from mindyou.model.conversation import Conversation
-from mindyou.model.errors import MindyouError
-from mindyou.model.event import Event, Host, Injection
+from mindyou.model.errors import MindyouError, StoreUnavailableError
+from mindyou.model.event import CLOSING, OPENING, Answer, Effect, Event, Handover, Host, Item
 from mindyou.model.limits import NAME_CHARACTERS
 from mindyou.model.text import clean
-from mindyou.store import agenda, conversations
+from mindyou.store import agenda, answers, conversations
+from mindyou.store.database import UNLIMITED, time_limit
+
+if TYPE_CHECKING:
+    from mindyou.engine.conversations.capture import Outcome, Parsed
+    from mindyou.engine.rules.consulting import Step
 
 MARKER_PREFIX = "mindyou-wake:"
-MARKER_DIGITS = 16
+"""A wake carries its token after this, and is confirmed when the host sends it back as a prompt."""
+
 _TIME_INTERVAL = timedelta(minutes=10)
+# A write is the slowest part of a hook, so a tool call moves `seen_at` only when it is this far behind.
+_SEEN_PRECISION = timedelta(seconds=5)
 
 
-def handle(
-    scope: Scope, conversation_id: str, event: Event, host: Host, hand_over: Callable[[Injection], None] | None = None
-) -> Injection:
-    """`hand_over` gets the injection before anything is recorded as sent: if it fails, everything is still due."""
-    if not 0 < len(conversation_id) <= NAME_CHARACTERS or not conversation_id.isprintable():
-        raise MindyouError("invalid_argument", "reminders.bad_name", name="conversation", limit=NAME_CHARACTERS)
-    event = event._replace(text=clean(event.text))
-    markers = _markers(event.text) if event.kind == "prompt" else []
-    if markers and not (event.typed and _has_users_words(event.text)):
-        event = event._replace(typed=False)
-    if event.kind in ("start", "prompt"):
-        clock_jumps.check(scope)
-    items: list[Item]
-    if event.sub_agent:
-        conversation, items, stale = presence.known(scope, conversation_id, host), [], False
-    else:
-        conversation, items, stale = _listen(scope, conversation_id, event, host, markers)
-    if event.kind in ("start", "end"):
-        pruning.prune_conversations(scope)
-    speaks = event.kind in host.injectable_events and not stale and scope.is_on
-    collects = speaks and _collects(event, host) and agenda.has_work(scope.db, scope.owner, conversation_id, scope.now)
-    if collects:
-        from mindyou.engine.conversations import collecting
+class _Work(NamedTuple):
+    """What an event has found to do, before it takes the lock."""
 
-        collecting.fire_share(scope)
-    rule_steps = [] if stale else consulting.consult(scope, conversation, event, host, asked=bool(items))
+    parsed: Parsed | None
+    has_due: bool
+    advice: list[Step]
+    notices: list[Item]
+
+
+def handle(scope: Scope, conversation_id: str, event: Event, host: Host) -> Answer:
+    """Store what the event means, and return what to tell the model. Hand that over, then acknowledge its token."""
+    _require_name(conversation_id, "conversation")
+    if event.id is not None:
+        _require_name(event.id, "event_id")
+    event, markers = _cleaned(event)
+
+    # 1. Do the slow work with no lock held. A tool call with nothing to do ends here.
+    work = _prepare(scope, conversation_id, event, host, markers)
+    if not (_is_turn_event(event) or work.has_due or work.advice or work.notices):
+        _note_tool_call(scope, conversation_id, event, host)
+        return _earlier_answer(scope, conversation_id, event) or injection.nothing()
+
     with scope.db.transaction(scope.owner):
-        if collects:
-            items += collecting.due_items(scope, conversation, event, host)
-        if speaks and event.kind == "prompt":
-            items += _time_items(scope, conversation)
-        items += consulting.items(scope, rule_steps)
-        injection = nothing()._replace(stale_wake=stale)
-        if speaks and items:
-            injection = pack(items, scope.settings.language, assistant_role=host.takes_assistant_role)
-        if hand_over:
-            hand_over(injection)
-    return injection
+        if earlier := _earlier_answer(scope, conversation_id, event):
+            return earlier
+        # 2. Confirm or requeue what this conversation was handed before.
+        if _is_turn_event(event) and not _follow_up(scope, conversation_id, event, host, markers):
+            return injection.nothing(stale_wake=True)
+        # 3. Record the event on its conversation.
+        conversation = _record(scope, conversation_id, event, host)
+        # 4. Carry out what the user asked for.
+        outcomes = _carry_out(scope, conversation, work.parsed)
+        items = [*work.notices, *(outcome.item for outcome in outcomes)]
+        # 5. Collect what is due, the time, and what the rules advise.
+        items += _due_items(scope, conversation, event, host, work.parsed)
+        items += _time_items(scope, conversation) if event.kind == "prompt" else []
+        items += _advice_items(scope, conversation, event, work.advice)
+        # 6. Pack one answer, and store what acknowledging it will change.
+        captured = tuple(outcome.stored for outcome in outcomes if outcome.stored)
+        return _answer(scope, conversation, event, host, items if _speaks(scope, event, host) else [], captured)
 
 
-def _listen(
-    scope: Scope, conversation_id: str, event: Event, host: Host, markers: list[str]
-) -> tuple[Conversation, list[Item], bool]:
-    """Store what the event means. Returns the conversation, what to tell the model, and whether it is a stale wake."""
-    items: list[Item] = []
-    heard = None
-    spoken = event.kind == "prompt" and event.typed and presence.is_attended(host) and scope.is_on
-    if spoken and not markers and _may_ask_something(event.text):
-        from mindyou.engine.conversations import listening
+def handle_or_keep(runtime: Runtime, conversation_id: str, event: Event, host: Host) -> Answer:
+    """Like `handle`, but if that fails on a typed request, keep the request for later and tell the model so."""
+    try:
+        return handle(runtime.scope(), conversation_id, event, host)
+    except Exception as error:
+        is_refusal = isinstance(error, MindyouError) and not error.is_store_failure
+        answer = None if is_refusal else keep(runtime, conversation_id, event, host)
+        if answer is None:
+            raise
+        outage.note_failure(runtime, error)
+        return answer
 
-        heard = listening.hear(scope, event.text)
-    with scope.db.transaction(scope.owner):
-        before = presence.known(scope, conversation_id, host)
-        confirmed = False
-        if markers or (_is_turning_point(event) and agenda.has_work(scope.db, scope.owner, before.id, scope.now)):
-            from mindyou.engine.conversations import handing
 
-            confirmed = handing.follow_up(scope, before, event, host, markers)
-        if markers and not confirmed and not event.typed and event.text.lstrip().startswith(OPENING):
-            return before, [], True
-        conversation = presence.note(scope, conversation_id, event, host)
-        if heard:
-            items += listening.act(scope, conversation, heard)
-        if spoken and agenda.has_work(scope.db, scope.owner, conversation_id, scope.now):
-            from mindyou.engine.conversations import attention
+def keep(runtime: Runtime, conversation_id: str, event: Event, host: Host) -> Answer | None:
+    """Keep a typed request without touching the store. Returns what to tell the model, or None if there is none."""
+    event, markers = _cleaned(event)
+    if event.kind != "prompt" or not event.typed or event.sub_agent or markers or not host.attended:
+        return None
+    conversation = Conversation(runtime.owner, conversation_id, host.name, True, runtime.now(), event.folder)
+    kept = _may_ask_something(event.text) and outage.keep(runtime, conversation, event.text)
+    return Answer(injection.pack([kept.item], kept.language).injection) if kept else None
 
-            attention.after_prompt(scope, conversation, event.text, replied=bool(heard and heard.reply))
-    return conversation, items, False
+
+def _require_name(value: str, name: str) -> None:
+    if not 0 < len(value) <= NAME_CHARACTERS or not value.isprintable():
+        raise MindyouError("invalid_argument", "reminders.bad_name", field=name, name=name, limit=NAME_CHARACTERS)
+
+
+def _cleaned(event: Event) -> tuple[Event, list[str]]:
+    """Return the event with printable text, and the markers of the wakes in its prompt. A bare wake is not typed."""
+    text = clean(event.text)
+    parts = text.split(MARKER_PREFIX, 20)[1:] if event.kind == "prompt" else []
+    # A person may paste a wake into a message of their own.
+    is_wake = bool(parts) and text.lstrip().startswith(OPENING) and text.rstrip().endswith(CLOSING)
+    markers = [part[: injection.TOKEN_DIGITS] for part in parts]
+    return event._replace(text=text, typed=event.typed and not is_wake), markers
+
+
+def _is_turn_event(event: Event) -> bool:
+    """Whether the event starts or ends a conversation or a turn. Those are always recorded."""
+    return event.kind in ("start", "prompt", "output", "end") and not event.sub_agent
+
+
+def _is_spoken(scope: Scope, event: Event, host: Host) -> bool:
+    """Whether the event is a person's own words, and mindyou is switched on."""
+    return event.kind == "prompt" and event.typed and host.attended and not event.sub_agent and scope.is_on
+
+
+def _speaks(scope: Scope, event: Event, host: Host) -> bool:
+    """Whether an answer to this event would reach the model, and mindyou is switched on."""
+    return event.kind in host.injectable_events and scope.is_on
+
+
+def _may_carry_reminders(scope: Scope, event: Event, host: Host) -> bool:
+    """Due reminders never join a running turn, unless nothing else can reach the model."""
+    is_between_turns = event.kind == "start" or (event.kind == "prompt" and event.typed)
+    may_carry = (is_between_turns or not host.has_hooks) and not (event.sub_agent or event.compacted)
+    return may_carry and _speaks(scope, event, host)
 
 
 def _may_ask_something(prompt: str) -> bool:
@@ -99,24 +142,106 @@ def _may_ask_something(prompt: str) -> bool:
     return cues.may_hold_request(prompt) or cues.may_hold_reply(prompt) or cues.may_hold_todo(prompt)
 
 
-def _is_turning_point(event: Event) -> bool:
-    return event.kind in ("start", "prompt", "output", "end") and not event.compacted
+def _prepare(scope: Scope, conversation_id: str, event: Event, host: Host, markers: list[str]) -> _Work:
+    """Store kept requests, fire what is due, read the prompt and match the rules."""
+    notices: list[Item] = []
+    has_due, parsed = False, None
+    if event.kind in ("start", "prompt"):
+        clock_jumps.check(scope)
+    if event.kind in ("start", "end"):
+        from mindyou.engine import pruning
+
+        pruning.prune_conversations(scope)
+    if _may_carry_reminders(scope, event, host):
+        outage.store_kept(scope.runtime)
+        notices = outage.refusals(scope) if host.attended else []
+        if has_due := agenda.has_work(scope.db, scope.owner, conversation_id, scope.now):
+            from mindyou.engine.conversations import delivery
+
+            delivery.fire_share(scope, conversation_id)
+    if _is_spoken(scope, event, host) and not markers and _may_ask_something(event.text):
+        from mindyou.engine.conversations import capture
+
+        parsed = capture.parse_prompt(scope, event.text)
+    conversation = presence.known(scope, conversation_id, host)._replace(attended=host.attended)
+    advice = consulting.consult(scope, conversation, event, host, asked=bool(parsed and parsed.asks))
+    return _Work(parsed, has_due, advice, notices)
 
 
-def _collects(event: Event, host: Host) -> bool:
-    """Due reminders never join a running turn, unless nothing else can reach the model."""
-    if event.sub_agent or event.compacted:
-        return False
-    return event.kind == "start" or (event.kind == "prompt" and event.typed) or not host.has_hooks
+def _earlier_answer(scope: Scope, conversation_id: str, event: Event) -> Answer | None:
+    return answers.to_event(scope.db, scope.owner, conversation_id, event.id) if event.id else None
 
 
-def _markers(prompt: str) -> list[str]:
-    return [part[:MARKER_DIGITS] for part in prompt.split(MARKER_PREFIX, 20)[1:]]
+def _follow_up(scope: Scope, conversation_id: str, event: Event, host: Host, markers: list[str]) -> bool:
+    """Confirm or requeue what the conversation was handed. Returns False for a wake that has nothing left to say."""
+    if event.compacted:
+        return True
+    for marker in markers:
+        # The wake can come back before its sender has acknowledged it.
+        handover = answers.get(scope.db, scope.owner, marker)
+        injection.acknowledge(scope, marker if handover and handover.conversation == conversation_id else None)
+    answers.lapse(scope.db, scope.owner, conversation_id)
+    woken = False
+    if markers or agenda.has_work(scope.db, scope.owner, conversation_id, scope.now):
+        from mindyou.engine.conversations import followup
+
+        woken = followup.after_event(scope, presence.known(scope, conversation_id, host), event, host, markers)
+    return woken or event.typed or not (markers and event.text.lstrip().startswith(OPENING))
 
 
-def _has_users_words(prompt: str) -> bool:
-    """A person may paste a wake into a message of their own."""
-    return not (prompt.lstrip().startswith(OPENING) and prompt.rstrip().endswith(CLOSING))
+def _record(scope: Scope, conversation_id: str, event: Event, host: Host) -> Conversation:
+    """Store the event's mark on its conversation, and return that as it is afterwards. A sub-agent leaves none."""
+    conversation = presence.known(scope, conversation_id, host)
+    if event.sub_agent:
+        return conversation
+    conversation = conversation.after(event, host, scope.now)
+    conversations.save(scope.db, conversation)
+    if event.kind == "start" and event.cleared:
+        from mindyou.engine.conversations import followup
+
+        followup.after_clear(scope, conversation)
+    if event.kind == "start" and host.process:
+        for other in conversations.in_process(scope.db, scope.owner, host.process):
+            if other.id != conversation_id:
+                conversations.save(scope.db, other._replace(ended=True, turn=None))
+    return conversation
+
+
+def _note_tool_call(scope: Scope, conversation_id: str, event: Event, host: Host) -> None:
+    """Show that the conversation is in use, if that is news and the store is free this instant."""
+    stored = conversations.get(scope.db, scope.owner, conversation_id)
+    is_recent = stored and not stored.ended and abs(scope.now - stored.seen_at) < _SEEN_PRECISION
+    if not (is_recent or event.sub_agent):
+        with suppress(StoreUnavailableError), time_limit(UNLIMITED, lock_seconds=0), scope.db.transaction(scope.owner):
+            _record(scope, conversation_id, event, host)
+
+
+def _carry_out(scope: Scope, conversation: Conversation, parsed: Parsed | None) -> list[Outcome]:
+    if parsed is None:
+        return []
+    from mindyou.engine.conversations import capture
+
+    return capture.carry_out(scope, conversation, parsed)
+
+
+def _due_items(scope: Scope, conversation: Conversation, event: Event, host: Host, parsed: Parsed | None) -> list[Item]:
+    """Let a typed prompt settle what was raised here, then return what is due."""
+    spoken, carries = _is_spoken(scope, event, host), _may_carry_reminders(scope, event, host)
+    if not (spoken or carries) or not agenda.has_work(scope.db, scope.owner, conversation.id, scope.now):
+        return []
+    from mindyou.engine.conversations import delivery, followup
+
+    if spoken:
+        followup.after_prompt(scope, conversation, event.text, replied=bool(parsed and parsed.reply))
+    return delivery.due_items(scope, conversation, event.kind, host, injection.in_flight(scope)) if carries else []
+
+
+def _advice_items(scope: Scope, conversation: Conversation, event: Event, advice: list[Step]) -> list[Item]:
+    if not advice:
+        return []
+    agent = (conversation.id, event.sub_agent)
+    in_flight = [each for each in injection.in_flight(scope) if (each.conversation, each.sub_agent) == agent]
+    return consulting.items(scope, advice, in_flight)
 
 
 def _time_items(scope: Scope, conversation: Conversation) -> list[Item]:
@@ -129,4 +254,22 @@ def _time_items(scope: Scope, conversation: Conversation) -> list[Item]:
         weekday=scope.say("framing.weekdays").split()[local.weekday()],
         zone=scope.settings.time_zone,
     )
-    return [Item(100, lead, on_sent=lambda: conversations.note_time_told(scope.db, conversation, scope.now))]
+    return [Item(100, lead, effects=(Effect("time"),))]
+
+
+def _answer(
+    scope: Scope, conversation: Conversation, event: Event, host: Host, items: list[Item], captured: tuple[int, ...]
+) -> Answer:
+    """Pack the items, and store what acknowledging them will change."""
+    if not items and not event.id:
+        return injection.nothing()._replace(captured=captured)
+    block = injection.pack(items, scope.settings.language, assistant_role=host.takes_assistant_role)
+    if not block.effects and not event.id:
+        return Answer(block.injection, None, captured)
+    token = injection.new_token()
+    answer = Answer(block.injection, token, captured)
+    where = (conversation.id, event.sub_agent, event.kind, event.id)
+    answers.insert(
+        scope.db, Handover(scope.owner, token, *where, answer if event.id else None, block.effects, scope.now)
+    )
+    return answer

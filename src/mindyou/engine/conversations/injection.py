@@ -1,40 +1,45 @@
-"""Packing what an event has to say into one block, within the budget."""
+"""Answering an event: packing its items into one block, and recording them as sent once the host has the block.
+
+An answer changes nothing that it carries. Its `Effect`s are stored under a token, and `acknowledge` applies them. If
+the answer is lost on its way, they never apply, and what it carried comes again.
+"""
 
 import json
-from collections.abc import Callable, Mapping, Sequence
+import os
+from collections.abc import Mapping, Sequence
+from datetime import timedelta
 from typing import NamedTuple
 
 from mindyou.catalogue import Language, say
-from mindyou.model.event import Injection, Role
+from mindyou.engine.runtime import Scope
+from mindyou.model.event import CLOSING, OPENING, Answer, Effect, Handover, Injection, Item
 from mindyou.model.limits import INJECTION_BYTES
+from mindyou.store import answers, conversations
 
-OPENING = "<mindyou>"
-CLOSING = "</mindyou>"
+TOKEN_DIGITS = 16
+
+_CLAIM = timedelta(seconds=30)
 # Room for the frame, its explanation, a wake's marker and the count of what was left out.
 _ITEM_BYTES = INJECTION_BYTES - 700
 _ESCAPES = {ord(character): f"\\u{ord(character):04x}" for character in "<\x85\u2028\u2029"}
 
 
-class Item(NamedTuple):
-    priority: int
-    """0 to 100, higher first."""
-    lead: str
-    """mindyou's own words. Neighbours with the same lead share it."""
-    record: Mapping[str, object] | None = None
-    """Stored text and facts about it. If the item is too long by itself, its `text` is cut."""
-    rest: str = ""
-    """How to read the rest, should it be cut."""
-    role: Role = "user"
-    on_sent: Callable[[], None] | None = None
-    """Called only if the item gets into the block."""
+class Block(NamedTuple):
+    injection: Injection
+    effects: tuple[Effect, ...] = ()
+    """Of the items that fitted."""
 
 
-def nothing() -> Injection:
-    return Injection("", [])
+def nothing(*, stale_wake: bool = False) -> Answer:
+    return Answer(Injection("", [], stale_wake))
 
 
-def pack(items: Sequence[Item], language: Language, *, assistant_role: bool = False, marker: str = "") -> Injection:
-    """Whole items by priority. The rest are counted, and stay due because nothing marks them as sent."""
+def new_token() -> str:
+    return os.urandom(TOKEN_DIGITS // 2).hex()
+
+
+def pack(items: Sequence[Item], language: Language, *, assistant_role: bool = False, marker: str = "") -> Block:
+    """Put whole items in a block by priority, within the budget. The rest are counted, and stay due."""
     chosen: list[tuple[Item, str]] = []
     room = _ITEM_BYTES
     for item in sorted(items, key=lambda item: -item.priority):
@@ -45,22 +50,71 @@ def pack(items: Sequence[Item], language: Language, *, assistant_role: bool = Fa
             chosen.append((item, line))
             room -= size
     if not chosen:
-        return nothing()
-    for item, _ in chosen:
-        if item.on_sent:
-            item.on_sent()
+        return Block(nothing().injection)
     left = len(items) - len(chosen)
-    text = _block(chosen, left, language, marker)
-    spoken = [item for item, _ in chosen if assistant_role and item.role == "assistant"]
-    if not spoken:
-        return Injection(text, [{"role": "user", "content": text}])
-    parts = {role: [pair for pair in chosen if pair[0].role == role] for role in ("user", "assistant")}
-    return Injection(
-        text, [{"role": role, "content": _block(part, left, language, marker)} for role, part in parts.items() if part]
-    )
+    text = _text(chosen, left, language, marker)
+    messages = [{"role": "user", "content": text}]
+    if assistant_role and any(item.role == "assistant" for item, _ in chosen):
+        parts = {role: [pair for pair in chosen if pair[0].role == role] for role in ("user", "assistant")}
+        messages = [
+            {"role": role, "content": _text(part, left, language, marker)} for role, part in parts.items() if part
+        ]
+    effects = dict.fromkeys(effect for item, _ in chosen for effect in item.effects)
+    return Block(Injection(text, messages), tuple(effects))
 
 
-def _block(chosen: Sequence[tuple[Item, str]], left: int, language: Language, marker: str) -> str:
+def in_flight(scope: Scope) -> list[Handover]:
+    """Return the answers that hosts are being handed now. What they carry must not go into another."""
+    # Another process may have read the clock after this one did.
+    return answers.open_between(scope.db, scope.owner, scope.now - _CLAIM, scope.now + _CLAIM)
+
+
+def acknowledge(scope: Scope, token: str | None, *, arrived: bool = False) -> None:
+    """Record that the host has the answer with this token. Saying so again, or of no answer, changes nothing.
+
+    `arrived` is for a caller that is itself the host, and so needs no later event to confirm a delivery.
+    """
+    if token is None:
+        return
+    with scope.db.transaction(scope.owner):
+        handover = answers.get(scope.db, scope.owner, token)
+        if handover is None or handover.state == "acknowledged":
+            return
+        answers.close(scope.db, handover)
+        _update_conversation(scope, handover)
+        kinds = {effect.kind for effect in handover.effects}
+        if kinds & {"delivery", "showing", "counted", "stranded", "failed_push"}:
+            from mindyou.engine.conversations import delivery
+
+            delivery.mark_sent(scope, handover, arrived)
+        if kinds & {"advice", "offer"}:
+            from mindyou.engine.rules import advising
+
+            advising.mark_given(scope, handover)
+    if "kept" in kinds:
+        from mindyou.engine.conversations import outage
+
+        outage.forget(scope.runtime, [str(key) for kind, key in handover.effects if kind == "kept"])
+
+
+def _update_conversation(scope: Scope, handover: Handover) -> None:
+    before = conversations.get(scope.db, scope.owner, handover.conversation)
+    if before is None or handover.sub_agent:
+        return
+    after = before._replace(wakes=before.wakes + (handover.occasion == "wake"))
+    for kind, key in handover.effects:
+        if kind == "time":
+            after = after._replace(told_time_at=handover.created_at)
+        elif kind == "caught_up":
+            after = after._replace(woken_through=max(after.woken_through, int(key)))
+    if handover.occasion == "output" and handover.state == "open" and handover.effects:
+        # An answer to a reply makes the turn go on, and a running turn must not be woken.
+        after = after._replace(turn="automatic")
+    if after != before:
+        conversations.save(scope.db, after)
+
+
+def _text(chosen: Sequence[tuple[Item, str]], left: int, language: Language, marker: str) -> str:
     lines = [OPENING, marker]
     if any(item.record is not None for item, _ in chosen):
         lines.append(say(language, "framing.explanation"))
@@ -86,7 +140,7 @@ def _line(item: Item) -> str:
 
 
 def _encode(record: Mapping[str, object]) -> str:
-    """On one line and without `<`, so that stored text can neither start a line nor close a tag."""
+    """Encode it on one line and without `<`, so that stored text can neither start a line nor close a tag."""
     return json.dumps(record, ensure_ascii=False).translate(_ESCAPES)
 
 

@@ -6,10 +6,9 @@ from functools import cache, partial
 from typing import Literal, NamedTuple
 
 from mindyou.catalogue import Language, say
-from mindyou.engine.conversations.recall import STALE_TODO
 from mindyou.engine.digest import sections
 from mindyou.engine.runtime import Scope
-from mindyou.model.reminder import Reminder
+from mindyou.model.reminder import STALE_TODO, Reminder
 from mindyou.model.schedule import Schedule
 from mindyou.model.text import one_line
 from mindyou.schedule import build, occurrences

@@ -86,7 +86,8 @@ def _when_to_push(scope: Scope, reminder: Reminder, delivery: Delivery) -> datet
         return scope.now
     if reminder.bound:
         home = conversations.get(scope.db, scope.owner, reminder.conversation or "")
-        will_take = home is not None and _will_wake(scope, home, reminder, delivery)
+        awaits_reply = delivery.state == "sent" and delivery.route == "prompt" and scope.now < deadline
+        will_take = awaits_reply or (home is not None and _will_wake(scope, home, reminder, delivery))
         return scope.now + _LOOK_AGAIN if will_take and not reminder.until_done else scope.now
     if delivery.state != "waiting" and conversations.typed_since(scope.db, scope.owner, _first_askable(delivery)):
         return None
@@ -100,9 +101,9 @@ def _first_askable(delivery: Delivery) -> datetime:
 
 
 def _will_wake(scope: Scope, conversation: Conversation, reminder: Reminder, delivery: Delivery) -> bool:
-    """Whether the conversation can be woken for this delivery, given `max_wakes`."""
-    recurs = reminder.repeats and delivery.reason == "due"
-    is_held = recurs and delivery.state == "waiting" and conversation.wakes >= scope.settings.max_wakes
+    """Whether the conversation has been woken for this delivery, or can be."""
+    is_caught_up = delivery.id <= conversation.woken_through and not reminder.gets_own_turn(delivery.reason)
+    is_held = delivery.state == "waiting" and (conversation.wakes >= scope.settings.max_wakes or is_caught_up)
     return conversation.can_be_woken(scope.now) and not is_held
 
 

@@ -11,6 +11,7 @@ from mindyou.engine.runtime import Runtime, Scope
 from mindyou.model import lifecycle
 from mindyou.model.errors import MindyouError
 from mindyou.store import channels, deliveries, reminders
+from mindyou.store.database import Row
 
 _RETRY_DAMAGED_AFTER = timedelta(hours=1)
 # A batch of unusually hard schedules ends early: a shared store undoes a transaction that stays silent for long.
@@ -28,22 +29,31 @@ def fire_batch(runtime: Runtime, owner: str | None = None, limit: int | None = N
     if earliest is None or earliest > scope.now:
         return 0
     with scope.db.transaction(owner):
-        return _fire(scope, [owner], batch)
+        return _fire(scope, [owner], reminders.claim_due(scope.db, [owner], scope.now, batch))
+
+
+def fire_urgent(scope: Scope, conversation: str, limit: int) -> int:
+    """Fire a batch for an event in this conversation, the most urgent first. Returns its size."""
+    _expire(scope, scope.owner, limit)
+    with scope.db.transaction(scope.owner):
+        return _fire(
+            scope, [scope.owner], reminders.claim_urgent(scope.db, scope.owner, conversation, scope.now, limit)
+        )
 
 
 def _fire_if_free(scope: Scope, owners: Sequence[str], limit: int) -> int:
     """Fire a batch for those of the owners whom no other transaction holds, and return its size."""
     with scope.db.transaction():
         free = scope.db.take_free(owners)
-        return _fire(scope, free, limit) if free else 0
+        return _fire(scope, free, reminders.claim_due(scope.db, free, scope.now, limit)) if free else 0
 
 
-def _fire(scope: Scope, owners: Sequence[str], limit: int) -> int:
-    """Fire up to `limit` reminders of owners whom the caller's transaction holds, and return how many were handled.
+def _fire(scope: Scope, owners: Sequence[str], claimed: Sequence[Row]) -> int:
+    """Fire the claimed rows of owners whom the caller's transaction holds, and return how many were handled.
 
     A reminder that cannot be fired is logged and put off, so that it does not stop the rest.
     """
-    due, unreadable = reminders.TABLE.decode_all(reminders.claim_due(scope.db, owners, scope.now, limit))
+    due, unreadable = reminders.TABLE.decode_all(claimed)
     failed: dict[tuple[str, int], Exception] = {
         (owner, number): MindyouError("store_damaged", "store.unreadable_reminder", id=number)
         for owner, number, *_ in unreadable

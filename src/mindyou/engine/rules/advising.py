@@ -1,14 +1,11 @@
-"""Restraint: which of the rules that match are given now, which wait, and which have been heard enough."""
+"""Choosing which matching rules are given now, which wait for a later event, and which are in their cooldown."""
 
-from functools import partial
-
-from mindyou.engine.conversations.injection import Item
 from mindyou.engine.rules.rule_set import RuleSet
+from mindyou.engine.runtime import Scope
 from mindyou.model.conversation import Conversation
-from mindyou.model.event import Event, Host
+from mindyou.model.event import Effect, Event, Handover, Host, Item
 from mindyou.model.rule import Mark, Rule
 from mindyou.rules.facts import Facts
-from mindyou.store import conversations
 from mindyou.store import rules as stored_rules
 
 _MOST_PER_EVENT = 3
@@ -49,7 +46,7 @@ class Advice:
     def items(self) -> list[Item]:
         # Read again: the hooks of parallel tool calls match at the same time, and only one may give the advice.
         self._marks = stored_rules.marks_of(self._scope.db, *self._key)
-        self._keep_books()
+        self._update_marks()
         held = [rule for rule in self._held if self._mark(rule.name).held_for]
         due = {rule.name: rule for rule in held + self.matched if self._may_fire(rule)}
         for name in self._released:
@@ -66,7 +63,7 @@ class Advice:
             items.append(Item(0, self._scope.say("advice.surplus", count=len(surplus))))
         return items
 
-    def _keep_books(self) -> None:
+    def _update_marks(self) -> None:
         db, owner = self._scope.db, self._scope.owner
         for rule in self._slow:
             stored_rules.note_slow(db, owner, rule.name, rule.conditions)
@@ -108,19 +105,8 @@ class Advice:
             {"rule": rule.name, "written_by": _AUTHORS[rule.origin], "text": rule.advice},
             say("advice.rest"),
             rule.inject_as,
-            partial(self._note_sent, rule),
+            (Effect("advice", rule.name),),
         )
-
-    def _note_sent(self, rule: Rule) -> None:
-        scope, continues = self._scope, self._event.kind == "output"
-        mark = self._mark(rule.name)
-        self._update(
-            mark._replace(fired_at=scope.now, came_back=False, held_for=None, continued=continues or mark.continued)
-        )
-        stored_rules.count_firing(scope.db, scope.owner, rule.name, scope.now)
-        if continues and not self._event.sub_agent:
-            # The reply marked the conversation idle, and a running turn must not be woken.
-            conversations.TABLE.update(scope.db, [self._conversation._replace(turn="automatic")], ["turn"])
 
     def _mark(self, name: str) -> Mark:
         return self._marks.get(name) or Mark(*self._key, name, self._scope.now)
@@ -128,3 +114,19 @@ class Advice:
     def _update(self, mark: Mark) -> None:
         self._marks[mark.name] = mark._replace(updated_at=self._scope.now)
         stored_rules.save_mark(self._scope.db, self._marks[mark.name])
+
+
+def mark_given(scope: Scope, handover: Handover) -> None:
+    """Record that the host has the advice and the offers in this answer."""
+    db, key = scope.db, (scope.owner, handover.conversation, handover.sub_agent or "")
+    marks = stored_rules.marks_of(db, *key)
+    for name in [str(name) for kind, name in handover.effects if kind == "advice"]:
+        mark = marks.get(name) or Mark(*key, name, scope.now)
+        continued = mark.continued or handover.occasion == "output"
+        given = mark._replace(fired_at=scope.now, came_back=False, held_for=None, continued=continued)
+        stored_rules.save_mark(db, given._replace(updated_at=scope.now))
+        stored_rules.count_firing(db, scope.owner, name, scope.now)
+    offered = {number for kind, number in handover.effects if kind == "offer"}
+    for draft in stored_rules.drafts(db, scope.owner) if offered else ():
+        if draft.id in offered and draft.state == "new":
+            stored_rules.save_draft(db, draft._replace(state="offered"))

@@ -1,7 +1,7 @@
 """The rules' part in an event. The idle hook loads this, and whatever it leads to only when there is a reason.
 
 `consult` does the slow work, outside any transaction. It leaves steps, which `items` runs inside the event's own.
-A fault in either is logged, and the event goes on without that part.
+A fault in either, other than the store's, is logged, and the event goes on without that part.
 """
 
 from __future__ import annotations
@@ -10,11 +10,11 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
-from mindyou.engine.conversations.injection import CLOSING, OPENING, Item
 from mindyou.engine.rules.rule_set import RuleSet
 from mindyou.engine.runtime import Scope
 from mindyou.model.conversation import Conversation
-from mindyou.model.event import Event, Host
+from mindyou.model.errors import StoreUnavailableError
+from mindyou.model.event import CLOSING, OPENING, Event, Handover, Host, Item
 from mindyou.store import agenda
 
 if TYPE_CHECKING:
@@ -30,7 +30,7 @@ _OWN_TOOLS = (
 
 
 def consult(scope: Scope, conversation: Conversation, event: Event, host: Host, *, asked: bool) -> list[Step]:
-    """`asked` says that the prompt was about a reminder."""
+    """Match the event against the rules, and learn from it. `asked` says that the prompt asks for a reminder."""
     steps: list[Step] = []
     try:
         if event.compacted:
@@ -42,16 +42,26 @@ def consult(scope: Scope, conversation: Conversation, event: Event, host: Host, 
             matched = _match(scope, conversation, event, host, steps)
             if conversation.attended and not event.sub_agent:
                 _learn(scope, conversation, event, host, matched, asked, steps)
+    except StoreUnavailableError:
+        raise
     except Exception as error:
         _record(scope, error)
     return steps
 
 
-def items(scope: Scope, steps: list[Step]) -> list[Item]:
+def items(scope: Scope, steps: list[Step], in_flight: list[Handover]) -> list[Item]:
+    """Run the steps. What is `in_flight` to the same agent is left out: parallel tool calls give advice once."""
     found: list[Item] = []
     for step in steps:
-        _safely(scope, partial(_extend, found, step))
-    return [item._replace(on_sent=item.on_sent and partial(_safely, scope, item.on_sent)) for item in found]
+        try:
+            with scope.db.transaction(scope.owner):
+                found += step()
+        except StoreUnavailableError:
+            raise
+        except Exception as error:
+            _record(scope, error)
+    claimed = {effect for handover in in_flight for effect in handover.effects}
+    return [item for item in found if claimed.isdisjoint(item.effects)]
 
 
 def _match(scope: Scope, conversation: Conversation, event: Event, host: Host, steps: list[Step]) -> list[Rule]:
@@ -112,18 +122,6 @@ def _as_rules_see_it(event: Event, conversation: Conversation) -> Event:
         text = (before + rest.rpartition(CLOSING)[2]).strip()
         event = event._replace(text=text, typed=event.typed and bool(text))
     return event._replace(folder=event.folder or conversation.folder)
-
-
-def _extend(found: list[Item], step: Step) -> None:
-    found += step()
-
-
-def _safely(scope: Scope, work: Callable[[], None]) -> None:
-    try:
-        with scope.db.transaction(scope.owner):
-            work()
-    except Exception as error:
-        _record(scope, error)
 
 
 def _record(scope: Scope, error: Exception) -> None:

@@ -5,10 +5,9 @@ from datetime import timedelta
 from functools import partial
 from typing import TYPE_CHECKING
 
-from mindyou.engine.conversations.injection import Item
 from mindyou.engine.runtime import Scope
 from mindyou.model.conversation import Conversation
-from mindyou.model.event import Event
+from mindyou.model.event import Event, Item
 from mindyou.store import rules as stored_rules
 
 if TYPE_CHECKING:

@@ -1,10 +1,8 @@
 """Offering to keep a lesson as a rule. It goes with a typed prompt: the task is over, and it costs no model call."""
 
-from functools import partial
-
-from mindyou.engine.conversations.injection import Item
 from mindyou.engine.runtime import Scope
 from mindyou.model.conversation import Conversation
+from mindyou.model.event import Effect, Item
 from mindyou.model.rule import Draft
 from mindyou.store import rules as stored_rules
 
@@ -13,7 +11,7 @@ _MOST_AT_ONCE = 2
 
 
 def items(scope: Scope, conversation: Conversation, wished: bool) -> list[Item]:
-    """`wished` says that the user has asked for something to be remembered."""
+    """Offer the conversation's new drafts. `wished` says that the user has asked for something to be remembered."""
     new = [
         draft
         for draft in stored_rules.drafts(scope.db, scope.owner)
@@ -21,15 +19,10 @@ def items(scope: Scope, conversation: Conversation, wished: bool) -> list[Item]:
     ]
     wish = [Item(_PRIORITY, scope.say("advice.wish"))] if wished else []
     # The rest count as offered too, or they would follow one by one. They can still be listed.
-    note = partial(_note_offered, scope, new)
+    offered = tuple(Effect("offer", draft.id) for draft in new)
     lead = scope.say("advice.offer")
-    return wish + [Item(_PRIORITY, lead, _record(draft), on_sent=note) for draft in new[:_MOST_AT_ONCE]]
+    return wish + [Item(_PRIORITY, lead, _record(draft), effects=offered) for draft in new[:_MOST_AT_ONCE]]
 
 
 def _record(draft: Draft) -> dict[str, object]:
     return {"draft": draft.id, "name": draft.rule.name, "pattern": draft.pattern, "failed": draft.example.arguments}
-
-
-def _note_offered(scope: Scope, drafts: list[Draft]) -> None:
-    for draft in drafts:
-        stored_rules.save_draft(scope.db, draft._replace(state="offered"))

@@ -15,6 +15,7 @@ from mindyou.model.event import EventKind
 from mindyou.model.limits import MATCHED_END_CHARACTERS
 from mindyou.rules import folders
 from mindyou.store import agenda, state
+from mindyou.store.database import UNLIMITED, time_limit
 
 if TYPE_CHECKING:
     from mindyou.model.event import Event
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
     from mindyou.rules.index import Index
     from mindyou.rules.reading import LoadedRules
 
+_CACHE_WAIT_SECONDS = 0.1
 _CACHE_LIFETIME = timedelta(days=7)
 _MOST_INDEXES = 32
 _indexes: dict[str, Index] = {}
@@ -134,10 +136,11 @@ class RuleSet:
 
         db, now, sources = self.scope.db, self.scope.now, self._sources()
         try:
-            stored_rules.cache_set(db, self.cache_owner, self.fingerprint, sources, now, rules, indexes)
-            stored_rules.drop_other_sets(db, self.cache_owner, self.fingerprint, sources, now - _CACHE_LIFETIME)
+            with time_limit(UNLIMITED, lock_seconds=_CACHE_WAIT_SECONDS):
+                stored_rules.cache_set(db, self.cache_owner, self.fingerprint, sources, now, rules, indexes)
+                stored_rules.drop_other_sets(db, self.cache_owner, self.fingerprint, sources, now - _CACHE_LIFETIME)
         except MindyouError as error:
-            # The rules can be used without the cache, as on a full disk.
+            # The rules can be used without the cache, as on a full disk or behind a long writer.
             if error.code != "store_unavailable":
                 raise
 

@@ -4,7 +4,7 @@ import hashlib
 import os
 from datetime import timedelta
 
-from mindyou.engine.conversations import events
+from mindyou.engine.conversations import events, injection
 from mindyou.engine.reminders import saving
 from mindyou.engine.runtime import Scope
 from mindyou.engine.tools.tool import Caller
@@ -30,7 +30,10 @@ def due_text(scope: Scope, caller: Caller, tool: str) -> str:
     if caller.sub_agent or sends_events(scope, caller.conversation):
         return ""
     host = HOST._replace(attended=caller.host.attended)
-    return events.handle(scope, caller.conversation, Event("tool_success", tool_names=(tool,)), host).text
+    answer = events.handle(scope, caller.conversation, Event("tool_success", tool_names=(tool,)), host)
+    # Such a host sends nothing that could confirm it.
+    injection.acknowledge(scope, answer.token, arrived=True)
+    return answer.injection.text
 
 
 class Nameless:

@@ -6,6 +6,7 @@ from typing import Any
 
 from mindyou.catalogue import Language, say
 from mindyou.engine import faults
+from mindyou.engine.conversations import outage
 from mindyou.engine.reminders import fields
 from mindyou.engine.runtime import Scope
 from mindyou.engine.tools import owned, rules, schedules
@@ -19,8 +20,6 @@ TOOLS: tuple[Tool, ...] = (
     *owned.TOOLS,
     *rules.TOOLS,
 )
-
-_STORE_CODES = ("store_unavailable", "store_damaged", "store_too_new")
 
 
 def definitions(language: Language) -> list[dict[str, Any]]:
@@ -44,9 +43,10 @@ def call(scope: Scope, caller: Caller, name: str, arguments: Arguments) -> str:
     language: Language = "en"
     try:
         language = scope.settings.language
+        outage.store_kept(scope.runtime)
         return _encoded(_run(scope, caller, name, arguments))
     except Exception as error:
-        if isinstance(error, MindyouError) and error.code not in _STORE_CODES:
+        if isinstance(error, MindyouError) and not error.is_store_failure:
             return _encoded({"code": error.code, "message": error.explain(language)})
         faults.record(scope.runtime.home, f"tool {name}", error)
         key = "tools.store_unavailable" if isinstance(error, StoreUnavailableError) else "tools.internal_error"

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from mindyou.engine import clock_jumps, heartbeat, pruning
+from mindyou.engine.conversations import outage
 from mindyou.engine.digest import scheduling
 from mindyou.engine.faults import FaultLog
 from mindyou.engine.push import escalation
@@ -77,6 +78,7 @@ class Worker:
         chores = [
             _Chore("clock", lambda: clock_jumps.check(runtime.scope(owner)), _WATCH_SECONDS),
             _Chore("retiming", Retimer(runtime, owner).step, _WATCH_SECONDS),
+            _Chore("storing kept requests", lambda: outage.store_kept(runtime), _WATCH_SECONDS),
             _Chore("firing", lambda: firing.fire_batch(runtime, owner)),
             _Chore("escalating", lambda: escalation.escalate_batch(runtime, owner)),
             _Chore("digests", lambda: scheduling.fire_batch(runtime, owner)),

@@ -48,7 +48,7 @@ def read(payload: Payload) -> tuple[str, Event, Host] | None:
 
 
 def event_of(payload: Payload) -> Event | None:
-    """None for an event that mindyou has no use for. Other hosts send this shape too."""
+    """Translate a payload, or return None if mindyou has no use for it. Other hosts send this shape too."""
     if not isinstance(payload.get("hook_event_name"), str) or not isinstance(payload.get("session_id"), str):
         raise MindyouError("invalid_argument", "hosts.payload_unknown")
     kind = KINDS.get(payload["hook_event_name"])
@@ -65,6 +65,7 @@ def event_of(payload: Payload) -> Event | None:
         compacted=kind == "start" and payload.get("source") == "compact",
         sub_agent=str(payload.get("agent_id") or "") or None,
         typed=not (kind == "prompt" and text.lstrip().startswith("<task-notification>")),
+        cleared=payload.get("source" if kind == "start" else "reason") == "clear",
     )
 
 
@@ -78,7 +79,7 @@ def text_of(value: object) -> str:
 
 
 def answer(payload: Payload, injection: Injection) -> dict[str, object] | None:
-    """It never holds a permission decision."""
+    """Return the JSON to print, if any. It never grants a permission."""
     name = payload["hook_event_name"]
     if injection.stale_wake:
         quietly = {"hookEventName": name, "suppressOriginalPrompt": True}

@@ -8,10 +8,9 @@ from __future__ import annotations
 import os
 from typing import TYPE_CHECKING
 
-from mindyou.engine.conversations.injection import OPENING
 from mindyou.hosts import parent, stamps
 from mindyou.hosts.claude_code.payloads import event_of, text_of
-from mindyou.model.event import Event, EventKind, Host, Injection
+from mindyou.model.event import OPENING, Event, EventKind, Host, Injection
 
 if TYPE_CHECKING:
     from mindyou.hosts.adapter import Payload

@@ -13,16 +13,16 @@ CREATE TABLE answers (
     token TEXT NOT NULL,
     conversation TEXT NOT NULL,
     sub_agent TEXT,
-    event TEXT NOT NULL,
+    occasion TEXT NOT NULL,
     event_id TEXT,
-    injection TEXT NOT NULL,
+    answer TEXT,
     effects TEXT NOT NULL,
     created_at BIGINT NOT NULL,
-    acknowledged SMALLINT NOT NULL,
+    state TEXT NOT NULL,
     PRIMARY KEY (owner, token)
 );
 CREATE UNIQUE INDEX answers_event ON answers (owner, conversation, event_id) WHERE event_id IS NOT NULL;
-CREATE INDEX answers_age ON answers (owner, acknowledged, created_at);
+CREATE INDEX answers_age ON answers (owner, state, created_at);
 
 -- The latest time at which anything was stored. A clock far behind it shows that the clock has been put back.
 INSERT INTO state (name, owner, value)

@@ -9,7 +9,7 @@ from fastapi import APIRouter, Request
 from pydantic import BaseModel, Field
 from starlette.responses import JSONResponse, Response
 
-from mindyou.engine.conversations import events, waking
+from mindyou.engine.conversations import events, injection, waking
 from mindyou.engine.reminders import fields
 from mindyou.model.event import Event, EventKind, Host, tool_names
 from mindyou.web.access import TokenHolder
@@ -44,7 +44,16 @@ class _InConversation(Body):
 
 
 class EventToHandle(Happening, _InConversation):
-    pass
+    event_id: str | None = Field(
+        None, description="Unique in the conversation. Sending it again within a day gives the same answer."
+    )
+    acknowledge: bool = Field(
+        False, description="Count nothing as sent until the answer's `token` is posted to `/acknowledgements`."
+    )
+
+
+class Acknowledgement(Body):
+    token: str
 
 
 class WakeWanted(_InConversation):
@@ -55,17 +64,31 @@ class Injection(BaseModel):
     text: str
     messages: list[dict[str, str]]
     stale_wake: bool
+    token: str | None = Field(
+        None, description="Given only with `acknowledge`, and only if there is something to record."
+    )
 
 
 class Wake(BaseModel):
     text: str
 
 
-@router.post("/events")
+@router.post("/events", response_model_exclude_unset=True)
 def post_event(scope: TokenHolder, body: EventToHandle) -> Injection:
     """Put the answer before the model: either `text`, or the same as `messages`. Both are empty if there is none."""
     conversation = fields.name(body.conversation, "conversation")
-    return Injection(**events.handle(scope, conversation, body.event(), body.host())._asdict())
+    answer = events.handle(scope, conversation, body.event()._replace(id=body.event_id), body.host())
+    if body.acknowledge:
+        return Injection(**answer.injection._asdict(), token=answer.token)
+    # A client with event ids asks again for an answer that it has lost, so its next event confirms this one.
+    injection.acknowledge(scope, answer.token, arrived=body.event_id is None)
+    return Injection(**answer.injection._asdict())
+
+
+@router.post("/acknowledgements", status_code=204)
+def acknowledge(scope: TokenHolder, body: Acknowledgement) -> None:
+    """Say that the model has been given an answer. Saying so again changes nothing."""
+    injection.acknowledge(scope, fields.name(body.token, "token"))
 
 
 @router.post("/wakes", response_model=Wake, responses={204: {"description": "Nothing fell due in that time"}})
@@ -73,11 +96,13 @@ async def wait_for_wake(poll: AdmittedPoll, body: WakeWanted, request: Request) 
     """The conversation's next turn, once it is idle and a reminder is due. Posting it as a prompt confirms it."""
     conversation, deadline = fields.name(body.conversation, "conversation"), time.monotonic() + body.wait
     while not await request.is_disconnected():
-        text = await poll.query(lambda scope: waking.next_wake(scope, conversation, body.host()))
-        if text is not None:
+        wake = await poll.query(lambda scope: waking.next_wake(scope, conversation, body.host()))
+        if wake is not None:
             if await request.is_disconnected():
-                await poll.query(partial(waking.wake_failed, conversation_id=conversation, text=text))
-            return JSONResponse({"text": text})
+                await poll.query(partial(waking.wake_failed, wake=wake))
+            else:
+                await poll.query(partial(injection.acknowledge, token=wake.token))
+            return JSONResponse({"text": wake.injection.text})
         if poll.must_end or time.monotonic() >= deadline:
             break
         await poll.pause(deadline - time.monotonic())
