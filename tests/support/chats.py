@@ -3,25 +3,27 @@
 import asyncio
 import json
 
+from mindyou.engine.conversations import events, injection
 
-def records(injection):
+
+def records(given):
     """The JSON lines of an injection or a wake."""
-    text = getattr(injection, "text", injection)
+    text = getattr(given, "text", given)
     return [json.loads(line) for line in text.splitlines() if line.startswith("{")]
 
 
-def ids(injection):
-    return [record["id"] for record in records(injection) if "id" in record]
+def ids(given):
+    return [record["id"] for record in records(given) if "id" in record]
 
 
-def sentence(injection):
-    return next(record["say"] for record in records(injection) if "say" in record)
+def sentence(given):
+    return next(record["say"] for record in records(given) if "say" in record)
 
 
 def turn(chat, prompt, reply="ok"):
-    injection = chat.on_prompt(prompt)
+    given = chat.on_prompt(prompt)
     chat.on_output(reply)
-    return injection
+    return given
 
 
 def wake(chat):
@@ -33,3 +35,10 @@ def wake(chat):
         return waiting.result() if waiting.done() else None
 
     return asyncio.run(first_look())
+
+
+def handled(scope, conversation, event, host):
+    """Run an event as a hook does: take its answer, and acknowledge it."""
+    answer = events.handle(scope, conversation, event, host)
+    injection.acknowledge(scope, answer.token)
+    return answer.injection

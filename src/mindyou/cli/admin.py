@@ -10,6 +10,7 @@ from mindyou.cli.session import Session, json_option, print_json
 from mindyou.cli.tables import print_table
 from mindyou.engine import configuring
 from mindyou.engine import service as worker_service
+from mindyou.engine.runtime import Runtime
 from mindyou.engine.settings.config import KEYS, known
 from mindyou.model.errors import MindyouError
 from mindyou.model.finding import Finding
@@ -141,12 +142,13 @@ def doctor(session: Session) -> None:
 
     It exits with 1 if something is losing or blocking reminders.
     """
+    from mindyou.engine.doctor import outage_findings
     from mindyou.hosts import installing
 
     try:
         findings = installing.all_findings(session.runtime.scope())
     except MindyouError as error:
-        findings = [Finding("store", "problem", error.phrase)]
+        findings = [Finding("store", "problem", error.phrase), *outage_findings(Runtime(connect_later=True))]
     lines = [(each.topic, each.level, each.message.say(session.language)) for each in findings]
     if session.json:
         print_json([{"topic": topic, "level": level, "message": message} for topic, level, message in lines])

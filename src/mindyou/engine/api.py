@@ -3,16 +3,19 @@
 import builtins
 import os
 from collections.abc import Sequence
+from contextlib import suppress
 from datetime import datetime, timedelta
 from typing import Self
 
 from mindyou.engine.chat import Chat
+from mindyou.engine.conversations import outage
 from mindyou.engine.reminders import actions, creating, fields, lookup
 from mindyou.engine.reminders.actions import Edit
 from mindyou.engine.reminders.creating import NewReminder
 from mindyou.engine.reminders.timing import Timing
 from mindyou.engine.reminders.views import DeliveryView, ReminderView, delivery_view, receipt_view, reminder_view
-from mindyou.engine.runtime import Clock, Runtime
+from mindyou.engine.runtime import Clock, Runtime, Scope
+from mindyou.model.errors import StoreUnavailableError
 from mindyou.model.schedule import OnGap
 
 
@@ -63,7 +66,7 @@ class Engine:
             expires_after=expires_after,
             nag=nag,
         )
-        return receipt_view(creating.add(self._runtime.scope(), new))
+        return receipt_view(creating.add(self._scope(), new))
 
     def edit(
         self,
@@ -91,45 +94,45 @@ class Engine:
         """Change what is given. With `revision`, refuse if the reminder has been changed since that one."""
         timing = Timing(when, at, after, every, daily, cron, rrule, None, weekdays or (), time_zone, on_gap)
         changes = Edit(text, title, timing, channels, until_done, important, expires_after, nag)
-        return receipt_view(actions.edit(self._runtime.scope(), id, changes, revision))
+        return receipt_view(actions.edit(self._scope(), id, changes, revision))
 
     def get(self, id: int) -> ReminderView:
-        return reminder_view(lookup.get(self._runtime.scope(), id))
+        return reminder_view(lookup.get(self._scope(), id))
 
     def list(self, all: bool = False) -> builtins.list[ReminderView]:
         """The open reminders, or all, by id."""
-        return [reminder_view(reminder) for reminder in lookup.everything(self._runtime.scope(), closed_too=all)]
+        return [reminder_view(reminder) for reminder in lookup.everything(self._scope(), closed_too=all)]
 
     def deliveries(self, id: int) -> builtins.list[DeliveryView]:
         """Newest first."""
-        scope = self._runtime.scope()
+        scope = self._scope()
         history = lookup.history(scope, lookup.get(scope, id), scope.settings.history_records)
         return [delivery_view(delivery) for delivery in history.deliveries]
 
     def done(self, id: int) -> ReminderView:
-        return reminder_view(actions.done(self._runtime.scope(), id))
+        return reminder_view(actions.done(self._scope(), id))
 
     def cancel(self, id: int) -> ReminderView:
-        return reminder_view(actions.cancel(self._runtime.scope(), id))
+        return reminder_view(actions.cancel(self._scope(), id))
 
     def reopen(self, id: int) -> ReminderView:
-        return reminder_view(actions.reopen(self._runtime.scope(), id))
+        return reminder_view(actions.reopen(self._scope(), id))
 
     def snooze(self, id: int, when: str | timedelta | datetime) -> ReminderView:
         """`when` is a time or a length, in words or as a value. `reopen` undoes it."""
-        return receipt_view(actions.snooze(self._runtime.scope(), id, when))
+        return receipt_view(actions.snooze(self._scope(), id, when))
 
     def pause(self, id: int) -> ReminderView:
-        return reminder_view(actions.pause(self._runtime.scope(), id))
+        return reminder_view(actions.pause(self._scope(), id))
 
     def resume(self, id: int) -> ReminderView:
-        return reminder_view(actions.resume(self._runtime.scope(), id))
+        return reminder_view(actions.resume(self._scope(), id))
 
     def run(self, id: int) -> ReminderView:
-        return reminder_view(actions.run(self._runtime.scope(), id))
+        return reminder_view(actions.run(self._scope(), id))
 
     def delete(self, id: int) -> None:
-        actions.delete(self._runtime.scope(), id)
+        actions.delete(self._scope(), id)
 
     def conversation(self, id: str, *, attended: bool = True) -> Chat:
         """`attended=False` says that no person is there, as in a scripted run."""
@@ -137,6 +140,11 @@ class Engine:
 
     def close(self) -> None:
         self._runtime.close()
+
+    def _scope(self) -> Scope:
+        with suppress(StoreUnavailableError):
+            outage.store_kept(self._runtime)
+        return self._runtime.scope()
 
     def __enter__(self) -> Self:
         return self

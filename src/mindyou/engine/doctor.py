@@ -6,23 +6,31 @@ from datetime import datetime, timedelta
 
 from mindyou.catalogue import phrase
 from mindyou.engine import clock_jumps, faults, heartbeat
+from mindyou.engine.conversations import outage
 from mindyou.engine.digest import scheduling
 from mindyou.engine.rules import library
-from mindyou.engine.runtime import LOCAL, Scope
+from mindyou.engine.runtime import LOCAL, Runtime, Scope
 from mindyou.model.delivery import Delivery, to_channel
+from mindyou.model.errors import StoreUnavailableError
 from mindyou.model.finding import Finding
 from mindyou.store import channels, outbox, reminders
+from mindyou.store.database import time_limit
 from mindyou.store.outbox import Lane
 
 _RECENT = timedelta(days=3)
 _MOST_FAULTS = 5
+_WRITE_SECONDS = 5
 _STUCK = timedelta(minutes=2)
 _CONSIDERED = 1_000
 
 
 def findings(scope: Scope) -> list[Finding]:
     """The result of every check. Those on the store, config, clock and fault log are for the owner `local` only."""
-    installation = [*_store(scope), *_config(scope), *_clock(scope), *_faults(scope)] if scope.owner == LOCAL else []
+    installation = (
+        [*_store(scope), *outage_findings(scope.runtime), *_config(scope), *_clock(scope), *_faults(scope)]
+        if scope.owner == LOCAL
+        else []
+    )
     rules = library.findings(scope, os.getcwd() if scope.owner == scope.runtime.owner else None)
     return [*installation, *_reminders(scope), *_running(scope), *rules, *_pushes(scope)]
 
@@ -31,7 +39,20 @@ def _store(scope: Scope) -> list[Finding]:
     path = scope.db.location
     if damage := scope.db.damage():
         return [Finding("store", "problem", phrase("store.damaged", path=path, cause="; ".join(damage)))]
+    try:
+        with time_limit(_WRITE_SECONDS):
+            scope.db.check_writable()
+    except StoreUnavailableError as error:
+        return [Finding("store", "problem", error.phrase)]
     return [Finding("store", "ok", phrase("setup.doctor_store_sound", path=path))]
+
+
+def outage_findings(runtime: Runtime) -> list[Finding]:
+    """Say whether hooks are skipping the store, and whether requests wait in files. This needs no store."""
+    found = [Finding("store", "warning", phrase("setup.doctor_skipping"))] if outage.has_just_failed(runtime) else []
+    if count := outage.count_kept(runtime):
+        found.append(Finding("store", "problem", phrase("setup.doctor_kept", count=count, path=outage.folder(runtime))))
+    return found
 
 
 def _config(scope: Scope) -> list[Finding]:

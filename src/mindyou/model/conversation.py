@@ -22,8 +22,6 @@ class Conversation(NamedTuple):
     ended: bool = False
     turn: Literal["typed", "automatic"] | None = None
     """What started the turn that is running; None when idle."""
-    working: bool = False
-    """The running turn has called a tool."""
     typed_at: datetime | None = None
     told_time_at: datetime | None = None
     lease_until: datetime | None = None

@@ -5,13 +5,13 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from mindyou.engine import channels, configuring
-from mindyou.engine.conversations import events
 from mindyou.engine.reminders import actions
 from mindyou.engine.rules import drafts, library
 from mindyou.model.event import Event, Host
 from mindyou.web.page.rendering import address
 from tests.acceptance.page import scene
 from tests.support.browser import DESKTOP, PHONE, tab
+from tests.support.chats import handled
 from tests.support.clock import shanghai
 
 MARKUP = """'"></textarea><img data-injected src=x><script>alert(1)</script>`<b data-injected>`{{7*7}}{0}"""
@@ -53,7 +53,7 @@ def test_axe_finds_nothing_serious_and_the_console_stays_empty(
 def test_markup_in_any_text_stays_text(page, engine, runtime, webhook):
     scope = runtime.scope()
     host = Host(MARKUP, frozenset(), resume_command=MARKUP)
-    events.handle(scope, MARKUP, Event("start", folder="/projects/<i data-injected>"), host)
+    handled(scope, MARKUP, Event("start", folder="/projects/<i data-injected>"), host)
     for _ in range(2):
         engine.add(MARKUP, title=MARKUP, when="15:00", conversation=MARKUP)
     actions.run(scope, 1)

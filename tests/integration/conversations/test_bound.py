@@ -2,8 +2,6 @@ import pytest
 
 from mindyou import Engine
 from mindyou.engine import configuring
-from mindyou.engine.conversations import events
-from mindyou.model.event import Event, Host
 from tests.support.chats import ids, records, turn, wake
 
 
@@ -60,18 +58,16 @@ def test_repeating_reminders_share_a_wake_and_one_shots_do_not(engine, clock, ch
     assert [ids(wake(chat)) for _ in range(3)] == [once[:1], once[1:], repeating]
 
 
-def test_repeating_reminders_are_held_after_max_wakes(engine, runtime, clock, chat):
+def test_every_kind_of_wake_is_held_after_max_wakes(engine, runtime, clock, chat):
     configuring.set_own(runtime.scope(), "max_wakes", 2)
     repeating = engine.add("poll", every=60, conversation="a")
-    once = engine.add("once", after=300, conversation="a")
+    held = [repeating.id, engine.add("once", after=300, conversation="a").id, engine.add("unbound", after=300).id]
     for minute in ("10:01", "10:02"):
         clock.set(minute)
         turn(chat, wake(chat))
-    clock.set("10:03")
-    assert wake(chat) is None
     clock.set("10:05")
-    assert ids(wake(chat)) == [once.id]
-    assert repeating.id in ids(turn(chat, "I am back"))
+    assert wake(chat) is None
+    assert sorted(ids(turn(chat, "I am back"))) == held
     clock.set("10:06")
     assert ids(wake(chat)) == [repeating.id]
 
@@ -121,18 +117,6 @@ def test_resuming_and_leaving_without_a_prompt_loses_nothing(engine, clock, chat
     chat.on_end()
     assert state(engine, reminder) == "waiting"
     assert ids(chat.on_start()) == [reminder.id]
-
-
-def test_failed_hand_over_leaves_it_due(engine, runtime, clock, chat):
-    reminder = engine.add("check the build", after=60, conversation="a")
-    clock.set("10:05")
-
-    def broken_pipe(_):
-        raise BrokenPipeError
-
-    with pytest.raises(BrokenPipeError):
-        events.handle(runtime.scope(), "a", Event("prompt", "hi"), Host("test", frozenset({"prompt"})), broken_pipe)
-    assert ids(chat.on_prompt("hello")) == [reminder.id]
 
 
 def test_unattended_conversation_gets_its_own_and_nothing_else(engine, clock):

@@ -3,9 +3,9 @@
 import pytest
 
 from mindyou import MindyouError
-from mindyou.engine.conversations import events
 from mindyou.hosts import installing, registry
 from mindyou.hosts.codex import server
+from tests.support.chats import handled
 
 
 @pytest.fixture(autouse=True)
@@ -24,7 +24,7 @@ def tell(runtime):
     def tell(*names, conversation="a"):
         for name in names:
             payload = {"hook_event_name": name, "session_id": conversation}
-            events.handle(runtime.scope(), *registry.payloads("codex").read(payload))
+            handled(runtime.scope(), *registry.payloads("codex").read(payload))
         return server.wakeable(runtime.scope(), [])
 
     return tell

@@ -9,11 +9,11 @@ from pathlib import Path
 
 import pytest
 
-from mindyou.engine.conversations import events
 from mindyou.engine.runtime import Runtime
 from mindyou.hosts.claude_code import environment, payloads, server
 from mindyou.mcp.timer import Timer
 from mindyou.store import conversations
+from tests.support.chats import handled
 from tests.support.commands import mindyou, start
 from tests.support.hosts.waiting import wait_until
 
@@ -49,7 +49,7 @@ def inbox(monkeypatch):
 
 def happen(runtime, name, conversation="A", **fields):
     payload = {"hook_event_name": name, "session_id": conversation, **fields}
-    return events.handle(runtime.scope(), *payloads.read(payload))
+    return handled(runtime.scope(), *payloads.read(payload))
 
 
 def can_be_woken(runtime, conversation="A"):

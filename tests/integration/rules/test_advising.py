@@ -7,7 +7,7 @@ from mindyou.engine.conversations import events
 from mindyou.engine.rules import library
 from mindyou.model.event import Event, Host
 from mindyou.model.limits import INJECTION_BYTES
-from tests.support.chats import ids, records, turn, wake
+from tests.support.chats import handled, ids, records, turn, wake
 from tests.support.rules import fired, rule_text, write_rule
 
 MISSING = "bash: rg: command not found"
@@ -53,7 +53,7 @@ def test_repeat_and_cooldown_let_a_rule_fire_again(chat, add, clock):
 def test_a_sub_agent_has_restraint_of_its_own(runtime):
     def fails(agent):
         event = Event("tool_error", MISSING, ("bash",), sub_agent=agent)
-        return len(fired(events.handle(runtime.scope(), "c1", event, Host("any", EVERYTHING))))
+        return len(fired(handled(runtime.scope(), "c1", event, Host("any", EVERYTHING))))
 
     assert [fails(agent) for agent in ("a", "a", None, "b", None)] == [1, 0, 1, 1, 0]
 
@@ -141,13 +141,13 @@ def test_project_rules_reach_the_subfolders_of_its_repository_only(chat, project
 def test_assistant_advice_is_context_where_the_host_takes_no_such_message(chat, add, runtime):
     add("think", "always", inject_as="assistant")
     assert "Advice of think" in {each["role"]: each["content"] for each in chat.on_prompt("hi").messages}["assistant"]
-    plain = events.handle(runtime.scope(), "c2", Event("prompt", "hi"), Host("any", EVERYTHING))
+    plain = handled(runtime.scope(), "c2", Event("prompt", "hi"), Host("any", EVERYTHING))
     assert ([each["role"] for each in plain.messages], fired(plain)) == (["user"], ["think"])
 
 
 def test_advice_waits_for_an_event_that_can_carry_it_and_is_given_as_it_is_then(runtime, add):
     def handle(*event):
-        return events.handle(runtime.scope(), "c1", Event(*event), Host("any", frozenset({"prompt", "output"})))
+        return handled(runtime.scope(), "c1", Event(*event), Host("any", frozenset({"prompt", "output"})))
 
     for name in ("edited", "disabled"):
         add(name, error_pattern="boom")
@@ -187,19 +187,16 @@ def test_a_continued_turn_is_not_woken(chat, add, engine, clock):
     assert wake(chat)
 
 
-def test_nothing_counts_as_given_if_the_host_did_not_get_it(runtime, chat):
-    def broken_pipe(_):
-        raise BrokenPipeError
-
-    with pytest.raises(BrokenPipeError):
-        event = Event("tool_error", MISSING, ("bash",))
-        events.handle(runtime.scope(), "c1", event, Host("any", EVERYTHING), broken_pipe)
+def test_nothing_counts_as_given_if_the_host_did_not_get_it(runtime, clock, chat):
+    lost = events.handle(runtime.scope(), "c1", Event("tool_error", MISSING, ("bash",)), Host("any", EVERYTHING))
+    assert (fired(lost.injection), fail(chat)) == (["command_not_found"], [])
+    clock.advance(seconds=31)
     assert fail(chat) == ["command_not_found"]
 
 
 def test_rules_apply_when_nobody_attends(runtime):
     event = Event("tool_error", MISSING, ("bash",))
-    assert fired(events.handle(runtime.scope(), "c1", event, Host("any", EVERYTHING, attended=False)))
+    assert fired(handled(runtime.scope(), "c1", event, Host("any", EVERYTHING, attended=False)))
 
 
 def test_mindyous_own_words_set_off_no_rule(chat, add, engine, clock):

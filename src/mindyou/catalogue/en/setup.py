@@ -18,7 +18,9 @@ SENTENCES = {
     # `mindyou doctor`.
     "doctor_as_said": "{text}",
     "doctor_fault": "{during}: {cause} ({count}×, last at {at})",
+    "doctor_kept": "Requests typed while the store was down, and not stored yet: {count}. They wait in {path}.",
     "doctor_reminders": "{count} open; it is now {now} in {zone}",
+    "doctor_skipping": "The store failed a hook just now, so hooks skip it for up to 30 seconds.",
     "doctor_store_sound": "{path} is sound",
     "doctor_clock_behind": (
         "The store was used at {at}, which is in the future. Check this machine's clock. If it is right, the next "

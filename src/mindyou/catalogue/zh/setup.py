@@ -18,7 +18,9 @@ SENTENCES = {
     # `mindyou doctor`.
     "doctor_as_said": "{text}",
     "doctor_fault": "{during}：{cause}（{count} 次，最近一次 {at}）",
+    "doctor_kept": "存储故障期间提出、还没存入的要求有 {count} 条，暂存在 {path}。",
     "doctor_reminders": "{count} 条未完成；现在是 {now}（{zone}）",
+    "doctor_skipping": "钩子刚才访问存储失败，30 秒内会先跳过存储。",
     "doctor_store_sound": "{path} 完好",
     "doctor_clock_behind": (
         "存储里有 {at} 的记录，而这个时间还没到。请检查本机时钟；"

@@ -3,6 +3,7 @@ ALTER TABLE reminders ADD COLUMN undo TEXT;
 ALTER TABLE reminders ADD COLUMN before_clear SMALLINT NOT NULL DEFAULT 0;
 CREATE INDEX reminders_settled ON reminders (owner, closed_at) WHERE closed_by = 'settled';
 
+ALTER TABLE conversations DROP COLUMN working;
 ALTER TABLE conversations ADD COLUMN woken_through BIGINT NOT NULL DEFAULT 0;
 ALTER TABLE conversations ADD COLUMN cleared_at BIGINT;
 CREATE INDEX conversations_leased ON conversations (owner, lease_until) WHERE lease_until IS NOT NULL;
