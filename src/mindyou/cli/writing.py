@@ -80,6 +80,7 @@ def add(session: Session, /, **options: Any) -> None:
 @click.argument("reminder_id", metavar="ID", type=int)
 @click.option("--text", help="The new text.")
 @_shared_options
+@click.option("--conversation", metavar="ID", help="Move it: deliver it in this conversation only.")
 @click.option("--no-channels", is_flag=True, help="Stop pushing it to named channels.")
 @click.option("--until-done/--no-until-done", default=None, help="Make it a to-do, or not.")
 @click.option("--important/--no-important", default=None, help="Put it first, or not.")

@@ -83,6 +83,7 @@ class Engine:
         rrule: str | None = None,
         title: str | None = None,
         time_zone: str | None = None,
+        conversation: str | None = None,
         channels: Sequence[str] | None = None,
         until_done: bool | None = None,
         important: bool | None = None,
@@ -93,7 +94,7 @@ class Engine:
     ) -> ReminderView:
         """Change what is given. With `revision`, refuse if the reminder has been changed since that one."""
         timing = Timing(when, at, after, every, daily, cron, rrule, None, weekdays or (), time_zone, on_gap)
-        changes = Edit(text, title, timing, channels, until_done, important, expires_after, nag)
+        changes = Edit(text, title, timing, channels, until_done, important, expires_after, nag, conversation)
         return receipt_view(actions.edit(self._scope(), id, changes, revision))
 
     def get(self, id: int) -> ReminderView:

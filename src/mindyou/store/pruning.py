@@ -28,8 +28,9 @@ def delete_conversations(db: Database, owner: str, ids: Sequence[str]) -> None:
 
 def old_answers(db: Database, owner: str, before: datetime, limit: int) -> list[str]:
     """The tokens of answers that were made before `before`."""
-    # Naming both values of `acknowledged` lets the index serve the range.
-    sql = "SELECT token FROM answers WHERE owner = ? AND acknowledged IN (0, 1) AND created_at < ? LIMIT ?"
+    # Naming every state lets the index serve the range.
+    every_state = "state IN ('open', 'lapsed', 'acknowledged')"
+    sql = f"SELECT token FROM answers WHERE owner = ? AND {every_state} AND created_at < ? LIMIT ?"
     return [token for (token,) in db.rows(sql, (owner, before, limit))]
 
 

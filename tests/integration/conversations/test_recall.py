@@ -189,3 +189,16 @@ def test_expired_reminder_does_not_come_back(engine, clock, chat):
     clock.advance(days=1)
     assert ids(turn(chat, "hello")) == []
     assert engine.get(reminder.id).status == "ended"
+
+
+@pytest.mark.parametrize(
+    "also",
+    [
+        "Also, run npm login and tell me when that's done.",
+        "Could you restart the dev server?",
+        "另外，请先执行一下 npm login，好了告诉我。",
+    ],
+)
+def test_done_is_left_to_the_model_when_the_reply_asked_for_something_else_too(engine, call, chat, also):
+    turn(chat, "早", f"{MENTION}\n{also}")
+    assert (ids(chat.on_prompt("done")), engine.get(call).status) == ([call], "active")

@@ -27,8 +27,8 @@ def test_old_conversations_go_a_batch_at_a_time_with_no_worker(engine, runtime, 
 def test_answers_go_after_a_day(engine, runtime, clock):
     for owner, token, hours in [("local", "old", 25), ("local", "new", 23), ("other", "theirs", 25)]:
         runtime.db.run(
-            "INSERT INTO answers (owner, token, conversation, event, injection, effects, created_at, acknowledged)"
-            " VALUES (?, ?, 'gone', '{}', '{}', '[]', ?, 1)",
+            "INSERT INTO answers (owner, token, conversation, occasion, effects, created_at, state)"
+            " VALUES (?, ?, 'gone', 'prompt', '[]', ?, 'lapsed')",
             (owner, token, clock.now - timedelta(hours=hours)),
         )
     engine.conversation("a").on_start()

@@ -39,3 +39,24 @@ def test_an_event_names_a_conversation_and_never_a_folder(api):
     start = {"conversation": "c", "kind": "start"}
     assert refusal(api.post("/events", json={**start, "folder": "."})) == (422, "invalid_argument", "folder")
     assert refusal(api.post("/events", json={**start, "conversation": ""})) == (422, "invalid_argument", "conversation")
+
+
+def test_an_answer_that_was_never_read_is_given_again_for_the_same_event_id(api, engine, clock):
+    engine.add("check the build", conversation="c/1", after=60)
+    clock.advance(seconds=60)
+    lost = event(api, "prompt", text="hello", event_id="e1")
+    assert "check the build" in lost["text"] and engine.deliveries(1)[0].state == "sent"
+    assert event(api, "prompt", text="hello", event_id="e1") == lost
+    event(api, "output", text="hi", event_id="e2")
+    assert engine.deliveries(1)[0].state == "confirmed"
+
+
+def test_a_client_that_acknowledges_gets_a_reminder_until_it_has(api, engine, clock):
+    engine.add("check the build", conversation="c/1", after=60)
+    clock.advance(seconds=60)
+    event(api, "prompt", text="hello", acknowledge=True)
+    again = event(api, "prompt", text="are you there?", acknowledge=True)
+    assert "check the build" in again["text"] and engine.deliveries(1)[0].state == "waiting"
+    for _ in range(2):
+        assert api.post("/acknowledgements", json={"token": again["token"]}).status_code == 204
+    assert event(api, "prompt", text="thanks") == {"text": "", "messages": [], "stale_wake": False}

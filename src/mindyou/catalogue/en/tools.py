@@ -14,6 +14,7 @@ SENTENCES = {
     "foreign": "reminder {id} is bound to another conversation; it can be edited only there, or with "
     "`mindyou edit {id}`",
     "internal_error": "mindyou failed, and the call may not have taken effect; `mindyou doctor` shows why",
+    "not_stranded": "reminder {id} is not waiting in a closed conversation, so there is nothing to move",
     "store_unavailable": "mindyou cannot use its database right now, and the call may not have taken effect. "
     "Tell the user, and try again later; `mindyou doctor` shows why",
     "nag_seconds": "Once due, repeat at this interval until it is done.",
@@ -30,7 +31,7 @@ SENTENCES = {
     "time. search keeps those that hold all its words.",
     "reminder_update": "Act on one of the user's reminders or to-dos. done closes only the current occurrence "
     "of one that repeats; cancel ends it; delete also erases its history. snooze takes when; edit takes text, "
-    "when or both.",
+    "when or both. move brings one here from a closed conversation.",
     "rrule": "An RFC 5545 rule, with or without a DTSTART line.",
     "schedule_create": "Schedule a prompt to come back as a new turn in this conversation, once or repeatedly. "
     "Use it for follow-up work, and for reminders that belong here. Give exactly one of when, after_seconds, at, "

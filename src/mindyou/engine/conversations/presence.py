@@ -27,3 +27,9 @@ def current_in(scope: Scope, process: str) -> Conversation | None:
 def live_and_attended(scope: Scope) -> list[Conversation]:
     """Return the owner's conversations that are open now and have a person at them."""
     return conversations.live_and_attended(scope.db, scope.owner, scope.now)
+
+
+def is_gone(scope: Scope, conversation_id: str) -> bool:
+    """Whether the conversation has closed, or was never seen."""
+    stored = conversations.get(scope.db, scope.owner, conversation_id)
+    return stored is None or stored.is_gone(scope.now)

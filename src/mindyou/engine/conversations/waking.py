@@ -116,7 +116,11 @@ def _block(scope: Scope, conversation: Conversation, token: str) -> Block | None
         bound = [due for due in bound if not _gets_own_turn(due)]
     if unbound:
         # What went with the start comes along, or it would take a turn of its own later.
-        offered = delivery.offered_at_start(scope, conversation)
+        offered = [
+            due
+            for due in delivery.offered_at_start(scope, conversation)
+            if due.delivery.id > conversation.woken_through
+        ]
         unbound += [due for due in offered if not (due.reminder.bound or due.delivery.quiet or due in unbound)]
     items = [delivery.bound_item(scope, due, "wake") for due in bound] + delivery.unbound_items(scope, unbound, "wake")
     if not items:

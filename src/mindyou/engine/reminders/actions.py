@@ -130,6 +130,8 @@ class Edit(NamedTuple):
     important: bool | None = None
     expires_after: int | None = None
     nag: int | None = None
+    conversation: str | None = None
+    """Bind it to this one."""
     ends_snooze: bool = False
     """`timing` replaces a snooze even if it is the schedule that the reminder already has."""
 
@@ -191,6 +193,8 @@ def _with_options(scope: Scope, state: ReminderState, changes: Edit) -> Reminder
     if changes.important is not None:
         reminder = reminder._replace(important=bool(changes.important))
     state = state._replace(reminder=reminder)
+    if changes.conversation is not None:
+        state = lifecycle.bound_to(state, scope, fields.name(changes.conversation, "conversation"))
     if changes.expires_after is not None:
         state = lifecycle.with_expiry(state, fields.seconds(changes.expires_after or None, "expires_after", 1))
     nag = fields.seconds(changes.nag or None, "nag", SHORTEST_INTERVAL_SECONDS)

@@ -2,6 +2,7 @@
 
 from typing import TypeVar
 
+from mindyou.engine.conversations import presence
 from mindyou.engine.reminders import actions, creating, fields, lookup
 from mindyou.engine.reminders.actions import Edit
 from mindyou.engine.reminders.creating import NewReminder
@@ -27,6 +28,7 @@ _ACTION_ARGUMENTS = {
     "delete": (),
     "snooze": ("when",),
     "edit": ("text", "when"),
+    "move": (),
 }
 _JSON_TYPES: dict[type, str] = {str: "string", bool: "boolean", list: "array"}
 
@@ -87,7 +89,10 @@ def _update(scope: Scope, caller: Caller, arguments: Arguments) -> View:
         return {"id": given_id, "deleted": True}
     if action == "edit" and results.is_foreign(reminder, caller.conversation):
         raise MindyouError("not_allowed", "tools.foreign", id=reminder.id)
-    changed, warnings = _apply_action(scope, reminder.id, action, arguments)
+    if action == "move":
+        changed, warnings = _moved_here(scope, caller, reminder)
+    else:
+        changed, warnings = _apply_action(scope, reminder.id, action, arguments)
     return results.summary(scope, changed, caller.conversation, warnings)
 
 
@@ -101,6 +106,15 @@ def _apply_action(scope: Scope, reminder_id: int, action: str, arguments: Argume
     if action == "reopen":
         return Receipt(actions.reopen(scope, reminder_id))
     return Receipt((actions.done if action == "done" else actions.cancel)(scope, reminder_id, "agent"))
+
+
+def _moved_here(scope: Scope, caller: Caller, reminder: Reminder) -> Receipt:
+    """Move a stranded reminder to the caller's conversation. One whose own is still open is refused."""
+    if not reminder.bound or (
+        results.is_foreign(reminder, caller.conversation) and not presence.is_gone(scope, reminder.conversation or "")
+    ):
+        raise MindyouError("not_allowed", "tools.not_stranded", id=reminder.id)
+    return actions.edit(scope, reminder.id, Edit(conversation=caller.conversation))
 
 
 def _require_person(scope: Scope, caller: Caller) -> None:

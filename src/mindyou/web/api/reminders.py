@@ -30,6 +30,7 @@ class _Fields(Body):
     time_zone: str | None = None
     on_gap: OnGap | None = None
     title: str | None = None
+    conversation: str | None = None
     channels: list[str] | None = None
     until_done: bool | None = None
     important: bool | None = None
@@ -48,7 +49,6 @@ class ReminderToAdd(_Fields):
     """
 
     text: str
-    conversation: str | None = None
     idempotency_key: str | None = None
 
 
@@ -124,6 +124,7 @@ def edit_reminder(scope: TokenHolder, id: Id, body: ReminderChanges) -> Response
         body.important,
         body.expires_after,
         body.nag,
+        body.conversation,
     )
     return one(receipt_view(actions.edit(scope, id, changes, body.revision)))
 
