@@ -89,7 +89,7 @@ class Effect(NamedTuple):
     showing        a reminder's id        it has been brought up again
     counted        a reminder's id        it was counted but not named, and rests
     stranded       a reminder's id        the owner knows that its conversation is gone
-    failed_push    a delivery's id        the owner knows that this push failed, and the earlier ones like it
+    failed_push    a delivery's id        the owner knows that this push failed
     caught_up      a delivery's id        a wake has covered the backlog up to this one
     time                                  the model knows the time
     kept           a file's name          the owner knows why a request that was kept could not be stored

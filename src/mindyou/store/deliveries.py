@@ -17,7 +17,6 @@ _OUTSTANDING = "(state || '' = 'waiting' OR (state = 'sent' AND route IS NOT NUL
 
 The concatenation keeps the planner from reading all that is pending for the owner, once for each reminder.
 """
-_UNREPORTED = "WHERE owner = ? AND state IN ('failed', 'unknown') AND route IS NULL AND noticed = 0"
 _INSERTED = tuple(field for field in TABLE.fields if field != "id")
 _CHANGING = ("text", "updated_at", *TABLE.fields[TABLE.fields.index("state") :])
 
@@ -129,19 +128,10 @@ def expired(db: Database, owner: str | None, now: datetime, limit: int) -> list[
     return TABLE.select(db, f"{clauses} AND owner || '' = ? LIMIT ?", (now, owner, limit))
 
 
-def latest_unreported_failures(db: Database, owner: str, limit: int) -> list[tuple[Delivery, int]]:
-    """For each reminder and channel with failed pushes that the owner has not been told of: the latest, and a count."""
-    grouped = f"SELECT MAX(id), COUNT(*) FROM deliveries {_UNREPORTED} GROUP BY reminder_id, destination"
-    found = [
-        (get(db, owner, latest), count) for latest, count in db.rows(f"{grouped} ORDER BY 1 LIMIT ?", (owner, limit))
-    ]
-    return [(push, count) for push, count in found if push]
-
-
-def unreported_failures_like(db: Database, push: Delivery) -> list[Delivery]:
-    """Return this failed push and the earlier ones of its reminder and channel, if the owner has not been told."""
-    clauses = f"{_UNREPORTED} AND reminder_id = ? AND destination = ? AND id <= ? {db.for_update}"
-    return TABLE.select(db, clauses, (push.owner, push.reminder_id, push.destination, push.id))
+def failed_unnoticed(db: Database, owner: str, limit: int) -> list[Delivery]:
+    """Return the pushes that failed or may have, of which the owner has not been told."""
+    clauses = "WHERE owner = ? AND state IN ('failed', 'unknown') AND route IS NULL AND noticed = 0"
+    return TABLE.select(db, f"{clauses} ORDER BY id LIMIT ?", (owner, limit))
 
 
 def unnoticed_before(db: Database, pushes: Sequence[Delivery]) -> list[Delivery]:

@@ -113,20 +113,18 @@ def test_sub_agent_can_neither_schedule_nor_receive(sandbox, model, claude):
     assert len(json.loads(sandbox.run("mindyou", "list", "--all", "--json").stdout)) == 1
 
 
-def test_conversation_after_clear_gets_a_notice_and_its_own_wakes(sandbox, model, claude):
+def test_reminder_set_before_clear_wakes_the_same_terminal_after_it(sandbox, model, claude):
     chat = claude.start_tui()
     chat.say("Watch the kiln", create(3600), "I will.")
-    home = chat.conversation
+    home, asked = chat.conversation, model.latest
     chat.clear()
     make_due(sandbox)
 
-    request = chat.say("Hello again", Call("schedule_create", title="Tea", prompt="Pour it", after_seconds=1), "Yes.")
-    assert '"Kiln"' in request.new
-    assert f"claude --resume {home}" in request.new
-    woken = model.wait_for(WAKE)
-    assert "Pour it" in woken.new
-    assert INSTRUCTION not in woken.text
-    assert stored(sandbox, 2)["conversation"] == chat.conversation != home
+    woken = model.wait_for(INSTRUCTION, after=asked)
+    assert '"set_before_clear": true' in woken.new
+    assert "Watch the kiln" not in woken.text
+    chat.say("Hello again", Call("schedule_create", title="Tea", prompt="Pour it", after_seconds=3600), "Yes.")
+    assert stored(sandbox, 1)["conversation"] == stored(sandbox, 2)["conversation"] == chat.conversation != home
 
 
 def test_one_shot_run_ends_and_leaves_the_owners_reminders_alone(sandbox, model, claude):

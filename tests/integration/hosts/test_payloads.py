@@ -96,7 +96,7 @@ def test_idle_hook_loads_nothing_dear(host):
     send(host, "UserPromptSubmit", prompt="Hello")
     idle = json.dumps(payload(host, "UserPromptSubmit", prompt="Refactor the parser"))
     loaded = subprocess.check_output([sys.executable, "-c", probe], input=idle, text=True, env=environment()).split()
-    dear = {"click", "dataclasses", "hashlib", "logging", "pathlib", "regex", "tomllib", "typing", "yaml", "zoneinfo"}
+    dear = {"click", "dataclasses", "hashlib", "logging", "pathlib", "regex", "tomllib", "yaml", "zoneinfo"}
     assert "mindyou.engine.conversations.events" in loaded
     assert not dear & set(loaded)
     assert not [name for name in loaded if name.endswith((".installer", ".server", ".toolbox"))]

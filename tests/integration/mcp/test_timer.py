@@ -84,12 +84,12 @@ def test_a_day_with_nothing_due_wakes_nothing(timer, inbox, engine, clock):
     assert inbox.take() is None
 
 
-def test_after_clear_the_old_conversations_reminder_is_not_sent(timer, inbox, runtime, clock):
+def test_after_clear_the_reminder_wakes_the_new_conversation(timer, inbox, runtime, clock):
     timer.tick()
     happen(runtime, "SessionStart", "B", source="clear")
     clock.set("10:01")
     timer.tick()
-    assert inbox.take() is None
+    assert '"set_before_clear": true' in inbox.take()[1]["message"]["content"]
     assert (can_be_woken(runtime, "A"), can_be_woken(runtime, "B")) == (False, True)
 
 

@@ -83,8 +83,7 @@ def mark_sent(scope: Scope, handover: Handover, arrived: bool) -> None:
     db, owner = scope.db, scope.owner
     for kind, key in handover.effects:
         if kind == "failed_push" and (push := deliveries.get(db, owner, int(key))):
-            failed = deliveries.unreported_failures_like(db, push)
-            saving.save_deliveries(scope, [lifecycle.reported_failed(each) for each in failed])
+            saving.save_deliveries(scope, [lifecycle.reported_failed(push)])
         elif kind == "delivery" and (delivery := deliveries.get(db, owner, int(key))) and delivery.is_outstanding:
             _advance(scope, delivery.reminder_id, partial(_sent, scope, handover, arrived, delivery))
         elif kind == "showing":
@@ -305,10 +304,10 @@ def _stranded_items(scope: Scope, here: Conversation) -> list[Item]:
 
 def _failed_push_items(scope: Scope) -> list[Item]:
     """Tell the owner, once, of pushes that failed or may have."""
-    failed = deliveries.latest_unreported_failures(scope.db, scope.owner, _NOTICES)
-    by_id = reminders.by_id(scope.db, scope.owner, [push.reminder_id for push, _ in failed])
+    failed = deliveries.failed_unnoticed(scope.db, scope.owner, _NOTICES)
+    by_id = reminders.by_id(scope.db, scope.owner, [push.reminder_id for push in failed])
     items = []
-    for push, count in failed:
+    for push in failed:
         reminder = by_id.get(push.reminder_id)
         facts = {
             **(_named(reminder) if reminder else {"digest": True}),
@@ -316,7 +315,6 @@ def _failed_push_items(scope: Scope) -> list[Item]:
             "due": _moment(scope, push.occurrence_at),
             "state": push.state,
             "cause": push.cause,
-            **({"failed_before": count - 1} if count > 1 else {}),
         }
         lead = say(reminder.language if reminder else scope.settings.language, "framing.push_failed")
         items.append(Item(91, lead, facts, effects=(Effect("failed_push", push.id),)))

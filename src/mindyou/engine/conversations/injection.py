@@ -11,6 +11,7 @@ from datetime import timedelta
 from typing import NamedTuple
 
 from mindyou.catalogue import Language, say
+from mindyou.engine.rules import consulting
 from mindyou.engine.runtime import Scope
 from mindyou.model.event import CLOSING, OPENING, Answer, Effect, Handover, Injection, Item
 from mindyou.model.limits import INJECTION_BYTES
@@ -88,9 +89,7 @@ def acknowledge(scope: Scope, token: str | None, *, arrived: bool = False) -> No
 
             delivery.mark_sent(scope, handover, arrived)
         if kinds & {"advice", "offer"}:
-            from mindyou.engine.rules import advising
-
-            advising.mark_given(scope, handover)
+            consulting.mark_given(scope, handover)
     if "kept" in kinds:
         from mindyou.engine.conversations import outage
 

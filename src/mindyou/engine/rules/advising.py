@@ -117,7 +117,7 @@ class Advice:
 
 
 def mark_given(scope: Scope, handover: Handover) -> None:
-    """Record that the host has the advice and the offers in this answer."""
+    """Start the cooldown of each rule in this answer, and mark its drafts as offered."""
     db, key = scope.db, (scope.owner, handover.conversation, handover.sub_agent or "")
     marks = stored_rules.marks_of(db, *key)
     for name in [str(name) for kind, name in handover.effects if kind == "advice"]:

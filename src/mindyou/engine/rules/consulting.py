@@ -6,7 +6,8 @@ A fault in either, other than the store's, is logged, and the event goes on with
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -32,7 +33,7 @@ _OWN_TOOLS = (
 def consult(scope: Scope, conversation: Conversation, event: Event, host: Host, *, asked: bool) -> list[Step]:
     """Match the event against the rules, and learn from it. `asked` says that the prompt asks for a reminder."""
     steps: list[Step] = []
-    try:
+    with _logging_faults(scope):
         if event.compacted:
             from mindyou.store import rules as stored_rules
 
@@ -42,10 +43,6 @@ def consult(scope: Scope, conversation: Conversation, event: Event, host: Host, 
             matched = _match(scope, conversation, event, host, steps)
             if conversation.attended and not event.sub_agent:
                 _learn(scope, conversation, event, host, matched, asked, steps)
-    except StoreUnavailableError:
-        raise
-    except Exception as error:
-        _record(scope, error)
     return steps
 
 
@@ -53,15 +50,18 @@ def items(scope: Scope, steps: list[Step], in_flight: list[Handover]) -> list[It
     """Run the steps. What is `in_flight` to the same agent is left out: parallel tool calls give advice once."""
     found: list[Item] = []
     for step in steps:
-        try:
-            with scope.db.transaction(scope.owner):
-                found += step()
-        except StoreUnavailableError:
-            raise
-        except Exception as error:
-            _record(scope, error)
+        with _logging_faults(scope), scope.db.transaction(scope.owner):
+            found += step()
     claimed = {effect for handover in in_flight for effect in handover.effects}
     return [item for item in found if claimed.isdisjoint(item.effects)]
+
+
+def mark_given(scope: Scope, handover: Handover) -> None:
+    """Record that the host has the advice and the offers in this answer."""
+    from mindyou.engine.rules import advising
+
+    with _logging_faults(scope), scope.db.transaction(scope.owner):
+        advising.mark_given(scope, handover)
 
 
 def _match(scope: Scope, conversation: Conversation, event: Event, host: Host, steps: list[Step]) -> list[Rule]:
@@ -124,7 +124,13 @@ def _as_rules_see_it(event: Event, conversation: Conversation) -> Event:
     return event._replace(folder=event.folder or conversation.folder)
 
 
-def _record(scope: Scope, error: Exception) -> None:
-    from mindyou.engine import faults
+@contextmanager
+def _logging_faults(scope: Scope) -> Iterator[None]:
+    try:
+        yield
+    except StoreUnavailableError:
+        raise
+    except Exception as error:
+        from mindyou.engine import faults
 
-    faults.record(scope.runtime.home, "rules", error)
+        faults.record(scope.runtime.home, "rules", error)
