@@ -45,11 +45,6 @@ class MindyouError(Exception):
         self.field = field
         self.phrase = Phrase(key, values)
 
-    @property
-    def is_store_failure(self) -> bool:
-        """Whether the store failed, as opposed to the request being refused."""
-        return self.code in ("store_unavailable", "store_damaged", "store_too_new")
-
     def explain(self, language: Language) -> str:
         return self.phrase.say(language)
 
@@ -85,3 +80,8 @@ class StoreMissingError(StoreUnreachableError):
 
 class StoreUnwritableError(StoreUnavailableError):
     """The store's disk is full, or the store is read-only. The call changed nothing, and reads may still work."""
+
+
+def is_store_failure(error: BaseException) -> bool:
+    """Whether the store failed, as opposed to a request being refused."""
+    return isinstance(error, MindyouError) and error.code in ("store_unavailable", "store_damaged", "store_too_new")

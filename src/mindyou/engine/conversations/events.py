@@ -15,7 +15,7 @@ from mindyou.engine.conversations import injection, outage, presence
 from mindyou.engine.rules import consulting
 from mindyou.engine.runtime import Runtime, Scope
 from mindyou.model.conversation import Conversation
-from mindyou.model.errors import MindyouError, StoreUnavailableError
+from mindyou.model.errors import MindyouError, StoreUnavailableError, is_store_failure
 from mindyou.model.event import CLOSING, OPENING, Answer, Effect, Event, Handover, Host, Item
 from mindyou.model.limits import NAME_CHARACTERS
 from mindyou.model.text import clean
@@ -81,7 +81,7 @@ def handle_or_keep(runtime: Runtime, conversation_id: str, event: Event, host: H
     try:
         return handle(runtime.scope(), conversation_id, event, host)
     except Exception as error:
-        is_refusal = isinstance(error, MindyouError) and not error.is_store_failure
+        is_refusal = isinstance(error, MindyouError) and not is_store_failure(error)
         answer = None if is_refusal else keep(runtime, conversation_id, event, host)
         if answer is None:
             raise

@@ -19,7 +19,7 @@ from mindyou.catalogue import Language, say
 from mindyou.engine.runtime import Runtime, Scope
 from mindyou.engine.settings import loading
 from mindyou.model.conversation import Conversation
-from mindyou.model.errors import MindyouError, StoreMissingError, StoreUnavailableError
+from mindyou.model.errors import MindyouError, StoreMissingError, StoreUnavailableError, is_store_failure
 from mindyou.model.event import Effect, Item
 from mindyou.model.text import language_of, shorten
 from mindyou.store.database import milliseconds, time_limit
@@ -154,7 +154,7 @@ def _store(runtime: Runtime, name: str, kept: _Kept) -> None:
         if not outcomes:
             refusal = say(language_of(kept.sentences), "framing.kept_unread")
     except Exception as error:
-        if isinstance(error, MindyouError) and error.is_store_failure:
+        if is_store_failure(error):
             raise
         faults.record(runtime.home, "capture", error)
         refusal = faults.cause_of(error)

@@ -31,7 +31,7 @@ def load(db: Database, home: str, owner: str) -> Settings:
     """The settings in force for the owner."""
     own = state.read(db, owner, OWN_SETTINGS) or {}
     # With PostgreSQL nothing else need have made the folder.
-    return from_file(home, make_home=db.shared)._replace(**own)
+    return Settings(**from_file(home, make_home=db.shared)._asdict() | own)
 
 
 def from_file(home: str, make_home: bool = False) -> Settings:

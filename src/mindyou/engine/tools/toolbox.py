@@ -11,7 +11,7 @@ from mindyou.engine.reminders import fields
 from mindyou.engine.runtime import Scope
 from mindyou.engine.tools import owned, rules, schedules
 from mindyou.engine.tools.tool import Arguments, Caller, Tool
-from mindyou.model.errors import MindyouError, StoreUnavailableError
+from mindyou.model.errors import MindyouError, StoreUnavailableError, is_store_failure
 from mindyou.model.text import clean
 from mindyou.schedule.shown import shown
 
@@ -46,7 +46,7 @@ def call(scope: Scope, caller: Caller, name: str, arguments: Arguments) -> str:
         outage.store_kept(scope.runtime)
         return _encoded(_run(scope, caller, name, arguments))
     except Exception as error:
-        if isinstance(error, MindyouError) and not error.is_store_failure:
+        if isinstance(error, MindyouError) and not is_store_failure(error):
             return _encoded({"code": error.code, "message": error.explain(language)})
         faults.record(scope.runtime.home, f"tool {name}", error)
         key = "tools.store_unavailable" if isinstance(error, StoreUnavailableError) else "tools.internal_error"
