@@ -86,6 +86,7 @@ def field_lines():
         yield from (f"field {view.__name__}.{field.name}" for field in dataclasses.fields(view))
         for field, hint in get_type_hints(view).items():
             yield from (f"field {view.__name__}.{field}={value}" for value in literals(hint))
+    yield from (f"field Injection.{name}" for name in Injection.__annotations__)
     # A program may unpack a tuple, so its order counts too.
     for name, fields in {"Request": request._fields, "Injection": Injection._fields}.items():
         for position, field in enumerate(fields):
