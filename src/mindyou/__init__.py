@@ -8,17 +8,18 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from mindyou.engine.api import Engine
-    from mindyou.language.detect import detect
+    from mindyou.language.detect import detect, understand
     from mindyou.language.times import parse_time
     from mindyou.model.errors import MindyouError
 
-__all__ = ["Engine", "MindyouError", "detect", "parse_time"]
+__all__ = ["Engine", "MindyouError", "detect", "parse_time", "understand"]
 
 _MODULES = {
     "Engine": "mindyou.engine.api",
     "MindyouError": "mindyou.model.errors",
     "detect": "mindyou.language.detect",
     "parse_time": "mindyou.language.times",
+    "understand": "mindyou.language.detect",
 }
 
 

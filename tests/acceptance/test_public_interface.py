@@ -82,6 +82,9 @@ def field_lines():
     yield from attribute_lines("When", when)
     yield from (line for line in attribute_lines("When.notes[]", when.notes[0]) if ".say" in line)
     yield from (line for line in attribute_lines("MindyouError", refusal.value) if not line.endswith(".phrase"))
+    read = mindyou.understand("remind me to rest before I commit", now=now)
+    yield from (f"field Understanding.{name}" for name in ("requests", "unsure") if hasattr(read, name))
+    yield from (f"field Request.trigger.{name}" for name in read.requests[0].trigger._fields)
     for view in (ReminderView, DeliveryView):
         yield from (f"field {view.__name__}.{field.name}" for field in dataclasses.fields(view))
         for field, hint in get_type_hints(view).items():

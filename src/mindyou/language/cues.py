@@ -21,14 +21,18 @@ _ZH_CUES = (
     "个reminder", "分钟的倒计时", "分钟倒计时",
 )  # fmt: skip
 ZH_MEMORY_CUES = ("记得", "记着", "别忘", "不要忘", "不能忘", "勿忘", "告诉我")
+_ZH_TELLING = ("告诉我", "跟我说", "和我说")
+_ZH_EVENT_HINTS = ("完", "了", "就", "后", "时", "的话")
 ZH_TIME_HINTS = (
     "今", "明", "后", "听日", "周", "星期", "礼拜", "点", "号", "月", "午", "早", "晚", "每", "天", "节", ":", "：",
 )  # fmt: skip
 ZH_DUTIES = ("要", "得", "该", "必须")
 ZH_ERRAND_VERBS = (
     "去", "交", "缴", "还", "取", "接", "送", "买", "寄", "见", "约", "办", "付", "拿", "带", "陪", "赶", "回", "飞",
-    "考", "搬", "订", "续", "参加",
+    "考", "搬", "订", "续", "参加", "提交",
 )  # fmt: skip
+ZH_COVERBS = ("给", "跟", "向")
+"""These name a person, whom the verb follows."""
 ZH_ERRANDS = (
     "电话", "开会", "个会", "面试", "体检", "复诊", "复查", "出差", "考试", "吃药", "报销", "报税", "报名", "看病",
     "看牙", "看医生", "理发", "上课", "值班", "房租", "快递", "疫苗",  "吃饭", "聚餐", "发邮件", "汇报",
@@ -41,13 +45,16 @@ ZH_DISPOSALS = ("还了", "寄了", "缴了", "交了")
 _EN_CUES = (
     "remind", "remid", "remnd", "remined", "reminf", "ping me", "nudge", "alert me", "notify me", "wake me", "buzz me",
     "poke me", "bug me", "nag me", "warn me", "be notified", "be alerted", "me a heads", "me a shout", "me a ping",
-    "an alarm", "an alert", "note to self", "me forget", "me miss", "hit me up", "holler at",  "me remember",
-    "me to remember", "sure i ", "need to remember", "have to remember", "remnid", "back with me", "check in with me",
-    "get me up", "jog my memory", "set a timer", "make a note to", "rmind me", "remimd", "mind pinging",
-    "mind nudging", "mind waking",
+    "an alarm", "an alert", "note to self", "t let me ", "hit me up", "holler at", "me remember", "me to remember",
+    "sure i ", "need to remember", "have to remember", "remnid", "back with me", "check in with me", "get me up",
+    "jog my memory", "set a timer", "make a note to", "rmind me", "remimd", "mind pinging", "mind nudging",
+    "mind waking", "to be told", "to know as soon", "to know the moment", "me posted", "a ping", "a poke", "a heads",
 )  # fmt: skip
 _EN_TELLING = ("tell me ", "let me know ", "text me ", "message me ", "prompt me ", "me a note ")
 EN_TIME_OPENERS = ("at ", "in ", "on ", "to ", "tomorrow", "tonight", "every ", "next ", "when it's ")
+_EN_EVENT_OPENERS = (
+    "when", "once ", "if ", "as soon ", "the moment ", "the minute ", "the second ", "after ", "before ", "next time ",
+)  # fmt: skip
 EN_DUTIES = (
     "need to", "have to", "got to", "gotta", "must", "i should", "supposed to", "remember to", "forget to", "forget",
 )  # fmt: skip
@@ -100,7 +107,8 @@ def may_hold_english_request(words: str) -> bool:
     """`words` is `plain` text."""
     return (
         holds(words, _EN_CUES)
-        or _holds_pair(words, _EN_TELLING, "", EN_TIME_OPENERS)
+        or _holds_pair(words, _EN_TELLING, "", EN_TIME_OPENERS + _EN_EVENT_OPENERS)
+        or (holds(words, ("let me know", "tell me")) and words.startswith(_EN_EVENT_OPENERS))
         or _holds_pair(words, EN_DUTIES, " ", EN_ERRAND_VERBS)
         or ("t forget " in words and holds(words, EN_EVENTS))
     )
@@ -110,11 +118,11 @@ def may_hold_chinese_request(words: str) -> bool:
     """`words` is `plain` text."""
     if words.isascii():
         return False
-    if holds(words, _ZH_CUES):
+    if holds(words, _ZH_CUES) or (holds(words, _ZH_TELLING) and holds(words, _ZH_EVENT_HINTS)):
         return True
     return holds(words, ZH_TIME_HINTS) and (
         holds(words, ZH_MEMORY_CUES)
-        or _holds_pair(words, ZH_DUTIES, "", ZH_ERRAND_VERBS)
+        or _holds_pair(words, ZH_DUTIES, "", ZH_ERRAND_VERBS + ZH_COVERBS)
         or (holds(words, ZH_DUTIES) and (holds(words, ZH_ERRANDS) or ("把" in words and holds(words, ZH_DISPOSALS))))
     )
 

@@ -109,10 +109,14 @@ def test_an_unreadable_time_keeps_the_users_words(message, action, words):
         ("明天上午9点提醒我开会，下午3点提醒我取快递", [("开会", "01-05 09:00"), ("取快递", "01-05 15:00")]),
         ("remind me at 3pm to call Al and at 5pm to leave", [("call Al", "01-04 15:00"), ("leave", "01-04 17:00")]),
         ("周五要去银行。提醒我买菜。明天提醒我开会。", [("买菜", None), ("开会", "01-05")]),
+        (
+            "3点提醒我开会，4点取件，5点下班",
+            [("开会", "01-04 15:00"), ("取件", "01-04 16:00"), ("下班", "01-04 17:00")],
+        ),
         ("明天提醒我开会。明天提醒我开会。", [("开会", "01-05")]),
     ],
 )
-def test_at_most_the_two_clearest_requests_are_taken(message, requests):
+def test_every_request_is_taken_and_a_stated_errand_only_beside_fewer_than_two(message, requests):
     assert captured(message) == requests
 
 

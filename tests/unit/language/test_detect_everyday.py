@@ -87,10 +87,11 @@ def test_a_length_after_the_action_ends_a_repeat_only_if_it_spans_several(messag
 
 def test_two_requests_need_no_punctuation():
     assert captured("三点提醒我开会四点提醒我取快递") == [("开会", "01-06 15:00"), ("取快递", "01-06 16:00")]
-    assert captured("remind me to stir in 10 minutes and again in an hour") == [
-        ("stir", "01-06 10:10"),
-        ("stir", "01-06 11:00"),
-    ]
+
+
+def test_a_time_asked_for_again_is_one_reminder():
+    (request,) = detect("remind me to stir in 10 minutes and again in an hour", now=NOW)
+    assert (request.action, [f"{each:%H:%M}" for each in request.when.upcoming(3)]) == ("stir", ["10:10", "11:00"])
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mindyou.language.cues import may_hold_reply, may_hold_request, may_hold_todo
-from mindyou.language.detect import detect, split_time
+from mindyou.language.detect import detect, split_time, understand
+from mindyou.language.detect.marks import has_mark
 
 NOW = datetime(2027, 1, 4, 10, tzinfo=ZoneInfo("Asia/Shanghai"))
 PIECES = (
@@ -17,6 +18,9 @@ PIECES = (
     "remind me ", "remind ", "set a reminder ", "reminder", "ping me ", "tell me ", "I need to ", "don't forget ",
     "to ", "call Al ", "about ", "of ", "when ", "and ", "for ", "tomorrow ", "at 5pm ", "in 10 ", "later ",
     "an hour before ", "please ", "again ", ", ", ". ", ": ",
+    "before I commit ", "next time ", "auth.py ", "when the build ends ", "except ", "on weekends ", "every day ",
+    "or ", "until I do ", "提交前", "下次", "改完", "周末", "不用", "除了", "和", "遇节假日顺延", "三件事",
+    "; ", "\x01",
     "(", ")", "'", '"', "`", "\n", " ",
 )  # fmt: skip
 MESSAGES = st.lists(st.sampled_from(PIECES) | st.text(max_size=2), max_size=10).map("".join)
@@ -25,9 +29,9 @@ MESSAGES = st.lists(st.sampled_from(PIECES) | st.text(max_size=2), max_size=10).
 @settings(max_examples=600)
 @given(MESSAGES)
 def test_no_text_crashes_detection_or_slips_past_the_gate(message):
-    found = detect(message, now=NOW)
-    assert len(found) <= 2
-    assert may_hold_request(message) or not found
+    read = understand(message, now=NOW)
+    assert may_hold_request(message) or not (read.requests or read.unsure)
+    assert not has_mark("".join([*read.unsure, *(f"{each.action}{each.time_text}" for each in read.requests)]))
 
 
 @settings(max_examples=300)
@@ -76,7 +80,8 @@ def loaded_by(statement):
 
 
 def test_the_gates_import_nothing():
-    assert loaded_by("import mindyou.language.cues") == {"mindyou", "mindyou.language", "mindyou.language.cues"}
+    added = loaded_by("import mindyou.language.cues") - loaded_by("import mindyou")
+    assert added == {"mindyou.language", "mindyou.language.cues"}
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@ SENTENCES = {
     "half_of_day": "No am or pm was given, so this was read as {chosen} rather than {other}.",
     "usual_hour": "No hour was given, so {chosen} was chosen.",
     "usual_hours": "No hours were given, so {first} to {last} was chosen.",
+    "usual_clocks": "No hours were given, so usual ones were chosen for those parts of the day.",
     "no_hour": "Those words give no clock time, so it is due from the start of the day.",
     "small_hours": "It is past midnight, so this was read as {chosen}; if you are still up, you may mean {other}.",
     "midnight": "Midnight was read as the start of {date}, not its end.",

@@ -2,6 +2,7 @@ SENTENCES = {
     "half_of_day": "没有说上午还是下午，按 {chosen} 理解，而不是 {other}。",
     "usual_hour": "没有说几点，定在了 {chosen}。",
     "usual_hours": "没有说几点到几点，定在了 {first} 到 {last}。",
+    "usual_clocks": "没有说几点，各时段按常用的钟点安排。",
     "no_hour": "没有具体的钟点，从当天一早起算到期。",
     "small_hours": "现在已过零点，按 {chosen} 理解；如果你还没睡，指的可能是 {other}。",
     "midnight": "零点按 {date} 开始的那一刻理解，而不是当天结束时。",

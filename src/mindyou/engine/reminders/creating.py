@@ -54,7 +54,8 @@ def preview(scope: Scope, new: NewReminder) -> Receipt:
         fields.title(new.title)
     reading = timing.read(scope, new.timing)
     if reading.schedule is None:
-        text, reading = _time_in_text(scope, text, new.timing)
+        text, reading, nag = _time_in_text(scope, text, new.timing)
+        new = new._replace(nag=nag) if new.nag is None else new
     if reading.schedule is None and new.bound:
         raise MindyouError("unreadable_time", "reminders.bound_needs_time", field="when")
     return receipts.issue(scope, plan(scope, new._replace(text=text), reading), (*notes, *reading.notes))
@@ -95,19 +96,23 @@ def keep(scope: Scope, planned: Reminder) -> Reminder:
         return saving.create(scope, planned)
 
 
-def _time_in_text(scope: Scope, text: str, options: Timing) -> tuple[str, Reading]:
-    """Split the text into the errand and its time. If no time can be read, the reading has no schedule."""
+def _time_in_text(scope: Scope, text: str, options: Timing) -> tuple[str, Reading, int | None]:
+    """Split the text into the errand, its time and its nag. If no time can be read, the reading has no schedule."""
     from mindyou.language.detect import split_time
 
     now = scope.local(scope.now, timing.zone_of(scope, options))
     on_gap = timing.on_gap_of(options)
     request = split_time(text, now=now, day_starts=scope.day_starts, on_gap=on_gap)
+    unplaced = tuple(
+        phrase("reminders.receipt_unplaced", words=each) for each in request.unsure if each != request.time_text
+    )
     if request.when is None:
         notes = (phrase("reminders.receipt_time_unread", words=request.time_text),) if request.time_text else ()
-        return (text if request.time_text else request.action or text), Reading(None, notes=notes)
+        return (text if request.time_text else request.action or text), Reading(None, notes=notes + unplaced), None
     schedule = request.when.schedule._replace(on_gap=on_gap)
     try:
-        return request.action or text, timing.reading_of(scope, schedule, request.time_text, request.when.notes)
+        reading = timing.reading_of(scope, schedule, request.time_text, request.when.notes + unplaced)
+        return request.action or text, reading, request.nag
     except MindyouError as error:
         error.field = "text"
         raise

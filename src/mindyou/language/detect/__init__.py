@@ -1,60 +1,168 @@
-"""Finding requests for reminders in what people type."""
+"""Finding requests for reminders in what people type, and saying which of their words were not understood.
+
+Each sentence with a cue goes through the same steps:
+
+    typed        which words are the user's own
+    conditions   lift out what it waits for (`en/`, `zh/`), leaving a mark
+    riders       lift out exceptions, further times and nagging, leaving marks
+    drafts       each language finds the words around each cue (`en/`, `zh/`)
+    lists        one cue may serve several errands
+    reading      a draft's time is read and its action cleaned
+    accounting   every time, exception or trigger word that is neither used nor the errand's is reported
+"""
 
 from collections.abc import Iterator
 from datetime import datetime, time
 
 from mindyou.language import cues
-from mindyou.language.detect.half_of_day import read_for
-from mindyou.language.detect.reading import Grammar, read
-from mindyou.language.detect.request import Draft, Request
-from mindyou.language.detect.time_words import spelled
+from mindyou.language.detect.accounting import seems_to_ask, unplaced
+from mindyou.language.detect.marks import Marks, unmarked
+from mindyou.language.detect.reading import Grammar, Read, read
+from mindyou.language.detect.request import Draft, Request, Understanding
 from mindyou.language.detect.timing import Clock
-from mindyou.language.detect.trimming import trim_end, trim_start
+from mindyou.language.detect.trimming import PUNCTUATION, trim_end, trim_start
 from mindyou.language.detect.typed import Sentence, cued_sentences
 from mindyou.language.secrets import mask
 from mindyou.model.schedule import OnGap
 from mindyou.model.text import given_text, language_of
 
-__all__ = ["Request", "detect", "split_time"]
+__all__ = ["Request", "Understanding", "detect", "split_time", "understand"]
 
-_MOST_REQUESTS = 2
+_MOST_REQUESTS = 10
+_MOST_WITH_STATED = 2
 _LONGEST_CUED_TEXT = 1000
 _OWN_FRAMING = ("<mindyou", "[SCHEDULE REMINDER")
+_JOINTS = (*",，;；:：、(（—", " - ", " and ", " but ", " plus ", " then ", " or ")
+_RIDER_HINTS = (
+    "except", "exclud", "other than", "apart from", "skip", " until i", " till i", " done", " if ", "complet", "after ",
+    "again", "除", "完", "遇", "直到", "跳过", "不含", "不包括", " ",
+)  # fmt: skip
+
+
+def understand(message: str, *, now: datetime, day_starts: time = time(5)) -> Understanding:
+    """The requests for new reminders in a message, in the order typed, and the words that could not be placed.
+
+    `now` is aware and gives the zone. The reading is sure when `unsure` is empty.
+    """
+    message = given_text(message, "message")
+    if not cues.may_hold_request(message) or cues.holds(message, _OWN_FRAMING) or _is_todo_command(message):
+        return Understanding([], [], [], [])
+    clock = Clock(now, day_starts, "skip")
+    sentences = cued_sentences(unmarked(mask(message)))
+    # The clock's effort is limited, so a short request is read before any pasted page can use it up.
+    passages = {each: _passage(each, clock) for each in sorted(sentences, key=lambda each: len(each.text))}
+    found: list[Read] = []
+    unread: list[str] = []
+    taken: set[str] = set()
+    for sentence in sentences:
+        reads, continued = passages[sentence]
+        if sentence.text not in taken:
+            found += [each for each in reads if not _is_snooze(each.request)]
+            unread += [sentence.text] if not reads and seems_to_ask(sentence.text, clock) else []
+            taken.update(continued if reads else ())
+    outside = [each.request.time_text for each in found if each.is_outside]
+    requests, left_over = _clearest([each for each in found if not each.is_outside])
+    unread += left_over
+    unsure = [*(words for request in requests for words in request.unsure), *outside, *unread]
+    return Understanding(requests, list(dict.fromkeys(unsure)), outside, list(dict.fromkeys(unread)))
 
 
 def detect(message: str, *, now: datetime, day_starts: time = time(5)) -> list[Request]:
-    """The two clearest requests for a new reminder, in the order typed. `now` is aware and gives the zone."""
-    message = given_text(message, "message")
-    if not cues.may_hold_request(message) or cues.holds(message, _OWN_FRAMING) or _is_todo_command(message):
-        return []
-    clock = Clock(now, day_starts, "skip")
-    sentences = cued_sentences(mask(message))
-    # The clock's effort is limited, so a short request is read before any pasted page can use it up.
-    requests = {each: list(_requests(each, clock)) for each in sorted(sentences, key=lambda each: len(each.text))}
-    found = [pair for sentence in sentences for pair in requests[sentence] if not _is_snooze(pair[1])]
-    found = [pair for pair in found if pair[1].action] or found
-    clearest: list[Request] = []
-    for _, request in sorted(found, key=lambda pair: (not pair[0].explicit, pair[1].when is None)):
-        if not any(_repeats(request, other) for other in clearest):
-            clearest.append(request)
-    in_order = [request for _, request in found]
-    return sorted(clearest[:_MOST_REQUESTS], key=in_order.index)
+    """The requests of `understand`."""
+    return understand(message, now=now, day_starts=day_starts).requests
 
 
 def split_time(text: str, *, now: datetime, day_starts: time = time(5), on_gap: OnGap = "skip") -> Request:
-    """Part a text that is known to be a reminder, with or without a cue, into its action and its time."""
+    """Part a text that is known to be one reminder, with or without a cue, into its action and its time or trigger.
+
+    The action loses no words but those of the cue and the time.
+    """
     clock, text = Clock(now, day_starts, on_gap), mask(text).strip()
     grammar = _chinese() if language_of(text) == "zh" else _english()
-    if len(text) <= _LONGEST_CUED_TEXT and "\n" not in text and cues.may_hold_request(text):
-        for draft in grammar.drafts(Sentence(text, "", ""), clock)[:1]:
-            request = read(draft, text, grammar, clock)
-            if request and request.action and not _loses_words(draft, text, clock):
-                return request
-    rest, words = clock.part(text)
-    if not words:
+    is_short = len(text) <= _LONGEST_CUED_TEXT and "\n" not in text and unmarked(text) == text
+    if is_short and cues.may_hold_request(text):
+        reads, _ = _passage(Sentence(text, "", ""), clock)
+        if len(reads) == 1 and reads[0].request.action and not _loses_words(reads[0], clock):
+            return reads[0].request
+    marks = Marks()
+    body = _lifted(Sentence(grammar.cue + text, "", ""), grammar, marks, clock)[0].text if is_short else ""
+    whole = grammar._replace(clean_action=grammar.tidy, fillers=())
+    draft = Draft("", body[len(grammar.cue) :] if body.startswith(grammar.cue) else text, is_whole=True)
+    found = read(draft, text, whole, clock, marks)
+    if found is None:
         return Request(text, "", None, text)
-    action = grammar.tidy(rest) or text
-    return Request(action, spelled(words), read_for(action, text, words, clock), text)
+    request = found.request._replace(unsure=unplaced(found, [found], clock))
+    if found.is_outside:
+        return Request(text, "", None, text, unsure=(request.time_text,))
+    return request if request.time_text and found.names_errand else request._replace(action=text)
+
+
+def _passage(sentence: Sentence, clock: Clock) -> tuple[list[Read], list[str]]:
+    """What one sentence asks for, and the later sentences that only add to it."""
+    seen = cues.plain(sentence.text)
+    meant = sentence._replace(text=_as_meant(sentence.text, seen, clock))
+    for grammar in _grammars(seen):
+        marks = Marks()
+        marked, continued = _lifted(meant, grammar, marks, clock)
+        drafts = _itemised(grammar.drafts(marked, clock), marked, grammar, marks, clock)
+        whole = " ".join([sentence.text, *continued])
+        reads: list[Read] = []
+        for earlier, draft in zip([None, *drafts], drafts, strict=False):
+            in_turn = draft._replace(earlier_request=unmarked(f"{earlier.lead} {earlier.body}")) if earlier else draft
+            reads += filter(None, [read(in_turn, whole, grammar, clock, marks)])
+        if drafts:
+            return [
+                each._replace(request=each.request._replace(unsure=unplaced(each, reads, clock))) for each in reads
+            ], continued
+    return [], []
+
+
+def _lifted(sentence: Sentence, grammar: Grammar, marks: Marks, clock: Clock) -> tuple[Sentence, list[str]]:
+    """The sentence with marks for its qualifiers, and the later sentences from which some were taken."""
+    continued: list[str] = []
+    seen = cues.plain(sentence.text)
+    hints = _RIDER_HINTS if grammar.language == "zh" else _RIDER_HINTS[:-1]
+    if sentence.onward or cues.holds(trim_end(seen), (*_JOINTS, *hints)):
+        from mindyou.language.detect.riders import lift_riders
+
+        sentence, continued = lift_riders(sentence, grammar, marks, clock)
+    return sentence._replace(text=marks.lift(sentence.text, grammar.conditions(sentence.text, clock))), continued
+
+
+def _itemised(drafts: list[Draft], sentence: Sentence, grammar: Grammar, marks: Marks, clock: Clock) -> list[Draft]:
+    """The drafts with the sentences around them, and one for each errand of a list."""
+    if not (drafts and drafts[-1].explicit):
+        return drafts
+    if not cues.may_hold_request(sentence.previous):
+        drafts[0] = drafts[0]._replace(earlier=f"{sentence.previous}\n{drafts[0].earlier}".lstrip("\n"))
+    # The last sentence before another request may name that one's errand.
+    later = [each for each in sentence.onward if trim_end(each) not in drafts[-1].body]
+    if later and cues.may_hold_request(later[-1]):
+        later = later[:-2] if len(later) > 1 and not clock.find(later[-2]) else later[:-1]
+    drafts[-1] = drafts[-1]._replace(tail="\n".join([drafts[-1].tail, *later]))
+    if not any(draft.tail.strip(PUNCTUATION) or cues.holds(trim_end(draft.body), _JOINTS) for draft in drafts):
+        return drafts
+    from mindyou.language.detect.lists import itemised
+
+    return [item for draft in drafts for item in itemised(draft, grammar, marks, clock)]
+
+
+def _clearest(found: list[Read]) -> tuple[list[Request], list[str]]:
+    """The requests to store, each once, and the sentences of those that are too many.
+
+    An errand that is merely stated only fills a message up to two, those with a time first.
+    """
+    found = [each for each in found if each.request.action] or found
+    kept: list[Request] = []
+    left_over = []
+    for each in sorted(found, key=lambda each: (not each.draft.explicit, each.request.when is None)):
+        if any(_repeats(each.request, other) for other in kept):
+            continue
+        if len(kept) < (_MOST_REQUESTS if each.draft.explicit else _MOST_WITH_STATED):
+            kept.append(each.request)
+        elif each.draft.explicit:
+            left_over.append(each.request.sentence)
+    return sorted(kept, key=[each.request for each in found].index), left_over
 
 
 def _is_todo_command(message: str) -> bool:
@@ -75,26 +183,18 @@ def _is_snooze(request: Request) -> bool:
     return reply is not None and reply.kind == "change"
 
 
-def _loses_words(draft: Draft, text: str, clock: Clock) -> bool:
+def _loses_words(found: Read, clock: Clock) -> bool:
     """In chat the rest of a sentence is other business; here all of it is the reminder."""
-    ends_early = not trim_end(text).endswith(trim_end(draft.body))
-    return ends_early or bool(draft.context and trim_start(clock.without(draft.body)))
-
-
-def _requests(sentence: Sentence, clock: Clock) -> Iterator[tuple[Draft, Request]]:
-    seen = cues.plain(sentence.text)
-    meant = sentence._replace(text=_as_meant(sentence.text, seen, clock))
-    for grammar in _grammars(seen):
-        drafts = grammar.drafts(meant, clock)
-        for earlier, draft in zip([None, *drafts], drafts, strict=False):
-            in_turn = draft._replace(earlier_request=f"{earlier.lead} {earlier.body}") if earlier else draft
-            if request := read(in_turn, sentence.text, grammar, clock):
-                yield draft, request
-        if drafts:
-            return
+    draft = found.draft
+    has_other_errand = bool(draft.context and trim_start(clock.without(draft.body)))
+    return found.is_outside or bool(trim_start(draft.tail)) or (has_other_errand and not found.event_words)
 
 
 def _as_meant(text: str, seen: str, clock: Clock) -> str:
+    if "t let me " in seen:
+        from mindyou.language.detect.corrections import as_condition
+
+        text = as_condition(text)
     if not cues.holds(seen, ("不", "错了", " no", "sorry", "i mean", "actually", "make that")):
         return text
     from mindyou.language.detect.corrections import corrected
@@ -113,10 +213,10 @@ def _repeats(request: Request, other: Request) -> bool:
     """The same request again, or the errand that an explicit request has already taken up."""
     from mindyou.language.overlap import same_errand
 
-    if not same_errand(request.action, other.action):
-        return False
     is_pointed_at = request.sentence != other.sentence and request.sentence in other.sentence
-    return is_pointed_at or request.time_text in other.time_text
+    if is_pointed_at and request.action in other.action:
+        return True
+    return same_errand(request.action, other.action) and (is_pointed_at or request.time_text in other.time_text)
 
 
 def _chinese() -> Grammar:

@@ -1,5 +1,6 @@
-"""A time that is taken back in the same breath: 明天3点，不对，4点."""
+"""Saying a request again as it was meant: 明天3点，不对，4点 is for 4."""
 
+import re
 from itertools import pairwise
 
 from mindyou.language.cues import plain
@@ -21,3 +22,9 @@ def corrected(text: str, clock: Clock) -> str:
             words = clock.on_day_of((text[earlier.start : earlier.end],), (text[later.start : later.end],))
             return text[: earlier.start] + spelled(words) + text[later.end :]
     return text
+
+
+def as_condition(text: str) -> str:
+    """The words "don't let me push without running the linter" ask for a reminder before a push."""
+    pattern = r"(?i)\b(?:don['’]?t|do not) let me (?!forget|miss)([^,.;]+?) (?:without|until I(?:['’]ve| have)?) "
+    return re.sub(pattern, r"before I \1, nudge me about ", text, count=1)

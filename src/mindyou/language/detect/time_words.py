@@ -31,8 +31,9 @@ def is_lead_time(words: str) -> bool:
     """提前十分钟, "a day before": it means nothing without an event."""
     seen = plain(words).strip() + " "
     return (
-        seen.startswith(("提前", "提早"))
-        or seen.endswith(_AHEAD)
+        seen.removeprefix("每年").removeprefix("每月").removeprefix("每次").startswith(("提前", "提早", "当天"))
+        or seen.endswith((*_AHEAD, "on the day "))
+        or holds(seen, ("before at ", "before, ", "before and ", "ahead at ", "in advance ", "before every year"))
         or (seen.startswith("前") and holds(seen, _DURATIONS))
     )
 
@@ -41,7 +42,7 @@ def has_day(words: str) -> bool:
     return holds(plain(words) + " ", _DAYS) or words.count("-") == 2
 
 
-def _has_clock(words: str) -> bool:
+def has_clock(words: str) -> bool:
     seen = f" {plain(words)} "
     return holds(seen, _CLOCKS) or any(f" at {digit}" in seen for digit in "0123456789")
 
@@ -54,7 +55,7 @@ def completes(words: Sequence[str], part: str, *, is_last: bool) -> bool:
     repeats = holds(plain(" ".join([*words, part])), _REPEATS)
     if words and any(holds(plain(text), _DURATIONS) for text in (*words, part)):
         return repeats
-    if _has_clock(part) and any(map(_has_clock, words)):
+    if has_clock(part) and any(map(has_clock, words)):
         return False
     if has_day(part) and words:
         # In Chinese the day comes first, so 八点提醒我明天开会 is for today.
@@ -72,12 +73,15 @@ def is_past(words: str) -> bool:
 
 def is_bare_clock(words: tuple[str, ...]) -> bool:
     """A time of day that names no day."""
-    return any(map(_has_clock, words)) and not any(has_day(part) or holds(plain(part), _DURATIONS) for part in words)
+    return any(map(has_clock, words)) and not any(has_day(part) or holds(plain(part), _DURATIONS) for part in words)
 
 
 def spelled(words: tuple[str, ...]) -> str:
-    """The words as one phrase."""
+    """The words as one phrase. A part that opens with a comma is a clause of its own."""
     text = ""
     for part in words:
-        text += f" {part}" if text and text[-1].isascii() else part
+        if part.startswith(","):
+            text += ("" if not text else ", " if part.isascii() else "，") + part[1:]
+        else:
+            text += f" {part}" if text and text[-1].isascii() else part
     return text

@@ -4,8 +4,18 @@ import re
 from datetime import datetime, time
 from typing import NamedTuple
 
-from mindyou.language.cues import holds, plain
-from mindyou.language.detect.time_words import VAGUE, completes, has_day, is_bare_clock, is_lead_time, is_past, is_vague
+from mindyou.language.cues import EN_EVENTS, holds, plain
+from mindyou.language.detect.marks import MARKS, has_mark
+from mindyou.language.detect.time_words import (
+    VAGUE,
+    completes,
+    has_clock,
+    has_day,
+    is_bare_clock,
+    is_lead_time,
+    is_past,
+    is_vague,
+)
 from mindyou.language.detect.trimming import PUNCTUATION, trim_end, trim_start
 from mindyou.language.detect.typed import view
 from mindyou.language.times import Effort, Found, When, combine, find_times
@@ -15,13 +25,42 @@ _ROUTINES = (
     "after work", "after school", "after class", "after lunch", "after dinner", "before work", "before school",
     "before bed",
 )  # fmt: skip
-_MOST_TIMES = 12
+_MOST_TIMES = 24
+_PARTICLES = ("吧", "啊", "哈", "哦", "呀", "好吗", "谢谢", "的事")
 _MOST_MATCHES = 60_000
 _LONG_UNITS = (" day", " week", " month")
 _CYCLE = r"每[天日]|每?个?工作日|每个?(?:周|星期|礼拜).|every \w*day|daily"
 _SETTING_HANZI = ("是", "改到", "改成", "改为", "推到", "挪到", "推迟到", "延到", "提前到", "定在", "改在", "安排在")
 _MOVING_VERBS = ("move", "reschedule", "change", "push", "postpone", "shift", "switch", "extend", "bump", "set")
 _BOOKING_VERBS = ("book", "reserve", "order")
+_DATING = ("from ", "up to ", "up until ", "since ", "dated ", "of ", "through ", "ending ")
+_ARRANGING = (
+    "cancel", "confirm", "book", "reschedule", "prep", "rsvp", "skip", "decline", "accept", "plan", "schedule",
+    "arrange", "reserve", "organi", "set up", "invite",
+)  # fmt: skip
+# A Chinese time stands before its verb, so inside an errand it is the errand's own unless one of these opens it.
+_BEFORE_TIME_HANZI = (
+    "我",
+    "要",
+    "得",
+    "在",
+    "和",
+    "跟",
+    "同",
+    "给",
+    "把",
+    "让",
+    "陪",
+    "需要",
+    "必须",
+    "别忘",
+    "这",
+    "那",
+)
+_LIST_JOINTS = (
+    "", ",", "，", "、", "and", ", and", "&", "+", "/", "plus", "and then", ", then", "then", "and again",
+    ", and again", "and also", "as well as", "和", "跟", "与", "及", "以及", "还有", "，还有", "各一次，",
+)  # fmt: skip
 _DETERMINERS = ("my", "the", "a", "an", "our", "his", "her", "their", "your", "about", "of")
 
 
@@ -59,7 +98,25 @@ class Clock:
             is_word = not words.isascii() or not (seen[start - 1 : start].isalpha() or seen[end : end + 1].isalpha())
             if is_word and not any(start < other.end and other.start < end for other in found):
                 found.append(Found(start, end, None))
+        if has_mark(seen):
+            found += [Found(at, at + 1, None) for at, character in enumerate(seen) if character in MARKS]
         return sorted(found, key=lambda span: span.start)[:_MOST_TIMES]
+
+    def runs(self, text: str) -> list[Found]:
+        """Like `find`, with a list of times as one: "at 7 on weekdays and 9 at weekends"."""
+        runs: list[Found] = []
+        for span in self.find(text):
+            gap = plain(text[runs[-1].end : span.start]) if runs else "?"
+            is_listed = gap.strip(" ") in _LIST_JOINTS and (gap.strip() or not text.isascii())
+            if is_listed and not has_mark(words := text[runs[-1].start : span.end]):
+                when = self.read((words,))
+                if (when and (when.schedule.parts or gap.strip(", ，"))) or is_lead_time(
+                    text[runs[-1].start : runs[-1].end]
+                ):
+                    runs[-1] = Found(runs[-1].start, span.end, when)
+                    continue
+            runs.append(span)
+        return runs
 
     def read(self, words: tuple[str, ...]) -> When | None:
         """What the words mean together. "Later" adds nothing to "tonight", but 找个时间 leaves 下周 open."""
@@ -71,14 +128,26 @@ class Clock:
         return combine(exact, now=self.now, day_starts=self.day_starts, on_gap=self.on_gap)
 
     def words_in(self, text: str) -> tuple[str, ...]:
-        return tuple(text[span.start : span.end] for span in self.find(text))
+        return tuple(text[span.start : span.end] for span in self.runs(text))
 
     def without(self, text: str) -> str:
-        return _cut(text, self.find(text))
+        return _cut(text, self.runs(text))
 
-    def part(self, body: str, given: tuple[str, ...] = (), *, fillers: tuple[str, ...] = ()) -> Timed:
-        """Take from the body the words that give its time, or that complete the `given` ones."""
-        spans = self.find(body)
+    def part(
+        self,
+        body: str,
+        given: tuple[str, ...] = (),
+        *,
+        fillers: tuple[str, ...] = (),
+        is_settled: bool = False,
+        is_statement: bool = False,
+    ) -> Timed:
+        """Take from the body the words that give its time, or that complete the `given` ones.
+
+        `is_settled`: a trigger says when, so a time in the errand is the errand's. `is_statement`: the body tells of
+        an event, whose time may stand anywhere in it.
+        """
+        spans = self.runs(body)
         opening = _opening_run(body, spans, fillers)
         words, taken = list(given), []
         for span in opening:
@@ -89,7 +158,11 @@ class Clock:
         # "An hour before my workout at 6" comes up at 5, so the action must still say 6.
         is_ahead = settled and all(map(is_lead_time, words))
         later = [span for span in spans[len(opening) :] if not is_past(body[span.start : span.end])]
-        later = [span for span in later if not _is_what_the_action_sets(body, span)]
+        later = [span for span in later if not _is_what_the_action_sets(body, span) or is_statement]
+        if not is_statement:
+            later = [span for span in later if not _is_the_errands_date(body, span, words, taken)]
+        if is_settled:
+            later = [span for span in later if plain(body[: span.start]).rstrip().endswith((" or", ",", "，"))]
         for span in reversed([span for span in later if not _describes_a_thing(body, span)]):
             part, is_last = body[span.start : span.end], not trim_end(body[span.end :], fillers)
             if settled and not (is_last and _is_plain_action(body[: span.start], len(taken) and taken[-1].end)):
@@ -161,6 +234,23 @@ def _is_what_the_action_sets(body: str, span: Found) -> bool:
         return True
     verbs = [word for previous, word in zip(["to", *earlier], earlier, strict=False) if previous == "to"]
     return "for" in (joint, opening) and any(verb in _BOOKING_VERBS for verb in verbs)
+
+
+def _is_the_errands_date(body: str, span: Found, words: list[str], taken: list[Found]) -> bool:
+    """As in "the statement from January 2", 订1月20号的票 and "at 3pm to cancel the meeting on Friday"."""
+    before, part = plain(body[taken[-1].end if taken else 0 : span.start]), plain(body[span.start : span.end])
+    if not (part.isascii() and before.isascii()):
+        is_apart = before.endswith((" ", "，", ",", "：", "、")) or body.startswith(("，", ",", " "), span.end)
+        is_inside = bool(trim_end(body[span.end :], _PARTICLES)) or bool(words and has_day(part))
+        return is_inside and not is_apart and not trim_start(before, ("一下", "记得")).startswith(_BEFORE_TIME_HANZI)
+    if has_clock(part) or not has_day(part) or holds(plain(" ".join([*words, part])), ("every", "daily", "each ")):
+        return False
+    if f"{before}{part}".startswith(_DATING, max(before.rstrip().rfind(" ") + 1, 0)) or part.startswith(_DATING):
+        return bool(trim_start(before, ("to", "for", "set", "a reminder")))
+    is_event = before.rstrip().endswith(
+        (*EN_EVENTS, "call", "class", "session", "booking", "standup", "review", "demo")
+    )
+    return bool(words) and is_event and trim_start(before, ("to",)).startswith(_ARRANGING)
 
 
 def _describes_a_thing(body: str, span: Found) -> bool:

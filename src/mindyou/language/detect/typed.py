@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import islice, pairwise
+from itertools import islice, pairwise, takewhile
 from typing import NamedTuple
 
 from mindyou.language.cues import holds, may_hold_request, plain
@@ -42,6 +42,7 @@ _STOPS = "。！？；.!?;"
 _LONGEST_SENTENCE = 1000
 _BATCH = 50
 _FROM_EACH_END = 10
+_MOST_ONWARD = 12
 
 
 class Sentence(NamedTuple):
@@ -50,6 +51,8 @@ class Sentence(NamedTuple):
     """The sentence before it, or ""."""
     following: str
     """The sentence after it, or ""."""
+    onward: tuple[str, ...] = ()
+    """The sentences after it, up to and with the next that may hold a request, or to the end of the user's words."""
 
 
 def view(text: str) -> str:
@@ -58,6 +61,13 @@ def view(text: str) -> str:
         if mark in text and (mark != "'" or text.count(mark) > 1):
             text = re.sub(quotation, lambda match: HIDDEN * len(match[0]), text)
     return plain(text)
+
+
+def clauses(text: str) -> list[str]:
+    """The text parted at its commas and line ends."""
+    for comma in ("，", ", ", "；", "; ", "—", " - "):
+        text = text.replace(comma, "\n")
+    return [clause.strip() for clause in text.split("\n") if clause.strip(_STOPS + " ,")]
 
 
 def cued_sentences(message: str) -> list[Sentence]:
@@ -70,10 +80,13 @@ def _in_cued_lines(message: str) -> Iterator[Sentence]:
     lines = [("", ""), *_own_lines(message), ("", "")]
     for place in _cued_near_ends([seen for _, seen in lines]):
         own = _sentences(*lines[place])
-        before, after = _sentences(*lines[place - 1])[-1:] or [""], _sentences(*lines[place + 1])[:1] or [""]
-        sentences = [*before, *own, *after]
+        later = takewhile(any, lines[place + 1 : place + 1 + _MOST_ONWARD])
+        after = [sentence for line in later for sentence in _sentences(*line)[:_MOST_ONWARD]]
+        sentences = [*(_sentences(*lines[place - 1])[-1:] or [""]), *own, *after, ""]
         for index in _cued_near_ends(own):
-            yield Sentence(own[index], sentences[index], sentences[index + 2])
+            onward = sentences[index + 2 : -1][:_MOST_ONWARD]
+            count = next((at + 1 for at, each in enumerate(onward) if may_hold_request(each)), len(onward))
+            yield Sentence(own[index], sentences[index], sentences[index + 2], tuple(onward[:count]))
 
 
 def _cued_near_ends(texts: list[str]) -> list[int]:

@@ -7,7 +7,7 @@ from mindyou.language.times import festivals
 from mindyou.language.times.parts import NOTHING, Parts, Span, merge
 from mindyou.schedule.workdays import is_workday
 
-_DAY_FIELDS = (
+DAY_FIELDS = (
     *("year", "months", "days", "weekdays", "nth", "week_of_month", "working", "festival", "lunar", "weekend"),
     *("years_ahead", "months_ahead", "weeks_ahead", "days_ahead"),
 )
@@ -19,7 +19,7 @@ _NEAR = timedelta(90)
 
 
 def day_fields(parts: Parts) -> set[str]:
-    return {name for name in _DAY_FIELDS if getattr(parts, name) is not getattr(NOTHING, name)}
+    return {name for name in DAY_FIELDS if getattr(parts, name) is not getattr(NOTHING, name)}
 
 
 def month_start(day: date, months_ahead: int = 0) -> date:

@@ -85,6 +85,8 @@ class Parts(NamedTuple):
     months: tuple[int, ...] = ()
     days: tuple[int, ...] = ()
     """Of the month; -1 is its last."""
+    last_day: int | None = None
+    """Of the month, where a range of days ends: "March 8-12"."""
     weekdays: tuple[int, ...] = ()
     nth: tuple[int, ...] = ()
     """Which of the month's `weekdays` or `working` days; -1 is the last."""
@@ -114,6 +116,8 @@ class Parts(NamedTuple):
 
     offset: Span | None = None
     """From now."""
+    offsets: tuple[Span, ...] = ()
+    """Several times from now: "in 1, 3 and 7 days"."""
     shift: Span | None = None
     """From the time that the other fields name."""
 
@@ -187,3 +191,7 @@ def every(span: Span) -> Parts:
     if span.seconds:
         return Parts(repeats=True, step=span.days * 86400 + span.seconds)
     return Parts(repeats=True, cycle=span)
+
+
+def usual_clocks(*periods: Period) -> tuple[Clock, ...]:
+    return tuple(Clock(period.usual, exact=True) for period in periods)

@@ -11,7 +11,7 @@ from mindyou.language.times.repeat_bounds import Bounds, bounded
 from mindyou.language.times.repeat_clocks import times_of_day
 from mindyou.language.times.repeat_rules import interval_of, plainest
 from mindyou.language.times.when import Reading, Setting
-from mindyou.model.schedule import Schedule
+from mindyou.model.schedule import Schedule, Shift
 from mindyou.schedule import build, occurrences, wall
 from mindyou.schedule.zones import zone_named
 
@@ -23,27 +23,45 @@ def read_repeating(parts: Parts, setting: Setting) -> Reading | None:
     if (parts.times or 0) > _MOST_TIMES:
         return None
     ruled = days.with_festival_rule(_with_clock_of_bound(parts))
-    if (
-        not ruled
-        or ruled.festival
-        or ruled.week_of_month
-        or ruled.hop
-        or ruled.leap
-        or not (found := bounded(ruled, setting))
-    ):
+    if not ruled or ruled.festival or ruled.week_of_month or ruled.leap or not (found := bounded(ruled, setting)):
         return None
     parts, bounds = found
+    parts, hop = _without_hop(parts, setting)
     notes: list[Phrase] = []
     by_the_clock = parts.window or parts.period or parts.minutes or parts.skipped or days.day_fields(parts)
     if parts.step and not by_the_clock and parts.cycle in (None, DAY):
         schedule = _interval(parts, parts.step, bounds, setting)
     else:
         schedule = _on_calendar(parts, bounds, setting, notes)
+    if schedule and hop:
+        from mindyou.schedule.compose import shifted
+
+        schedule = shifted(schedule, *hop)
     return schedule and Reading(_ended(schedule, parts, bounds, setting), notes)
+
+
+def _without_hop(parts: Parts, setting: Setting) -> tuple[Parts, Shift | None]:
+    """The move in "the Friday after the 15th" and "two working days before the 1st", which each month has anew."""
+    weekdays: tuple[int, ...]
+    if parts.hop:
+        weekdays, steps = parts.hop[:1], parts.hop[1]
+        parts = parts._replace(hop=None)
+    elif parts.shift and parts.shift == Span(workdays=parts.shift.workdays) != Span():
+        weekdays, steps = () if setting.chinese else MONDAY_TO_FRIDAY, parts.shift.workdays
+        parts = parts._replace(shift=None)
+    else:
+        return parts, None
+    return parts, Shift("after" if steps > 0 else "before", weekdays, abs(steps))
 
 
 def _with_clock_of_bound(parts: Parts) -> Parts:
     """In "every two weeks starting Monday at 9" the clock is the repeat's own."""
+    first, last = parts.starting, parts.until
+    if parts.step and first and last and first.clocks and last.clocks and not days.day_fields(last):
+        # "Every 3 hours, first at 8 and last at 8pm" gives each day's hours.
+        window = (first.clocks[0]._replace(period=first.clocks[0].period or first.period), last.clocks[0])
+        if parts.cycle or days.day_fields(parts) or not days.day_fields(first):
+            return parts._replace(window=window, starting=None, until=None)
     if parts.clocks or parts.period or parts.window or parts.step or parts.minutes:
         return parts
     bound = next((bound for bound in (parts.starting, parts.until) if bound and (bound.clocks or bound.period)), None)

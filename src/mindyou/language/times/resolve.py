@@ -58,9 +58,11 @@ def _in_named_zone(parts: Parts, setting: Setting) -> Setting:
 
 
 def _read(parts: Parts, setting: Setting) -> Reading | None:
+    if parts.offsets:
+        return _read_offsets(parts, setting)
     if parts.quarters_ahead is not None:
         parts = _in_quarter(parts, parts.quarters_ahead, setting)
-    if not parts.repeats and _implies_a_repeat(parts):
+    if not parts.repeats and implies_a_repeat(parts):
         parts = _as_daily(parts)
     if parts.repeats:
         from mindyou.language.times.repeating import read_repeating
@@ -79,6 +81,16 @@ def _read(parts: Parts, setting: Setting) -> Reading | None:
     return read_once(parts, setting)
 
 
+def _read_offsets(parts: Parts, setting: Setting) -> Reading | None:
+    from mindyou.schedule.compose import several
+
+    each = [_read(parts._replace(offsets=(), offset=offset), setting) for offset in parts.offsets]
+    if None in each or parts.repeats:
+        return None
+    readings = list(filter(None, each))
+    return Reading(several(reading.schedule for reading in readings), readings[0].notes)
+
+
 def _in_quarter(parts: Parts, ahead: int, setting: Setting) -> Parts:
     """Days are counted from the start of the quarter's first month, or from the end of its last."""
     from_end = min(parts.days or parts.nth or (1,)) < 0
@@ -86,7 +98,7 @@ def _in_quarter(parts: Parts, ahead: int, setting: Setting) -> Parts:
     return parts._replace(quarters_ahead=None, months_ahead=months_ahead)
 
 
-def _implies_a_repeat(parts: Parts) -> bool:
+def implies_a_repeat(parts: Parts) -> bool:
     """周一到周五早上8点 and "at 9 for three days" repeat without a word for "every"."""
     if len(parts.weekdays) > 2 and days.day_fields(parts) == {"weekdays"} and parts.nearest is None:
         return True
@@ -120,8 +132,11 @@ def _read_each(parts: Parts, setting: Setting) -> Reading | None:
         return readings[instants[0]]
     pattern = Parts(repeats=True, lunar=parts.lunar, period=parts.period, shift=parts.shift)
     repeat = read_repeating(_with_lists(pattern, [getattr(parts, name) for name in _LISTS]), setting)
-    if repeat is None:
-        return None
-    schedule = build.limited(repeat.schedule._replace(start=instants[0]), setting.now, count=len(instants))
-    exact = occurrences.upcoming(schedule, counted_from, len(instants)) == instants
-    return Reading(schedule, repeat.notes) if exact else None
+    if repeat is not None:
+        schedule = build.limited(repeat.schedule._replace(start=instants[0]), setting.now, count=len(instants))
+        if occurrences.upcoming(schedule, counted_from, len(instants)) == instants:
+            return Reading(schedule, repeat.notes)
+    from mindyou.schedule.compose import several
+
+    notes = [note for instant in instants for note in readings[instant].notes]
+    return Reading(several(readings[instant].schedule for instant in instants), notes)

@@ -24,6 +24,12 @@ _MOST_FILLERS = 3
 _LONGEST_NEIGHBOUR = 12
 _NUMERALS = "零〇一二两三四五六七八九十廿百千"
 _PUNCTUATION = " \n\r,.;:!?。、\"'“”「」()~…"
+_QUALIFIER_HINTS = (
+    "exc", "other than", "apart", "aside", "save for", "minus", "skip", "no", "never", "n't", "dont", "unless", "pause",
+    "leave", " off", "quiet", "mute", "suspend", "weekend", "holiday", "saturday", "sunday", "done", "complet",
+    "after i", "last", "from when", "除", "不", "别", "无需", "免", "算", "休息", "停", "取消", "跳过", "略过", "去掉",
+    "完", "遇", "碰", "赶", "顺延", "假", "周末", "非工作日",
+)  # fmt: skip
 
 
 class Expression(NamedTuple):
@@ -37,6 +43,11 @@ class Effort:
 
     def __init__(self, left: int) -> None:
         self.left = left
+
+
+def may_qualify(text: str) -> bool:
+    """Whether `qualifiers` could find anything in a text in lower case."""
+    return any(map(text.__contains__, _QUALIFIER_HINTS))
 
 
 def _grammars(text: str) -> Iterator[Grammar]:
@@ -76,7 +87,8 @@ class Scanner:
         found = self._longest(start, in_sentence=False)
         return found.parts if found and not self.text[found.end :].strip(_PUNCTUATION) else None
 
-    def expressions(self, effort: Effort | None = None) -> Iterator[Expression]:
+    def expressions(self, effort: Effort | None = None, *, trusting: bool = False) -> Iterator[Expression]:
+        """`trusting` is for a text known to be about times, in which "sat" and "may" are no other words."""
         text, at = self.text, 0
         openings = frozenset().union(
             *(m.grammar.keys(name) for m in self.matchers for name in ("lead", "piece", "decoy"))
@@ -86,14 +98,27 @@ class Scanner:
             if key not in openings or not self._can_start(at):
                 at += len(key)
                 continue
-            found = self._longest(at, in_sentence=True)
+            found = self._longest(at, in_sentence=not trusting)
             if found:
+                found = self._without_next_day(found, trusting)
                 yield found
             at = found.end if found else max(self._ends("decoy", at), default=at + len(key))
             for matcher in self.matchers:
                 if effort:
                     effort.left -= len(matcher.known)
                 matcher.known.clear()
+
+    def _without_next_day(self, found: Expression, trusting: bool) -> Expression:
+        """In 每天7点，周末9点 and "8am on Monday and Friday at 5pm" the last day goes with the hour after it."""
+        joint = max(self.text.rfind(word, found.start, found.end) for word in (",", "、", "和", " and "))
+        if joint < 0 or not found.parts.clocks:
+            return found
+        following = len(self.text) - len(self.text[found.end :].removeprefix("的话").lstrip(" 的是则就改成为到"))
+        after = self._longest(following, in_sentence=True) if following < len(self.text) else None
+        if not (after and after.parts.clocks) or after.parts.weekdays or after.parts.days_ahead is not None:
+            return found
+        shorter = Scanner(self.text[:joint])._longest(found.start, in_sentence=not trusting)
+        return shorter if shorter and shorter.parts.clocks == found.parts.clocks else found
 
     def could_change_time(self, start: int, end: int) -> bool:
         """Whether this stretch, left over between expressions, holds words that bear on them."""

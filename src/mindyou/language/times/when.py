@@ -21,6 +21,11 @@ class Setting(NamedTuple):
     chinese: bool
     """Working days then follow China's official calendar."""
 
+    @property
+    def in_china(self) -> bool:
+        """Public holidays are China's, the only ones that are known."""
+        return self.chinese or self.zone in ("Asia/Shanghai", "Asia/Urumqi")
+
 
 class Reading(NamedTuple):
     schedule: Schedule

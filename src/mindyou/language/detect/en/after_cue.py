@@ -3,6 +3,7 @@
 from mindyou.language.cues import EN_EVENTS, holds
 from mindyou.language.detect.en.cue_forms import Form
 from mindyou.language.detect.en.words import CLOSINGS, CONDITIONS, FILLERS, QUESTION_WORDS
+from mindyou.language.detect.marks import has_mark
 from mindyou.language.detect.request import Draft
 from mindyou.language.detect.timing import Clock
 from mindyou.language.detect.trimming import trim_end, trim_start
@@ -33,6 +34,8 @@ _LONGEST_UNREAD_TIME = 4
 
 
 def judge_body(draft: Draft, form: Form, clock: Clock) -> Draft | None:
+    if draft.is_heading:
+        return draft
     if form in ("remind", "set", "nudge") and (vouched := _with_terse_time(draft, clock)):
         return vouched
     draft = _from_the_hour(draft, clock)
@@ -42,6 +45,7 @@ def judge_body(draft: Draft, form: Form, clock: Clock) -> Draft | None:
     seen, spans = view(rest), clock.find(draft.body)
     first = seen.partition(" ")[0]
     is_timed = bool(clock.find(draft.lead)) or (bool(spans) and not trim_start(draft.body[: spans[0].start], FILLERS))
+    is_timed = is_timed or (has_mark(draft.body) and first not in _QUESTIONS)
     has_time = is_timed or bool(spans)
     if (seen.endswith("instead") and len(seen.split()) <= 2) or f"{seen} ".startswith(_TO_QUESTIONS):
         return None

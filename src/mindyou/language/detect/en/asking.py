@@ -8,7 +8,7 @@ from mindyou.language.detect.en.before_cue import is_specification, judge_lead
 from mindyou.language.detect.en.clauses import body_end, is_bare, lead_start
 from mindyou.language.detect.en.cue_forms import Cue, find_cues
 from mindyou.language.detect.en.words import clean_action
-from mindyou.language.detect.request import Draft
+from mindyou.language.detect.request import Draft, surrounded
 from mindyou.language.detect.timing import Clock
 from mindyou.language.detect.trimming import trim_end, trim_start
 from mindyou.language.detect.typed import Sentence, view
@@ -23,12 +23,12 @@ def asked(sentence: Sentence, clock: Clock) -> list[Draft]:
     text, cues = _without_nested(sentence.text, find_cues(view(sentence.text)), clock)
     seen = view(text)
     starts = [lead_start(text, seen, cue.start, clock) for cue in cues]
-    drafts: list[Draft] = []
+    placed = []
     for cue, start in zip(cues, starts, strict=True):
         limit = next((later for later in starts if later > cue.end), len(text))
         if draft := _draft(sentence._replace(text=text[:limit]), start, cue, clock):
-            drafts += _in_two(draft, clock)
-    return drafts
+            placed.append((start, body_end(text[:limit], seen[:limit], cue.end, clock), draft))
+    return surrounded(text, placed)
 
 
 def _without_nested(text: str, cues: list[Cue], clock: Clock) -> tuple[str, list[Cue]]:
@@ -51,13 +51,20 @@ def _draft(sentence: Sentence, start: int, cue: Cue, clock: Clock) -> Draft | No
         return None
     errand_follows = not (start or sentence.previous) and _names_the_errand(sentence.following) and is_bare(body, clock)
     if errand_follows or _goes_on(text, lead + body, sentence.following, clock):
-        body = f"{trim_end(body)} {sentence.following}"
+        body = f"{trim_end(body)}{': ' if text.endswith(':') else ' '}{sentence.following}"
     elif seen.endswith("me forget", 0, cue.end) and body.startswith((" my ", " our ")):
         body = f" about{body}"
     earlier = trim_end(text[:start])
     context = earlier[lead_start(earlier, seen, len(earlier), clock) :] if earlier else sentence.previous
     fallback = "wake up" if seen.startswith(("wake", "get me up"), cue.start) else ""
     draft: Draft | None = Draft(lead, body, context, fallback=fallback, needs_time=cue.form in ("nudge", "tell"))
+    if (
+        draft
+        and cue.form == "set"
+        and seen[: cue.end].endswith("reminders")
+        and not plain(body).startswith((" to", " on", " for"))
+    ):
+        draft = draft._replace(is_heading=True)
     draft = draft and judge_lead(draft, cue.form, clock)
     draft = draft and _with_inner(draft, text[slice(*cue.inner)], cue, clock)
     return draft and judge_body(draft, cue.form, clock)
@@ -100,18 +107,3 @@ def _with_inner(draft: Draft, inner: str, cue: Cue, clock: Clock) -> Draft | Non
     if is_work(view(inner)):
         return None
     return draft if draft.body.startswith(" to ") else draft._replace(body=f"about {inner} {draft.body}")
-
-
-def _in_two(draft: Draft, clock: Clock) -> list[Draft]:
-    """Two times and two verbs ask twice: "at 3 to call the bank and at 5 to leave"."""
-    for joint in list(re.finditer(r",? and ", draft.body))[:3] if " and " in draft.body else ():
-        first, second = draft.body[: joint.start()], draft.body[joint.end() :]
-        are_timed = clock.find(second) and (clock.find(draft.lead) or clock.find(first))
-        is_inside_a_time = any(span.start < joint.end() < span.end for span in clock.find(draft.body))
-        if are_timed and second.startswith(("again ", "then again ")) and not is_inside_a_time:
-            again = second.partition("again")[2]
-            if is_bare(again, clock):
-                return [draft._replace(body=first), Draft("", f"{trim_end(again)} {clock.without(first)}")]
-        if are_timed and opens_with_verb(clean_action(clock.without(second))) and not is_bare(first, clock):
-            return [draft._replace(body=first), Draft("", second)]
-    return [draft]

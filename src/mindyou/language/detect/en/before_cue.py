@@ -4,6 +4,7 @@ from mindyou.language.cues import holds, plain
 from mindyou.language.detect.en.clauses import is_bare
 from mindyou.language.detect.en.cue_forms import Form
 from mindyou.language.detect.en.words import CONDITIONS, CONNECTIVES, POLITE, QUESTION_WORDS
+from mindyou.language.detect.marks import MARKS, has_mark
 from mindyou.language.detect.request import Draft
 from mindyou.language.detect.timing import Clock
 from mindyou.language.detect.trimming import trim_end, trim_start
@@ -29,7 +30,7 @@ _SUBCLAUSES = ("that ", " i ", " we ", " if ", " why ", " whether ", " the ", " 
 
 def is_specification(earlier: str, lead: str, body: str) -> bool:
     """In "write a script to poll it and remind me every hour" the script does the reminding. All three are views."""
-    if earlier.rstrip().endswith(":") or trim_end(earlier).endswith(_QUOTING):
+    if (earlier.rstrip().endswith(":") and not has_mark(lead)) or trim_end(earlier).endswith(_QUOTING):
         return True
     if holds(body, _VERDICTS) and not holds(body, _SUBCLAUSES):
         return True
@@ -37,7 +38,7 @@ def is_specification(earlier: str, lead: str, body: str) -> bool:
     return (
         holds(earlier.replace("i should ", ""), _BUILDING)
         and not is_aside
-        and holds(lead + body, ("every", "each", "daily", "when"))
+        and holds(lead + body, ("every", "each", "daily", "when", *MARKS))
     )
 
 

@@ -10,8 +10,8 @@ from mindyou.language.detect.trimming import trim_start
 from mindyou.language.detect.work import is_work
 from mindyou.language.verbs import opens_with_verb
 
-_BREAK = r"[,()—]|:(?! ?\d\d)| --? | (?=and |but |so |then |because )"
-_BREAK_HINTS = (*",()—:-", " and ", " but ", " so ", " then ", " because ")
+_BREAK = r"[,;()—]|:(?! ?\d\d)| --? | (?=and |but |so |then |because )"
+_BREAK_HINTS = (*",;()—:-", " and ", " but ", " so ", " then ", " because ")
 _NEW_CLAUSE = (
     "i", "i'm", "i'll", "i've", "you", "we", "it", "it's", "then", "but", "so", "also", "now", "meanwhile", "because",
     "otherwise", "don't", "let's", "can", "could", "in", "for",

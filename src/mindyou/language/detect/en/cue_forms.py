@@ -39,6 +39,11 @@ _FORMS: tuple[tuple[Form, tuple[str, ...], str], ...] = (
     ("remind", ("me forget", "me miss"), r"\b(?:don ?'? ?t|do not) let me (?:forget|miss)\b"),
     ("remind", ("me remember", "me to remember"), r"\bhelp me (?:to )?remember(?= to\b)"),
     ("remind", ("sure i ",), r"\bmake sure i (?:remember|don'?t forget|do not forget)\b"),
+    (
+        "nudge",
+        ("sure i ",),
+        r"\bmake sure i\b(?=.*(?:before (?:i|we) |next time |[\x01-\x1a]))|(?<=[\x01-\x1a], )make sure i\b",
+    ),
     ("remind", ("to remember to",), r"\bi (?:need|have) to remember(?= to\b)"),
     ("remind", (" to self",), r"\b(?:note|reminder) to self\b"),
     (
@@ -53,6 +58,28 @@ _FORMS: tuple[tuple[Form, tuple[str, ...], str], ...] = (
         r" alarm)?(?: for (?:me|myself)(?= to ))?(?: that (?:tells|reminds) me)?",
     ),
     ("set", ("reminder",), r"^(?:new |a )?reminder\b(?= ?[:,]| (?:to|for|about|at|on|in \d+|tomorrow|\w+ at)\b)"),
+    (
+        "set",
+        ("reminders",),
+        r"(?:\b(?:set(?: up)?|add|create|make|need|want)(?: me)?(?: (?:these|some|the following))? |^)"
+        r"(?:(?:two|three|four|five|[2-9]|a couple(?: of)?|couple(?: of)?|a few) )?(?:(?:more|quick|separate) )?"
+        r"reminders(?=(?: please| pls| for me| for \w+)?(?: ?[:,.]| -|$))",
+    ),
+    (
+        "nudge",
+        ("be told", "to know ", "me posted"),
+        rf"\b(?:{_WANT} to (?:be told|know(?= (?:as soon|the moment)))|keep me posted)\b",
+    ),
+    (
+        "set",
+        ("nudge", "a ping", "a heads", "a poke"),
+        rf"\b(?:{_WANT}|(?:can|could) i (?:get|have)) a (?:nudge|ping|poke|heads[ -]up)\b",
+    ),
+    (
+        "set",
+        ("ly reminder", "day reminder"),
+        r"^(?:an? )?(hourly|daily|weekly|monthly|yearly|nightly|weekday) reminder\b",
+    ),
     ("set", ("new reminder ",), r"^new reminder\b"),
     ("nudge", ("set a timer",), r"\bset a timer(?= for [\w ]{1,20}(?:min|hour))"),
     ("nudge", ("back with me", "in with me"), r"\bcheck (?:back|in) with me(?= (?:in|at|on|tomorrow|tonight)\b)"),

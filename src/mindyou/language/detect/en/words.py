@@ -42,7 +42,7 @@ _EVENT_OPENERS = (
 _DANGLING = ("between", "at", "by", "for", "and", "starting", "before", "from", "until", "is", "the", "so", "but")
 _POINTERS = (
     "it", "that", "this", "do it", "do that", "do this", "do so", "then", "me", "before", "beforehand", "it please",
-    "time",
+    "time", "one", "those", "them", "both",
 )  # fmt: skip
 
 

@@ -4,7 +4,8 @@ import re
 from itertools import pairwise
 
 from mindyou.language.cues import ZH_ERRAND_VERBS, holds, plain
-from mindyou.language.detect.request import Draft
+from mindyou.language.detect.marks import has_mark
+from mindyou.language.detect.request import Draft, surrounded
 from mindyou.language.detect.timing import Clock
 from mindyou.language.detect.trimming import trim_end, trim_start
 from mindyou.language.detect.typed import Sentence, view
@@ -26,11 +27,12 @@ _CUE = r"被提醒|(?:提醒|remind ?)(?:一?下)?(?:我们?|本人|俺|咱们?)
 _WEAK_CUE = (
     r"(?:叫醒?|喊醒?|通知|催|督促|提示|知会|嗌|吱|戳|告诉|ping ?|call ?|cue ?|@)(?:一?下)?我|"
     r"提我|闹我(?=一下)|(?:[跟和给]我)?[说讲吱]一[声下]|"
-    r"帮我记(?:一?下|着|住)?|给我发[个条](?:消息|提醒)|提个醒儿?|提醒(?![我你他她的俺咱]|一?下我|本人)"
+    r"[跟和]我说(?![的过话])|帮我记(?:一?下|着|住)?|给我发[个条](?:消息|提醒)|提个醒儿?|提醒(?![我你他她的俺咱]|"
+    r"一?下我|本人)"
 )
 _WEAK_CUE_HINTS = (
     "叫", "喊", "通知", "催", "戳", "告诉", "一声", "说一下", "我记", "提醒", "ping", "call", "cue", "@", "提我",
-    "督促", "提示", "知会", "嗌", "给我发", "提个醒", "闹我",
+    "督促", "提示", "知会", "嗌", "给我发", "提个醒", "闹我", "我说",
 )  # fmt: skip
 _MOST_CUES = 8
 
@@ -68,14 +70,14 @@ _LONGEST_AFTERTHOUGHT = 20
 def asked(sentence: Sentence, clock: Clock) -> list[Draft]:
     text = with_lead_time_apart(_punctuated(sentence.text, clock), clock)
     seen = view(text)
-    cues = _cues(seen)
+    cues = find_cues(seen)
     starts = [lead_start(text, seen, cue.start(), clock) for cue, _ in cues]
-    drafts: list[Draft] = []
+    placed = []
     for (cue, is_weak), start in zip(cues, starts, strict=True):
         limit = next((later for later in starts if later > cue.end()), len(text))
         if draft := _draft(sentence._replace(text=text[:limit]), start, cue, is_weak, clock):
-            drafts += [draft, *_next_errand(text[cue.end() + len(draft.body) : limit], clock)]
-    return drafts
+            placed.append((start, body_end(text[:limit], seen[:limit], cue.end(), clock), draft))
+    return surrounded(text, placed)
 
 
 def _punctuated(text: str, clock: Clock) -> str:
@@ -90,7 +92,7 @@ def _punctuated(text: str, clock: Clock) -> str:
     return text
 
 
-def _cues(seen: str) -> list[tuple[re.Match[str], bool]]:
+def find_cues(seen: str) -> list[tuple[re.Match[str], bool]]:
     """One cue to a clause, with whether it is weak: in 提醒我叫我妈吃药 the second is part of the action."""
     cues = [(cue, False) for cue in re.finditer(_CUE, seen)][:_MOST_CUES]
     if holds(re.sub(_CUE, "", seen), _WEAK_CUE_HINTS):
@@ -103,7 +105,7 @@ def _draft(sentence: Sentence, start: int, cue: re.Match[str], is_weak: bool, cl
     text, seen = sentence.text, view(sentence.text)
     lead, body = text[start : cue.start()], text[cue.end() : body_end(text, seen, cue.end(), clock)]
     vouched = _terse_time(lead, body, clock) if not is_weak or cue[0].startswith(("叫", "喊")) else ""
-    is_timed = bool(vouched or clock.find(lead))
+    is_timed = bool(vouched or clock.find(lead) or has_mark(body))
     if is_denied(plain(lead)) or _is_for_now(view(body), is_timed, clock):
         return None
     if is_weak and _is_reported(lead, view(body), seen[cue.start() - 1 if cue.start() else 0 :]):
@@ -113,7 +115,7 @@ def _draft(sentence: Sentence, start: int, cue: re.Match[str], is_weak: bool, cl
     if is_weak and not (_is_closing_plea(seen, cue) or _fits_a_weak_cue(cue[0], lead, body, is_timed, clock)):
         return None
     if _goes_on(text, lead + body, sentence.following, clock):
-        body = f"{trim_end(body)} {sentence.following}"
+        body = f"{trim_end(body)}{'：' if text.endswith(('：', ':')) else ' '}{sentence.following}"
     earlier = trim_end(text[:start])
     context = earlier[lead_start(earlier, seen, len(earlier), clock) :] if earlier else sentence.previous
     fallback = "起床" if is_weak and cue[0].endswith("醒我") else ""
@@ -200,17 +202,7 @@ def _fits_a_weak_cue(cue: str, lead: str, body: str, is_timed: bool, clock: Cloc
         is_for_others = holds(seen, ("大家", "们", *CHANGES))
         is_noun = cue == "提醒" and lead.endswith("个")
         return is_timed and is_bare(lead, clock) and not (is_work(seen) or is_for_others or is_noun)
-    if cue.startswith("告诉") or cue.endswith("一下"):
-        return is_timed and seen.startswith(("去", "该", "要", "一声"))
+    if cue.startswith("告诉") or cue.endswith(("一下", "我说")):
+        is_for_an_event = has_mark(lead) and not trim_end(seen, (*PARTICLES, "一下"))
+        return is_for_an_event or (is_timed and seen.startswith(("去", "该", "要", "一声")))
     return not (cue.endswith("一声") and is_work(seen) and not clean_action(body).startswith(("去", "看", "把")))
-
-
-def _next_errand(remainder: str, clock: Clock) -> list[Draft]:
-    """提醒我明天交报告，后天开会 asks twice."""
-    clause = trim_start(remainder, CONNECTIVES)
-    clause = clause[: body_end(clause, view(clause), 0, clock)]
-    spans, seen = clock.find(clause), view(clause)
-    is_remark = is_work(seen) or holds(seen, ("你", "我", "就", "是", "不", "了", "要", "有", *QUESTIONS))
-    return (
-        [Draft("", clause, needs_time=True, explicit=False)] if spans and spans[0].start == 0 and not is_remark else []
-    )

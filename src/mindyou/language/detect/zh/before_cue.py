@@ -38,11 +38,17 @@ _AHEAD_OF_EVENT = (
     r"(?<!提)[之以]?前的?([\d一二两三四五六七八九十半个]{1,5} ?(?:分钟|小时|钟头|刻钟))"
     r"(?=.{0,4}(?:提醒|[叫喊]|通知))"
 )
+_EVENT_AGAIN = (
+    r"(?<=[，,])(?:麻烦|请|记得|你|帮我|在)*([^，,\d提前]{0,4}?)"
+    r"[之以]?前的?(?=[\d一二两三四五六七八九十半]+ ?个?[天周月星小分])"
+)
+_POINTING = ("到期", "截止", "过期", "开始", "出发", "会", "考", "那")
 _BUILDING = ("写个", "写一个", "做个", "做一个", "实现", "开发", "设计", "搞个", "功能", "需求", *_IFS)
 
 
 def with_lead_time_apart(text: str, clock: Clock) -> str:
     """三点开会前十分钟提醒我 is 三点开会，提前十分钟提醒我."""
+    text = _with_event_named_once(text)
     seen = view(text)
     may_be_ahead = "前" in seen.replace("提前", "") and holds(seen, ("钟", "小时"))
     ahead = re.search(_AHEAD_OF_EVENT, seen) if may_be_ahead else None
@@ -59,6 +65,19 @@ def with_lead_time_apart(text: str, clock: Clock) -> str:
     if when is None or when.time is None or not is_own or is_bare(event, clock) or is_denied(plain(event)):
         return text
     return f"{text[: ahead.start()]}，{request}"
+
+
+def _with_event_named_once(text: str) -> str:
+    """2月20日到期，到期前30天和到期当天提醒我 is 2月20日到期，提前30天和当天提醒我."""
+    seen = view(text)
+    again = re.search(_EVENT_AGAIN, seen) if "前" in seen and holds(seen, ("，", ",")) else None
+    if not again or (again[1] and again[1][-2:] not in seen[: again.start()] and again[1] not in _POINTING):
+        return text
+    return (
+        text[: again.start()]
+        + "提前"
+        + text[again.end() :].replace(f"{again[1]}前", "前").replace(f"{again[1]}当天", "当天")
+    )
 
 
 def is_denied(lead: str) -> bool:
@@ -92,6 +111,9 @@ def judge_lead(draft: Draft, clock: Clock) -> Draft | None:
     ends_with_time = bool(spans) and not trim_start(draft.lead[spans[-1].end :], POLITE)
     start = spans[-1].start if ends_with_time else len(draft.lead)
     has_ended = len(rest) > 3 and ends_with_time and draft.lead[:start].endswith((" ", "了"))
+    is_errand_first = bool(spans) and draft.lead[: spans[0].start].endswith(" ") and is_bare(draft.body, clock)
+    if is_errand_first and is_bare(draft.lead[spans[0].start :], clock) and rest not in _NAMES:
+        return draft._replace(lead=draft.lead[spans[0].start :], context=draft.lead[: spans[0].start].strip())
     has_ended = has_ended or (ends_with_time and not draft.needs_time and _is_topic(draft.lead, start))
     if rest in _NAMES:
         return draft

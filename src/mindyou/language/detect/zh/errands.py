@@ -2,7 +2,7 @@
 
 import re
 
-from mindyou.language.cues import ZH_DISPOSALS, ZH_ERRAND_VERBS, ZH_ERRANDS, holds
+from mindyou.language.cues import ZH_COVERBS, ZH_DISPOSALS, ZH_ERRAND_VERBS, ZH_ERRANDS, holds
 from mindyou.language.detect.request import Draft
 from mindyou.language.detect.timing import Clock
 from mindyou.language.detect.trimming import trim_end, trim_start
@@ -66,9 +66,9 @@ def _is_own_errand(lead: str, body: str, is_memo: bool, clock: Clock) -> bool:
     action = view(clean_action(clock.without(body)))
     if len(set(action)) < 2 or action[1] == "的" or holds(action, ("帮我", "我们", "那天")):
         return False
-    is_errand = (action.startswith(ZH_ERRAND_VERBS) and not action.startswith(_OTHER_WORDS)) or holds(
-        action, ZH_ERRANDS
-    )
+    deeds = [action[at:] for at in range(2, 6)] if action.startswith(ZH_COVERBS) else [action]
+    is_errand = any(deed.startswith(ZH_ERRAND_VERBS) and not deed.startswith(_OTHER_WORDS) for deed in deeds)
+    is_errand = is_errand or holds(action, ZH_ERRANDS)
     if is_memo:
         # 我记得 recalls, and what is to be remembered "today" is mostly the job in hand.
         rest, words = clock.part(body, clock.words_in(lead))

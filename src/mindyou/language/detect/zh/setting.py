@@ -21,6 +21,7 @@ _SOFTWARE = (
     "功能", "按钮", "模块", "组件", "接口", "页面", "弹窗", "字段", "逻辑", "文案", "样式", "服务", "系统", "列表",
     "菜单", "机制", "脚本", "开关", "程序", "应用", "工具", "软件", "app", "机器人", "用户",
 )  # fmt: skip
+_SEVERAL = ("两个", "三个", "四个", "五个", "几个", "俩", "两条", "三条", "几条", "2个", "3个")
 # With no time, these more often add something to the software in hand.
 _ADDING = ("加", "添", "增", "新增", "来", "做", "留", "弄")
 
@@ -44,6 +45,8 @@ def set_up(sentence: Sentence, clock: Clock) -> list[Draft]:
         return []
     if _is_about_reminders(setting, view(body), clock):
         return []
+    if subject in _SEVERAL:
+        return [Draft(lead, text[setting.end() :], is_heading=True)]
     if setting[0].endswith("倒计时"):
         is_timer = setting[0].startswith(("设", "定")) and subject.endswith("分钟") and not is_work(seen)
         return [Draft(lead, body, vouched=subject, needs_time=True)] if is_timer else []
@@ -52,10 +55,20 @@ def set_up(sentence: Sentence, clock: Clock) -> list[Draft]:
         if is_addition or is_work(seen):
             return []
     is_alarm = not holds(setting[0], ("提醒", "reminder"))
+    earlier, tail = text[:start], text[setting.end() + len(body) :]
     if not is_bare(subject, clock):
-        return [Draft(lead, subject + body, needs_time=is_alarm)]
+        return [Draft(lead, subject + body, needs_time=is_alarm, earlier=earlier, tail=tail)]
     context = trim_end(text[:start]) or sentence.previous
-    return [Draft(f"{lead} {subject}", trim_start(body, ("叫我", "喊我")), context, needs_time=is_alarm)]
+    return [
+        Draft(
+            f"{lead} {subject}",
+            trim_start(body, ("叫我", "喊我")),
+            context,
+            needs_time=is_alarm,
+            earlier=earlier,
+            tail=tail,
+        )
+    ]
 
 
 def _asks_if_able(seen: str, setting: re.Match[str]) -> bool:

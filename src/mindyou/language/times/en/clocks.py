@@ -2,9 +2,19 @@
 
 from mindyou.language.times.numeric import digital, with_meridiem, with_period
 from mindyou.language.times.parts import AM, DOUBTFUL, FOLLOWS, LATE_NIGHT, MIDDAY, NOTHING, Clock, Parts
-from mindyou.language.times.patterns import Forms
+from mindyou.language.times.patterns import Forms, Match, Reader
 
 FORMS = Forms()
+
+
+def _after_joint(text: str, at: int) -> list[Match]:
+    """Not after a number, as in "chapters 8 and 9"."""
+    before = text[max(0, at - 8) : at]
+    joint = next((word for word in (", and ", " and ", " but ", ", ") if before.endswith(word)), None)
+    return [(at, True)] if joint and not before.removesuffix(joint)[-1:].isdecimal() else []
+
+
+TERMS = {"after_joint": Reader(_after_joint)}
 
 # A `bare` number is a clock time only where its surroundings say so; a `clock` always is.
 FORMS.rule("hour", lambda hour: Clock(hour) if hour <= 24 else None, "{spelled}")
@@ -94,6 +104,9 @@ FORMS.moment(
     "&[terse_letter] {clocks:terse}",
     "&half {clocks:terse}",
 )
+# The 9 of "at 7 on weekdays and 9 on weekends".
+FORMS.moment(NOTHING, "&[after_joint] {clocks:bare} &[on_days]")
+FORMS.alias("on_days", "on|at? [habit_run]", "on [weekday]")
 FORMS.alias("terse_letter", "[figures] ~[short_meridiem]")
 FORMS.moment(Parts(doubt=DOUBTFUL, guesses=("times.hour_or_length",)), "![hours_long] {clocks:terse}")
 FORMS.rule("hours_long", lambda hours: hours if not 12 < hours < 24 else None, "{integer} ~h ~![digits]")

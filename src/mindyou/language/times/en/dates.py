@@ -1,7 +1,18 @@
 """Days: "tomorrow", "next Friday", "March 3rd", "the last Monday of May", "Christmas"."""
 
 from mindyou.language.times.numeric import year_of
-from mindyou.language.times.parts import ALONE, DOUBTFUL, FOLLOWS, NIGHT, NOTHING, WEEK, Parts, union, weekday_range
+from mindyou.language.times.parts import (
+    ALONE,
+    DOUBTFUL,
+    FOLLOWS,
+    NIGHT,
+    NOTHING,
+    WEEK,
+    WORKDAY,
+    Parts,
+    union,
+    weekday_range,
+)
 from mindyou.language.times.patterns import Forms
 
 FORMS = Forms()
@@ -32,7 +43,10 @@ FORMS.moment(NOTHING, "{weekdays:weekday} ,? {days:late_day} &[stop] !:|.|-")
 FORMS.rule("late_day", lambda day: day if 12 < day <= 31 else None, "{integer}")
 FORMS.rule("piece", lambda nth, day: Parts(hop=(day, nth or 1)), "the? {ordinal}? {weekday} after &[distant_day]")
 FORMS.rule("piece", lambda nth, day: Parts(hop=(day, -(nth or 1))), "the? {ordinal}? {weekday} before &[distant_day]")
-FORMS.alias("distant_day", "[festival]", "[month]", "the [ordinal]", "[day_word]")
+FORMS.rule("piece", lambda day: Parts(hop=(day, -1)), "the? last {weekday} before &[distant_day]")
+FORMS.piece(Parts(shift=WORKDAY.times(-1)), "the? last [working_day] before &[distant_day]")
+FORMS.piece(Parts(shift=WORKDAY), "the? next [working_day] after &[distant_day]")
+FORMS.alias("distant_day", "[festival]", "[month]", "the [ordinal]", "[day_word]", "the? end|last_day of")
 FORMS.moment(Parts(nearest="coming"), "{weekdays:weekday} next &[stop]")
 
 
@@ -91,6 +105,15 @@ FORMS.moment(Parts(doubt=ALONE), "{months:month}")
 # Days of the month.
 FORMS.rule("day_number", lambda day: day if 1 <= day <= 31 else None, "{number}")
 FORMS.rule("day", lambda day: day if day < 100 else None, "{ordinal}", "{number} !:|am|pm|o'clock")
+FORMS.rule(
+    "plain_day", lambda day: day if day <= 31 else None, "the? {ordinal}", "{integer} !:|.|/|am|pm|o'clock ![counted]"
+)
+FORMS.rule(
+    "day_list",
+    lambda days, last: (*days, last) if days[-1] < last else None,
+    "{plain_day,comma} ,? and|& {plain_day} &[list_end]",
+)
+FORMS.alias("list_end", "[pause]", "[month]")
 FORMS.alias("listed_day", "{day_number}", "{rank}")
 FORMS.alias("rank", "the? {ordinal}")
 FORMS.rule("rank", lambda: -1, "the? last|final")
@@ -104,6 +127,8 @@ FORMS.moment(
     "{months:month} ,|-|/? the? {days:day} ~!-",
     "{months:month} ,|-|/? the? {days:day} ,|-|/|of? {year}",
     "{months:month} {days:rank,comma}",
+    "{months:month} {days:day_list}",
+    "the? {days:day_list} of? {months:month}",
     "the? {days:day} day? of|-|/|.|,? {months:month} !i|be|not|have",
     "the? {days:day} day? of|-|/|.|,? {months:month} ,|-|/|.|of? {year}",
     "the? {days:day} of|-|/|.? {months:month} -|/|.? {year:short_year}",
@@ -124,7 +149,7 @@ FORMS.moment(Parts(doubt=FOLLOWS), "the? {days:day_number} of &[a_month]")
 @FORMS.builds("moment", "{month} {day_number} -|to|through {day_number} &[pause]")
 @FORMS.builds("moment", "{month} {ordinal} -|to|through {ordinal}")
 def _first_of_range(month: int, first: int, last: int) -> Parts | None:
-    return Parts(months=(month,), days=(first,), guesses=("times.range",)) if first < last else None
+    return Parts(months=(month,), days=(first,), last_day=last, guesses=("times.range",)) if first < last else None
 
 
 FORMS.rule("moment", lambda first, last, month: _first_of_range(month, first, last), "{day} -|to {day} of? {month}")

@@ -5,7 +5,7 @@ from mindyou.language.times.en import clocks, dates, numbers, offsets, repeats, 
 from mindyou.language.times.patterns import Grammar
 
 ENGLISH = Grammar(
-    {**numeric.TERMS, **words.TABLES},
+    {**numeric.TERMS, **words.TABLES, **clocks.TERMS},
     numbers.FORMS,
     dates.FORMS,
     clocks.FORMS,

@@ -1,6 +1,19 @@
 """Lengths of time, and times counted from now or from another time: "in 1h30m", "two days before"."""
 
-from mindyou.language.times.parts import ALONE, DAY, DOUBTFUL, HOUR, MINUTE, MONTH, NOTHING, WEEK, Parts, Span, total
+from mindyou.language.times.parts import (
+    ALONE,
+    AM,
+    DAY,
+    DOUBTFUL,
+    HOUR,
+    MINUTE,
+    MONTH,
+    NOTHING,
+    WEEK,
+    Parts,
+    Span,
+    total,
+)
 from mindyou.language.times.patterns import Forms
 
 FORMS = Forms()
@@ -35,6 +48,21 @@ def _minutes_unsaid(minutes: int) -> Parts | None:
     )
 
 
+@FORMS.builds("moment", "in|after {amount,comma} {unit} time?", "{amount,comma} {unit} from now")
+def _several_offsets(amounts: tuple[float, ...], unit: Span) -> Parts | None:
+    return (
+        Parts(offsets=tuple(map(unit.times, amounts)))
+        if list(amounts) == sorted(set(amounts)) and amounts[1:] and amounts[0] >= 1
+        else None
+    )
+
+
+@FORMS.builds("moment", "in {length,comma} from_now?")
+def _several_lengths(spans: tuple[Span, ...]) -> Parts | None:
+    """They grow, unlike those of "2 hours and 30 minutes"."""
+    return Parts(offsets=spans) if spans[1:] and list(spans) == sorted(set(spans)) else None
+
+
 FORMS.moment(Parts(offset=HOUR, doubt=DOUBTFUL), "next hour")
 FORMS.moment(Parts(offset=Span(), doubt=ALONE), "now|right_now")
 
@@ -60,6 +88,14 @@ def _earlier(span: Span) -> Parts:
     return Parts(shift=span.times(-1))
 
 
+# In "a week, 3 days and an hour before" the last word is said of each.
+FORMS.rule("piece", _earlier, "{length} &[more_ahead]")
+FORMS.alias("more_ahead", "[comma] [length,comma] before|beforehand|ahead|earlier|in_advance|prior")
+FORMS.moment(
+    Parts(shift=Span()), "on the day itself|of? !before|after|of|i|we|you", "the day itself", "the? day of &[after_day]"
+)
+FORMS.moment(Parts(shift=Span(), period=AM), "the morning of &[after_day]", "that morning")
+FORMS.alias("after_day", "[stop]", "at|to|and|too")
 FORMS.alias("named_day", "[weekday]", "[day_word]")
 FORMS.piece(Parts(shift=DAY.times(-1)), "the? eve of &[anchor]")
 FORMS.rule("moment", lambda period: Parts(shift=DAY.times(-1), period=period), "the {period} before")

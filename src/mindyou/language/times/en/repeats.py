@@ -17,6 +17,7 @@ from mindyou.language.times.parts import (
     every,
     merge,
     union,
+    usual_clocks,
     weekday_range,
 )
 from mindyou.language.times.patterns import Forms
@@ -97,6 +98,11 @@ def _twice_a_day(first: Period, second: Period, clock: Clock) -> Parts:
     return Parts(repeats=True, clocks=(clock._replace(period=first), clock._replace(period=second)))
 
 
+@FORMS.builds("piece", "[every] {period} and every? {period} !at")
+def _morning_and_evening(first: Period, second: Period) -> Parts:
+    return Parts(repeats=True, clocks=usual_clocks(first, second), guesses=("times.usual_clocks",))
+
+
 FORMS.piece(Parts(minutes=(0,)), "on the hour", "the? top of the|every|each hour")
 FORMS.piece(Parts(step=60, doubt=FOLLOWS), "on the minute")
 FORMS.piece(Parts(minutes=(30,)), "on the half hour")
@@ -121,6 +127,18 @@ FORMS.alias("bound", "{moment}")
 FORMS.rule("bound", merge, "{moment} ,|at|on|of? {moment}")
 FORMS.rule("day_bound", lambda parts: None if parts.clocks or parts.window or parts.period else parts, "{bound}")
 FORMS.piece(NOTHING, "until|till|til|up_to|up_until|ending|ends|ending_on {until:bound}")
+FORMS.piece(
+    NOTHING,
+    "stop|stopping|end|ending|finishing after|on|at {until:bound}",
+    "the? last one|time|reminder? at|on {until:bound}",
+)
+FORMS.piece(NOTHING, "up to and including {until:bound}", "the? first one|time|reminder at|on {starting:bound}")
+FORMS.piece(
+    NOTHING, "stop|stopping after {times:number} times|reminders", "{times:how_often} only|in_total|total|in_all"
+)
+FORMS.piece(Parts(weeks_ahead=0), "for the rest of the|this week")
+FORMS.piece(Parts(months_ahead=0), "for the rest of the|this month")
+FORMS.piece(Parts(days_ahead=0), "for the rest of the_day|today")
 FORMS.piece(Parts(doubt=FOLLOWS), "through|thru {until:day_bound}")
 FORMS.piece(NOTHING, "starting|beginning|commencing|starts|as_of on|from|at? {starting:bound} on|onwards|onward?")
 FORMS.piece(

@@ -1,7 +1,7 @@
 """Days: 明天, 下周三, 3月5号, 月底, 十月第一个星期一, 农历八月十五, 春节."""
 
 from mindyou.language.times.numeric import year_of
-from mindyou.language.times.parts import ALONE, DAY, DOUBTFUL, FOLLOWS, NOTHING, Parts, union, weekday_range
+from mindyou.language.times.parts import ALONE, DAY, DOUBTFUL, FOLLOWS, NOTHING, WORKDAY, Parts, union, weekday_range
 from mindyou.language.times.patterns import Forms
 
 FORMS = Forms()
@@ -32,6 +32,9 @@ FORMS.moment(NOTHING, "从 &[weekday_and_to] {weekdays}")
 FORMS.alias("weekday_and_to", "[weekday] [to]")
 FORMS.moment(NOTHING, "{weekdays}", "{weeks_ahead:ahead} 个? {weekdays}", "( {weekdays:weekday} )")
 FORMS.moment(NOTHING, "{weeks_ahead:ahead} 个? [week] ![week_noun]")
+FORMS.moment(Parts(weekdays=(1, 3, 5)), "一三五")
+FORMS.moment(Parts(weekdays=(2, 4, 6)), "二四六")
+FORMS.moment(Parts(weekdays=(2, 4), doubt=DOUBTFUL), "二四")
 FORMS.moment(Parts(weekend=True), "{weeks_ahead:ahead}? 个? 周末")
 FORMS.moment(Parts(working="official", nearest="coming"), "下 一? 个? 工作日")
 FORMS.moment(Parts(vague=True), "[week] 八|九 &[pause]")
@@ -131,7 +134,13 @@ FORMS.moment(Parts(lunar=True, leap=True), "[lunar]? 闰 {months:month} {days:an
 FORMS.moment(Parts(vague=True), "初一 [comma]? 十五", "每年 的? 生日|纪念日")
 FORMS.moment(Parts(vague=True, doubt=DOUBTFUL), "每个|每逢|法定? 节假日|休息日")
 FORMS.rule("moment", lambda nth, day: Parts(hop=(day, nth), doubt=FOLLOWS), "[later] 的? 第 {number} 个 {weekday}")
-FORMS.rule("moment", lambda day: Parts(hop=(day, -1), doubt=FOLLOWS), "[earlier] 的 那个|最后一个? {weekday}")
+FORMS.rule(
+    "moment",
+    lambda day: Parts(hop=(day, -1), doubt=FOLLOWS),
+    "[earlier] 的? 那个|最后一个 {weekday}",
+    "[earlier] 的 {weekday}",
+)
+FORMS.moment(Parts(shift=WORKDAY.times(-1), doubt=FOLLOWS), "[earlier] 的? 最后一个|那个 工作日")
 
 FORMS.moment(Parts(doubt=DOUBTFUL), "国际|世界? ![also_a_name] {festival} 节|佳节? !礼物|快乐|活动|假期|期间|树|晚会")
 FORMS.moment(NOTHING, "{festival} 节|节气? 那天|当天|这天", "{festival} 节气", "下 一? 个 {festival} 节?")

@@ -5,7 +5,7 @@ from mindyou.language.times.patterns import Grammar
 from mindyou.language.times.zh import clocks, dates, numbers, offsets, repeats, words
 
 CHINESE = Grammar(
-    {**numeric.TERMS, **numbers.TERMS, **clocks.TERMS, **words.TABLES},
+    {**numeric.TERMS, **numbers.TERMS, **clocks.TERMS, **offsets.TERMS, **words.TABLES},
     numbers.FORMS,
     dates.FORMS,
     clocks.FORMS,

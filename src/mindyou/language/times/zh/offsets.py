@@ -1,9 +1,17 @@
 """Lengths of time, and times counted from now or from another time: 一个半小时后, 提前二十分钟."""
 
 from mindyou.language.times.parts import ALONE, DOUBTFUL, FOLLOWS, HOUR, MONTH, NOTHING, YEAR, Parts, Span
-from mindyou.language.times.patterns import Forms
+from mindyou.language.times.patterns import Forms, Match, Reader
 
 FORMS = Forms()
+
+
+def _after_ahead(text: str, at: int) -> list[Match]:
+    before = text[max(0, at - 16) : at]
+    return [(at, True)] if before.endswith(("和", "、", "跟", "及", "还有")) and "提前" in before else []
+
+
+TERMS = {"after_ahead": Reader(_after_ahead)}
 
 FORMS.alias("measure", "个? {unit}", "个 {unit_after_ge}", "个? 来 个? {unit}")
 FORMS.alias("any_unit", "{unit}", "{unit_after_ge}")
@@ -40,6 +48,20 @@ FORMS.moment(
     "{offset:span} 内|之内|以内",
     "倒计时 {offset:span}",
 )
+
+
+@FORMS.builds("moment", "第? {number,comma} {measure} [later]")
+def _several_offsets(amounts: tuple[int, ...], unit: Span) -> Parts | None:
+    return (
+        Parts(offsets=tuple(map(unit.times, amounts)))
+        if amounts[1:] and list(amounts) == sorted(set(amounts))
+        else None
+    )
+
+
+# In 1天、3天、7天后 the last word is said of each.
+FORMS.moment(NOTHING, "{offset:length} &[more_later]")
+FORMS.alias("more_later", "、|和 [length,comma] [later]")
 FORMS.moment(Parts(doubt=DOUBTFUL), "隔|再隔 {offset:span} &再|提醒|叫")
 FORMS.rule("moment", lambda span: Parts(offset=span.times(-1)), "{span} [earlier]")
 FORMS.moment(Parts(offset=HOUR), "下 一? 个? 小时|钟头")
@@ -51,6 +73,10 @@ FORMS.rule("moment", lambda span: Parts(shift=span.times(-1)), "提前|提早 �
 FORMS.rule(
     "moment", lambda span: Parts(shift=span.times(-1), doubt=FOLLOWS), "[earlier] 的? {span}", "的 {span} [earlier]"
 )
+# In 提前三天和一天 the first word is said of both.
+FORMS.rule("moment", lambda span: Parts(shift=span.times(-1)), "&[after_ahead] 前? {span} ![later]")
+FORMS.moment(Parts(shift=Span()), "&[after_ahead] 当天|当日|那天|到点|准点|到时")
+FORMS.moment(Parts(shift=Span(), doubt=DOUBTFUL), "当天|当日 的? &[period]", "当天|当日 的? &[clock]")
 FORMS.moment(Parts(shift=Span(days=-1), doubt=FOLLOWS), "前夕|头一天|头天")
 FORMS.moment(Parts(shift=Span(days=1), doubt=FOLLOWS), "后? 的? 第二天|次日|翌日")
 

@@ -4,7 +4,9 @@ from mindyou.language.times.parts import (
     DAY,
     DOUBTFUL,
     EARLY_MORNING,
+    EVENING,
     FOLLOWS,
+    MIDDAY,
     MONTH,
     NIGHT,
     NOTHING,
@@ -17,10 +19,12 @@ from mindyou.language.times.parts import (
     Span,
     every,
     merge,
+    usual_clocks,
 )
 from mindyou.language.times.patterns import Forms
 
 FORMS = Forms()
+_USUAL = ("times.usual_clocks",)
 
 FORMS.alias("piece", "{moment}")
 FORMS.alias("every", "每|每逢|逢 一? 个?")
@@ -33,6 +37,8 @@ FORMS.rule(
     lambda first, last: Parts(repeats=True, clocks=(Clock(first, period=EARLY_MORNING), Clock(last, period=NIGHT))),
     "每天|每日|天天 早 {number} 晚 {number} &[pause] ![repeat_next]",
 )
+FORMS.piece(Parts(clocks=usual_clocks(EARLY_MORNING, MIDDAY, EVENING), guesses=_USUAL), "早中晚|早午晚 各?")
+FORMS.piece(Parts(clocks=usual_clocks(EARLY_MORNING, NIGHT), guesses=_USUAL, doubt=FOLLOWS), "早晚 各? ![any_face]")
 FORMS.piece(Parts(repeats=True, cycle=DAY), "天天|日日 !向上|气")
 FORMS.piece(Parts(repeats=True, cycle=MONTH), "[every] 月 ![week_noun]", "月月")
 FORMS.piece(Parts(repeats=True, cycle=MONTH), "[every] 月 的? 月? {part_of_month}", "[every] 月 {days:bare_day}")
@@ -55,6 +61,10 @@ FORMS.piece(Parts(repeats=True, step=3600), "[every] 小时|钟头 的? {minutes
 @FORMS.builds("piece", "每|每过 {span}", "每 个? {unit} ![week_noun] !站会|构建|一题")
 def _every(span: Span) -> Parts | None:
     return None if span == WORKDAY else every(span)
+
+
+# Seven days are a week, yet only 每隔一周 leaves one out.
+FORMS.piece(Parts(repeats=True, cycle=WEEK), "每隔|每间隔 7|七 天|日", "隔|间隔 7|七 天|日 &一次|1次|就")
 
 
 @FORMS.builds("piece", "每隔|每间隔 {span}", "隔|间隔 {span} &一次|1次|就")
@@ -94,5 +104,13 @@ FORMS.alias("repeat_next", ",? 每|连续|天天|工作日")
 FORMS.piece(
     NOTHING, "直到|一直到|截至|截止到|截止|持续到 {until:bound} 为止|止?", "到|至 {until:bound} 为止|止|结束|截止"
 )
+FORMS.piece(
+    NOTHING,
+    "{starting:bound} 第一次",
+    "{until:bound} 最后一次",
+    "第一次 是|在? {starting:bound}",
+    "最后一次 是|在? {until:bound}",
+)
+FORMS.piece(NOTHING, "{until:day_bound} 为止", "到|至 {until:bound} 就? 停|停止", "提醒到 {until:bound} 为止|止?")
 FORMS.piece(Parts(doubt=FOLLOWS), "[to] {until:day_bound}")
 FORMS.piece(NOTHING, "以后|今后|往后|从今以后|即日起 &[every]")

@@ -1,0 +1,250 @@
+"""Accounting for a request's words: a reading is sure only if nothing that could change its time is left over.
+
+Time phrases, and the words that signal an exception, a condition or a further time, are looked for in each place
+around the cue. Each one found must have been used, or be shown by its place to belong to the errand or to other talk.
+"""
+
+from collections.abc import Iterator
+
+from mindyou.language.cues import EN_EVENTS, holds, plain
+from mindyou.language.detect.reading import Read
+from mindyou.language.detect.time_words import has_clock, has_day, is_bare_clock, is_past, is_vague
+from mindyou.language.detect.timing import Clock
+from mindyou.language.detect.trimming import PUNCTUATION, trim_end, trim_start
+from mindyou.language.detect.typed import clauses, view
+from mindyou.language.detect.work import is_work
+from mindyou.language.times import When
+from mindyou.language.verbs import opens_with_verb
+
+# English entries have a space for the edge of a word.
+_ALWAYS = (
+    " unless ", " only if ", " only when ", " or when ", " or if ", " or before ", " until i ", " till i ",
+    " whichever ", " keep remind", " remind me again", " once more ", "除非", "直到", "再提醒", "再叫", "再催",
+    "一直提醒", "一直催",
+)  # fmt: skip
+_EXCEPTING = (
+    " except", " exclud", " but not ", " other than ", " apart from ", " until ", " till ", " only ", " holiday",
+    " weekend", " starting ", " alternat", "除了", "除外", "节假日", "假期", "为止", "顺延",
+)  # fmt: skip
+_LEAVING_OUT = (
+    *_EXCEPTING, " skip", " not ", " no ", " never ", " don't ", " dont ", " stop ", " pause", " off ", " away ",
+    " if ", " times ", " instead", " during ", " but ", "不用", "不要", "不算", "不必", "不提", "别", "跳过", "暂停",
+    "停", "免", "算了", "只", "仅", "次", "遇", "如果", "要是", "期间", "休息", "改",
+)  # fmt: skip
+_CONDITIONS = (
+    " when ", " whenever ", " once ", " before ", " after ", " if ", " next ", " soon as ", " while ", " until ",
+    " time ", " moment ", " upon ", " during ", " prior ", " at the end", "的时候", "时", "前", "后", "下次", "下回",
+    "等", "如果", "要是", "一旦", "完", "每",
+)  # fmt: skip
+_REPEATING = (" every", " each ", " daily ", " weekly ", " monthly ", "days ", " weekends ", "每")
+_FURTHER = (
+    " again ",
+    " twice ",
+    " and another",
+    " follow-up ",
+    " repeat",
+    "再来",
+    "一遍",
+    "一次",
+    "两次",
+    "重复",
+    "提前",
+)
+_CALENDAR = (
+    " every", " each ", " other ", " last ", " first ", " end of", " day", " week", " month", " year", " hour", " min",
+    " morning", " afternoon", " evening", " night", " before ", " after ", " between ", " through ", " thru ", " half ",
+    "day ", "days ", " past ", " or ", "每", "隔", "周", "星期", "礼拜", "月", "号", "点", "天", "节", "前", "后", "或",
+    "早", "晚", "假", "年", "次", *"0123456789",
+)  # fmt: skip
+_CHINESE_SCRAPS = (
+    "和", "及", "或", "每", "各", "分别", "都", "至", "以后", "之后", "起，", "开始每", "两次", "三次", "前一", "前两",
+    "的前", "的第", "倒数", "最后一",
+)  # fmt: skip
+_LINKS = ("to", "about", "that", "of", "abt", "for", "re", "not", "i", "it's", "so", "my", "the", "a", "an", "2")
+_BEFORE_FURTHER_TIME = (
+    " and",
+    " or",
+    " then",
+    " also",
+    " again",
+    " plus",
+    ",",
+    "，",
+    "、",
+    "和",
+    "还有",
+    "以及",
+    "或",
+    "再",
+)
+_PRESENT = ("today", "now", "今天", "现在", "今年", "this week", "this year", "这周")
+_SPACES = str.maketrans(dict.fromkeys(",.;:!?()\n", " "))
+
+_ASKING = (
+    "remind me", "remind us", "reminder", "be reminded", "reminding me", "ping me", "nudge", "notify me", "alert me",
+    "wake me", "me forget", "be notified", "be told", "nag me", "bug me", "poke me", "buzz me", "warn me", "heads up",
+    "heads-up", "提醒", "叫我", "喊我", "催我", "通知我", "让我忘", "闹钟", "ping我", "戳我", "叫醒我",
+)  # fmt: skip
+_NOT_ASKING = (
+    " how ", " what ", " what's ", " why ", " which ", " where ", " who ", " did ", " does ", " didn't ", " said ",
+    " says ", " forgot ", " cancel ", " delete ", " remove ", " change ", " move ", " show ", " list ", " app ",
+    " apps ", " user", " stop ", " don't remind", " do not remind", " no need", " draft ", " write ", " implement",
+    " feature", " should ", " reminders ", " my reminder", " the reminder", " that reminder", " instead", " never ",
+    " used to ", " customer", "吗？", "怎么", "如何", "为什么", "为啥", "哪", "几点", "来着", "不用", "不要", "别提",
+    "别再", "别叫", "不必", "唔使", "取消", "删", "改到", "改成", "挪", "功能", "用户", "系统", "写个", "写一", "写条",
+    "实现", "他", "她", "大家", "客户", "提醒我了", "提醒过", "昨", "脚本", "还叫", "又叫", "app", "软件", "文案",
+    "谢谢你", "多亏", "幸好", "没提醒", "的提醒",
+)  # fmt: skip
+
+
+def unplaced(found: Read, together: list[Read], clock: Clock) -> tuple[str, ...]:
+    """The words about a request that its reading leaves unexplained. `together` are all those of its sentence."""
+    used = " ".join(f"{each.request.time_text} {each.request.action} {' '.join(each.words)}" for each in together)
+    left = [
+        *_unreadable(found),
+        *found.doubts,
+        found.draft.doubt,
+        *_in_errand(found, clock),
+        *(_in_lead(found, clock) if found.draft.explicit else ()),
+        *_in_tail(found, used, clock),
+        *_in_earlier(found, used, clock),
+    ]
+    words = dict.fromkeys(filter(None, (trim_end(trim_start(each)) for each in left)))
+    return tuple(each for each in words if not any(each != other and each in other for other in words))
+
+
+def seems_to_ask(sentence: str, clock: Clock) -> bool:
+    """Whether a sentence that gave no request has a cue and a moment to come, and no sign of being other talk."""
+    seen = _spaced(sentence)
+    place = min((at for at in map(seen.find, _ASKING) if at >= 0), default=None)
+    if place is None:
+        return False
+    # What follows "remind me to" is the errand, in which anything may be said.
+    stance = seen[:place] + " ".join(seen[place:].partition(" to ")[0].split()[:5])[: 40 if seen.isascii() else 6] + " "
+    if holds(stance, _NOT_ASKING):
+        return False
+    spans = [sentence[span.start : span.end] for span in clock.find(sentence)]
+    if any(not is_past(words) and plain(words) not in _PRESENT for words in spans):
+        return True
+    return holds(
+        seen, (" next time ", " as soon as ", " the moment ", " before i ", " once ", "下次", "下回", "之前", "的时候")
+    )
+
+
+def _unreadable(found: Read) -> Iterator[str]:
+    """A vague time is kept as it was said, and there is nothing to mend."""
+    request = found.request
+    if request.when is None and not request.trigger and not any(map(is_vague, found.words)):
+        yield request.time_text
+    elif request.when is None and request.trigger:
+        yield from (words for words in found.words if not is_vague(words))
+
+
+def _in_errand(found: Read, clock: Clock) -> Iterator[str]:
+    """Once a request has a time of its own, a time inside the errand is the errand's. One at its edge may not be."""
+    errand, request = trim_end(found.errand), found.request
+    seen, when = _spaced(errand), request.when
+    is_placed = bool(request.trigger) or any(words not in errand for words in found.words)
+    for span in clock.find(errand):
+        words, before = errand[span.start : span.end], plain(errand[: span.start]).rstrip()
+        if is_past(words) or is_vague(words):
+            continue
+        is_last = span.end == len(errand)
+        is_further = before.endswith(_BEFORE_FURTHER_TIME) or (not before and words.isascii())
+        is_repeat = holds(_spaced(words), _REPEATING) or holds(_spaced(words), _EXCEPTING[:8])
+        is_missing_hour = when is not None and when.time is None and has_clock(words)
+        is_second_errand = holds(_spaced(before), (" and ", "，", "、")) and has_clock(words)
+        if not is_placed or is_further or (is_last and (is_repeat or is_missing_hour or is_second_errand)):
+            yield errand[span.start :] if is_further else words
+    signals = (*_ALWAYS, *(_EXCEPTING if when and when.schedule.repeats else ()))
+    if not (is_placed or found.words):
+        signals += _CONDITIONS
+    yield _from_first(errand, seen, signals)
+    yield _scraps(found, clock)
+
+
+def _scraps(found: Read, clock: Clock) -> str:
+    """What is left between the cue and the errand, or beside a cut, when a time was only partly read."""
+    errand = trim_start(found.errand, ("again", "please", "for me", "一下", "一声", "一次"))
+    if not errand.isascii():
+        return errand if found.words and errand.startswith(_CHINESE_SCRAPS) and not clock.find(errand[:4]) else ""
+    opening, link, _ = f" {errand} ".partition(" to ")
+    first = plain(opening).split()[:1]
+    if first and first[0] not in _LINKS[:-4] and link and not opens_with_verb(opening) and not found.draft.is_whole:
+        return opening if holds(_spaced(opening), (*_CALENDAR, *_CONDITIONS, *_LEAVING_OUT)) else ""
+    closing = " ".join(errand.split()[-2:])
+    is_cut = found.words and not trim_end(found.draft.body).endswith(trim_end(errand))
+    is_scrap = plain(trim_end(closing)).rpartition(" ")[2] in ("every", "other", "last", "or", "before", "after", "of")
+    last_words = found.words[-1] if found.words else ""
+    is_events_day = has_day(last_words) and len(found.words) > 1 and plain(trim_end(errand)).endswith(EN_EVENTS)
+    return closing if is_cut and is_scrap else last_words if is_cut and is_events_day else ""
+
+
+def _in_lead(found: Read, clock: Clock) -> Iterator[str]:
+    draft = found.draft
+    rest = trim_end(
+        clock.without(draft.lead), ("的时候", "之前", "以前", "到时候", "到时", "到点", "准时", "按时", "定时", "提前")
+    )
+    rest = trim_start(
+        rest, ("before i forget", "last thing", "one more thing", "然后", "最后", "以后", "之后", "在", "等")
+    )
+    if not draft.vouched and holds(_spaced(rest), (*_CALENDAR, *_CONDITIONS, *_EXCEPTING)):
+        yield draft.lead
+
+
+def _in_tail(found: Read, used: str, clock: Clock) -> Iterator[str]:
+    """After a request, only an order for the agent or a remark on the present is known to be other business."""
+    when = found.request.when
+    signals = (*_ALWAYS, *(_LEAVING_OUT if when and _is_series(when) else ()))
+    if when is None and not found.request.trigger:
+        signals += _CONDITIONS
+    for clause in clauses(found.draft.tail):
+        seen = _spaced(clause)
+        times = [words for words in _to_come(clause, clock) if words not in used]
+        is_order = is_work(seen) or holds(seen, (" you ", "你"))
+        if trim_end(clause) in used or (is_order and not any(map(has_clock, times)) and not holds(seen, _ALWAYS)):
+            continue
+        if times or holds(seen, signals) or (holds(seen, _FURTHER) and holds(seen, _CALENDAR)):
+            yield clause
+
+
+def _in_earlier(found: Read, used: str, clock: Clock) -> Iterator[str]:
+    """What comes before a request is background, unless the request's own time needs it."""
+    request, said = found.request, clauses(found.draft.earlier)
+    own = tuple(words for words in found.words if words not in found.event_words)
+    repeats = bool(request.when and request.when.schedule.repeats)
+    for clause in said[-3:]:
+        times = [words for words in _to_come(clause, clock) if words not in found.words]
+        is_dated = any(map(has_day, times)) and not is_work(view(clause))
+        if not (found.words or request.trigger):
+            is_needed = bool(times) or (clause == said[-1] and holds(_spaced(clause), _CONDITIONS))
+        elif repeats:
+            is_needed = holds(_spaced(clause), _EXCEPTING) or (bool(times) and holds(_spaced(clause), _LEAVING_OUT))
+        else:
+            is_needed = is_dated and is_bare_clock(own) and not found.event_words
+            is_needed = is_needed and any(words not in used or not found.errand.strip(PUNCTUATION) for words in times)
+        if is_needed:
+            yield clause
+
+
+def _is_series(when: When) -> bool:
+    """More than a few single times."""
+    return any(part.repeats for part in when.schedule.parts or (when.schedule,))
+
+
+def _to_come(text: str, clock: Clock) -> list[str]:
+    return [
+        words
+        for words in (text[span.start : span.end] for span in clock.find(text))
+        if not (is_past(words) or is_vague(words) or plain(words) in _PRESENT)
+    ]
+
+
+def _from_first(text: str, seen: str, signals: tuple[str, ...]) -> str:
+    """The text from its first signal on. `seen` is `_spaced`. A Chinese signal may close its phrase: all is given."""
+    place = min((at for at in map(seen.find, signals) if at >= 0), default=None)
+    return "" if place is None else text[place:] if seen[place] == " " else text
+
+
+def _spaced(text: str) -> str:
+    return f" {view(text).translate(_SPACES)} "

@@ -1,0 +1,165 @@
+"""Clauses that add to a request's schedule: an exception, a shift, a further time, or nagging until it is done."""
+
+import re
+from collections.abc import Iterator
+
+from mindyou.language.cues import holds, plain
+from mindyou.language.detect.marks import Marks, Placed, unmarked
+from mindyou.language.detect.reading import Grammar
+from mindyou.language.detect.request import Qualifier
+from mindyou.language.detect.time_words import is_lead_time, is_past, is_vague
+from mindyou.language.detect.timing import Clock
+from mindyou.language.detect.trimming import PUNCTUATION, trim_end, trim_start
+from mindyou.language.detect.typed import Sentence, view
+from mindyou.language.times import interval_in, may_qualify
+
+_BREAK = r"[,，;；(（)）—]| --? | (?=(?:and|but|then|plus|or) )"
+_AGAIN = (
+    "again", "once more", "one more time", "a second time", "another one", "another", "one more", "also", "as well",
+    "too", "plus", "and", "then", "a follow-up", "a follow up", "a backup", "a second one", "a final one", "one", "再",
+    "又", "也", "还有", "以及", "和", "然后", "另外",
+)  # fmt: skip
+_FILLERS = (
+    *_AGAIN, "only", "just", "inclusive", "though", "please", "pls", "thanks", "but", "or", "at", "on", "for", "it's",
+    "make it", "make that", "both times", "each time", "every time", "both", "both days", "each", "say", "ideally",
+    "do it", "that's", "reminder", "nudge", "ping", "a", "in case", "just in case", "to be safe", "at the latest",
+    "otherwise", "哪个先到算哪个", "以先到的为准", "先到为准", "whichever happens first", "whichever comes first",
+    "whichever is first", "whichever is sooner", "failing that", "is fine", "works", "of it", "about it", "can you",
+    "could you", "ok", "oh", "那", "的话", "是", "则", "就", "就行", "就好", "即可", "都", "都要", "都这样", "这样",
+    "要", "各", "分别", "一次", "一遍", "一下", "一声", "来", "只", "只在", "只要", "仅", "仅限", "限", "在", "改成",
+    "改到", "改为", "但", "但是", "不过", "提醒", "吧", "哈", "啊", "谢谢", "最晚", "最迟", "或者", "或", "时间",
+    "定在", "记得", "麻烦", "的时候", "我", "之间", "可以", "补", "催", "叫", "的",
+)  # fmt: skip
+_NAGGING = (
+    r"(?:(?:and |then |, ?)*(?:keep (?:on )?(?:\w+ing(?: me)?|at me|at it)|(?:nag|bug|pester|remind|ping) me|repeat|"
+    r"again)"
+    r"[^,;]{0,40}? )?(?:until|till|til) (?:i(?:'ve| have)? (?:actually |finally )?(?:do|did|done|confirm|say|tell|"
+    r"reply|"
+    r"respond|answer|ack|mark|take|taken|finish|get it done)|(?:it's|it is|that's|its) done|done)[^,;]*|"
+    r"(?:, ?|and )+(?:keep (?:on )?(?:remind|nagg|bugg|ping|nudg|pester)ing|nag) me[^,;]*|"
+    r"直到我?[^，,]{0,6}(?:完|确认|回复|回应|说|了|好|为止)[^，,提]{0,6}|"
+    r"[，,](?:如果|要是)?我?还?[没不][^，,用要]{1,6}?[，,]?(?:就|的话)[^，,]*(?:每|一直|继续|隔)[^，,]*|"
+    r"[，,][^，,]{0,4}(?:一直|反复|不停)(?:提醒|催|叫)[^，,]*"
+)
+_FROM_DONE = ",完成后"
+_NAGGING_HINTS = ("until", "til ", "till ", "keep ", "nag ", "直到", "就", "的话", "一直", "反复", "不停")
+
+
+def lift_riders(sentence: Sentence, grammar: Grammar, marks: Marks, clock: Clock) -> tuple[Sentence, list[str]]:
+    """The sentence with a mark for each of its riders and of those in the sentences after it, and those sentences."""
+    cues = grammar.cues(view(sentence.text))
+    if not cues:
+        return sentence, []
+    text = marks.lift(sentence.text, _riders(sentence.text, cues[0], sentence.text, grammar, clock))
+    continued: list[str] = []
+    onward: list[str] = []
+    for later in sentence.onward:
+        rest = marks.lift(f",{later}", _riders(f",{later}", (0, 0), sentence.text, grammar, clock))
+        found, rest = "".join(marks.within(rest)), trim_start(unmarked(rest))
+        is_own_request = grammar.cues(view(rest)) or (onward and grammar.cues(view(later)))
+        if found and not is_own_request:
+            text = trim_end(text) + found
+            continued.append(later)
+        onward += [later] if not found or is_own_request else [rest] * bool(rest)
+    following = "" if sentence.following in continued else sentence.following
+    return Sentence(text, sentence.previous, following, tuple(onward)), continued
+
+
+def _riders(text: str, cue: tuple[int, int], request: str, grammar: Grammar, clock: Clock) -> Iterator[Placed]:
+    """Each begins with the comma before it, so that its mark stays with the request that it follows."""
+    seen = view(text)
+    found = list(_nagging(text, seen, cue, clock)) if holds(seen, _NAGGING_HINTS) else []
+    if may_qualify(seen):
+        found += [each for each in _qualifiers(text, seen, cue, request, grammar, clock) if not _meets(each, found)]
+    yield from found
+    is_joined = True
+    for start, end in _clauses(text, seen, cue[1], clock):
+        further = _further_time(text, start, end, is_joined, grammar, clock)
+        is_taken = _meets((start + 1, end), found)
+        is_joined = bool(further) or is_taken
+        if further and not is_taken:
+            yield start, end, further
+
+
+def _meets(place: tuple[int, int] | Placed, others: list[Placed]) -> bool:
+    return any(place[0] < end and start < place[1] for start, end, _ in others)
+
+
+def _nagging(text: str, seen: str, cue: tuple[int, int], clock: Clock) -> Iterator[Placed]:
+    for match in re.compile(_NAGGING).finditer(seen, cue[1]):
+        words = text[match.start() : match.end()]
+        times = [words[span.start : span.end] for span in clock.find(words)]
+        seconds = next(filter(None, map(interval_in, times)), None)
+        if seconds or not times:
+            start = len(text[: match.start()].rstrip(" ,，"))
+            yield max(start, cue[1]), match.end(), Qualifier("nag", text[start : match.end()], seconds=seconds)
+
+
+def _qualifiers(
+    text: str, seen: str, cue: tuple[int, int], request: str, grammar: Grammar, clock: Clock
+) -> Iterator[Placed]:
+    from mindyou.language.times.qualifiers import find_qualifiers
+
+    spans = clock.find(request)
+    repeats = any(span.when and span.when.schedule.repeats for span in spans) or holds(plain(request), ("每", "every"))
+    for start, end, kind in find_qualifiers(seen):
+        words = text[start:end]
+        # The clause of the cue itself holds the errand: 每天提醒我周末不要熬夜.
+        if (start < cue[1] and cue[0] < end) or (kind == "exception" and not repeats):
+            continue
+        if kind == "exception" and any(
+            _names_an_errand(words[after:], clock) for _, after in grammar.cues(view(words))
+        ):
+            continue
+        start = max(len(text[:start].rstrip(" ,，;；(（—-")), cue[1]) if start >= cue[1] else start
+        yield (
+            start,
+            end,
+            Qualifier(
+                "time", text[start:end], meaning=_FROM_DONE if "完" in words and kind == "after_done" else f",{words}"
+            ),
+        )
+
+
+def _names_an_errand(after_cue: str, clock: Clock) -> bool:
+    return len(trim_start(clock.without(after_cue), (*_FILLERS, "了", "then", "those days", "that day"))) > 1
+
+
+def _clauses(text: str, seen: str, start: int, clock: Clock) -> Iterator[tuple[int, int]]:
+    """Those after the cue's own, each with the break that opens it."""
+    spans = clock.find(text)
+    breaks = [
+        match.start()
+        for match in re.compile(_BREAK).finditer(seen, start)
+        if not any(span.start < match.start() and match.end() < span.end for span in spans)
+    ]
+    breaks = [at for at in breaks if at - 1 not in breaks]
+    return zip(breaks, [*breaks[1:], len(text.rstrip(PUNCTUATION))], strict=False)
+
+
+def _further_time(text: str, start: int, end: int, is_joined: bool, grammar: Grammar, clock: Clock) -> Qualifier | None:
+    """A clause of nothing but time words. It may have a cue of its own if it comes straight after the request."""
+    clause = text[start:end].strip(PUNCTUATION + "(（)）")
+    cues = grammar.cues(view(clause))
+    bare = clause[: cues[0][0]] + " " + clause[cues[0][1] :] if cues else clause
+    runs = clock.runs(bare)
+    times = [bare[run.start : run.end] for run in runs]
+    edges = [0, *(edge for run in runs for edge in run[:2]), len(bare)]
+    gaps = [bare[one:other] for one, other in zip(edges[::2], edges[1::2], strict=True)]
+    if not times and holds(plain(clause), ("whichever", "先到")) and not trim_start(clause, _FILLERS):
+        return Qualifier("time", text[start:end])
+    if not times or any(trim_start(gap, _FILLERS) for gap in gaps) or any(map(is_past, times)):
+        return None
+    is_again = any(trim_start(gap, _AGAIN) != trim_start(gap) for gap in gaps) or holds(plain(bare), ("again", "再"))
+    following = view(text[end:].lstrip(PUNCTUATION))
+    # In "…, at 5, remind me to leave" and 再提醒我：… the time opens another request.
+    opens_another = following.startswith("to ") or any(at <= 2 for at, _ in grammar.cues(following))
+    if opens_another or all(map(is_vague, times)) or (cues and not (is_joined and (is_again or start > 0))):
+        return None
+    if cues and not is_again and not any(map(is_lead_time, times)) and trim_start(text[end:]):
+        return None
+    joint = ("and " if bare.isascii() else "和") if is_again else ","
+    is_choice = plain(clause).startswith(("or ", "或")) and not holds(
+        plain(text), ("before ", "when ", "time ", "前", "时")
+    )
+    return Qualifier("time", text[start:end], meaning=joint + " ".join(times), is_sure=not is_choice)
