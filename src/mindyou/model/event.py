@@ -52,6 +52,8 @@ class Host(NamedTuple):
     process: str | None = None
     """Names the host's process, where one process holds one conversation at a time. Never reused."""
     resume_command: str | None = None
+    holds: bool = False
+    """An answer to `before_tool` can refuse that call, and its text then reaches the model as the reason."""
 
 
 class _InjectionFields(NamedTuple):
@@ -67,6 +69,8 @@ class Injection(_InjectionFields):
     It unpacks as its three fields. What follows are plain attributes, so that it always will.
     """
 
+    hold: bool = False
+    """After `before_tool`: do not run this call, and give `text` as its result."""
     captured: Sequence[Any] = ()
     """The reminders that this event stored. Only the Python interface fills it in."""
 
@@ -117,6 +121,8 @@ class Item(NamedTuple):
     role: Role = "user"
     effects: tuple[Effect, ...] = ()
     """They apply only if the item fits in the block."""
+    holds: bool = False
+    """The tool call that is about to run must wait until the model has read this."""
 
 
 class Handover(NamedTuple):

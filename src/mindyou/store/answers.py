@@ -8,16 +8,22 @@ from mindyou.store.database import Database
 from mindyou.store.table import Table
 
 
+def _encoded(answer: Answer) -> str:
+    return json.dumps([*answer, answer.injection.hold])
+
+
 def _answer(text: str) -> Answer:
-    injection, token, captured = json.loads(text)
-    return Answer(Injection(*injection), token, tuple(captured))
+    fields, token, captured, hold = json.loads(text)
+    injection = Injection(*fields)
+    injection.hold = hold
+    return Answer(injection, token, tuple(captured))
 
 
 def _effects(text: str) -> tuple[Effect, ...]:
     return tuple(Effect(*each) for each in json.loads(text))
 
 
-TABLE = Table("answers", Handover, {"answer": (json.dumps, _answer), "effects": (json.dumps, _effects)})
+TABLE = Table("answers", Handover, {"answer": (_encoded, _answer), "effects": (json.dumps, _effects)})
 
 
 def insert(db: Database, handover: Handover) -> None:

@@ -61,7 +61,9 @@ def pack(items: Sequence[Item], language: Language, *, assistant_role: bool = Fa
             {"role": role, "content": _text(part, left, language, marker)} for role, part in parts.items() if part
         ]
     effects = dict.fromkeys(effect for item, _ in chosen for effect in item.effects)
-    return Block(Injection(text, messages), tuple(effects))
+    packed = Injection(text, messages)
+    packed.hold = any(item.holds for item, _ in chosen)
+    return Block(packed, tuple(effects))
 
 
 def in_flight(scope: Scope) -> list[Handover]:
