@@ -1,9 +1,12 @@
 """Reading a user's text files in the encodings that editors save, and replacing them atomically."""
 
 import contextlib
+import io
 import os
+import re
 import tempfile
 import unicodedata
+from itertools import islice
 from typing import BinaryIO
 
 from mindyou.model.errors import MindyouError
@@ -19,6 +22,8 @@ _LEAST_TELLING = 1 / 15
 _EVERYDAY_LEAD_BYTES = {*range(0xA1, 0xA4), *range(0xB0, 0xD8)}
 _LEAST_EVERYDAY = 1 / 4
 _TOO_FEW_TO_JUDGE = 3
+_PIECE = 2**20
+_SAMPLED_LINES = 2_000
 
 
 def read_text(path: Location, limit: int) -> str:
@@ -46,10 +51,32 @@ def decode(data: bytes, name: str, *, strict: bool = False) -> str:
     is_wide = data.count(0, 0, 1024) > 1
     try:
         # Valid UTF-8 is never put to a guess, and does not wait for the library to load.
-        text = _detect(data, name, _WIDE, strict) if is_wide else data.decode()
+        text = data.decode(_encoding(data, name, _WIDE, strict) if is_wide else "utf_8")
     except UnicodeDecodeError:
-        text = _detect(data, name, _NARROW, strict)
+        text = data.decode(_encoding(data, name, _NARROW, strict))
     return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def as_utf8(data: bytes, name: str, *, strict: bool = False) -> bytes:
+    """Like `decode`, but into UTF-8 and a piece at a time: as one string, a large file may take four times its size."""
+    is_wide = data.count(0, 0, 1024) > 1
+    with contextlib.suppress(UnicodeDecodeError):
+        if not is_wide:
+            return _recoded(data, "utf_8")
+    if len(data) <= _PIECE:
+        return decode(data, name, strict=strict).encode()
+    if is_wide:
+        # Cut after an ASCII character, so as not to part a surrogate pair.
+        cut = next((end for end in range(_PIECE, 0, -4) if data[end - 2 : end].count(0)), _PIECE)
+        encoding = _encoding(data[:cut], name, _WIDE, strict)
+    else:
+        lines = islice(re.finditer(rb"[\x80-\xff][^\n]*", data), _SAMPLED_LINES)
+        sample = b"\n".join(line[0] for line in lines if line.end() - line.start() < 1024)
+        encoding = _encoding(data[: data.find(b"\n", 0, 200) + 1] + sample, name, _NARROW, strict)
+    try:
+        return _recoded(data, encoding)
+    except UnicodeError:
+        raise MindyouError("invalid_file", "store.file_unknown_encoding", path=name) from None
 
 
 def write_text(path: Location, text: str) -> None:
@@ -89,13 +116,20 @@ def _read_within(file: BinaryIO, limit: int) -> bytes | None:
     return b"".join(pieces)
 
 
-def _detect(data: bytes, name: str, encodings: list[str], strict: bool) -> str:
+def _recoded(data: bytes, encoding: str) -> bytes:
+    source, target = io.TextIOWrapper(io.BytesIO(data), encoding), io.BytesIO()
+    while piece := source.read(_PIECE):
+        target.write((piece if target.tell() else piece.lstrip("\ufeff")).encode())
+    return target.getvalue()
+
+
+def _encoding(data: bytes, name: str, encodings: list[str], strict: bool) -> str:
     from charset_normalizer import from_bytes
 
     match = from_bytes(data, cp_isolation=encodings, steps=1).best()
     if match is None or (match.encoding == "gb18030" and not _reads_as_chinese(str(match), strict)):
         raise MindyouError("invalid_file", "store.file_unknown_encoding", path=name)
-    return str(match)
+    return match.encoding
 
 
 def _reads_as_chinese(text: str, strict: bool) -> bool:

@@ -24,8 +24,8 @@ def import_(session: Session, path: str, dry_run: bool) -> None:
     """Bring in reminders and rules from another system, a calendar or an export.
 
     The format is told from the content: Smart Reminder, BACH, Hermes, dsh, rule files, iCalendar or mindyou's own
-    export. The source is never changed, and importing it again adds only what is new. Exits with 1 if any row is
-    refused; the rest are taken.
+    export. The source is never changed, and importing it again adds only what is new, and follows a calendar's
+    changes. Exits with 1 if any row is refused; the rest are taken.
 
     \b
     mindyou import ~/.workbuddy/smart-reminder
@@ -111,6 +111,8 @@ def _print_report(session: Session, report: Report, dry_run: bool) -> None:
         present=report.present,
         refused=len(report.refused),
     )
+    if report.updated:
+        session.say("transfer.would_update" if dry_run else "transfer.updated", count=report.updated)
     if report.overdue:
         session.say("transfer.overdue", count=report.overdue)
 

@@ -114,6 +114,27 @@ def imported(state: ReminderState, clock: OwnerClock) -> ReminderState:
     return ReminderState(raised, history)
 
 
+def followed(state: ReminderState, clock: OwnerClock, imported_as: Reminder, first: datetime | None) -> ReminderState:
+    """Take the words, schedule and status that a second import brings. `first` is the occurrence to wait for."""
+    old, now = state.reminder, clock.now
+    fields = ("title", "text", "language", "source_version")
+    state = state._replace(reminder=old._replace(**{name: getattr(imported_as, name) for name in fields}))
+    status, schedule = imported_as.status, imported_as.schedule
+    was_struck_off = old.closed_by == "user" and not old.is_open
+    if schedule == old.schedule and status not in ("done", "cancelled") and not was_struck_off:
+        return state
+    if old.is_open and old.repeats and imported_as.is_open and schedule and first:
+        return rescheduled(state, clock, schedule, first, None)
+    deliveries = _all_withdrawn(state, "rescheduled" if imported_as.is_open else "closed", now)
+    reminder = _at_rest(state.reminder)._replace(schedule=schedule, time_text=None, scheduled_at=first, undo=None)
+    if not imported_as.is_open or (schedule and first is None):
+        closed_as = status if status == "done" or status == "cancelled" else "ended"
+        return ReminderState(imported_closed(reminder, closed_as, imported_as.closed_at, now), deliveries)
+    status = "paused" if old.status == "paused" else "active"
+    reminder = reminder._replace(status=status, occurrence_at=None, closed_at=None, closed_by=None)
+    return imported(ReminderState(started(reminder, first, clock), deliveries), clock)
+
+
 def imported_closed(
     reminder: Reminder, status: Literal["done", "cancelled", "ended"], at: datetime | None, now: datetime
 ) -> Reminder:

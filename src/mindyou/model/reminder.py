@@ -104,6 +104,8 @@ class Reminder(NamedTuple):
     """What `reopen` restores. None once it has fired again, and when it closed by itself."""
     before_clear: bool = False
     """It followed its terminal here from a conversation that was cleared."""
+    source_version: str | None = None
+    """What its calendar said when it was last imported. `transfer/following.py` reads it."""
 
     @property
     def next_at(self) -> datetime | None:

@@ -107,8 +107,7 @@ def _passed_warnings(schedule: Schedule, now: datetime) -> Iterator[Phrase]:
         return
     for warning in schedule.ahead:
         alone = schedule._replace(ahead=(warning,))
-        coming = list(occasions(alone, counts_from(alone, now)))
-        if coming and not any(each.asked for each in coming):
+        if not any(each.asked for each in occasions(alone, counts_from(alone, now))):
             yield phrase("schedule.caution_warning_passed")
             return
 

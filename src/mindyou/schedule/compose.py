@@ -27,7 +27,7 @@ from mindyou.schedule.zones import canonical_name, zone_named
 
 MONDAY_TO_FRIDAY = (1, 2, 3, 4, 5)
 EVERY_DAY = (1, 2, 3, 4, 5, 6, 7)
-_MOST_STEPS = 31
+MOST_STEPS = 31
 _DAY_SECONDS = 86_400
 
 
@@ -53,8 +53,8 @@ def shifted(schedule: Schedule, direction: object, weekdays: object = (), steps:
     With `steps` 0, a day that is already such a day stays. With 1 it moves to the nearest other, with 2 to the next.
     """
     count = arguments.whole(steps)
-    if direction not in ("before", "after") or count is None or not 0 <= count <= _MOST_STEPS:
-        raise MindyouError("invalid_rule", "schedule.bad_shift", value=shown([direction, steps]), limit=_MOST_STEPS)
+    if direction not in ("before", "after") or count is None or not 0 <= count <= MOST_STEPS:
+        raise MindyouError("invalid_rule", "schedule.bad_shift", value=shown([direction, steps]), limit=MOST_STEPS)
     days = arguments.as_weekdays(weekdays) if weekdays else ()
     return _with_shift(schedule, Shift("after" if direction == "after" else "before", days, count))
 

@@ -33,8 +33,7 @@ class CatchUp(NamedTuple):
 
 def first(schedule: Schedule, now: datetime) -> datetime:
     """The first occurrence of a schedule made at `now`. An all-day one may be earlier today."""
-    found = next_after(schedule, counts_from(schedule, now))
-    if found:
+    if found := first_if_any(schedule, now):
         return found
     zone = zone_named(schedule.zone)
     if schedule.exceptions and next_after(schedule._replace(exceptions=()), counts_from(schedule, now)):
@@ -50,6 +49,17 @@ def first(schedule: Schedule, now: datetime) -> datetime:
     else:
         raise never_occurs()
     raise MindyouError("not_future", key, time=wall_text(last, zone), now=wall_text(now, zone), zone=schedule.zone)
+
+
+def first_if_any(schedule: Schedule, now: datetime) -> datetime | None:
+    """Like `first`, but None if there is none. An event whose warnings have all passed comes at its own time."""
+    since = counts_from(schedule, now)
+    if not schedule.ahead:
+        return next_after(schedule, since)
+    found, event = next(occasions(schedule, since), None), next(events(schedule, since), None)
+    if event and (found is None or (event < found.at and event < found.event)):
+        return event
+    return found and found.at
 
 
 def next_after(schedule: Schedule, instant: datetime) -> datetime | None:
@@ -125,9 +135,12 @@ def occasions(schedule: Schedule, after: datetime) -> Iterator[Occasion]:
 
 
 def occasion_at(schedule: Schedule, instant: datetime) -> Occasion:
-    """What an occurrence is for. An instant between two, such as a manual run, is for the event of the next."""
-    if schedule.ahead and (found := next(occasions(schedule, just_before(instant)), None)):
-        return found if found.at == instant else Occasion(instant, found.event, all_day=False)
+    """What an occurrence is for. An instant between two, such as a manual run, is for the next event."""
+    found = next(occasions(schedule, just_before(instant)), None) if schedule.ahead else None
+    if found and found.at == instant:
+        return found
+    if schedule.ahead and (event := next(events(schedule, just_before(instant)), None)) and event != instant:
+        return Occasion(instant, event, all_day=False)
     return Occasion(instant, instant, is_all_day(schedule, instant))
 
 

@@ -11,10 +11,12 @@ from mindyou.engine.reminders.creating import NewReminder
 from mindyou.engine.reminders.timing import Reading
 from mindyou.engine.runtime import Scope
 from mindyou.model import lifecycle
+from mindyou.model.errors import QuotaError
 from mindyou.model.lifecycle import ReminderState
 from mindyou.model.reminder import Reminder
 from mindyou.schedule import build
 from mindyou.store import deliveries, reminders, state
+from mindyou.transfer import following
 from mindyou.transfer.rows import Comment, IncomingReminder, Place, Renumbered, Report, identifier, is_export_of
 
 # Small enough that a hook's write does not wait long for one.
@@ -68,6 +70,7 @@ class ReminderImport:
         self._numbering = Numbering(scope)
         self._holders: dict[str, Reminder] = {}
         self._open = reminders.count_open(scope.db, scope.owner)
+        self._too_many = phrase("reminders.too_many_reminders", limit=f"{scope.settings.max_reminders:,}")
         self._keeps_delivery_ids = not scope.db.shared and not deliveries.newest_id(scope.db)
 
     def add(self, place: Place, incoming: IncomingReminder) -> None:
@@ -121,18 +124,22 @@ class ReminderImport:
         """Load the reminders that hold the batch's aliases. For each, return False if this store exported it."""
         db, owner = self._scope.db, self._scope.owner
         aliases = [alias for incoming in batch for alias in _aliases(incoming)]
+        if self._dry_run and all(incoming.follows for incoming in batch):
+            self._holders = {alias: each for alias, each in self._holders.items() if not each.source_version}
         self._holders |= {holder.alias or "": holder for holder in reminders.with_aliases(db, owner, aliases)}
         own = reminders.by_id(db, owner, [incoming.origin.id for incoming in batch if incoming.origin])
         return [not (each.origin and is_export_of(each, own.get(each.origin.id))) for each in batch]
 
     def _admit(self, place: Place, incoming: IncomingReminder) -> IncomingReminder | None:
         """Give it an id and count it. Return None if it is here already, over the limit, or must be renumbered."""
-        reminder, report, limit = self._unless_present(incoming), self._report, self._scope.settings.max_reminders
-        if reminder is None:
-            report.present += 1
+        reminder, holder = self._with_holder(incoming)
+        report = self._report
+        if holder:
+            self._follow(place, holder, incoming)
+        if holder or incoming.only_follows:
             return None
-        if reminder.is_open and self._open >= limit:
-            report.refused.append(Comment(place, phrase("reminders.too_many_reminders", limit=f"{limit:,}")))
+        if reminder.is_open and self._open >= self._scope.settings.max_reminders:
+            report.refused.append(Comment(place, self._too_many))
             return None
         if not reminder.id:
             reminder = reminder._replace(id=self._numbering.fresh())
@@ -142,7 +149,8 @@ class ReminderImport:
         elif not self._numbering.claim(reminder.id):
             self._displaced.append((place, incoming))
             return None
-        if reminder.alias:
+        # A calendar never repeats an alias, and a dry run of a large one could not hold them all.
+        if reminder.alias and not (self._dry_run and incoming.follows):
             self._holders[reminder.alias] = reminder
         self._open += reminder.is_open
         report.reminders += 1
@@ -150,14 +158,29 @@ class ReminderImport:
         report.notes += [Comment(place, note) for note in incoming.notes]
         return incoming._replace(reminder=reminder)
 
-    def _unless_present(self, incoming: IncomingReminder) -> Reminder | None:
-        """Return the reminder to store, or None if an earlier import stored it."""
+    def _with_holder(self, incoming: IncomingReminder) -> tuple[Reminder, Reminder | None]:
+        """Return the reminder under the alias that it is to have, and what an earlier import stored for it."""
         holder, twin = self._holders.get(_aliases(incoming)[0]), incoming.twin
-        if twin and twin.alias in self._holders:
-            return None
-        if holder is None:
-            return incoming.reminder
-        return incoming.reminder._replace(alias=twin.alias) if twin and not twin.is_same(holder) else None
+        if twin and (twin.alias in self._holders or (holder and not twin.is_same(holder))):
+            return incoming.reminder._replace(alias=twin.alias), self._holders.get(twin.alias)
+        return incoming.reminder, holder
+
+    def _follow(self, place: Place, holder: Reminder, incoming: IncomingReminder) -> None:
+        """Count a reminder that is here already, and bring it up to date if it came from a calendar."""
+        report = self._report
+        verdict = following.verdict(holder, incoming.reminder) if incoming.follows else "same"
+        if verdict != "follow":
+            report.present += not incoming.only_follows
+            report.notes += [Comment(place, phrase("transfer.edited_here", id=holder.id))] * (verdict == "edited")
+            return
+        try:
+            if not self._dry_run:
+                self._open += following.follow(self._scope, holder, incoming.reminder).is_open - holder.is_open
+        except QuotaError:
+            report.refused.append(Comment(place, self._too_many))
+            return
+        report.updated += 1
+        report.notes += [Comment(place, note) for note in incoming.notes]
 
     def _store(self, admitted: list[IncomingReminder]) -> None:
         states = [

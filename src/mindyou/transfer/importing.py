@@ -1,11 +1,11 @@
 """Importing a file or a folder: `recognise` reads it into rows, and `import_sources` stores them."""
 
-import codecs
 import glob
 import os
 import re
 from collections.abc import Callable, Sequence
 from functools import partial
+from io import BytesIO
 from typing import NoReturn
 
 from mindyou import files
@@ -25,7 +25,8 @@ from mindyou.transfer.rows import Change, Comment, IncomingReminder, IncomingRul
 # Where the other systems keep their files, seen from the folder that a person would name.
 _PLACES = ("*", "data/*", "storages/schedule.*", "smart-reminder/*.json", "*/SKILL.md")
 _SUFFIXES = (".json", ".db", ".sqlite", ".sqlite3", ".ics", ".md")
-_CALENDAR = re.compile(r"\s*BEGIN\s*[:：]\s*(?:VCALENDAR|VEVENT|VTODO)", re.IGNORECASE)
+_CALENDAR = re.compile(rb"[\s\x80-\xff]*BEGIN\s*(?::|[\x1a\x80-\xff]{2,3})\s*(?:VCALENDAR|VEVENT|VTODO)", re.IGNORECASE)
+_OPENING_BYTES = 4096
 _FOLD_IN_CHARACTER = re.compile(rb"\r?\n[ \t](?=[\x80-\xbf])")
 _FRONT_MATTER = re.compile(r"\s*---")
 _JSON = re.compile(r"\s*(?:[\[{]|//)")
@@ -128,11 +129,18 @@ def _file(scope: Scope, path: str) -> Source | None:
     try:
         if foreign.is_database(path):
             return _database(scope, path)
-        text = _text(path)
-        if _CALENDAR.match(text):
+        data = files.read_bytes(path, IMPORT_BYTES)
+        if _is_calendar(data):
             from mindyou.transfer.formats import ics_reading
 
-            return ics_reading.read(scope, path, text)
+            if b"\0" not in data[:_OPENING_BYTES]:
+                # Some programs fold a long line in the middle of a character, which no decoder would get past.
+                data = _without_folds_in_characters(data)
+            # Calendars come from all over the world, so a doubtful one is not assumed to be Chinese.
+            data = files.as_utf8(data, path, strict=True)
+            return ics_reading.read(scope, path, data)
+        text = files.decode(data, path)
+        del data
         if _FRONT_MATTER.match(text):
             return import_rules.read_file(path, text)
         if path.lower().endswith(".json") or (_JSON.match(text) and not path.lower().endswith(".md")):
@@ -142,14 +150,21 @@ def _file(scope: Scope, path: str) -> Source | None:
     return None
 
 
-def _text(path: str) -> str:
-    data = files.read_bytes(path, IMPORT_BYTES)
-    is_calendar = _CALENDAR.match(data[:200].removeprefix(codecs.BOM_UTF8).decode("latin-1")) is not None
-    if is_calendar:
-        # Some programs fold a long line in the middle of a character, which no decoder would get past.
-        data = _FOLD_IN_CHARACTER.sub(b"", data)
-    # Calendars come from all over the world, so a doubtful one is not assumed to be Chinese.
-    return files.decode(data, path, strict=is_calendar)
+def _is_calendar(data: bytes) -> bool:
+    """Judge by its first words, which are ASCII in a narrow or a wide encoding, but for a full-width colon."""
+    return _CALENDAR.match(data[:_OPENING_BYTES].replace(b"\0", b"")) is not None
+
+
+def _without_folds_in_characters(data: bytes) -> bytes:
+    """Unlike `re.sub`, this keeps no list of the pieces, which for a large file would double its size."""
+    if not _FOLD_IN_CHARACTER.search(data):
+        return data
+    joined, view, start = BytesIO(), memoryview(data), 0
+    for fold in _FOLD_IN_CHARACTER.finditer(data):
+        joined.write(view[start : fold.start()])
+        start = fold.end()
+    joined.write(view[start:])
+    return joined.getvalue()
 
 
 def _database(scope: Scope, path: str) -> Source | None:

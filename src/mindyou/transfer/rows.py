@@ -42,6 +42,10 @@ class IncomingReminder(NamedTuple):
     notes: Sequence[Phrase] = ()
     origin: Origin | None = None
     twin: Twin | None = None
+    follows: bool = False
+    """A second import brings the stored reminder up to date."""
+    only_follows: bool = False
+    """It is no reminder of its own, but an earlier import may have made it one, which must then close."""
 
 
 class IncomingRule(NamedTuple):
@@ -163,6 +167,8 @@ class Report:
     settings: int = 0
     present: int = 0
     """Reminders and rules that were there already."""
+    updated: int = 0
+    """Reminders that have followed a change in their calendar."""
     overdue: int = 0
     """How many of the added reminders are overdue."""
     renumbered: list[Renumbered] = field(default_factory=list)

@@ -9,8 +9,9 @@ from mindyou.engine.reminders.creating import NewReminder
 from mindyou.engine.reminders.timing import Timing
 from mindyou.engine.runtime import Runtime
 from mindyou.model.errors import MindyouError
-from mindyou.schedule import build, occurrences
+from mindyou.schedule import build
 from mindyou.transfer import exporting
+from tests.support.calendars import alarm, calendar, item, series
 from tests.support.clock import shanghai
 
 NEW_YORK = "America/New_York"
@@ -32,27 +33,11 @@ END:VTIMEZONE
 """
 
 
-def item(*lines, kind="VEVENT", summary="thing"):
-    return "\n".join([f"BEGIN:{kind}", f"SUMMARY:{summary}", *lines, f"END:{kind}\n"])
-
-
-def calendar(*parts):
-    return f"BEGIN:VCALENDAR\n{''.join(parts)}END:VCALENDAR\n"
-
-
-def alarm(trigger):
-    return f"BEGIN:VALARM\nACTION:DISPLAY\nTRIGGER{trigger}\nEND:VALARM"
-
-
-def series(reminder, count=3):
-    return [reminder.next_at, *occurrences.upcoming(reminder.schedule, reminder.next_at, count - 1)]
-
-
 def test_events_and_todos_arrive_as_what_they_are(bring, samples, stored):
     bring(samples / "calendar.ics")
     dentist, birthday, past, taxes, painted = stored()
     assert (dentist.next_at, dentist.title) == (shanghai("2027-01-06 14:30"), "看牙医")
-    assert "15:00" in dentist.text and "三楼" in dentist.text
+    assert dentist.schedule.start == shanghai("2027-01-06 15:00") and "三楼" in dentist.text
     assert (birthday.next_at, birthday.timed, birthday.repeats) == (shanghai("2027-03-02 05:00"), False, True)
     assert (past.status, painted.status) == ("ended", "done")
     assert taxes.text == "File taxes, both kinds\nForms are in the drawer\nunder the printer"
@@ -119,29 +104,20 @@ def test_a_series_that_ends_in_9999_never_ends(bring, stored):
     assert (stored()[0].next_at, stored()[0].schedule.until) == (shanghai("2027-01-05 10:00"), None)
 
 
-def test_the_first_alarm_still_to_come_is_used(bring, stored):
+def test_every_alarm_still_to_come_is_used(bring, stored):
     report = bring(calendar(item("DTSTART:20270104T120000", alarm(":-P1D"), alarm(":-PT1H"), alarm(":PT0S"))))
-    assert (stored()[0].next_at, len(report.notes)) == (shanghai("11:00"), 1)
+    assert (series(stored()[0]), report.notes) == ([shanghai("11:00"), shanghai("12:00")], [])
 
 
-def test_an_event_whose_alarm_has_passed_comes_at_its_start(bring, stored):
-    bring(calendar(item("DTSTART:20270104T120000", alarm(":-P1D"))))
+@pytest.mark.parametrize("trigger", [":-P1D", ":-PT3H"])
+def test_an_event_whose_alarm_has_passed_comes_at_its_start(trigger, bring, stored):
+    bring(calendar(item("DTSTART:20270104T120000", alarm(trigger))))
     assert stored()[0].next_at == shanghai("12:00")
 
 
 def test_a_todos_alarm_may_count_from_its_due_time(bring, stored):
     bring(calendar(item("DTSTART:20270105T090000", "DUE:20270108T180000", alarm(";RELATED=END:-PT2H"), kind="VTODO")))
     assert stored()[0].next_at == shanghai("2027-01-08 16:00")
-
-
-def test_what_cannot_be_kept_is_said(bring, stored):
-    uid = "UID:one-series-of-meetings@example.org"
-    rule = ("DTSTART:20270105T090000", "RRULE:FREQ=MONTHLY", "EXDATE:20270205T090000", "RDATE:20270220T090000")
-    moved = item(uid, "RECURRENCE-ID:20270305T090000", "DTSTART:20270306T100000")
-    report = bring(calendar(item(uid, *rule, alarm(":-P1D")), moved))
-    said = "\n".join(note.say("en") for note in report.notes)
-    assert all(word in said for word in ("cannot be shifted", "20270205T090000", "20270220T090000", "20270305T090000"))
-    assert [each.next_at for each in stored()] == [shanghai("2027-01-05 09:00"), shanghai("2027-03-06 10:00")]
 
 
 def test_cancelled_and_used_up_series_stay_closed(bring, stored):
@@ -166,6 +142,8 @@ def test_calendars_that_number_their_items_do_not_hide_each_other(bring, stored)
         Timing(daily="09:00", weekdays=[1, 7]),
         Timing(cron="*/20 9-10 * * 1-5"),
         Timing(cron="0 9 */2 1,6 1"),
+        Timing(cron="0 9 * * MON#2,5L"),
+        Timing(cron="0 9 15,L * *"),
         Timing(rrule="FREQ=MONTHLY;INTERVAL=2;BYDAY=-1FR;BYHOUR=18;COUNT=4"),
     ],
     ids=str,

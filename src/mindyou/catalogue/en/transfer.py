@@ -20,18 +20,36 @@ SENTENCES = {
     "dsh_pending": "a delivery that dsh had begun is not continued; its next occurrence is kept",
     "empty_file": "{path} is empty",
     "exported": "Wrote {path}. Reminders: {count}.",
-    "ics_at_start": "its rule cannot be shifted to its alarm or due time, so it comes at the start of each occurrence",
+    "ics_at_start": "its rule cannot be shifted to its due time, so it comes at the start of each occurrence",
     "ics_bad_line": "line {line} is not iCalendar; it should read NAME:value",
-    "ics_exdate": "{name} is not kept, so it also comes up on what that excludes: {dates}",
     "ics_is_not_json": "--json does not go with --format ics, unless there is an --output",
-    "ics_lead": "(in {length})",
-    "ics_listed": "no RRULE can express reminder {id}, so only its next {count} dates are listed, up to {last}",
-    "ics_one_alarm": "it has {count} alarms, and only the first that is still to come is kept",
-    "ics_one_rule": "it has several RRULEs, and only the first is kept",
+    "ics_listed": (
+        "no RRULE can express reminder {id}, so other calendars get only its next {count} dates, up to {last}"
+    ),
     "ics_other_kind": "only events and to-dos can be imported",
-    "ics_override": "this change to one occurrence is a reminder of its own; the series still counts the one at {date}",
-    "ics_rdate": "{name} is not kept, so it does not come up on these extra dates: {dates}",
-    "ics_time": "({time})",
+    "ics_override": (
+        "its series is not in this file, so it is a reminder of its own; a series imported earlier still has the "
+        "one at {date}"
+    ),
+    "ics_far_alarm": "an alarm more than 10 years from the event is not kept",
+    "ics_fixed_alarm": "an alarm at a fixed time does not repeat with its series, and is not kept",
+    "ics_leap_month": "it is in a lunar leap month, and will come in the regular month of that number every year",
+    "ics_many_alarms": "it has more than {limit} alarms; the earliest ones and the last are kept",
+    "ics_many_dates": (
+        "it has more than {limit} extra or excluded dates, so those from {date} on are not kept; import the "
+        "calendar again before then"
+    ),
+    "ics_one_occurrence": "a change to an occurrence and all later ones is kept for that one occurrence only",
+    "ics_other_scale": (
+        "{value} is not a rule that can be kept; of other calendars, only Chinese lunar dates every month or year are"
+    ),
+    "ics_too_large": "it has more than {limit} MB of dates and alarms",
+    "edited_here": (
+        "the calendar has changed it, but so have you, so reminder {id} stays as it is; delete that and import "
+        "again to take the calendar's"
+    ),
+    "updated": "Changed to follow their calendar: {count}.",
+    "would_update": "Would change to follow their calendar: {count}.",
     "ics_unclosed": "END:{name} is missing, so the file may have been cut short",
     "imported": (
         "Imported reminders: {reminders}, rules: {rules}, settings: {settings}. "

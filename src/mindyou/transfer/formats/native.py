@@ -248,7 +248,7 @@ def _checked_reminder(reminder: Reminder) -> Reminder:
         channels=tuple(fields.name(name, "channels") for name in reminder.channels),
         expires_after=fields.seconds(reminder.expires_after, "expires_after", 1),
         nag=fields.seconds(reminder.nag, "nag", SHORTEST_INTERVAL_SECONDS),
-        schedule=reminder.schedule and _checked_schedule(reminder.schedule, reminder.created_at),
+        schedule=reminder.schedule and checked_schedule(reminder.schedule, reminder.created_at),
         undo=reminder.undo and _checked_undo(reminder.undo, reminder),
     )
 
@@ -260,7 +260,7 @@ def _checked_undo(undo: Undo, reminder: Reminder) -> Undo:
     _require(undo, "earlier", undo.earlier is None or (undo.earlier.action == "snooze" and not undo.earlier.earlier))
     return undo._replace(
         time_text=_masked(undo, "time_text"),
-        schedule=undo.schedule and _checked_schedule(undo.schedule, reminder.created_at),
+        schedule=undo.schedule and checked_schedule(undo.schedule, reminder.created_at),
         earlier=undo.earlier and _checked_undo(undo.earlier, reminder),
     )
 
@@ -282,13 +282,13 @@ def _delivery(scope: Scope, entry: DeliveryV1, reminder_id: int) -> Delivery:
     return delivery._replace(text=_masked(delivery, "text", longest) or "", cause=_masked(delivery, "cause"))
 
 
-def _checked_schedule(schedule: Schedule, made_at: datetime) -> Schedule:
+def checked_schedule(schedule: Schedule, made_at: datetime) -> Schedule:
     """Build the schedule again from its parts, as from a person's arguments, and refuse it if that differs."""
     kind, zone, start = schedule.kind, schedule.zone, schedule.start
     _require(schedule, "start", start is not None or kind in ("daily", "weekly", "cron", "lunar", "several"))
     if kind == "several":
         _require(schedule, "parts", not any(part.parts or part.ahead or part.interval for part in schedule.parts))
-        parts = tuple(_checked_schedule(part, made_at) for part in schedule.parts)
+        parts = tuple(checked_schedule(part, made_at) for part in schedule.parts)
         compose.several(parts)
         built, schedule = Schedule(kind, canonical_name(zone), parts=parts), schedule._replace(parts=parts)
     elif kind == "after_done":

@@ -338,6 +338,7 @@ class ReminderV2(ReminderV1):
     schedule: ScheduleV2 | None = None
     undo: UndoV2 | None = None
     before_clear: Flag = False
+    source_version: Text | None = None
 
 
 class ConversationV2(ExportModel):
