@@ -21,7 +21,7 @@ KINDS = {"reminders": Reminder, "deliveries": Delivery}
 CONTENT = {
     *("owner", "id", "title", "text", "language", "author", "created_at", "updated_at", "revision", "schedule"),
     *("time_text", "source", "alias", "conversation", "bound", "channels", "until_done", "important"),
-    *("expires_after", "nag", "reminder_id", "destination", "round", "reason"),
+    *("expires_after", "nag", "reminder_id", "destination", "round", "reason", "source_version"),
 }
 STATE = {kind: set(kind._fields) - CONTENT for kind in KINDS.values()}
 

@@ -58,7 +58,7 @@ def test_store_goes_on_working(opened, contents):
     with Engine(**opened) as engine:
         injection = engine.conversation("c1").on_prompt("is the kiln ready?")
         texts = [engine.get(each).text for each in ids(injection)]
-        assert texts == ["check the build", "poll", "buy milk"]
+        assert texts == ["poll", "check the build", "buy milk"]
         assert "Let the kiln cool first." in injection.text
         assert engine.add("new", after=60).id == contents["reminders"][-1]["id"] + 2
         opened["clock"].advance(days=400)
