@@ -3,7 +3,9 @@
 from mindyou.channels import apprise_client
 from mindyou.channels.escape import markdown
 from mindyou.channels.service import AppriseService, DirectService, Layout, Limits
-from mindyou.channels.services import bark, dingtalk, feishu, ntfy, pushplus, serverchan, telegram, webhook, wecom
+from mindyou.channels.services import bark, dingtalk, feishu, pushplus, serverchan, webhook, wecom
+from mindyou.channels.services.ntfy import address as ntfy
+from mindyou.channels.services.telegram import address as telegram
 from mindyou.model.channel import Channel
 
 SERVICES: tuple[DirectService | AppriseService, ...] = (

@@ -1,0 +1,1 @@
+"""ntfy, at ntfy.sh or on a server of one's own."""
