@@ -29,7 +29,7 @@ class Chat:
     def __init__(self, runtime: Runtime, conversation_id: str, attended: bool) -> None:
         self.id = conversation_id
         self._runtime = runtime
-        self._declared = Host("python", _INJECTABLE_EVENTS, attended, takes_assistant_role=True)
+        self._declared = Host("python", _INJECTABLE_EVENTS, attended, takes_assistant_role=True, holds=True)
 
     def on_start(self, *, compacted: bool = False) -> Injection:
         """At the start, on resuming, and with `compacted` after the model's context was cut down."""
@@ -40,6 +40,7 @@ class Chat:
         return self._handle(Event("prompt", given_text(text, "text")))
 
     def on_before_tool(self, name: str, arguments: Mapping[str, object] | None = None) -> Injection:
+        """If the injection's `hold` is true, do not run the call, and give its `text` as the call's result."""
         return self._handle(Event("before_tool", "", tool_names(given_text(name, "name")), arguments))
 
     def on_tool(

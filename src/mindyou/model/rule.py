@@ -74,6 +74,8 @@ class Rule(NamedTuple):
     continue_turn: bool = False
     origin: Origin = "personal"
     path: str | None = None
+    hold: bool = False
+    """Refuse the tool call that it matches, once, so that the advice is read before the call runs."""
 
     @property
     def always_on(self) -> bool:
@@ -151,7 +153,7 @@ class Mark(NamedTuple):
     fired_at: datetime | None = None
     """None until it has fired, and again after compaction."""
     came_back: bool = False
-    """Its error has happened again since it fired."""
+    """Its error has happened again since it fired, or the call that it held has been repeated."""
     held_for: Literal["event", "prompt"] | None = None
     """Its advice could not be injected when it matched, and waits for the next event or the next prompt."""
     continued: bool = False

@@ -13,11 +13,18 @@ if TYPE_CHECKING:
 # Hosts name the same argument differently.
 _ARGUMENT_NAMES = {
     "command": ("command", "cmd"),
-    "file_path": ("file_path", "path", "notebook_path", "absolute_path"),
-    "new_text": ("new_text", "new_string", "new_str", "content"),
-    "content": ("content", "new_text", "new_string", "new_str"),
-    "old_text": ("old_text", "old_string", "old_str"),
+    "new_text": ("new_text", "new_string", "new_str", "newString", "content"),
+    "content": ("content", "new_text", "new_string", "new_str", "newString"),
+    "old_text": ("old_text", "old_string", "old_str", "oldString"),
 }
+_FILE_ARGUMENTS = ("file_path", "path", "filePath", "notebook_path", "absolute_path", "dir_path", "paths", "file_paths")
+_MOST_FILES = 1_000
+
+# The format of Codex's `apply_patch`, which Hermes and OpenCode use too.
+_PATCH_ARGUMENTS = ("command", "cmd", "input", "patch", "patchText")
+_PATCH_START, _PATCH_END = "*** Begin Patch", "\n*** End Patch"
+_PATCH_FILES = ("*** Add File:", "*** Update File:", "*** Delete File:", "*** Move to:", "*** Move File:")
+_PATCH_SIGNS = {"new_text": "+", "content": "+", "old_text": "-"}
 
 # An error's category is the first one that has a phrase in the error's text.
 ERROR_CATEGORIES = {
@@ -59,7 +66,7 @@ class Facts:
         self._folded: dict[str, tuple[str, ...]] = {}
 
     def values(self, field: str) -> tuple[str, ...]:
-        """Return the field's texts: none if the event lacks it, and several for a tool with several names."""
+        """Return the field's texts: none if the event lacks it, and several for a tool's names or files."""
         if field not in self._values:
             self._values[field] = tuple(clean(head_and_tail(text)) for text in self._read(field))
         return self._values[field]
@@ -88,17 +95,56 @@ class Facts:
 def argument(event: Event, name: str) -> tuple[str, ...]:
     """Return the text of a tool's argument as a tuple of one, or an empty tuple if the call lacks it.
 
-    Each host's name for the argument is tried. The name `arguments` gives all of them, one to a line.
+    Each host's name for the argument is tried. `arguments` gives all of them, one to a line, and `file_path` gives one
+    text for each file. A patch gives its files and its new and old text, and is no part of `command`.
     """
     arguments = event.arguments or {}
     if name == "arguments":
         return ("\n".join(_texts(arguments)),) if arguments else ()
     edits = arguments.get("edits")
     places = [arguments, *(edit for edit in edits if isinstance(edit, Mapping))] if type(edits) is list else [arguments]
+    if name == "file_path":
+        return _files(arguments, places)
     for spelling in _ARGUMENT_NAMES.get(name, (name,)):
         if found := [place[spelling] for place in places if place.get(spelling) is not None]:
-            return (" ".join(_texts(found)),)
+            return _command(found[0]) if name == "command" else (" ".join(_texts(found)),)
+    if name in _PATCH_SIGNS and (lines := _patch_lines(arguments)):
+        return ("\n".join(line[1:] for line in lines if line.startswith(_PATCH_SIGNS[name])),)
     return ()
+
+
+def _files(arguments: Mapping[str, object], places: list[Mapping[str, object]]) -> tuple[str, ...]:
+    named = [place[key] for place in places for key in _FILE_ARGUMENTS if place.get(key) is not None]
+    # As a list it is what Gemini's `read_many_files` reads. As a text it only narrows a search.
+    if isinstance(arguments.get("include"), list):
+        named.append(arguments["include"])
+    headers = [line.partition(":")[2] for line in _patch_lines(arguments) if line.startswith(_PATCH_FILES)]
+    patched = [path.strip() for header in headers for path in header.split(" -> ")]
+    return tuple(dict.fromkeys([*_texts(named), *patched]))[:_MOST_FILES]
+
+
+def _command(value: object) -> tuple[str, ...]:
+    """Return the command as a shell would be given it, without any patch in it."""
+    if isinstance(value, list | tuple):
+        import shlex
+
+        return (shlex.join(_without_patches(word) for word in _texts(value)),)
+    text = " ".join(_texts(value))
+    return () if text.lstrip().startswith(_PATCH_START) else (_without_patches(text),)
+
+
+def _without_patches(text: str) -> str:
+    first, *patches = text.split(_PATCH_START)
+    # Words that only mention the first line of a patch are kept.
+    return first + "".join(
+        each.partition(_PATCH_END)[2] if _PATCH_END in each else _PATCH_START + each for each in patches
+    )
+
+
+def _patch_lines(arguments: Mapping[str, object]) -> list[str]:
+    texts = _texts([arguments.get(key, "") for key in _PATCH_ARGUMENTS])
+    patches = (patch.partition(_PATCH_END)[0] for text in texts for patch in text.split(_PATCH_START)[1:])
+    return [line for patch in patches for line in patch.split("\n")]
 
 
 def head_and_tail(text: str) -> str:

@@ -13,7 +13,7 @@ from mindyou.catalogue import Language
 if TYPE_CHECKING:
     from mindyou.model.rule import Origin
 
-FORMAT = 3
+FORMAT = 4
 """Part of the fingerprint. Raise it whenever the form of a cached rule or index changes."""
 _ENDINGS = (".md", ".MD", ".Md", ".mD")
 # The change time also catches a copy that keeps its modification time, and a change of permissions.

@@ -22,7 +22,7 @@ from mindyou.rules.conditions import FIELDS, LIKE_A_TYPO, is_alternative, read_c
 from mindyou.rules.folders import Folder, rule_files
 from mindyou.rules.front_matter import Entry, Source, nearest, spelling
 
-_SETTING_KEYS = ("name", "enabled", "inject_as", "priority", "repeat", "cooldown", "continue_turn")
+_SETTING_KEYS = ("name", "enabled", "inject_as", "priority", "repeat", "cooldown", "continue_turn", "hold")
 _CONDITION_KEYS = (
     "trigger_event",
     "trigger_condition",
@@ -51,7 +51,7 @@ _HOOKIFY_TRIGGERS: dict[str, Trigger] = {
 _HOOKIFY_FIELDS = {"bash": "command", "file": "new_text", "prompt": "user_prompt", "stop": "event_text"}
 _HOOKIFY_TOOLS = {
     "bash": ("bash",),
-    "file": ("Edit", "Write", "MultiEdit", "write_file", "create_file", "edit_file", "replace", "patch"),
+    "file": ("Edit", "Write", "MultiEdit", "write_file", "create_file", "edit_file", "replace", "patch", "apply_patch"),
 }
 _OVERRIDE_ORDER = get_args(Origin)
 
@@ -105,6 +105,7 @@ def read_rule(text: str, path: str) -> ParsedRule:
         repeat=_flag(entries.get("repeat"), False, source),
         cooldown=_seconds(entries.get("cooldown"), source),
         continue_turn=_flag(entries.get("continue_turn"), False, source),
+        hold=_flag(entries.get("hold"), False, source) and trigger == "pre_tool",
     )
     if enabled and rule.lacks_condition:
         source.warn(
@@ -112,6 +113,8 @@ def read_rule(text: str, path: str) -> ParsedRule:
         )
     if rule.continue_turn and trigger != "pattern":
         source.warn(entries["continue_turn"].line, "rules.nothing_to_continue")
+    if _flag(entries.get("hold"), False, source) and not rule.hold:
+        source.warn(entries["hold"].line, "rules.nothing_to_hold")
     return ParsedRule(rule, source.warnings)
 
 

@@ -24,7 +24,12 @@ def to_markdown(rule: Rule) -> str:
             {"field": item.field, "operator": item.operator, "pattern": _value(item)} for item in listed
         ]
     front |= {"inject_as": rule.inject_as, "priority": rule.priority, "enabled": rule.enabled}
-    optional = {"repeat": rule.repeat, "cooldown": rule.cooldown, "continue_turn": rule.continue_turn}
+    optional = {
+        "repeat": rule.repeat,
+        "cooldown": rule.cooldown,
+        "continue_turn": rule.continue_turn,
+        "hold": rule.hold,
+    }
     front |= {key: value for key, value in optional.items() if value}
     return f"---\n{_yaml(front)}---\n\n{rule.advice}\n"
 

@@ -2,6 +2,7 @@ SENTENCES = {
     "at": "{path}, line {line}: {cause}",
     "not_a_file": "{path} is not a regular file",
     "no_folder": "{path} is not a folder; check the path of the extra rules",
+    "nothing_to_hold": "hold has an effect only with trigger_event: pre_tool",
     "too_many": "{path} was not loaded: it takes the rules past the limit of {limit:,}; remove some",
     "same_name": "{path} replaces {other}, as both are named {name}; rename one to keep both",
     "no_front_matter": "a rule file must begin with a line of ---",

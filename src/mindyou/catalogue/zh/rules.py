@@ -2,6 +2,7 @@ SENTENCES = {
     "at": "{path} 第 {line} 行：{cause}",
     "not_a_file": "{path} 不是普通文件",
     "no_folder": "{path} 不是目录；请检查额外规则目录的路径",
+    "nothing_to_hold": "hold 只对 trigger_event: pre_tool 有效",
     "too_many": "未加载 {path}：规则总数会超过 {limit:,} 条的上限；请删除一部分",
     "same_name": "{path} 与 {other} 都叫 {name}，只有前者生效；要同时保留请给其中一个改名",
     "no_front_matter": "规则文件必须以一行 --- 开头",

@@ -1,5 +1,7 @@
 """Choosing which matching rules are given now, which wait for a later event, and which are in their cooldown."""
 
+from datetime import timedelta
+
 from mindyou.engine.rules.rule_set import RuleSet
 from mindyou.engine.runtime import Scope
 from mindyou.model.conversation import Conversation
@@ -11,6 +13,8 @@ from mindyou.store import rules as stored_rules
 _MOST_PER_EVENT = 3
 # Below every reminder, so that no amount of advice can keep one out of the block.
 _HIGHEST_PRIORITY = 90
+# After this long, a call that matches is a new one, and no longer the repeat of one that was held.
+_REPEAT_WITHIN = timedelta(minutes=30)
 _AUTHORS = {"built-in": "mindyou", "project": "project", "personal": "user", "extra": "user"}
 
 
@@ -35,7 +39,7 @@ class Advice:
             candidates = [rule for rule in candidates if rule.always_on]
         # An error is matched even so, to tell whether it has come back.
         if self._event.kind != "tool_error":
-            candidates = [rule for rule in candidates if self._may_fire(rule)]
+            candidates = [rule for rule in candidates if self._may_fire(rule) or self._awaits_repeat(rule)]
         if candidates:
             from mindyou.rules.matching import match
 
@@ -46,13 +50,14 @@ class Advice:
     def items(self) -> list[Item]:
         # Read again: the hooks of parallel tool calls match at the same time, and only one may give the advice.
         self._marks = stored_rules.marks_of(self._scope.db, *self._key)
-        self._update_marks()
+        repeated = [rule for rule in self.matched if self._awaits_repeat(rule)]
+        self._update_marks(repeated)
         held = [rule for rule in self._held if self._mark(rule.name).held_for]
-        due = {rule.name: rule for rule in held + self.matched if self._may_fire(rule)}
+        due = {rule.name: rule for rule in held + self.matched if self._may_fire(rule) and rule not in repeated}
         for name in self._released:
             if name not in due:
                 self._update(self._mark(name)._replace(held_for=None))
-        ranked = sorted(due.values(), key=lambda rule: -rule.priority)
+        ranked = sorted(due.values(), key=lambda rule: (not self._holds_call(rule), -rule.priority))
         standing = [rule for rule in ranked if rule.always_on and self._goes_now(rule)]
         ready = [rule for rule in ranked if not rule.always_on and self._goes_now(rule)]
         waiting = [rule for rule in ranked if not rule.always_on and not self._goes_now(rule)]
@@ -63,8 +68,10 @@ class Advice:
             items.append(Item(0, self._scope.say("advice.surplus", count=len(surplus))))
         return items
 
-    def _update_marks(self) -> None:
+    def _update_marks(self, repeated: list[Rule]) -> None:
         db, owner = self._scope.db, self._scope.owner
+        for rule in repeated:
+            self._update(self._mark(rule.name)._replace(came_back=True))
         for rule in self._slow:
             stored_rules.note_slow(db, owner, rule.name, rule.conditions)
         for rule in self.matched:
@@ -86,9 +93,19 @@ class Advice:
         fired_at = self._mark(rule.name).fired_at
         return rule.may_fire(None if fired_at is None else abs((self._scope.now - fired_at).total_seconds()))
 
+    def _holds_call(self, rule: Rule) -> bool:
+        """Whether the rule refuses this tool call. Advice that has waited since an earlier call refuses none."""
+        return rule.hold and self._host.holds and rule in self.matched
+
+    def _awaits_repeat(self, rule: Rule) -> bool:
+        """Whether the rule has just held a call, so that the next one that it matches must go through."""
+        mark = self._mark(rule.name)
+        is_recent = mark.fired_at is not None and abs(self._scope.now - mark.fired_at) < _REPEAT_WITHIN
+        return rule.hold and self._host.holds and is_recent and not mark.came_back
+
     def _goes_now(self, rule: Rule) -> bool:
         if self._event.kind not in self._host.injectable_events:
-            return False
+            return self._holds_call(rule)
         if self._event.kind != "output":
             return True
         return rule.continue_turn and not any(mark.continued for mark in self._marks.values())
@@ -106,6 +123,7 @@ class Advice:
             say("advice.rest"),
             rule.inject_as,
             (Effect("advice", rule.name),),
+            holds=self._holds_call(rule),
         )
 
     def _mark(self, name: str) -> Mark:

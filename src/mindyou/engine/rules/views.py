@@ -25,6 +25,7 @@ def rule_view(scope: Scope, rule: Rule) -> View:
         "repeat": rule.repeat,
         "cooldown": rule.cooldown,
         "continue_turn": rule.continue_turn,
+        "hold": rule.hold,
         "origin": rule.origin,
         "removable": may_change(scope, rule.origin),
         # Only the server's operator may see its file paths.

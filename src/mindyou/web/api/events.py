@@ -40,7 +40,7 @@ class _InConversation(Body):
     attended: bool = Field(True, description="False when no person is there.")
 
     def host(self) -> Host:
-        return Host("rest", _INJECTABLE_EVENTS, self.attended, takes_assistant_role=True)
+        return Host("rest", _INJECTABLE_EVENTS, self.attended, takes_assistant_role=True, holds=True)
 
 
 class EventToHandle(Happening, _InConversation):
@@ -64,6 +64,7 @@ class Injection(BaseModel):
     text: str
     messages: list[dict[str, str]]
     stale_wake: bool
+    hold: bool = Field(description="After `before_tool`: do not run this call, and give `text` as its result.")
     token: str | None = Field(
         None, description="Given only with `acknowledge`, and only if there is something to record."
     )
@@ -79,10 +80,10 @@ def post_event(scope: TokenHolder, body: EventToHandle) -> Injection:
     conversation = fields.name(body.conversation, "conversation")
     answer = events.handle(scope, conversation, body.event()._replace(id=body.event_id), body.host())
     if body.acknowledge:
-        return Injection(**answer.injection._asdict(), token=answer.token)
+        return Injection(**answer.injection._asdict(), hold=answer.injection.hold, token=answer.token)
     # A client with event ids asks again for an answer that it has lost, so its next event confirms this one.
     injection.acknowledge(scope, answer.token, arrived=body.event_id is None)
-    return Injection(**answer.injection._asdict())
+    return Injection(**answer.injection._asdict(), hold=answer.injection.hold)
 
 
 @router.post("/acknowledgements", status_code=204)

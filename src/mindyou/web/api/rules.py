@@ -42,6 +42,7 @@ class Rule(BaseModel):
     repeat: bool
     cooldown: int
     continue_turn: bool
+    hold: bool
     origin: Origin
     removable: bool
     path: str | None
