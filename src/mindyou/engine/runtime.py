@@ -108,6 +108,10 @@ class Scope:
     def is_on(self) -> bool:
         return state.is_on(self.db, self.owner)
 
+    def at(self, moment: datetime) -> "Scope":
+        """The same view at another moment, for reading words as of when they were said."""
+        return Scope(self.runtime, self.owner, moment, self.settings)
+
     def require_sound_config(self) -> None:
         """A default standing in for a setting that could not be read might give a wrong time."""
         if self.settings.faults:

@@ -31,12 +31,17 @@ class Errand(NamedTuple):
     """The user's own words for the time."""
 
 
-def spoken_date(day: date, today: date, language: Language) -> str:
-    """今天, 下周一, 再过3天 or 5月27号: words that can follow or open a clause."""
+def spoken_date(day: date, today: date, language: Language, counts_days: bool = True) -> str:
+    """今天, 下周一, 再过3天 or 5月27号: words that can follow or open a clause.
+
+    Without `counts_days`, a day later this week is named and not counted, for text that may be read days later.
+    """
     days = (day - today).days
     if days in _NEAR_DAYS:
         return say(language, _NEAR_DAYS[days])
     weeks = (days + today.weekday()) // 7
+    if days > 0 and weeks == 0 and not counts_days:
+        return say(language, "speech.this_weekday", weekday=say(language, "speech.weekdays").split()[day.weekday()])
     if days > 0 and weeks == 0:
         return say(language, "speech.in_days", days=days)
     if weeks == 1:

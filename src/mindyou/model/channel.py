@@ -35,6 +35,16 @@ class Channel(NamedTuple):
         )
 
 
+class Button(NamedTuple):
+    """`value` is at most 64 URL-safe ASCII characters. It is a secret: whoever has it can press the button."""
+
+    label: str
+    value: str
+
+    def __repr__(self) -> str:
+        return f"Button(label={self.label!r})"
+
+
 class Message(NamedTuple):
     """`delivery_id` is the same on every attempt. An item is divided only when no part could hold it."""
 
@@ -43,6 +53,8 @@ class Message(NamedTuple):
     items: tuple[str, ...] = ()
     reminder_id: int | None = None
     occurrence_at: datetime | None = None
+    buttons: tuple[Button, ...] = ()
+    """For the last part, on a channel that hears taps."""
 
 
 class Part(NamedTuple):
@@ -70,6 +82,8 @@ class Outcome(NamedTuple):
     cause: Phrase | None = None
     code: str | None = None
     wait_seconds: float | None = None
+    message_id: str | None = None
+    """The service's id of the message that it took, by which a reply can quote it."""
 
 
 class Rate(NamedTuple):

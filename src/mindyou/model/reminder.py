@@ -9,7 +9,7 @@ from mindyou.model.text import one_line, shorten
 
 Status = Literal["active", "paused", "done", "cancelled", "ended"]
 ClosedBy = Literal["user", "agent", "settled", "delivery"]
-Author = Literal["user", "agent", "import"]
+Author = Literal["user", "agent", "import", "phone"]
 Attention = Literal["offered", "asked", "passed_over", "heard", "shown", "deferred"]
 """How far an unbound reminder has got in the conversation that raised it.
 

@@ -5,6 +5,7 @@ SENTENCES = {
     "bad_token": "That token is not valid. It may have been revoked.",
     "by_agent": "Written by an agent",
     "by_import": "Imported",
+    "by_phone": "Written from your phone",
     "by_user": "Written by you",
     "cancel": "Cancel",
     "cancel_reminder": "Cancel reminder",

@@ -1,4 +1,5 @@
 SENTENCES = {
+    "this_weekday": "on {weekday}",
     "two_days_ago": "two days ago",
     "yesterday": "yesterday",
     "today": "today",

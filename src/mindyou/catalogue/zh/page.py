@@ -5,6 +5,7 @@ SENTENCES = {
     "bad_token": "这个令牌无效，可能已被撤销。",
     "by_agent": "由智能体创建",
     "by_import": "导入",
+    "by_phone": "从手机发来",
     "by_user": "由你创建",
     "cancel": "取消",
     "cancel_reminder": "取消提醒",

@@ -1,4 +1,5 @@
 SENTENCES = {
+    "this_weekday": "周{weekday}",
     "two_days_ago": "前天",
     "yesterday": "昨天",
     "today": "今天",

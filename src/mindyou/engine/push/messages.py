@@ -3,6 +3,7 @@
 from datetime import timedelta
 
 from mindyou.catalogue import Language, say
+from mindyou.engine.replies import buttons
 from mindyou.engine.runtime import Scope
 from mindyou.model.channel import Message
 from mindyou.model.delivery import DIGEST, Delivery
@@ -27,7 +28,8 @@ def message(scope: Scope, push: Delivery, reminder: Reminder | None, push_id: st
         title = f"⭐ {title}"
     # Only this line changes between attempts. It comes last, so that the parts before it stay as they were.
     footer = " ".join(_notes(scope, push, reminder, language))
-    return Message(push_id, title, (*lines, footer), push.reminder_id, push.occurrence_at)
+    offered = buttons.for_occurrence(scope, reminder, push.occurrence_at, push.created_at, language) if reminder else ()
+    return Message(push_id, title, (*lines, footer), push.reminder_id, push.occurrence_at, offered)
 
 
 def _notes(scope: Scope, push: Delivery, reminder: Reminder | None, language: Language) -> list[str]:

@@ -12,12 +12,13 @@ from mindyou.engine.runtime import Scope
 from mindyou.model import lifecycle
 from mindyou.model.channel import Channel, Outcome, Part
 from mindyou.model.delivery import DIGEST, Delivery, State, to_channel
-from mindyou.store import channels, outbox
+from mindyou.store import channels, outbox, replies
 
 TAKEN = ("accepted", "queued")
 """The outcomes in which the service has the message."""
 
 _RETRY_SECONDS = (5, 15, 60, 300, 900, 1800, 3600, 7200, 14_400)
+_QUOTABLE = timedelta(days=30)
 _ATTEMPTS_BEFORE_FALLBACK = 4
 _LONGEST_WAIT_BEFORE_FALLBACK = timedelta(minutes=5)
 
@@ -26,6 +27,8 @@ def answered(scope: Scope, push: Delivery, channel: Channel, part: Part, outcome
     """Apply the service's answer to one part."""
     pacing.settle(scope, channel, outcome)
     if outcome.status in TAKEN:
+        if outcome.message_id:
+            replies.remember_message(scope.db, push, outcome.message_id, scope.now, scope.now - _QUOTABLE)
         return _part_sent(scope, push, part, outcome)
     cause = outcome.cause or phrase("deliveries.fault")
     if part.total > 1:

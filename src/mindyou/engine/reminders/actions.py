@@ -63,16 +63,25 @@ def run(scope: Scope, reminder_id: int) -> Reminder:
 
 
 def snooze(
-    scope: Scope, reminder_id: int, when: str | timedelta | datetime, occurrence: datetime | None = None
+    scope: Scope,
+    reminder_id: int,
+    when: str | timedelta | datetime,
+    occurrence: datetime | None = None,
+    asked_at: datetime | None = None,
 ) -> Receipt:
-    """Silence the reminder until `when`. With `occurrence`, nothing changes if a later one has come since."""
-    reading = _snooze_time(scope, lookup.get(scope, reminder_id), when)
+    """Silence the reminder until `when`. With `occurrence`, nothing changes if a later one has come since.
+
+    With `asked_at`, `when` counts from then. If it has passed since, the reminder comes back in a second.
+    """
+    reading = snooze_time(scope.at(asked_at) if asked_at else scope, lookup.get(scope, reminder_id).schedule, when)
 
     def transition(state: ReminderState) -> ReminderState:
         assert reading.schedule and reading.first
         until = reading.first
         if reading.schedule.all_day and state.reminder.timed:
             until = _at_its_usual_time(scope, state.reminder, scope.local(until, reading.schedule.zone))
+        if asked_at:
+            until = max(until, scope.now + timedelta(seconds=1))
         return lifecycle.snoozed(state, scope, until, reading.schedule, reading.time_text)
 
     return receipts.issue(scope, saving.change(scope, reminder_id, _for(scope, occurrence, transition)), reading.notes)
@@ -89,18 +98,18 @@ def _for(scope: Scope, occurrence: datetime | None, transition: saving.Transitio
     return lambda state: state if occurrence and lifecycle.is_past(state, scope, occurrence) else transition(state)
 
 
-def _snooze_time(scope: Scope, reminder: Reminder, when: object) -> Reading:
+def snooze_time(scope: Scope, current: Schedule | None, when: object) -> Reading:
     """Read an instant, a length, or words for either, such as "3pm", "10 minutes" or "半小时"."""
     if isinstance(when, timedelta) and when <= timedelta(0):
         raise MindyouError("not_future", "reminders.snooze_past", field="when")
     if isinstance(when, timedelta | datetime):
         given = Timing(at=when) if isinstance(when, datetime) else Timing(after=ceil(when.total_seconds()))
-        return timing.read(scope, given, reminder.schedule)
+        return timing.read(scope, given, current)
     if not isinstance(when, str):
         raise MindyouError("invalid_argument", "reminders.snooze_type", field="when", kind=type(when).__name__)
     for attempt in (when, f"in {when}", f"{when}后"):
         try:
-            reading = timing.read(scope, Timing(when=attempt), reminder.schedule)
+            reading = timing.read(scope, Timing(when=attempt), current)
         except MindyouError as error:
             if error.code == "unreadable_time":
                 continue

@@ -103,6 +103,7 @@ Entries = Annotated[list[Any], BeforeValidator(lambda value: [] if value is None
 
 _Language = Literal["en", "zh"]
 _Author = Literal["user", "agent", "import"]
+_AuthorV2 = Literal[_Author, "phone"]
 _Status = Literal["active", "paused", "done", "cancelled", "ended"]
 _AgainReason = Literal["snooze", "nag"]
 _Attention = Literal["offered", "asked", "passed_over", "heard", "shown", "deferred"]
@@ -335,6 +336,7 @@ class UndoV2(ExportModel):
 
 
 class ReminderV2(ReminderV1):
+    author: Annotated[_AuthorV2, _one_of(_AuthorV2)]  # type: ignore[assignment]
     schedule: ScheduleV2 | None = None
     undo: UndoV2 | None = None
     before_clear: Flag = False

@@ -1,0 +1,104 @@
+"""The changes that a reply can make to one reminder, each with the line that tells the person what came of it.
+
+They take two scopes: `scope` is now, and `sent` is when the reply was sent, from which its words are read.
+"""
+
+from datetime import datetime, timedelta
+from typing import NamedTuple
+
+from mindyou.catalogue import Language, say
+from mindyou.engine.reminders import actions, lookup
+from mindyou.engine.replies import wording
+from mindyou.engine.runtime import Scope
+from mindyou.model import lifecycle
+from mindyou.model.lifecycle import ReminderState
+from mindyou.model.reminder import Reminder
+
+# A service's clock is not ours, so a reply that seems a little older than an occurrence may still be about it.
+CLOCK_SKEW = timedelta(seconds=30)
+
+
+class Result(NamedTuple):
+    line: str
+    changed: Reminder | None = None
+    """The reminder as the reply left it. None if nothing changed."""
+
+
+def done(scope: Scope, sent: Scope, reminder: Reminder, occurrence: datetime | None, language: Language) -> Result:
+    if refusal := _why_not(scope, sent, reminder, occurrence, language):
+        return refusal
+    if reminder.repeats and not _has_open_occurrence(scope, reminder):
+        return Result(_line(scope, "nothing_due", reminder, language))
+    closed = actions.done(scope, reminder.id)
+    return Result(_line(scope, "done_for_now" if closed.is_open else "done", closed, language), closed)
+
+
+def cancel(scope: Scope, reminder: Reminder, language: Language) -> Result:
+    if not reminder.is_open:
+        return _closed(scope, reminder, language)
+    closed = actions.cancel(scope, reminder.id)
+    return Result(_line(scope, "cancelled_series" if closed.repeats else "cancelled", closed, language), closed)
+
+
+def snooze(
+    scope: Scope, sent: Scope, reminder: Reminder, occurrence: datetime | None, when: str, language: Language
+) -> Result:
+    """Snooze it as of when the reply was sent. If that time has passed meanwhile, it comes back at once."""
+    if refusal := _why_not(scope, sent, reminder, occurrence, language, may_have_ended=True):
+        return refusal
+    if reminder.status == "paused":
+        return Result(_line(scope, "paused", reminder, language))
+    later = actions.snooze(scope, reminder.id, when, asked_at=sent.now).reminder
+    is_over = later.next_at is not None and later.next_at <= scope.now + timedelta(seconds=1)
+    return Result(_line(scope, "snooze_over" if is_over else "snoozed", later, language), later)
+
+
+def undo(scope: Scope, reminder: Reminder, revision: int | None, language: Language) -> Result:
+    """Take back its latest done, cancel or snooze. With `revision`, only if nothing has happened to it since.
+
+    A first revision has had none, so there it is the making of the reminder that is taken back.
+    """
+    if revision == 1 == reminder.revision:
+        return cancel(scope, reminder, language)
+    if revision is not None and (revision != reminder.revision or reminder.undo is None):
+        return Result(_line(scope, "too_late_to_undo", reminder, language))
+    opened = actions.reopen(scope, reminder.id)
+    if opened.revision == reminder.revision:
+        return Result(_line(scope, "nothing_to_undo_for", reminder, language))
+    waits = opened.due_since is None and wording.next_time(scope, opened, language)
+    return Result(_line(scope, "reopened_for" if waits else "reopened", opened, language), opened)
+
+
+def _why_not(
+    scope: Scope,
+    sent: Scope,
+    reminder: Reminder,
+    occurrence: datetime | None,
+    language: Language,
+    may_have_ended: bool = False,
+) -> Result | None:
+    """The answer to a reply about an occurrence that is closed or past. None if it can be acted on."""
+    by_a_person = reminder.closed_by in ("user", "agent")
+    if not reminder.is_open and (by_a_person or not may_have_ended):
+        return _closed(scope, reminder, language)
+    meant = occurrence or (sent.now + CLOCK_SKEW if reminder.repeats else None)
+    if meant and lifecycle.is_past(ReminderState(lookup.stored(scope, reminder.id)), scope, meant):
+        return Result(_line(scope, "past", reminder, language))
+    if occurrence and by_a_person:
+        return Result(_line(scope, "nothing_due", reminder, language))
+    return None
+
+
+def _has_open_occurrence(scope: Scope, series: Reminder) -> bool:
+    """Whether a done would close anything: an occurrence that has come or is snoozed, and that no person has closed."""
+    has_come = series.next_at is not None and series.next_at <= scope.now
+    return bool(has_come or series.due_since or series.is_snoozed or series.closed_by in ("settled", "delivery"))
+
+
+def _closed(scope: Scope, reminder: Reminder, language: Language) -> Result:
+    return Result(_line(scope, f"already_{reminder.status}", reminder, language))
+
+
+def _line(scope: Scope, key: str, reminder: Reminder, language: Language) -> str:
+    when = wording.next_time(scope, reminder, language) or say(language, "replies.no_time")
+    return say(language, f"replies.{key}", item=wording.named(reminder, language), id=reminder.id, when=when)

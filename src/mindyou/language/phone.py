@@ -1,0 +1,167 @@
+"""The commands that people type in answer to a push: 完成 3, "snooze 3 until 5pm", 列表, "undo".
+
+Unlike a prompt, such a message is meant for mindyou alone, so short forms count. A line is read only if all of it is
+commands: 完成3个报告 closes nothing.
+"""
+
+import re
+import unicodedata
+from collections.abc import Callable
+from typing import Literal, NamedTuple
+
+Kind = Literal["done", "cancel", "snooze", "undo", "list", "help", "thanks", "not_yet"]
+IsTime = Callable[[str], bool]
+
+
+class Command(NamedTuple):
+    kind: Kind
+    numbers: tuple[int, ...] = ()
+    """Empty when the message leaves it to the context."""
+    when: str = ""
+    """snooze: words for a time or a length. "" when none was given."""
+
+
+_LONGEST = 200
+_MOST_NUMBERS = 50
+_TRADITIONAL = str.maketrans(
+    "號遲後時鐘點銷單幫辦條項個經別說會兒這還沒謝刪開復過長’", "号迟后时钟点销单帮办条项个经别说会儿这还没谢删开复过长'"
+)
+_DIGITS = "一二三四五六七八九"
+
+_NUMERAL = rf"(?:\d{{1,9}}(?!\d)|[{_DIGITS}]?十[{_DIGITS}]?|[{_DIGITS}])"
+_NUMBER = rf"(?:(?:reminders?|tasks?|items?|number|no\.?|第|任务|待办|提醒) ?)?#? ?{_NUMERAL}(?: ?(?:号|条|项|个))?"
+_NUMBERS = rf"(?P<numbers>{_NUMBER}(?:(?: ?(?:[,、&+~-]|, and|and|和|跟|与|还有|到|至) ?| |(?=#)){_NUMBER})*?)"
+_IT = r"(?:(?:it|this|that)(?: one)?|这个|那个|这条|它)"
+_WHICH = rf"(?:{_NUMBERS}|{_IT})"
+
+_OPENING = (
+    r"^(?:(?:ok(?:ay)?|yes|yep|yeah|please|pls|thanks|i've|i have|i'm|i|just)\b[ ,]*|"
+    r"(?:好的|好|嗯+|哦|谢谢)[ ,]+|请|帮我|麻烦|我)+"
+)
+_CLOSING = r"(?:[ ,]+(?:please|pls|thanks|thank you|thx|already)|[ ,]*(?:谢谢|吧|啦|哈|呀|啊|哦|咯|喽))+$"
+
+_VERBS: dict[Kind, str] = {
+    "done": r"(?:is |are |it's |that's )?(?:all |already )?(?:done|finished|completed?|did|closed?)(?: with)?|[✅✔☑✓√]|"
+    r"(?:都|也|我|已经|已|刚刚?)*(?:完成|搞定|[做办弄搞干写打吃交买][完好过]|处理[完好]|做了|办了|完了|好了)了?|已[办做]|已处理",
+    "cancel": r"cancell?(?:ed)?|delete|remove|drop|stop|forget|stop reminding me(?: about)?|❌|"
+    r"(?:都|也|已)*(?:取消|删除|删掉|删)掉?了?(?:提醒)?|(?:不用|不要|不必|别)再?提醒我?了?|不[用要做办]了",
+    "undo": r"undo|reopen|restore|撤销|撤回|恢复|重新打开|重开|[点弄搞发]错了",
+}
+_SNOOZE = (
+    r"snooze|postpone|delay|defer|reschedule|move|push|later|not now|(?:remind|ask|ping) me(?: again)?(?: about)?|"
+    r"推迟|延后|延迟|延期|顺延|推后|往后推|[推改挪换延](?=到)|改成|改期|再?过|再?等"
+)
+_LATER = r"(?:稍后|晚点|晚些|待会|等会|等下|一会|过会|过一会|等一会|回头)儿?|later|a bit|a while"
+_AGAIN = r"再?(?:提醒|叫|喊|催)我?(?:一下|一次)?|再(?:说|做|弄|办|来)"
+_WORDS: dict[Kind, str] = {
+    "list": r"list(?: all)?|ls|today|status|what(?:'s|s| is) (?:left|due|next|open|on)(?: today)?|"
+    r"what do i have(?: today)?|(?:(?:show|list)(?: me)? )?(?:my |the )?(?:list|reminders|to-?dos?|tasks)|查看|"
+    r"(?:查看|看看|看下|列出|查)?(?:我?的|所有|全部|今[天日]的?)?(?:列表|清单|待办|任务|提醒)(?:列表|清单|事项)?|"
+    r"(?:今天)?还?(?:有|剩)(?:什么|啥|哪些)(?:事|待办|提醒|任务)?(?:没做|没完成|要做)?|今天要做(?:什么|啥)",
+    "help": r"help|start|hi|hello|hey|帮助|怎么用|你好|在吗|菜单",
+    "thanks": r"ok(?:ay)?|k|thanks|thank you|thx|got it|noted|will do|[👍👌🙏]+|"
+    r"好的?|好嘞|嗯+|收到|知道了|谢谢|多谢|行",
+    "not_yet": r"not yet|not done(?: yet)?|no|nope|还?没有?(?:做|完成|做完|弄)?呢?|未完成",
+}
+_UNITS = {"m": "minutes", "h": "hours", "d": "days", "w": "weeks"}
+# After a number, these make it part of a time.
+_MEASURE = (
+    r"(?:[ap]\.?m|o'clock|[mhdw]|mins?|minutes?|hrs?|hours?|days?|weeks?|months?)\b|"
+    r"个?半?(?:分|小时|钟|天|周|星期|月|点|刻)"
+)
+
+
+def read_commands(message: str, is_time: IsTime) -> list[Command]:
+    """The commands that make up the message, in order. Empty if any of it is something else.
+
+    `is_time` says whether some words are a time or a length of time.
+    """
+    if len(message) > _LONGEST:
+        return []
+    text = unicodedata.normalize("NFKC", message).lower().translate(_TRADITIONAL).replace("\ufe0f", "")
+    if text.strip() and not text.strip(" ?"):
+        return [Command("help")]
+    commands: list[Command] = []
+    for line in filter(None, map(str.strip, re.split(r"[\n;。]", text))):
+        if not (found := _read_line(" ".join(line.split()), is_time)):
+            return []
+        commands += found
+    return commands
+
+
+def _read_line(line: str, is_time: IsTime) -> list[Command]:
+    """One command, or several that each name their numbers: 完成1、2，取消3."""
+    if command := _read_one(line, is_time):
+        return [command]
+    for joint in reversed(list(re.finditer(r",? and |[,.] ?| ", line))):
+        first = _read_one(line[: joint.start()], is_time)
+        if first and first.numbers:
+            rest = _read_line(line[joint.end() :], is_time)
+            return [first, *rest] if rest and rest[0].numbers else []
+    return []
+
+
+def _read_one(words: str, is_time: IsTime) -> Command | None:
+    words = re.sub(r"^/(\w+)(?:@\w+)?", r"\1", words).strip(" .,!~…")
+    bare = re.sub(_CLOSING, "", re.sub(_OPENING, "", words)).strip(" ,") or words
+    for kind, pattern in _WORDS.items():
+        if any(re.fullmatch(pattern, each.rstrip("? ")) for each in (words, bare)):
+            return Command(kind)
+    if "?" in bare:
+        return None
+    bare = re.sub(r"^(?:把|mark )|(?<=.)[ 👍👌🎉🙏✅]+$(?<!\d✅)(?<!\d ✅)", "", bare).replace(" as ", " ")
+    for kind, verb in _VERBS.items():
+        for form in (rf"(?:{verb})(?:[ :]*{_WHICH}了?)?", rf"{_WHICH}[ :,]*(?:{verb})"):
+            if match := re.fullmatch(form, bare):
+                return _command(kind, match["numbers"])
+    return _read_snooze(bare, is_time)
+
+
+def _read_snooze(words: str, is_time: IsTime) -> Command | None:
+    """A number is a reminder's unless a unit follows it: 推迟3 is not 推迟3天."""
+    which = rf"(?:{_NUMBERS}(?! ?(?:{_MEASURE})|[:.]\d)|{_IT})"
+    verb, again = f"(?:{_SNOOZE})", f"(?: ?(?:{_AGAIN}))"
+    for form in (
+        rf"{verb}[ :]*{which}",
+        rf"{which}[ :,]*{verb}[ :]*(?P<when>.*?){again}?",
+        rf"{verb}[ :]*{which}(?:[ :,]+|(?=[到至])|(?<=[号条项]))(?P<when>.+?){again}?",
+        rf"{verb}[ :]*(?P<when>.*?){again}?",
+        rf"{which}(?:[ :,]+|(?<=[条项个])|(?<=号)(?=[明后下今稍晚待等]))(?P<when>.+?){again}",
+        rf"(?P<when>.+?) ?(?:{_AGAIN})(?: ?{which})?",
+        rf"{which}(?<!号)[ :,]+(?P<when>.+)",
+        r"(?P<when>.+)",
+    ):
+        if match := re.fullmatch(form, words):
+            when = _time_words(match.groupdict().get("when") or "")
+            if not when or re.fullmatch(_LATER, when):
+                return _command("snooze", match.groupdict().get("numbers"))
+            if when.isdigit() and form.startswith(verb):
+                when += " minutes"
+            if not when.isdigit() and is_time(when):
+                return _command("snooze", match.groupdict().get("numbers"), when)
+    return None
+
+
+def _time_words(words: str) -> str:
+    words = re.sub(
+        r"^(?:back )?(?:for|until|till|til|to|by) |^[到至]|(?<=.) (?:later|more|instead)$|^another ", "", words
+    )
+    return re.sub(r"^(?:in )?\+?(\d+) ?([mhdw])$", lambda length: f"{length[1]} {_UNITS[length[2]]}", words.strip())
+
+
+def _command(kind: Kind, listed: str | None, when: str = "") -> Command | None:
+    """The command with its numbers, ranges filled in. None if a range runs backwards or there are too many."""
+    numbers: list[int] = []
+    for dash, numeral in re.findall(rf"([-~到至])?[ #第]*({_NUMERAL})", listed or ""):
+        number = _value(numeral)
+        if dash and not 0 < number - numbers[-1] <= _MOST_NUMBERS:
+            return None
+        numbers += range(numbers[-1] + 1, number + 1) if dash else [number]
+    return Command(kind, tuple(dict.fromkeys(numbers)), when) if len(numbers) <= _MOST_NUMBERS else None
+
+
+def _value(numeral: str) -> int:
+    if numeral.isdigit():
+        return int(numeral)
+    tens, ten, units = numeral.rpartition("十")
+    return (10 * (_DIGITS.index(tens) + 1) if ten else 0) + (_DIGITS.index(units) + 1 if units else 0)
