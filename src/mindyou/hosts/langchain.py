@@ -66,7 +66,7 @@ class MindyouMiddleware(AgentMiddleware[AgentState[Any], Any, Any]):
 
     def wrap_tool_call(self, request: ToolCallRequest, handler: Callable[[ToolCallRequest], _Result]) -> _Result:
         before = self._before_tool(request)
-        return self._after_tool(request, handler(request), before)
+        return _held(request, before) if before.hold else self._after_tool(request, handler(request), before.text)
 
     async def abefore_agent(self, state: AgentState[Any], runtime: Any) -> _Update:
         return await asyncio.to_thread(self.before_agent, state, runtime)
@@ -82,12 +82,14 @@ class MindyouMiddleware(AgentMiddleware[AgentState[Any], Any, Any]):
         self, request: ToolCallRequest, handler: Callable[[ToolCallRequest], Awaitable[_Result]]
     ) -> _Result:
         before = await asyncio.to_thread(self._before_tool, request)
-        return await asyncio.to_thread(self._after_tool, request, await handler(request), before)
+        if before.hold:
+            return _held(request, before)
+        return await asyncio.to_thread(self._after_tool, request, await handler(request), before.text)
 
-    def _before_tool(self, request: ToolCallRequest) -> str:
+    def _before_tool(self, request: ToolCallRequest) -> Injection:
         with self._recording_faults:
-            return self._chat().on_before_tool(request.tool_call["name"], request.tool_call["args"]).text
-        return ""
+            return self._chat().on_before_tool(request.tool_call["name"], request.tool_call["args"])
+        return Injection("", [])
 
     def _after_tool(self, request: ToolCallRequest, result: _Result, before: str) -> _Result:
         """Report a tool's result, and return it with any advice appended.
@@ -114,6 +116,12 @@ class MindyouMiddleware(AgentMiddleware[AgentState[Any], Any, Any]):
     def _chat(self) -> Chat:
         thread = get_config().get("configurable", {}).get("thread_id")
         return self._engine.conversation(self._default if thread is None else str(thread), attended=self._attended)
+
+
+def _held(request: ToolCallRequest, injection: Injection) -> ToolMessage:
+    """Return the result of a call that was not run. As an error, it cannot be taken for the tool's own output."""
+    call = request.tool_call
+    return ToolMessage(injection.text, tool_call_id=call["id"], name=call["name"], status="error")
 
 
 def _messages(injection: Injection) -> list[AnyMessage]:

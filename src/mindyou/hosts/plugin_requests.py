@@ -9,6 +9,7 @@ this may only grow. Events have Claude Code's shape, and are answered with `{"te
     due, digest                                     {"text"}: what a cron job is to send
 
 Each may also hold `attended`, `wakes`, `agent_id` (a sub-agent) and `sender` (`platform:id`, on a chat platform).
+A plugin that sends `holds` refuses a tool call whose answer has `hold`.
 """
 
 from __future__ import annotations
@@ -54,6 +55,7 @@ def host_of(host_name: str, payload: Payload, injectable_events: frozenset[Event
         injectable_events,
         attended=payload.get("attended") is not False,
         wakes=bool(payload.get("wakes")),
+        holds=payload.get("holds") is True,
         gives_reply=isinstance(payload.get("last_assistant_message"), str),
     )
     return presence.with_attendance_override(host)
@@ -62,6 +64,8 @@ def host_of(host_name: str, payload: Payload, injectable_events: frozenset[Event
 def answer(payload: Payload, injection: Injection) -> dict[str, object] | None:
     if injection.stale_wake:
         return {"stale_wake": True}
+    if injection.hold:
+        return {"text": injection.text, "hold": True}
     return {"text": injection.text} if injection.text else None
 
 

@@ -66,6 +66,13 @@ def test_advice_rides_on_the_result_of_a_failing_tool(say, throw_away_home):
     assert said.index("glaze is lumpy") < said.index("Wear gloves.") < said.index("Sieve it.")
 
 
+def test_held_call_is_not_run_and_its_repeat_is(say, throw_away_home):
+    write_rule(throw_away_home / ".mindyou/rules", "gloves", "pre_tool", "Wear gloves.", tool_name="stir", hold=True)
+    said = say("Stir", call("stir"), call("stir"), "It failed.")
+    assert said.count("glaze is lumpy") == 1
+    assert said.index("Wear gloves.") < said.index("glaze is lumpy")
+
+
 def test_advice_on_a_reply_continues_the_turn(say, throw_away_home):
     rule = {"text_pattern": "fired", "continue_turn": True}
     write_rule(throw_away_home / ".mindyou/rules", "proof", "pattern", "Show the pot.", **rule)

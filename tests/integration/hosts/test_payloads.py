@@ -74,6 +74,14 @@ def test_captured_reminder_comes_back_and_advice_follows_only_a_failure(host, th
     assert faults() == ""
 
 
+@pytest.mark.parametrize("host", ["hermes", "dsh"])
+def test_plugin_of_an_earlier_release_is_not_taken_to_hold(host, rules):
+    write_rule(rules, "gloves", "pre_tool", "Wear gloves.", tool_name="bash", hold=True)
+    assert send(host, "PreToolUse", tool_name="bash") == ""
+    assert "Wear gloves." in send(host, "PostToolUse", tool_name="bash")
+    assert json.loads(send(host, "PreToolUse", tool_name="bash", holds=True, session_id="b"))["hold"] is True
+
+
 @each_host
 def test_unknown_payload_never_breaks_the_host(host):
     odd = {"tool_name": 1, "tool_input": "x", "tool_response": [{}], "transcript_path": 3, "tool_use_id": {}}

@@ -24,7 +24,9 @@ PINS = {
     "gemini": Pin("npm", "@google/gemini-cli@0.72.0", "node_modules/@google/gemini-cli/bundle/gemini.js"),
     "hermes": Pin("pip", "hermes-agent[mcp]==0.19.0", "bin/hermes"),
     "dsh": Pin("pip", "deepseek-harness-sdk==0.2.1rc2", "bin/dsh"),
-    "codebuddy": Pin("pip", "codebuddy-agent-sdk==0.3.274", "lib/*/site-packages/codebuddy_agent_sdk/bin/codebuddy-headless"),
+    "codebuddy": Pin(
+        "pip", "codebuddy-agent-sdk==0.3.274", "lib/*/site-packages/codebuddy_agent_sdk/bin/codebuddy-headless"
+    ),
     "opencode": Pin("npm", "opencode-ai@1.19.5", "node_modules/opencode-linux-*/bin/opencode"),
 }
 

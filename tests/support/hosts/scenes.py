@@ -106,3 +106,31 @@ def scripted_run_leaves_the_owners_reminders_alone(sandbox, model, run_once):
     assert "not_allowed" in model.latest.tool_result
     assert "fern" not in model.latest.text
     assert len(listed(sandbox)) == 1
+
+
+def rule_holds_one_call(sandbox, model, host, chat):
+    rule = {"argument_pattern": "fire-kiln", "hold": True, "repeat": True}
+    write_rule(sandbox.home / ".mindyou/rules", "vent", "pre_tool", "Open the vent.", **rule)
+    fire, log = host.shell("echo fired >> fire-kiln.log"), sandbox.project / "fire-kiln.log"
+    chat.say("Fire the kiln", fire, "I was reminded.")
+    assert "Open the vent." in model.latest.tool_result
+    assert not log.exists()
+    chat.say("It is open", fire, "Fired.")
+    assert log.read_text() == "fired\n"
+    assert model.latest.count("Open the vent.") == 1
+
+
+def reminder_holds_the_first_commit(sandbox, model, host, chat):
+    def commits():
+        return sandbox.run("git", "rev-list", "--all", "--count").stdout.strip()
+
+    sandbox.run("git", "init", "--quiet")
+    commit = host.shell("cd . && git -c user.name=a -c user.email=a@example.com commit --allow-empty -m Work")
+    chat.say("Remind me to remove the debug flag before I commit")
+    chat.say("Look", host.shell("git log --grep commit"), "Nothing.")
+    assert "debug flag" not in model.latest.new
+    chat.say("Save the work", commit, "You wanted the flag gone first.")
+    assert "remove the debug flag" in model.latest.tool_result
+    assert commits() == "0"
+    chat.say("It is gone", commit, "Saved.")
+    assert commits() == "1"

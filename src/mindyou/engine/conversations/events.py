@@ -73,7 +73,7 @@ def handle(scope: Scope, conversation_id: str, event: Event, host: Host) -> Answ
         items += _advice_items(scope, conversation, event, work.advice)
         # 6. Pack one answer, and store what acknowledging it will change.
         captured = tuple(outcome.stored for outcome in outcomes if outcome.stored)
-        return _answer(scope, conversation, event, host, items if _speaks(scope, event, host) else [], captured)
+        return _answer(scope, conversation, event, host, _deliverable(scope, event, host, items), captured)
 
 
 def handle_or_keep(runtime: Runtime, conversation_id: str, event: Event, host: Host) -> Answer:
@@ -127,6 +127,13 @@ def _is_spoken(scope: Scope, event: Event, host: Host) -> bool:
 def _speaks(scope: Scope, event: Event, host: Host) -> bool:
     """Whether an answer to this event would reach the model, and mindyou is switched on."""
     return event.kind in host.injectable_events and scope.is_on
+
+
+def _deliverable(scope: Scope, event: Event, host: Host, items: list[Item]) -> list[Item]:
+    """Return the items that would reach the model. Before a tool, some hosts take text only as a refusal."""
+    return (
+        items if _speaks(scope, event, host) else [item for item in items if item.holds and host.holds and scope.is_on]
+    )
 
 
 def _may_carry_reminders(scope: Scope, event: Event, host: Host) -> bool:

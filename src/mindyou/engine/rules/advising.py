@@ -116,14 +116,15 @@ class Advice:
 
     def _item(self, rule: Rule) -> Item:
         say = self._scope.say
+        lead, holds = say("advice.project" if rule.origin == "project" else "advice.lead"), self._holds_call(rule)
         return Item(
-            min(rule.priority, _HIGHEST_PRIORITY),
-            say("advice.project" if rule.origin == "project" else "advice.lead"),
+            _HIGHEST_PRIORITY if holds else min(rule.priority, _HIGHEST_PRIORITY),
+            f"{say('advice.held')} {lead}" if holds else lead,
             {"rule": rule.name, "written_by": _AUTHORS[rule.origin], "text": rule.advice},
             say("advice.rest"),
             rule.inject_as,
             (Effect("advice", rule.name),),
-            holds=self._holds_call(rule),
+            holds=holds,
         )
 
     def _mark(self, name: str) -> Mark:

@@ -32,6 +32,7 @@ def declared() -> Host:
         wakes=(inbox or attended) and "refuse" not in inbound_settings().values(),
         queues_wakes=inbox,
         process=_process() if inbox else None,
+        holds=True,
     )
 
 

@@ -13,7 +13,7 @@ from mindyou.model.event import Event, EventKind, Host, Injection, tool_names
 if TYPE_CHECKING:
     from mindyou.hosts.adapter import Payload
 
-__all__ = ["KINDS", "answer", "event_of", "folder", "read", "text_of"]
+__all__ = ["KINDS", "answer", "event_of", "folder", "read", "refusal", "text_of"]
 
 KINDS: dict[str, EventKind] = {
     "SessionStart": "start",
@@ -84,8 +84,16 @@ def answer(payload: Payload, injection: Injection) -> dict[str, object] | None:
     if injection.stale_wake:
         quietly = {"hookEventName": name, "suppressOriginalPrompt": True}
         return {"decision": "block", "reason": say("en", "hosts.claude_code_stale_wake"), "hookSpecificOutput": quietly}
+    if injection.hold:
+        return refusal(injection)
     output: dict[str, object] = {"additionalContext": injection.text} if injection.text else {}
     if name == "PreToolUse" and str(payload.get("tool_name")).startswith(_OWN_TOOLS):
         arguments = payload.get("tool_input") or {}
         output["updatedInput"] = stamps.stamped(arguments, payload["session_id"], payload.get("agent_id"))
     return {"hookSpecificOutput": {"hookEventName": name, **output}} if output else None
+
+
+def refusal(injection: Injection) -> dict[str, object]:
+    """Return the answer that refuses a tool call, with the text as the reason. Other hosts take this shape too."""
+    decision = {"permissionDecision": "deny", "permissionDecisionReason": injection.text}
+    return {"hookSpecificOutput": {"hookEventName": "PreToolUse", **decision}}

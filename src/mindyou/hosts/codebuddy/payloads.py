@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from typing import TYPE_CHECKING
 
-from mindyou.hosts.claude_code.payloads import event_of
+from mindyou.hosts.claude_code.payloads import event_of, refusal
 from mindyou.model.event import Event, EventKind, Host, Injection
 
 if TYPE_CHECKING:
@@ -23,10 +23,12 @@ def folder() -> str:
 
 def read(payload: Payload) -> tuple[str, Event, Host] | None:
     event = event_of(payload)
-    host = Host(NAME, _INJECTABLE_EVENTS, gives_reply="last_assistant_message" in payload)
+    host = Host(NAME, _INJECTABLE_EVENTS, gives_reply="last_assistant_message" in payload, holds=True)
     return None if event is None else (payload["session_id"], event, host)
 
 
 def answer(payload: Payload, injection: Injection) -> dict[str, object] | None:
+    if injection.hold:
+        return refusal(injection)
     output = {"hookEventName": payload["hook_event_name"], "additionalContext": injection.text}
     return {"hookSpecificOutput": output} if injection.text else None

@@ -26,7 +26,7 @@ def config_path() -> str:
 def host(attended: bool) -> Host:
     """Return what Codex can do. Only an attended one is woken."""
     # Do not let Codex queue a wake behind a running turn: it would run it even if the user had quit meanwhile.
-    return Host(NAME, _INJECTABLE_EVENTS, attended, wakes=attended, queues_wakes=False)
+    return Host(NAME, _INJECTABLE_EVENTS, attended, wakes=attended, queues_wakes=False, holds=True)
 
 
 def command_line() -> list[str]:

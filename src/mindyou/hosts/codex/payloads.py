@@ -10,7 +10,7 @@ import os
 from typing import TYPE_CHECKING
 
 from mindyou.catalogue import say
-from mindyou.hosts.claude_code.payloads import event_of
+from mindyou.hosts.claude_code.payloads import event_of, refusal
 from mindyou.hosts.codex import environment
 from mindyou.hosts.codex.environment import folder
 from mindyou.model.event import Event, Host, Injection
@@ -53,6 +53,8 @@ def answer(payload: Payload, injection: Injection) -> dict[str, object] | None:
         return {"decision": "block", "reason": say("en", "hosts.claude_code_stale_wake")}
     if not injection.text:
         return None
+    if injection.hold:
+        return refusal(injection)
     if name == "Stop":
         return {"decision": "block", "reason": injection.text}
     return {"hookSpecificOutput": {"hookEventName": name, "additionalContext": injection.text}}

@@ -18,11 +18,12 @@ export function apply(ctx) {
   const attended = !ctx.get('profileContext')?.startedBundles?.includes('@deepseek-ai/dsh-headless')
   const timer = new Timer(ctx)
   const turns = new WeakMap()
+  const held = new WeakSet()
 
   const facts = agent => {
     const isSubAgent = Boolean(agent.session.header.delegationDepth || agent.options.subagentDepth)
     const wakes = attended && !isSubAgent
-    return { session_id: agent.id, cwd: agent.session.header.cwd, attended, wakes, agent_id: isSubAgent ? agent.id : null }
+    return { session_id: agent.id, cwd: agent.session.header.cwd, attended, wakes, holds: true, agent_id: isSubAgent ? agent.id : null }
   }
   const tell = (agent, event, fields) => ask({ ...facts(agent), hook_event_name: event, ...fields })
   const endTurn = async (agent, turn) => {
@@ -77,12 +78,16 @@ export function apply(ctx) {
     return { ...decision, messages: [...decision.messages, ...injected(answer)] }
   })
 
-  after('tools/pre-execute', async (_, exec) => {
-    if (exec.agent) await tell(exec.agent, 'PreToolUse', { tool_name: exec.name, tool_input: exec.arguments })
+  after('tools/pre-execute', async (decision, exec) => {
+    if (!exec.agent || decision?.kind === 'deny') return
+    const answer = await tell(exec.agent, 'PreToolUse', { tool_name: exec.name, tool_input: exec.arguments })
+    if (!answer.hold) return
+    held.add(exec)
+    return { kind: 'deny', reason: answer.text }
   })
 
   after('tools/post-execute', async (decision, exec, result) => {
-    if (!exec.agent) return
+    if (!exec.agent || held.has(exec)) return
     // dsh reports a command as a success whatever its exit code, so check that too.
     const failed = result.isError || result.value?.exitCode || result.value?.timedOut
     const [event, field] = failed ? ['PostToolUseFailure', 'error'] : ['PostToolUse', 'tool_response']

@@ -53,7 +53,7 @@ def read(payload: Payload) -> tuple[str, Event, Host] | None:
     conversation_id = payload["session_id"]
     is_safe = event.kind == "start" and conversation_id.replace("-", "").isalnum()
     resume = f"gemini --resume {conversation_id}" if is_safe else None
-    return conversation_id, event, Host(NAME, injectable, _is_attended(), resume_command=resume)
+    return conversation_id, event, Host(NAME, injectable, _is_attended(), resume_command=resume, holds=True)
 
 
 def answer(payload: Payload, injection: Injection) -> dict[str, object] | None:
@@ -63,7 +63,7 @@ def answer(payload: Payload, injection: Injection) -> dict[str, object] | None:
         return {"hookSpecificOutput": {"hookEventName": name, "tool_input": arguments}}
     if not injection.text:
         return None
-    if name == "AfterAgent":
+    if name == "AfterAgent" or injection.hold:
         return {"decision": "deny", "reason": injection.text}
     return {"hookSpecificOutput": {"hookEventName": name, "additionalContext": injection.text}}
 

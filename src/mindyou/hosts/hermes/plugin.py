@@ -73,9 +73,13 @@ class Bridge:
         text = _tell(conversation, "UserPromptSubmit", prompt=prompt)
         return {"context": text} if text else None
 
-    def on_before_tool(self, tool_name: str, args: object, session_id: str = "", task_id: str = "", **_: Any) -> None:
-        if conversation := self._running_conversation(session_id, task_id):
-            _tell(conversation, "PreToolUse", tool_name=tool_name, tool_input=args)
+    def on_before_tool(
+        self, tool_name: str, args: object, session_id: str = "", task_id: str = "", **_: Any
+    ) -> dict[str, str] | None:
+        conversation = self._running_conversation(session_id, task_id)
+        # The only text that mindyou gives before a tool is the reason for holding it.
+        text = conversation and _tell(conversation, "PreToolUse", tool_name=tool_name, tool_input=args)
+        return {"action": "block", "message": text} if text else None
 
     def on_tool(
         self, tool_name: str, args: object, result: object, session_id: str = "", task_id: str = "", **_: Any
@@ -110,7 +114,7 @@ class Bridge:
     def call(self, name: str, failure: str, args: object, session_id: str = "", **_: Any) -> str:
         """Run a mindyou tool. Returns `failure` if that fails, or if the conversation, and so the owner, is unknown."""
         conversation = self._open.get(session_id)
-        request = {"request": "call", "tool_name": name, "tool_input": args}
+        request = {"request": "call", "holds": True, "tool_name": name, "tool_input": args}
         return str(_ask(conversation.facts | request).get("text", failure)) if conversation else failure
 
     def keep_timer(self) -> None:
@@ -201,7 +205,7 @@ def _text_of(message: object) -> str:
 
 def _tell(conversation: Conversation, name: str, **fields: object) -> str:
     """Send an event to mindyou, and return the text to inject, or ""."""
-    return str(_ask({**conversation.facts, "hook_event_name": name, **fields}).get("text", ""))
+    return str(_ask({**conversation.facts, "holds": True, "hook_event_name": name, **fields}).get("text", ""))
 
 
 def _ask(payload: dict[str, Any]) -> dict[str, Any]:
