@@ -7,7 +7,7 @@ import click
 from mindyou.catalogue import say
 from mindyou.cli.session import Session, json_option, print_json
 from mindyou.cli.tables import print_table
-from mindyou.engine.reminders import lookup, views
+from mindyou.engine.reminders import lookup, trigger_words, views
 from mindyou.engine.reminders.lookup import History
 from mindyou.engine.reminders.receipts import Receipt
 from mindyou.engine.reminders.views import as_json, cause_in_words, delivery_view, receipt_view, reminder_view
@@ -56,12 +56,14 @@ def show(session: Session, reminder_id: int) -> None:
         click.echo("\n".join(map(one_line, reminder.text.splitlines())))
     click.echo()
     print_table(None, [(scope.say(key), value) for key, value in _facts(scope, reminder).items() if value])
+    if reminder.outcome and reminder.outcome.detail:
+        click.echo("\n".join(["", *(f"> {one_line(line)}" for line in reminder.outcome.detail.splitlines())]))
     _print_history(scope, reminder, history)
 
 
 def _moment(reminder: Reminder) -> datetime | None:
     """Return when the reminder fell due or else when it comes next, or None if it is undated."""
-    return reminder.due_since or reminder.next_at if reminder.schedule else None
+    return reminder.due_since or reminder.next_at if reminder.schedule or reminder.trigger else None
 
 
 def _title(reminder: Reminder) -> str:
@@ -90,6 +92,8 @@ def _facts(scope: Scope, reminder: Reminder) -> dict[str, object]:
         "cli.fact_schedule": views.schedule_words(reminder, language),
         "cli.fact_expression": schedule and schedule.expression,
         "cli.fact_bound" if reminder.bound else "cli.fact_home": reminder.conversation,
+        "cli.fact_project": reminder.project,
+        "cli.fact_stop": reminder.stop_condition,
         "cli.fact_source": reminder.source,
         "cli.fact_channels": ", ".join(reminder.channels),
         "cli.fact_nag": reminder.nag and duration(reminder.nag, language),
@@ -136,5 +140,7 @@ def print_receipt(session: Session, scope: Scope, key: str, receipt: Receipt) ->
         click.echo(f"  {say(language, 'cli.next', when=when)}")
         if reminder.repeats:
             click.echo(f"  {describe(reminder.schedule, language)}")
+    if words := trigger_words.waits_for(reminder, language):
+        click.echo(f"  {say(language, 'cli.or_sooner' if reminder.schedule else 'cli.comes', words=words)}")
     for warning in receipt.warnings:
         session.warn(warning)

@@ -18,6 +18,7 @@ _SECTIONS = {
         **dict.fromkeys(("add", "edit"), "writing"),
         **dict.fromkeys(("list", "show"), "display"),
         **dict.fromkeys(("done", "snooze", "cancel", "reopen", "pause", "resume", "run", "delete"), "lifecycle"),
+        "signal": "triggers",
         **dict.fromkeys(("parse", "detect"), "parsing"),
     },
     "Rules and pushes": {"rules": "rules", "channel": "pushes", "digest": "pushes"},

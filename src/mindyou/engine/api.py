@@ -15,6 +15,7 @@ from mindyou.engine.reminders.creating import NewReminder
 from mindyou.engine.reminders.timing import Timing
 from mindyou.engine.reminders.views import DeliveryView, ReminderView, delivery_view, receipt_view, reminder_view
 from mindyou.engine.runtime import Clock, Runtime, Scope
+from mindyou.engine.triggers import signals
 from mindyou.model.errors import StoreUnavailableError
 from mindyou.model.schedule import OnGap
 
@@ -52,6 +53,7 @@ class Engine:
         expires_after: int | None = None,
         nag: int | None = None,
         on_gap: OnGap | None = None,
+        on: str | None = None,
     ) -> ReminderView:
         """With no time argument, the time is read from the text. It is stored by the time that this returns."""
         new = NewReminder(
@@ -65,6 +67,7 @@ class Engine:
             important=important,
             expires_after=expires_after,
             nag=nag,
+            on=on,
         )
         return receipt_view(creating.add(self._scope(), new))
 
@@ -90,11 +93,12 @@ class Engine:
         expires_after: int | None = None,
         nag: int | None = None,
         on_gap: OnGap | None = None,
+        on: str | None = None,
         revision: int | None = None,
     ) -> ReminderView:
         """Change what is given. With `revision`, refuse if the reminder has been changed since that one."""
         timing = Timing(when, at, after, every, daily, cron, rrule, None, weekdays or (), time_zone, on_gap)
-        changes = Edit(text, title, timing, channels, until_done, important, expires_after, nag, conversation)
+        changes = Edit(text, title, timing, channels, until_done, important, expires_after, nag, conversation, on)
         return receipt_view(actions.edit(self._scope(), id, changes, revision))
 
     def get(self, id: int) -> ReminderView:
@@ -135,9 +139,13 @@ class Engine:
     def delete(self, id: int) -> None:
         actions.delete(self._scope(), id)
 
-    def conversation(self, id: str, *, attended: bool = True) -> Chat:
-        """`attended=False` says that no person is there, as in a scripted run."""
-        return Chat(self._runtime, fields.name(id, "conversation"), attended)
+    def signal(self, name: str, detail: str | None = None, key: str | None = None) -> builtins.list[ReminderView]:
+        """Make due the reminders that wait for this signal, and return them. A repeated `key` does nothing."""
+        return [reminder_view(reminder) for reminder in signals.send(self._scope(), name, detail, key).fired]
+
+    def conversation(self, id: str, *, attended: bool = True, folder: str | os.PathLike[str] | None = None) -> Chat:
+        """`attended=False` says that no person is there. `folder` is where it works; None is the current folder."""
+        return Chat(self._runtime, fields.name(id, "conversation"), attended, folder and os.path.abspath(folder) or None)
 
     def close(self) -> None:
         self._runtime.close()

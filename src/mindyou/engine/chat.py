@@ -26,9 +26,10 @@ _LOCK_WAIT_SECONDS = 0.02
 class Chat:
     """Tell it each event, and put the injection that it returns before the model."""
 
-    def __init__(self, runtime: Runtime, conversation_id: str, attended: bool) -> None:
+    def __init__(self, runtime: Runtime, conversation_id: str, attended: bool, folder: str | None = None) -> None:
         self.id = conversation_id
         self._runtime = runtime
+        self._folder = folder
         self._declared = Host("python", _INJECTABLE_EVENTS, attended, takes_assistant_role=True, holds=True)
 
     def on_start(self, *, compacted: bool = False) -> Injection:
@@ -84,7 +85,7 @@ class Chat:
         return wake
 
     def _handle(self, event: Event) -> Injection:
-        answer = events.handle_or_keep(self._runtime, self.id, event._replace(folder=os.getcwd()), self._host)
+        answer = events.handle_or_keep(self._runtime, self.id, event._replace(folder=self._folder or os.getcwd()), self._host)
         scope = self._runtime.scope()
         try:
             answer.injection.captured = [reminder_view(lookup.get(scope, each)) for each in answer.captured]

@@ -4,7 +4,7 @@ import contextlib
 import os
 import threading
 
-from mindyou.engine.reminders import browsing
+from mindyou.engine.reminders import browsing, trigger_words
 from mindyou.engine.runtime import Scope
 from mindyou.engine.tools import results
 from mindyou.model.reminder import Reminder
@@ -12,6 +12,7 @@ from mindyou.model.text import one_line, shorten
 from mindyou.schedule.moments import local_time, relative
 
 _TITLE_CHARACTERS = 40
+_TRIGGER_CHARACTERS = 60
 _STDIN_TIMEOUT_SECONDS = 0.2
 
 
@@ -43,6 +44,8 @@ def line(scope: Scope) -> str:
     dated = [reminder for reminder in ahead if reminder.schedule and reminder.status == "active"]
     # A to-do can stay open for weeks, and must not hide what comes next for all that time.
     first = min(dated, key=lambda reminder: bool(reminder.until_done and reminder.due_since), default=None)
+    triggered = [reminder for reminder in ahead if reminder.trigger and reminder.status == "active"]
+    first = next((each for each in triggered if each.due_since), first) or next(iter(triggered), None)
     if first is None:
         return scope.say("hosts.status_count", count=count) if count else ""
     title = shorten(one_line(first.title), _TITLE_CHARACTERS)
@@ -51,6 +54,8 @@ def line(scope: Scope) -> str:
 
 def _when(scope: Scope, reminder: Reminder) -> str:
     schedule, at = reminder.schedule, results.due_at(reminder)
+    if at is None and (words := trigger_words.waits_for(reminder, scope.settings.language)):
+        return shorten(one_line(words), _TRIGGER_CHARACTERS)
     if schedule is None or at is None or at <= scope.now:
         return scope.say("hosts.status_due")
     if schedule.all_day:

@@ -32,12 +32,17 @@ class Conversation(NamedTuple):
     """The newest delivery at the time of its last catch-up wake. Of the older ones, only its own one-shots wake it."""
     cleared_at: datetime | None = None
     """When the user cleared it, until the conversation that follows has taken its reminders."""
+    can_hold: bool = False
+    """Its host can refuse a tool call."""
+    stop_condition: str | None = None
+    """The words of the last typed prompt that say when to stop something, such as "until it is green"."""
 
     def after(self, event: Event, host: Host, now: datetime) -> "Conversation":
         """Return the conversation as this event leaves it."""
         seen = self._replace(
             host=host.name,
             attended=host.attended,
+            can_hold=host.holds,
             seen_at=now,
             folder=event.folder or self.folder,
             process=host.process or self.process,

@@ -90,6 +90,8 @@ class Effect(NamedTuple):
 
     kind           key                    change
     delivery       a delivery's id        it is sent
+    triggered      a delivery's id        it is sent, with the event that fired its trigger
+    asked_about    a reminder's id        the owner has been asked whether it is still wanted
     showing        a reminder's id        it has been brought up again
     counted        a reminder's id        it was counted but not named, and rests
     stranded       a reminder's id        the owner knows that its conversation is gone
@@ -102,7 +104,7 @@ class Effect(NamedTuple):
     """
 
     kind: Literal[
-        "delivery", "showing", "counted", "stranded", "failed_push", "caught_up", "time", "kept", "advice", "offer"
+        "delivery", "triggered", "asked_about", "showing", "counted", "stranded", "failed_push", "caught_up", "time", "kept", "advice", "offer"
     ]
     key: int | str = 0
 
@@ -115,7 +117,7 @@ class Item(NamedTuple):
     lead: str
     """mindyou's own words. Neighbours with the same lead share it."""
     record: Mapping[str, object] | None = None
-    """Stored text and facts about it. If the item is too long by itself, its `text` is cut."""
+    """Stored text and facts about it. If the item is too long by itself, its `text` and `detail` are cut."""
     rest: str = ""
     """How to read the rest, should it be cut."""
     role: Role = "user"

@@ -6,6 +6,7 @@ Each function is pure: it takes a state and what happened, and returns the next 
     A reminder that is      and then                           becomes
     ----------------------  ---------------------------------  ---------------------------------------------------
     active                  `fired`, `run`                     active and due, with a new round of deliveries
+    waiting for a trigger   `triggered`, `fired`, `run`        due, and no longer waiting for the trigger or its time
     due and bound           `confirmed`                        ended; a series waits again, a to-do stays due
     due and unbound         `sent`, `replied`, `prompted`      due, until it is done or settles
     due                     `expired`                          ended; a series waits again, a to-do stays due
@@ -26,8 +27,8 @@ Each function is pure: it takes a state and what happened, and returns the next 
 
 Invariants, which `tests/integration/reminders/test_invariants.py` holds:
 
-1. An active reminder has a way to come up again: a next time, a time to be raised, or an outstanding delivery.
-   The one exception is a bound to-do that has been delivered, which the digest lists.
+1. An active reminder has a way to come up again: a next time, a trigger, a time to be raised, or an outstanding
+   delivery. The one exception is a bound to-do that has been delivered, which the digest lists.
 2. Nothing is due in the future.
 3. A reminder has at most one outstanding delivery for each destination, and a closed one has none for a conversation.
 4. `reopened` restores what `done`, `cancelled` or `snoozed` found, and `resumed` what `paused` found. A series that
@@ -42,10 +43,12 @@ from mindyou.model.delivery import ANY_CONVERSATION, DIGEST, Delivery, Reason, R
 from mindyou.model.errors import MindyouError
 from mindyou.model.reminder import Attention, ClosedBy, Reminder, Undo, sooner
 from mindyou.model.schedule import Schedule
+from mindyou.model.trigger import Outcome, Trigger
 
 NEXT_ROUND = -1
 """The `round` of a new delivery whose occurrence may have had others. Saving gives it the next free number."""
 
+_ASKED_ABOUT_AFTER = timedelta(days=30)
 _UNDATED_REST = timedelta(hours=1)
 _COUNTED_REST = timedelta(hours=1)
 _SETTLES_AFTER = timedelta(minutes=10)
@@ -79,7 +82,9 @@ class ReminderState(NamedTuple):
 
 
 def started(reminder: Reminder, first: datetime | None, clock: OwnerClock) -> Reminder:
-    """A new reminder that waits for its `first` occurrence. With no schedule, a to-do is due at once."""
+    """A new reminder that waits for its `first` occurrence. With no time or trigger, a to-do is due at once."""
+    if reminder.trigger:
+        return _armed(reminder._replace(scheduled_at=first), clock.now)
     if reminder.schedule:
         return reminder._replace(scheduled_at=first)
     if not reminder.until_done:
@@ -190,6 +195,14 @@ def fired(state: ReminderState, clock: OwnerClock, escalates: bool) -> ReminderS
     occurrence = min(reminder.occurrence_at or reminder.again_at, reminder.again_at)
     again = _Round(reminder.again_reason or "snooze", occurrence, reminder.again_at, reminder.scheduled_at)
     return _new_round(state, clock, again, escalates)
+
+
+def triggered(state: ReminderState, clock: OwnerClock, outcome: Outcome, escalates: bool) -> ReminderState:
+    """Its trigger has happened, so it is due now, and any time that it had is dropped. A second call changes nothing."""
+    if state.reminder.trigger_key is None:
+        return state
+    state = state._replace(reminder=state.reminder._replace(outcome=outcome))
+    return _new_round(state, clock, _Round("due", clock.now, clock.now, None), escalates)
 
 
 def expired(state: ReminderState, now: datetime) -> ReminderState:
@@ -338,6 +351,8 @@ def snoozed(
     `asked` is the time as it was given, in `words`. It becomes the schedule of a one-shot that has no clock time.
     """
     reminder, now = state.reminder, clock.now
+    if reminder.trigger_key:
+        raise MindyouError("not_allowed", "triggers.snoozed", id=reminder.id)
     # Someone who has just been reminded may well ask to hear it again, though arriving has closed it.
     if reminder.status in ("cancelled", "paused") or reminder.closed_by in ("user", "agent"):
         _require_active(reminder)
@@ -361,7 +376,21 @@ def rescheduled(
         deliveries = _all_withdrawn(state, "rescheduled", clock.now)
         reminder = _at_rest(reminder)._replace(occurrence_at=None)
     reminder = reminder._replace(schedule=schedule, scheduled_at=first, time_text=words, undo=None)
-    return ReminderState(reminder, deliveries)
+    return ReminderState(_armed(reminder, clock.now) if reminder.armed else reminder, deliveries)
+
+
+def with_trigger(state: ReminderState, clock: OwnerClock, trigger: Trigger | None) -> ReminderState:
+    """Make it wait for this trigger, as well as for any time still to come. None takes its trigger away."""
+    before = state.reminder
+    reminder = before._replace(trigger=trigger, armed=False, outcome=None, undo=None)
+    if trigger is None and not before.armed:
+        return state._replace(reminder=reminder) if before.trigger else state
+    reminder = _at_rest(reminder)._replace(occurrence_at=None, time_text=None)
+    if reminder.scheduled_at is None and not reminder.repeats:
+        reminder = reminder._replace(schedule=None)
+    if reminder.bound and not (trigger or reminder.schedule):
+        raise MindyouError("unreadable_time", "reminders.bound_needs_time", field="on")
+    return ReminderState(started(reminder, reminder.scheduled_at, clock), _all_withdrawn(state, "rescheduled", clock.now))
 
 
 def with_same_rule(state: ReminderState, clock: OwnerClock, schedule: Schedule) -> ReminderState:
@@ -396,7 +425,7 @@ def with_nag(state: ReminderState, clock: OwnerClock, nag: int | None) -> Remind
     if reminder.again_reason == "snooze":
         return state._replace(reminder=reminder)
     reminder = reminder._replace(again_at=None, again_reason=None)
-    waits = reminder.schedule and reminder.due_since is None
+    waits = reminder.armed or (reminder.schedule and reminder.due_since is None)
     return state._replace(reminder=reminder if waits else _nagging(reminder, clock))
 
 
@@ -422,14 +451,16 @@ def bound_to(state: ReminderState, clock: OwnerClock, conversation: str) -> Remi
     before = require_open(state.reminder)
     if before.bound and before.conversation == conversation:
         return state
-    if before.schedule is None:
+    if before.schedule is None and before.trigger is None:
         raise MindyouError("unreadable_time", "reminders.bound_needs_time", field="when")
     state = moved(state, clock.now, conversation)
     for delivery in state.deliveries:
         if delivery.destination == ANY_CONVERSATION:
             state = _with(state, withdrawn(delivery, "moved", clock.now))
     reminder = state.reminder._replace(bound=True, raise_at=None, attention=None, before_clear=False, undo=None)
-    if before.raise_at and before.due_since is None:
+    if before.armed:
+        reminder = reminder._replace(raise_at=before.raise_at)
+    elif before.raise_at and before.due_since is None:
         # It was snoozed to a day, and a bound reminder is never raised.
         reminder = reminder._replace(again_at=before.raise_at, again_reason="snooze")
     state = state._replace(reminder=reminder)
@@ -467,7 +498,7 @@ def sent(
 ) -> ReminderState:
     """The host has taken this delivery for that conversation. A wake's `marker` confirms it when it comes back."""
     now, reminder = clock.now, state.reminder
-    reminder = reminder._replace(first_delivery_at=reminder.first_delivery_at or now)
+    reminder = reminder._replace(first_delivery_at=reminder.first_delivery_at or now, runs=reminder.runs + is_new_run(reminder, delivery))
     delivery = delivery._replace(
         state="sent",
         cause=None,
@@ -486,10 +517,15 @@ def sent(
     return _with(state._replace(reminder=reminder), delivery)
 
 
+def is_new_run(reminder: Reminder, delivery: Delivery) -> bool:
+    """Whether this is an occurrence of a series that no conversation has been sent yet."""
+    return reminder.repeats and delivery.reason in ("due", "manual") and delivery.conversation is None
+
+
 def confirmed(state: ReminderState, clock: OwnerClock, delivery: Delivery) -> ReminderState:
     """Mark the delivery confirmed, and close a bound reminder's occurrence unless it is a to-do or comes again."""
     now, reminder = clock.now, state.reminder
-    escalate_at = None if reminder.bound else delivery.escalate_at
+    escalate_at = None if reminder.bound and not reminder.waits_for_typing else delivery.escalate_at
     state = _with(state, delivery._replace(state="confirmed", cause=None, updated_at=now, escalate_at=escalate_at))
     if not reminder.bound:
         return state._replace(reminder=_raised(reminder, clock, delivery.conversation, "heard"))
@@ -576,6 +612,11 @@ def counted(state: ReminderState, now: datetime) -> ReminderState:
 def wake_failed(delivery: Delivery) -> Delivery:
     """The host did not take the wake that carried this delivery, which still waits."""
     return delivery._replace(cause="wake_failed") if delivery.state == "waiting" else delivery
+
+
+def asked_about(state: ReminderState, now: datetime) -> ReminderState:
+    """The owner has been asked whether a reminder that still waits for its trigger is wanted."""
+    return state._replace(reminder=_armed(state.reminder, now)) if state.reminder.armed else state
 
 
 def reported_stranded(state: ReminderState) -> ReminderState:
@@ -709,9 +750,13 @@ def _new_round(state: ReminderState, clock: OwnerClock, round: _Round, escalates
         closed_by=None,
         undo=None,
     )
+    is_triggered = before.armed and before.was_triggered
+    if before.armed:
+        outcome = before.outcome or (Outcome("time") if round.reason == "due" else None)
+        reminder = reminder._replace(armed=False, outcome=outcome)
     # A reminder that was moved back, or snoozed ahead of its time, may meet an occurrence that it has had before.
     is_new = before.first_delivery_at is None or (before.occurrence_at and before.occurrence_at < round.occurrence)
-    quiet = round.reason == "due" and not before.timed
+    quiet = round.reason == "due" and not before.timed and not is_triggered
     home = _delivery(
         reminder,
         round.reason,
@@ -783,6 +828,14 @@ def _require_active(reminder: Reminder) -> Reminder:
     if require_open(reminder).status == "paused":
         raise MindyouError("not_allowed", "reminders.paused", id=reminder.id)
     return reminder
+
+
+def _armed(reminder: Reminder, now: datetime) -> Reminder:
+    """Wait for the trigger. With no time to end the wait, the owner is asked about it every 30 days."""
+    if reminder.repeats:
+        raise MindyouError("invalid_rule", "triggers.repeats", field="on")
+    raise_at = None if reminder.schedule else now + _ASKED_ABOUT_AFTER
+    return reminder._replace(armed=True, outcome=None, raise_at=raise_at, raise_elsewhere=False)
 
 
 def _at_rest(reminder: Reminder) -> Reminder:
@@ -968,7 +1021,7 @@ def _reopened_from_its_schedule(state: ReminderState, clock: OwnerClock) -> Remi
     if not reminder.repeats and reminder.occurrence_at and reminder.occurrence_at > clock.now:
         reminder = reminder._replace(scheduled_at=reminder.occurrence_at, occurrence_at=None)
     reminder = _realigned(reminder, clock)
-    waits = reminder.scheduled_at and not (before.is_open and reminder.occurrence_at)
+    waits = reminder.armed or (reminder.scheduled_at and not (before.is_open and reminder.occurrence_at))
     return state._replace(reminder=reminder) if waits else _due_again(state._replace(reminder=reminder), clock)
 
 
@@ -983,7 +1036,7 @@ def _due_again(state: ReminderState, clock: OwnerClock) -> ReminderState:
     if not reminder.bound:
         return state._replace(reminder=state.reminder._replace(raise_at=now, raise_elsewhere=False))
     first = state.reminder._replace(first_delivery_at=reminder.first_delivery_at or now)
-    return _with(state._replace(reminder=first), _delivery(reminder, "due", now, quiet=not reminder.timed))
+    return _with(state._replace(reminder=first), _delivery(reminder, "due", now, quiet=not (reminder.timed or reminder.was_triggered)))
 
 
 def _is_on_its_way(state: ReminderState) -> bool:

@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 from mindyou.catalogue import Language
 from mindyou.model.schedule import Schedule
 from mindyou.model.text import one_line, shorten
+from mindyou.model.trigger import Outcome, Trigger
 
 Status = Literal["active", "paused", "done", "cancelled", "ended"]
 ClosedBy = Literal["user", "agent", "settled", "delivery"]
@@ -104,8 +105,32 @@ class Reminder(NamedTuple):
     """What `reopen` restores. None once it has fired again, and when it closed by itself."""
     before_clear: bool = False
     """It followed its terminal here from a conversation that was cleared."""
+
+    trigger: Trigger | None = None
+    armed: bool = False
+    """It still waits for its trigger. Its `raise_at` is then when to ask whether it is still wanted."""
+    outcome: Outcome | None = None
+    project: str | None = None
+    """The top folder of the project that it was made in."""
+    stop_condition: str | None = None
+    """When a series should be stopped, in the user's words. The model judges that, not mindyou."""
+    runs: int = 0
+    """How many of a series' occurrences have been sent to a conversation."""
+
+    @property
+    def trigger_key(self) -> str | None:
+        return self.trigger.key if self.trigger and self.armed and self.is_open else None
+
+    @property
+    def was_triggered(self) -> bool:
+        return self.outcome is not None and self.outcome.by == "trigger"
     source_version: str | None = None
     """What its calendar said when it was last imported. `transfer/following.py` reads it."""
+
+    @property
+    def waits_for_typing(self) -> bool:
+        """Whether it was set for a turn's end. The user may have walked away, so only their typing shows them there."""
+        return self.was_triggered and self.trigger is not None and self.trigger.kind == "turn_end"
 
     @property
     def next_at(self) -> datetime | None:

@@ -73,6 +73,12 @@ def project_root(folder: str, user_home: str) -> str | None:
     return start
 
 
+def is_in_repository(folder: str) -> bool:
+    """Whether the folder, or one above it, is the top of a Git repository."""
+    parent = os.path.dirname(folder)
+    return os.access(os.path.join(folder, ".git"), os.F_OK) or (parent != folder and is_in_repository(parent))
+
+
 def rule_files(folder: Folder) -> list[str]:
     """Return the names of the rule files, sorted. A missing folder has none; an unreadable one raises OSError."""
     return sorted(_names(folder))

@@ -1,8 +1,9 @@
 """The queries by which an event learns whether it has anything to do. They load no model, so an idle hook is quick."""
 
+from collections.abc import Sequence
 from datetime import datetime
 
-from mindyou.store.database import Database
+from mindyou.store.database import Database, places
 
 RULES_REVISION = "rules_revision"
 """The key in `state` of a number that goes up with every change to an owner's `personal_rules`."""
@@ -33,13 +34,29 @@ def has_work(db: Database, owner: str, conversation_id: str, now: datetime) -> b
 
 def count_unbound_due(db: Database, owner: str, now: datetime) -> int:
     """Count the unbound reminders that wait for a conversation, whether they have been fired yet or not."""
-    unbound = "SELECT id FROM reminders WHERE owner = ? AND status || '' = 'active' AND bound = 0"
+    unbound = "SELECT id FROM reminders WHERE owner = ? AND status || '' = 'active' AND bound = 0 AND armed = 0"
     waiting = (
         "SELECT reminder_id FROM deliveries WHERE owner = ? AND destination = 'conversation'"
         f" AND state IN ('waiting', 'sent') AND state <> 'sent' AND {IS_ACTIVE}"
     )
     due = f"{unbound} AND next_at <= ? UNION {unbound} AND raise_at <= ? UNION {waiting}"
     return int(db.rows(f"SELECT COUNT(*) FROM ({due}) AS due", (owner, now, owner, now, owner))[0][0])
+
+
+def waiting_for(db: Database, owner: str, keys: Sequence[str]) -> list[int]:
+    """Return the ids of the reminders whose triggers have one of these keys."""
+    sql = f"SELECT id FROM reminders WHERE owner = ? AND trigger_key IN ({places(keys)}) AND trigger_key IS NOT NULL"
+    return [number for (number,) in db.rows(sql, (owner, *keys))]
+
+
+def waiting_of_kind(db: Database, owner: str, kind: str, text: str | None = None) -> list[int]:
+    """Return the ids of the reminders with this kind of trigger. With `text`, only if it holds their key's word."""
+    sql = "SELECT id FROM reminders WHERE owner = ? AND trigger_key IS NOT NULL AND trigger_key LIKE ?"
+    if text is None:
+        return [number for (number,) in db.rows(sql, (owner, f"{kind}:%"))]
+    # A word has only letters and digits, so it holds no wildcard.
+    holds_word = f"? LIKE '%' || SUBSTR(trigger_key, {len(kind) + 2}) || '%'"
+    return [number for (number,) in db.rows(f"{sql} AND {holds_word}", (owner, f"{kind}:%", text))]
 
 
 def rule_index(db: Database, owner: str, fingerprint: str, kind: str) -> str | None:

@@ -1,4 +1,4 @@
-"""The stored forms of a reminder's schedule and undo record: JSON objects, without fields at their defaults."""
+"""The stored forms of a reminder's schedule, undo record, trigger and outcome: JSON objects, without default fields."""
 
 import json
 from collections.abc import Callable, Mapping
@@ -7,6 +7,7 @@ from typing import Any, get_args
 
 from mindyou.model.reminder import Undo
 from mindyou.model.schedule import Kind, Length, Schedule, Shift, Skip
+from mindyou.model.trigger import Outcome, Trigger
 from mindyou.store.database import instant, milliseconds
 from mindyou.store.table import Codec
 
@@ -29,7 +30,12 @@ def decode_undo(stored: str) -> Undo:
     return _undo(json.loads(stored))
 
 
-def _encoded(value: Schedule | Undo | Length | Shift | Skip) -> dict[str, object]:
+def codec(kind: Callable[..., Trigger | Outcome]) -> Codec:
+    """Return the codec of a column that holds a trigger or an outcome."""
+    return lambda value: json.dumps(_encoded(value)), lambda stored: kind(**_decoded(json.loads(stored)))
+
+
+def _encoded(value: Schedule | Undo | Length | Shift | Skip | Trigger | Outcome) -> dict[str, object]:
     defaults = value._field_defaults
     return {
         name: _CODECS[name][0](each) if name in _CODECS and each is not None else each

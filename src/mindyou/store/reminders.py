@@ -6,6 +6,7 @@ from datetime import datetime
 
 from mindyou.model.errors import MindyouError
 from mindyou.model.reminder import Reminder
+from mindyou.model.trigger import Outcome, Trigger
 from mindyou.store import reminder_json
 from mindyou.store.database import Database, Row, instant, places
 from mindyou.store.state import EVERYONE, SWITCHED_ON, is_on
@@ -14,13 +15,15 @@ from mindyou.store.table import INSTANT, UNREADABLE, Codec, Table
 _CODECS: dict[str, Codec] = {
     "schedule": (reminder_json.encode_schedule, reminder_json.decode_schedule),
     "undo": (reminder_json.encode_undo, reminder_json.decode_undo),
+    "trigger": reminder_json.codec(Trigger),
+    "outcome": reminder_json.codec(Outcome),
     "channels": (json.dumps, lambda text: tuple(json.loads(text))),
     "next_at": INSTANT,
 }
 TABLE = Table("reminders", Reminder, _CODECS)
 OPEN = "status IN ('active', 'paused')"
 
-_WRITTEN = (*TABLE.fields, "next_at")
+_WRITTEN = (*TABLE.fields, "next_at", "trigger_key")
 _FIRABLE = f"next_at IS NOT NULL AND {SWITCHED_ON.format(table='reminders')}"
 _UNNOTICED = "WHERE owner = ? AND bound = 1 AND noticed = 0 AND due_since IS NOT NULL AND status = 'active'"
 _LARGEST_ID = 2**63 - 1
@@ -60,7 +63,9 @@ def update(db: Database, changes: Sequence[tuple[Reminder, Reminder]]) -> None:
         return
     before, after = zip(*changes, strict=True)
     columns = zip(TABLE.fields, zip(*before, strict=True), zip(*after, strict=True), strict=True)
-    TABLE.update(db, after, [*(field for field, old, new in columns if old != new), "next_at"])
+    changed = [field for field, old, new in columns if old != new]
+    derived = ["next_at", "trigger_key"] if {"trigger", "armed", "status"}.intersection(changed) else ["next_at"]
+    TABLE.update(db, after, changed + derived)
     if any(reminder.status == "active" for reminder in after):
         db.announce_change()
 
@@ -138,11 +143,22 @@ def to_raise(
     One that waits for another conversation is included once it has waited since `anywhere`.
     """
     clauses = (
-        "WHERE owner = ? AND raise_at <= ? AND status = 'active'"
+        "WHERE owner = ? AND raise_at <= ? AND status = 'active' AND armed = 0"
         " AND (raise_elsewhere = 0 OR COALESCE(raised_in, conversation, '') <> ? OR raise_at <= ?)"
     )
     order = "ORDER BY important DESC, raise_at, id LIMIT ?"
     return TABLE.select(db, f"{clauses} {order}", (owner, now, conversation, anywhere, limit))
+
+
+def long_waiting(db: Database, owner: str, now: datetime, limit: int) -> list[Reminder]:
+    """Return those that have waited for their triggers so long that the owner should be asked about them."""
+    clauses = "WHERE owner = ? AND trigger_key IS NOT NULL AND raise_at <= ? AND status = 'active' ORDER BY id LIMIT ?"
+    return TABLE.select(db, clauses, (owner, now, limit))
+
+
+def count_waiting(db: Database, owner: str) -> int:
+    """Count the open reminders that wait for a trigger."""
+    return int(db.rows("SELECT COUNT(*) FROM reminders WHERE owner = ? AND trigger_key IS NOT NULL", (owner,))[0][0])
 
 
 def homes_with_unnoticed(db: Database, owner: str) -> list[str]:

@@ -1,7 +1,7 @@
 """Queries for the server: tokens, sign-ins, rate limits, idempotency keys and metrics."""
 
 from datetime import datetime
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from mindyou.store.database import Database, instant
 from mindyou.store.state import SWITCHED_ON
@@ -15,14 +15,17 @@ class Token(NamedTuple):
     owner: str
     name: str
     created_at: datetime
+    scope: Literal["signal"] | None = None
+    """With a scope, it can do that and nothing else."""
 
 
 _TOKENS = Table("tokens", Token)
 
 
-def insert_token(db: Database, owner: str, name: str, digest: str, now: datetime) -> Token:
-    sql = "INSERT INTO tokens (owner, name, digest, created_at) VALUES (?, ?, ?, ?) RETURNING id"
-    return Token(db.rows(sql, (owner, name, digest, now))[0][0], owner, name, now)
+def insert_token(db: Database, token: Token, digest: str) -> Token:
+    """Store a token, and return it with its id."""
+    sql = "INSERT INTO tokens (owner, name, created_at, scope, digest) VALUES (?, ?, ?, ?, ?) RETURNING id"
+    return token._replace(id=db.rows(sql, (*token[1:], digest))[0][0])
 
 
 def token_by_digest(db: Database, digest: str) -> Token | None:

@@ -27,6 +27,13 @@ def token_holder(request: Request) -> Scope:
     return scope
 
 
+def signal_sender(request: Request) -> Scope:
+    """Like `token_holder`, but a token with the scope `signal` will do too."""
+    scope = bearer_scope(request, "signal")
+    site_of(request).rate_limit.admit(scope)
+    return scope
+
+
 def signed_in(request: Request) -> Scope:
     """Return the scope of the cookie's owner, and count the request against the rate limit. A write needs an Origin."""
     site = site_of(request)
@@ -55,15 +62,21 @@ def _with_request_slot(admit: Callable[[Request], Scope]) -> Callable[..., Async
 
 # With scope="function", the slot is released when the route returns, so a streaming response does not keep it.
 TokenHolder = Annotated[Scope, Depends(_with_request_slot(token_holder), scope="function")]
+SignalSender = Annotated[Scope, Depends(_with_request_slot(signal_sender), scope="function")]
 SignedIn = Annotated[Scope, Depends(_with_request_slot(signed_in), scope="function")]
 
 
-def bearer_scope(request: Request) -> Scope:
-    """Return the scope of the bearer token's owner, or refuse with 401. The rate limit is not charged."""
+def bearer_scope(request: Request, purpose: str | None = None) -> Scope:
+    """Return the scope of the bearer token's owner, or refuse with 401. The rate limit is not charged.
+
+    A token with a scope is refused with 403, unless that is the `purpose`.
+    """
     scheme, _, secret = request.headers.get("authorization", "").partition(" ")
     token = tokens.find(site_of(request).runtime, secret.strip()) if scheme.lower() == "bearer" else None
     if token is None:
         raise Refusal(401, "unauthorized", phrase("web.no_token"), "Authorization")
+    if token.scope not in (None, purpose):
+        raise Refusal(403, "not_allowed", phrase("web.signal_token"), "Authorization")
     return _identified(request, token.owner, is_remote=True)
 
 
@@ -117,7 +130,7 @@ def sign_in(request: Request, token: Annotated[str, Form()] = "") -> Response:
     """Exchange a token from the sign-in form for a cookie."""
     runtime = site_of(request).runtime
     found = tokens.find(runtime, token.strip())
-    if found is None:
+    if found is None or found.scope:
         return RedirectResponse("/sign-in?failed=1", 303)
     return _with_cookie(request, tokens.sign_in(runtime.scope(found.owner), found))
 

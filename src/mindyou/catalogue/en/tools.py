@@ -15,6 +15,8 @@ SENTENCES = {
     "`mindyou edit {id}`",
     "internal_error": "mindyou failed, and the call may not have taken effect; `mindyou doctor` shows why",
     "not_stranded": "reminder {id} is not waiting in a closed conversation, so there is nothing to move",
+    "on": "An event instead of a time: command:commit, path:auth.py, project:NAME, topic:WORDS, "
+    "signal:NAME or turn_end.",
     "store_unavailable": "mindyou cannot use its database right now, and the call may not have taken effect. "
     "Tell the user, and try again later; `mindyou doctor` shows why",
     "nag_seconds": "Once due, repeat at this interval until it is done.",

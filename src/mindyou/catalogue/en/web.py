@@ -27,6 +27,7 @@ SENTENCES = {
     "port_busy": "{address} is in use, perhaps by another `mindyou serve`; stop that, or choose another --port",
     "push_acknowledged": "delivery {id} is a push, and only its channel can say that it arrived",
     "rate_limited": "the limit of {limit} requests a minute is reached; try again in {seconds} s",
+    "signal_token": "this token can only send signals",
     "signed_out": "you are not signed in; open the address that `mindyou serve` printed, or sign in with a token",
     "store_down": "the store cannot be used just now; try again shortly",
     "too_many_held": "the limit of {limit} open streams and waits is reached; close some first",

@@ -26,6 +26,7 @@ SENTENCES = {
     "port_busy": "{address} 已被占用，可能是另一个 `mindyou serve`；请先停掉它，或换一个 --port",
     "push_acknowledged": "投递 {id} 是一条推送，是否送达只能由推送渠道确认",
     "rate_limited": "已达到每分钟 {limit} 次请求的上限；请 {seconds} 秒后再试",
+    "signal_token": "这个令牌只能发送信号",
     "signed_out": "尚未登录；请打开 `mindyou serve` 输出的地址，或用令牌登录",
     "store_down": "存储暂时不可用；请稍后再试",
     "too_many_held": "同时打开的事件流和等待已达 {limit} 个的上限；请先关闭一些",

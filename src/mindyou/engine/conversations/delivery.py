@@ -6,14 +6,15 @@ from functools import partial
 from typing import NamedTuple
 
 from mindyou.catalogue import say
-from mindyou.engine.reminders import saving
+from mindyou.engine.reminders import saving, trigger_words
 from mindyou.engine.runtime import Scope
 from mindyou.model import lifecycle
 from mindyou.model.conversation import Conversation
 from mindyou.model.delivery import ANY_CONVERSATION, Delivery, Route, to_conversation
-from mindyou.model.event import Effect, Handover, Host, Item
+from mindyou.model.event import Effect, Event, Handover, Host, Item
 from mindyou.model.lifecycle import ReminderState
 from mindyou.model.reminder import STALE_TODO, Reminder, title_from
+from mindyou.model.trigger import Outcome
 from mindyou.store import agenda, conversations, deliveries, reminders
 
 CONSIDERED = 50
@@ -26,6 +27,7 @@ _PER_SENTENCE = 3
 _NAMED_OF_MANY = 2
 _NAMED_IN_A_WAKE = 6
 _NOTICES = 5
+_STILL_WAITING = 10
 _HOME_HOLD = timedelta(minutes=10)
 _UNCONFIRMED_HOLD = timedelta(minutes=10)
 _WAKE_TRANSIT = timedelta(seconds=30)
@@ -73,9 +75,42 @@ def due_items(scope: Scope, conversation: Conversation, kind: str, host: Host, i
         late = reminders.shown_and_expired(scope.db, scope.owner, scope.now, CONSIDERED)
         saving.advance(scope, late, lambda state: lifecycle.expired(state, scope.now))
         items += unbound_items(scope, unbound_due(scope, conversation, route, claimed), route)
-        notices = _stranded_items(scope, conversation) + _failed_push_items(scope)
+        notices = _stranded_items(scope, conversation) + _failed_push_items(scope) + _long_waiting_items(scope, conversation)
         items += [notice for notice in notices if claimed.isdisjoint(notice.effects)]
     return items
+
+
+def fire_triggers(scope: Scope, event: Event, host: Host, matched: Sequence[Reminder]) -> list[Item]:
+    """Fire the reminders whose triggers this event matches, and return them for its answer.
+
+    One that the answer cannot carry waits for a wake or a prompt, like any other that is due.
+    """
+    from mindyou.engine.reminders import firing
+
+    ends_turn = event.kind in ("output", "end")
+    fired = firing.fire_triggers(scope, [each.id for each in matched], Outcome("trigger"), escalates=ends_turn)
+    if ends_turn and host.wakes:
+        return []
+    items = []
+    for reminder, found in fired:
+        due = Due(reminder, next(delivery for delivery in found if delivery.channel is None))
+        is_command = reminder.trigger is not None and reminder.trigger.kind == "command"
+        holds = is_command and event.kind == "before_tool" and host.holds
+        item = _item(scope, due, 100, say(reminder.language, "framing.held" if holds else "framing.triggered"))
+        # A sub-agent can act on it, but cannot tell the user, so it still comes to the conversation itself.
+        effects = () if event.sub_agent else (Effect("triggered", due.delivery.id),)
+        items.append(item._replace(effects=effects, holds=holds))
+    return items
+
+
+def still_waiting_items(scope: Scope, conversation: Conversation) -> list[Item]:
+    """Tell the model, whose context has been compacted, what is set in this conversation and has yet to come."""
+    made_here = reminders.of_conversation(scope.db, scope.owner, conversation.id)
+    waiting = [each for each in made_here if (each.next_at or each.armed) and (each.bound or conversation.attended)]
+    waiting.sort(key=lambda each: (not each.bound, -each.id))
+    records = [record(scope, each) | _loop(each) | {"text": title_from(each.text)} for each in waiting[:_STILL_WAITING]]
+    records += [{"more": len(waiting) - len(records)}] if len(waiting) > len(records) else []
+    return [Item(80, say(waiting[0].language, "framing.still_waiting"), facts) for facts in records]
 
 
 def mark_sent(scope: Scope, handover: Handover, arrived: bool) -> None:
@@ -84,8 +119,13 @@ def mark_sent(scope: Scope, handover: Handover, arrived: bool) -> None:
     for kind, key in handover.effects:
         if kind == "failed_push" and (push := deliveries.get(db, owner, int(key))):
             saving.save_deliveries(scope, [lifecycle.reported_failed(push)])
-        elif kind == "delivery" and (delivery := deliveries.get(db, owner, int(key))) and delivery.is_outstanding:
-            _advance(scope, delivery.reminder_id, partial(_sent, scope, handover, arrived, delivery))
+        elif kind in ("delivery", "triggered"):
+            # What goes with a trigger's event is followed up as if it had gone with the turn's prompt.
+            route = "prompt" if kind == "triggered" and handover.occasion != "start" else _route(handover.occasion)
+            if (delivery := deliveries.get(db, owner, int(key))) and delivery.is_outstanding:
+                _advance(scope, delivery.reminder_id, partial(_sent, scope, handover, route, arrived, delivery))
+        elif kind == "asked_about":
+            _advance(scope, int(key), partial(lifecycle.asked_about, now=scope.now))
         elif kind == "showing":
             _advance(scope, int(key), partial(_shown, scope, handover))
         elif kind == "counted":
@@ -98,7 +138,8 @@ def mark_sent(scope: Scope, handover: Handover, arrived: bool) -> None:
 
 
 def claimed_by(in_flight: Sequence[Handover]) -> set[Effect]:
-    return {effect for handover in in_flight for effect in handover.effects}
+    effects = (effect for handover in in_flight for effect in handover.effects)
+    return {effect._replace(kind="delivery") if effect.kind == "triggered" else effect for effect in effects}
 
 
 def bound_due(scope: Scope, conversation: Conversation, route: Route, claimed: set[Effect]) -> list[Due]:
@@ -202,7 +243,9 @@ def _ranked(scope: Scope, found: Sequence[Due], claimed: set[Effect]) -> list[Du
 
 def bound_item(scope: Scope, due: Due, route: Route) -> Item:
     lead = say(due.reminder.language, "framing.bound_wake" if route == "wake" else "framing.bound")
-    return _item(scope, due, 91 if route == "wake" else 100, lead)
+    if due.reminder.repeats:
+        lead = f"{say(due.reminder.language, 'framing.loop')} {lead}"
+    return _item(scope, due, 91 if route == "wake" else 100, lead, is_loop=True)
 
 
 def unbound_items(scope: Scope, found: Sequence[Due], route: Route) -> list[Item]:
@@ -221,7 +264,7 @@ def unbound_items(scope: Scope, found: Sequence[Due], route: Route) -> list[Item
     resting = [
         Effect("counted", reminder.id) for reminder, delivery in counted if not delivery.id and reminder.until_done
     ]
-    return [*(_item(scope, due, 92, lead) for due in named), Item(92, lead, wording, effects=tuple(resting))]
+    return [*(_item(scope, due, 92, lead, route == "wake") for due in named), Item(92, lead, wording, effects=tuple(resting))]
 
 
 def record(scope: Scope, reminder: Reminder, delivery: Delivery | None = None) -> dict[str, object]:
@@ -236,14 +279,17 @@ def record(scope: Scope, reminder: Reminder, delivery: Delivery | None = None) -
     if reminder.before_clear:
         facts["set_before_clear"] = True
     due = delivery.occurrence_at if delivery else reminder.due_since or reminder.next_at
-    if reminder.schedule and due:
-        facts["due"] = _moment(scope, due, reminder)
-    elif reminder.time_text:
+    if due and (reminder.schedule or reminder.was_triggered):
+        facts["due"] = _moment(scope, due, None if reminder.was_triggered else reminder)
+    elif reminder.time_text and reminder.trigger is None:
         facts["time_words"] = reminder.time_text
+    if words := trigger_words.waits_for(reminder, reminder.language):
+        facts["waits_for"] = words
     if delivery is None:
         return facts
+    facts |= _origin(reminder)
     open_for = scope.now - delivery.occurrence_at
-    if delivery.reason == "due" and reminder.timed and open_for >= _LATE:
+    if delivery.reason == "due" and (reminder.timed or reminder.was_triggered) and open_for >= _LATE:
         facts["late_by_minutes"] = open_for // timedelta(minutes=1)
     if delivery.missed:
         facts["missed_before"] = delivery.missed
@@ -252,9 +298,34 @@ def record(scope: Scope, reminder: Reminder, delivery: Delivery | None = None) -
     return facts
 
 
-def _item(scope: Scope, due: Due, priority: int, lead: str) -> Item:
+def _origin(reminder: Reminder) -> dict[str, object]:
+    """Return which project it came from, and what made it due."""
+    facts = {
+        "project": trigger_words.project_name(reminder),
+        "because": trigger_words.came_by(reminder, reminder.language),
+    }
+    if reminder.outcome and reminder.outcome.detail:
+        facts |= {"detail_is": say(reminder.language, "framing.untrusted"), "detail": reminder.outcome.detail}
+    return {name: value for name, value in facts.items() if value}
+
+
+def _loop(reminder: Reminder, delivery: Delivery | None = None) -> dict[str, object]:
+    """Return what the model needs to end a series: that it repeats, which run this is, and when and how to stop it."""
+    if not (reminder.schedule and reminder.repeats):
+        return {}
+    from mindyou.schedule.describe import describe
+
+    facts: dict[str, object] = {"repeats": describe(reminder.schedule, reminder.language)}
+    if delivery:
+        facts["run"] = reminder.runs + lifecycle.is_new_run(reminder, delivery)
+    if reminder.stop_condition:
+        facts["stop_when"] = reminder.stop_condition
+    return facts | {"stop_with": "schedule_delete" if reminder.bound else "reminder_update cancel"}
+
+
+def _item(scope: Scope, due: Due, priority: int, lead: str, is_loop: bool = False) -> Item:
     rest = say(due.reminder.language, "framing.rest", id=due.reminder.id)
-    return Item(priority, lead, record(scope, *due), rest, effects=(due.effect,))
+    return Item(priority, lead, record(scope, *due) | (_loop(*due) if is_loop else {}), rest, effects=(due.effect,))
 
 
 def _moment(scope: Scope, instant: datetime, reminder: Reminder | None = None) -> str:
@@ -269,8 +340,9 @@ def _sentences(scope: Scope, named: Sequence[Due], more: bool) -> str:
     errands = [
         Errand(
             title_from(reminder.text),
-            reminder.schedule
-            and scope.local(delivery.occurrence_at, None if reminder.timed else reminder.schedule.zone),
+            scope.local(delivery.occurrence_at, None if reminder.timed else reminder.schedule.zone)
+            if reminder.schedule and not reminder.was_triggered
+            else None,
             reminder.timed,
             reminder.time_text,
         )
@@ -321,6 +393,17 @@ def _failed_push_items(scope: Scope) -> list[Item]:
     return items
 
 
+def _long_waiting_items(scope: Scope, here: Conversation) -> list[Item]:
+    """Have the owner asked about reminders that have waited a month for their triggers."""
+    items = []
+    for reminder in reminders.long_waiting(scope.db, scope.owner, scope.now, _NOTICES):
+        facts = _named(reminder) | ({"title": reminder.title} if reminder.conversation == here.id else {})
+        facts["waits_for"] = trigger_words.waits_for(reminder, reminder.language)
+        lead = say(reminder.language, "framing.still_wanted")
+        items.append(Item(91, lead, facts, effects=(Effect("asked_about", reminder.id),)))
+    return items
+
+
 def _named(reminder: Reminder) -> dict[str, object]:
     return {"id": reminder.id, "title": reminder.title} if reminder.title_elsewhere else {"id": reminder.id}
 
@@ -332,8 +415,7 @@ def _advance(scope: Scope, reminder_id: int, transition: saving.Transition) -> N
     saving.advance(scope, reminders.by_id(scope.db, scope.owner, [reminder_id]).values(), transition)
 
 
-def _sent(scope: Scope, handover: Handover, arrived: bool, delivery: Delivery, state: ReminderState) -> ReminderState:
-    route = _route(handover.occasion)
+def _sent(scope: Scope, handover: Handover, route: Route, arrived: bool, delivery: Delivery, state: ReminderState) -> ReminderState:
     marker = handover.token if route == "wake" else None
     state = lifecycle.sent(state, scope, delivery, handover.conversation, route, marker)
     # What goes with a start has not reached the model until somebody types.
@@ -347,4 +429,4 @@ def _shown(scope: Scope, handover: Handover, state: ReminderState) -> ReminderSt
     if not reminder.is_open or reminder.raise_at is None or reminder.raise_at > min(handover.created_at, scope.now):
         return state
     state = lifecycle.showing(state, scope.now)
-    return _sent(scope, handover, False, state.deliveries[-1], state)
+    return _sent(scope, handover, _route(handover.occasion), False, state.deliveries[-1], state)

@@ -14,6 +14,7 @@ from mindyou.engine import clock_jumps
 from mindyou.engine.conversations import injection, outage, presence
 from mindyou.engine.rules import consulting
 from mindyou.engine.runtime import Runtime, Scope
+from mindyou.engine.triggers import matching
 from mindyou.model.conversation import Conversation
 from mindyou.model.errors import MindyouError, StoreUnavailableError, is_store_failure
 from mindyou.model.event import CLOSING, OPENING, Answer, Effect, Event, Handover, Host, Item
@@ -25,6 +26,7 @@ from mindyou.store.database import UNLIMITED, time_limit
 if TYPE_CHECKING:
     from mindyou.engine.conversations.capture import Outcome, Parsed
     from mindyou.engine.rules.consulting import Step
+    from mindyou.model.reminder import Reminder
 
 MARKER_PREFIX = "mindyou-wake:"
 """A wake carries its token after this, and is confirmed when the host sends it back as a prompt."""
@@ -39,6 +41,8 @@ class _Work(NamedTuple):
 
     parsed: Parsed | None
     has_due: bool
+    triggered: list[Reminder]
+    """Those whose triggers the event matches."""
     advice: list[Step]
     notices: list[Item]
 
@@ -52,7 +56,7 @@ def handle(scope: Scope, conversation_id: str, event: Event, host: Host) -> Answ
 
     # 1. Do the slow work with no lock held. A tool call with nothing to do ends here.
     work = _prepare(scope, conversation_id, event, host, markers)
-    if not (_is_turn_event(event) or work.has_due or work.advice or work.notices):
+    if not (_is_turn_event(event) or work.has_due or work.triggered or work.advice or work.notices):
         _note_tool_call(scope, conversation_id, event, host)
         return _earlier_answer(scope, conversation_id, event) or injection.nothing()
 
@@ -67,12 +71,14 @@ def handle(scope: Scope, conversation_id: str, event: Event, host: Host) -> Answ
         # 4. Carry out what the user asked for.
         outcomes = _carry_out(scope, conversation, work.parsed)
         items = [*work.notices, *(outcome.item for outcome in outcomes)]
-        # 5. Collect what is due, the time, and what the rules advise.
+        captured = tuple(outcome.stored for outcome in outcomes if outcome.stored)
+        # 5. Collect what is due, what the event triggers, the time, and what the rules advise.
         items += _due_items(scope, conversation, event, host, work.parsed)
+        # A request that is said again must not fire its own trigger.
+        items += _triggered_items(scope, event, host, [each for each in work.triggered if each.id not in captured])
         items += _time_items(scope, conversation) if event.kind == "prompt" else []
         items += _advice_items(scope, conversation, event, work.advice)
         # 6. Pack one answer, and store what acknowledging it will change.
-        captured = tuple(outcome.stored for outcome in outcomes if outcome.stored)
         return _answer(scope, conversation, event, host, _deliverable(scope, event, host, items), captured)
 
 
@@ -150,7 +156,7 @@ def _may_ask_something(prompt: str) -> bool:
 
 
 def _prepare(scope: Scope, conversation_id: str, event: Event, host: Host, markers: list[str]) -> _Work:
-    """Store kept requests, fire what is due, read the prompt and match the rules."""
+    """Store kept requests, fire what is due, read the prompt, and match rules and triggers."""
     notices: list[Item] = []
     has_due, parsed = False, None
     if event.kind in ("start", "prompt"):
@@ -172,7 +178,7 @@ def _prepare(scope: Scope, conversation_id: str, event: Event, host: Host, marke
         parsed = capture.parse_prompt(scope, event.text)
     conversation = presence.known(scope, conversation_id, host)._replace(attended=host.attended)
     advice = consulting.consult(scope, conversation, event, host, asked=bool(parsed and parsed.asks))
-    return _Work(parsed, has_due, advice, notices)
+    return _Work(parsed, has_due, matching.matching(scope, conversation, event, host), advice, notices)
 
 
 def _earlier_answer(scope: Scope, conversation_id: str, event: Event) -> Answer | None:
@@ -202,6 +208,10 @@ def _record(scope: Scope, conversation_id: str, event: Event, host: Host) -> Con
     if event.sub_agent:
         return conversation
     conversation = conversation.after(event, host, scope.now)
+    if event.kind == "prompt" and event.typed:
+        from mindyou.language.stopping import stop_condition
+
+        conversation = conversation._replace(stop_condition=stop_condition(event.text))
     conversations.save(scope.db, conversation)
     if event.kind == "start" and event.cleared:
         from mindyou.engine.conversations import followup
@@ -232,7 +242,11 @@ def _carry_out(scope: Scope, conversation: Conversation, parsed: Parsed | None) 
 
 
 def _due_items(scope: Scope, conversation: Conversation, event: Event, host: Host, parsed: Parsed | None) -> list[Item]:
-    """Let a typed prompt settle what was raised here, then return what is due."""
+    """Let a typed prompt settle what was raised here, then return what is due or, after compaction, what waits."""
+    if event.compacted and not event.sub_agent:
+        from mindyou.engine.conversations import delivery
+
+        return delivery.still_waiting_items(scope, conversation)
     spoken, carries = _is_spoken(scope, event, host), _may_carry_reminders(scope, event, host)
     if not (spoken or carries) or not agenda.has_work(scope.db, scope.owner, conversation.id, scope.now):
         return []
@@ -241,6 +255,14 @@ def _due_items(scope: Scope, conversation: Conversation, event: Event, host: Hos
     if spoken:
         followup.after_prompt(scope, conversation, event.text, replied=bool(parsed and parsed.reply))
     return delivery.due_items(scope, conversation, event.kind, host, injection.in_flight(scope)) if carries else []
+
+
+def _triggered_items(scope: Scope, event: Event, host: Host, matched: list[Reminder]) -> list[Item]:
+    if not matched:
+        return []
+    from mindyou.engine.conversations import delivery
+
+    return delivery.fire_triggers(scope, event, host, matched)
 
 
 def _advice_items(scope: Scope, conversation: Conversation, event: Event, advice: list[Step]) -> list[Item]:

@@ -86,7 +86,7 @@ def acknowledge(scope: Scope, token: str | None, *, arrived: bool = False) -> No
         answers.close(scope.db, handover)
         _update_conversation(scope, handover)
         kinds = {effect.kind for effect in handover.effects}
-        if kinds & {"delivery", "showing", "counted", "stranded", "failed_push"}:
+        if kinds & {"delivery", "triggered", "asked_about", "showing", "counted", "stranded", "failed_push"}:
             from mindyou.engine.conversations import delivery
 
             delivery.mark_sent(scope, handover, arrived)
@@ -129,14 +129,19 @@ def _text(chosen: Sequence[tuple[Item, str]], left: int, language: Language, mar
 
 
 def _line(item: Item) -> str:
+    """Encode the item's record. If it is too long, cut the end of its text or the start of its detail."""
     if item.record is None:
         return ""
-    line, text = _encode(item.record), str(item.record.get("text", ""))
+    record = dict(item.record)
     # A cut item leaves a little room, so that it cannot crowd out the time or a receipt for ever.
     room = _ITEM_BYTES - _size(item.lead) - 400
-    while text and _size(line) > room:
-        text = text[: len(text) * room // _size(line) - 1]
-        line = _encode({**item.record, "text": text + "…", "cut": item.rest})
+    while _size(line := _encode(record)) > room:
+        field = max(("text", "detail"), key=lambda name: _size(_encode({"": record.get(name, "")})))
+        long = str(record.get(field, ""))
+        if len(long) <= 2:
+            break
+        kept = max(1, len(long) * room // _size(line) - 2)
+        record |= {field: long[:kept] + "…" if field == "text" else "…" + long[-kept:], "cut": item.rest}
     return line
 
 

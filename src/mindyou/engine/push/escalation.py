@@ -74,7 +74,8 @@ def _push_of(scope: Scope, reminder: Reminder, delivery: Delivery, channel: str)
 
 def _is_latest_round(scope: Scope, reminder: Reminder, delivery: Delivery) -> bool:
     """Whether the delivery is the latest round of an occurrence that is still open."""
-    if reminder.due_since != delivery.occurrence_at:
+    is_unread = reminder.waits_for_typing and reminder.closed_by == "delivery"
+    if reminder.due_since != delivery.occurrence_at and not is_unread:
         return False
     return deliveries.next_round(scope.db, scope.owner, reminder.id, delivery.occurrence_at) == delivery.round + 1
 
@@ -82,6 +83,9 @@ def _is_latest_round(scope: Scope, reminder: Reminder, delivery: Delivery) -> bo
 def _when_to_push(scope: Scope, reminder: Reminder, delivery: Delivery) -> datetime | None:
     """When to push the delivery: now, a later time at which to decide again, or None if the owner has seen it."""
     deadline = delivery.created_at + _UNANSWERED
+    if reminder.waits_for_typing and delivery.reason == "due":
+        has_typed = conversations.typed_since(scope.db, scope.owner, delivery.created_at + timedelta(milliseconds=1))
+        return None if has_typed else deadline
     if reminder.until_done and scope.now < deadline:
         return scope.now
     if reminder.bound:

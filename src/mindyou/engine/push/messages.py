@@ -4,6 +4,7 @@ from datetime import timedelta
 
 from mindyou.catalogue import Language, say
 from mindyou.engine.replies import buttons
+from mindyou.engine.reminders import trigger_words
 from mindyou.engine.runtime import Scope
 from mindyou.model.channel import Message
 from mindyou.model.delivery import DIGEST, Delivery
@@ -11,6 +12,8 @@ from mindyou.model.reminder import Reminder, title_from
 from mindyou.model.text import language_of
 from mindyou.schedule.moments import local_time, relative
 
+_DETAIL_CHARACTERS = 400
+_DETAIL_LINES = 5
 _LATE = timedelta(minutes=2)
 
 
@@ -26,10 +29,18 @@ def message(scope: Scope, push: Delivery, reminder: Reminder | None, push_id: st
         title = say(language, "deliveries.untitled")
     if reminder and reminder.important:
         title = f"⭐ {title}"
+    lines += _what_happened(reminder, language) if reminder else []
     # Only this line changes between attempts. It comes last, so that the parts before it stay as they were.
     footer = " ".join(_notes(scope, push, reminder, language))
     offered = buttons.for_occurrence(scope, reminder, push.occurrence_at, push.created_at, language) if reminder else ()
     return Message(push_id, title, (*lines, footer), push.reminder_id, push.occurrence_at, offered)
+
+
+def _what_happened(reminder: Reminder, language: Language) -> list[str]:
+    """The lines on what made a reminder with a trigger due, with the end of its detail."""
+    cause = trigger_words.came_by(reminder, language)
+    detail = reminder.outcome.detail if reminder.outcome and reminder.outcome.detail else ""
+    return [cause[0].upper() + cause[1:], *detail[-_DETAIL_CHARACTERS:].splitlines()[-_DETAIL_LINES:]] if cause else []
 
 
 def _notes(scope: Scope, push: Delivery, reminder: Reminder | None, language: Language) -> list[str]:
@@ -37,7 +48,7 @@ def _notes(scope: Scope, push: Delivery, reminder: Reminder | None, language: La
     schedule = reminder.schedule if reminder else None
     due_at = push.occurrence_at if push.reason == "due" else push.created_at
     zone = schedule.zone if schedule else scope.settings.time_zone
-    all_day = push.reason == "due" and schedule is not None and schedule.all_day
+    all_day = push.reason == "due" and schedule is not None and schedule.all_day and not (reminder and reminder.was_triggered)
     when = local_time(due_at.replace(second=0, microsecond=0), zone, language, all_day=all_day)
     if zone != scope.settings.time_zone:
         when = f"{when} {zone}"

@@ -141,6 +141,8 @@ class Edit(NamedTuple):
     nag: int | None = None
     conversation: str | None = None
     """Bind it to this one."""
+    on: str | None = None
+    """`KIND[:VALUE]`, or "none" to take its trigger away."""
     ends_snooze: bool = False
     """`timing` replaces a snooze even if it is the schedule that the reminder already has."""
 
@@ -202,6 +204,8 @@ def _with_options(scope: Scope, state: ReminderState, changes: Edit) -> Reminder
     if changes.important is not None:
         reminder = reminder._replace(important=bool(changes.important))
     state = state._replace(reminder=reminder)
+    if changes.on is not None:
+        state = lifecycle.with_trigger(state, scope, None if changes.on == "none" else fields.trigger(changes.on))
     if changes.conversation is not None:
         state = lifecycle.bound_to(state, scope, fields.name(changes.conversation, "conversation"))
     if changes.expires_after is not None:

@@ -14,6 +14,7 @@ from mindyou.model.errors import MindyouError
 from mindyou.model.limits import SHORTEST_INTERVAL_SECONDS
 from mindyou.model.reminder import Author, Reminder, title_from
 from mindyou.model.text import language_of
+from mindyou.model.trigger import Trigger
 from mindyou.store import conversations, reminders, server
 
 _SAME_MOMENT = timedelta(minutes=2)
@@ -34,6 +35,10 @@ class NewReminder(NamedTuple):
     author: Author = "user"
     alias: str | None = None
     """If the owner already has a reminder with it, that one is returned and nothing is made."""
+    on: str | Trigger | None = None
+    """`KIND[:VALUE]`. Only a watch passes a `Trigger` of its own kind."""
+    folder: str | None = None
+    """Where it is being made, if not in its conversation's folder."""
 
 
 def add(scope: Scope, new: NewReminder) -> Receipt:
@@ -53,10 +58,10 @@ def preview(scope: Scope, new: NewReminder) -> Receipt:
     if new.title is not None:
         fields.title(new.title)
     reading = timing.read(scope, new.timing)
-    if reading.schedule is None:
+    if reading.schedule is None and new.on is None:
         text, reading, nag = _time_in_text(scope, text, new.timing)
         new = new._replace(nag=nag) if new.nag is None else new
-    if reading.schedule is None and new.bound:
+    if reading.schedule is None and new.bound and new.on is None and reading.trigger is None:
         raise MindyouError("unreadable_time", "reminders.bound_needs_time", field="when")
     return receipts.issue(scope, plan(scope, new._replace(text=text), reading), (*notes, *reading.notes))
 
@@ -65,6 +70,8 @@ def plan(scope: Scope, new: NewReminder, reading: Reading) -> Reminder:
     """The reminder as it would be stored, before it has an id."""
     text = fields.text(new.text)
     nag = fields.seconds(new.nag, "nag", SHORTEST_INTERVAL_SECONDS)
+    home = None if new.conversation is None else fields.name(new.conversation, "conversation")
+    conversation = conversations.get(scope.db, scope.owner, home) if home else None
     reminder = Reminder(
         owner=scope.owner,
         id=0,
@@ -77,14 +84,21 @@ def plan(scope: Scope, new: NewReminder, reading: Reading) -> Reminder:
         schedule=reading.schedule,
         time_text=reading.time_text,
         alias=new.alias,
-        conversation=None if new.conversation is None else fields.name(new.conversation, "conversation"),
+        conversation=home,
         bound=new.bound,
         channels=fields.channel_names(scope, new.channels),
         until_done=bool(new.until_done or nag),
         important=bool(new.important),
         expires_after=fields.seconds(new.expires_after, "expires_after", 1),
         nag=nag,
+        trigger=_trigger(new.on, reading),
+        project=fields.project(scope, new.folder or (conversation.folder if conversation else None)),
     )
+    if reminder.repeats:
+        from mindyou.language.stopping import stop_condition
+
+        typed = conversation.stop_condition if conversation and conversation.turn == "typed" else None
+        reminder = reminder._replace(stop_condition=typed or stop_condition(text))
     return lifecycle.started(reminder, reading.first, scope)
 
 
@@ -94,6 +108,13 @@ def keep(scope: Scope, planned: Reminder) -> Reminder:
         if captured := _captured_twin(scope, planned):
             return saving.change(scope, captured.id, lambda state: lifecycle.replaced(state, planned, scope.now))
         return saving.create(scope, planned)
+
+
+def _trigger(on: str | Trigger | None, reading: Reading) -> Trigger | None:
+    if isinstance(on, Trigger) and on.kind == "watch":
+        return on
+    given = reading.trigger if on is None else on
+    return None if given is None else fields.trigger(given)
 
 
 def _time_in_text(scope: Scope, text: str, options: Timing) -> tuple[str, Reading, int | None]:
@@ -106,13 +127,16 @@ def _time_in_text(scope: Scope, text: str, options: Timing) -> tuple[str, Readin
     unplaced = tuple(
         phrase("reminders.receipt_unplaced", words=each) for each in request.unsure if each != request.time_text
     )
+    if request.when is None and request.trigger:
+        reading = Reading(None, time_text=request.time_text, notes=unplaced, trigger=request.trigger)
+        return request.action or text, reading, request.nag
     if request.when is None:
         notes = (phrase("reminders.receipt_time_unread", words=request.time_text),) if request.time_text else ()
         return (text if request.time_text else request.action or text), Reading(None, notes=notes + unplaced), None
     schedule = request.when.schedule._replace(on_gap=on_gap)
     try:
         reading = timing.reading_of(scope, schedule, request.time_text, request.when.notes + unplaced)
-        return request.action or text, reading, request.nag
+        return request.action or text, reading._replace(trigger=request.trigger), request.nag
     except MindyouError as error:
         error.field = "text"
         raise
@@ -141,9 +165,9 @@ def _captured_twin(scope: Scope, planned: Reminder) -> Reminder | None:
 
 
 def same_moment(one: Reminder, other: Reminder) -> bool:
-    """Whether both are next scheduled within two minutes of each other."""
+    """Whether both are next scheduled within two minutes of each other, or else wait for the same trigger."""
     if one.scheduled_at is None or other.scheduled_at is None:
-        return False
+        return one.trigger is not None and one.trigger == other.trigger
     return abs(one.scheduled_at - other.scheduled_at) <= _SAME_MOMENT
 
 
@@ -173,6 +197,16 @@ def add_once(scope: Scope, new: NewReminder, key: str, request: str) -> Receipt:
         elif reminders.by_alias(scope.db, scope.owner, alias) is None:
             raise MindyouError("already_exists", "web.key_deleted", field="idempotency_key")
         return add(scope, new._replace(alias=alias))
+
+
+def use_key(scope: Scope, key: str) -> bool:
+    """Remember a key that creates nothing, in the caller's transaction. Returns False if it has been used."""
+    alias = "used:" + _digest(key)
+    server.forget_keys(scope.db, scope.owner, scope.now - _KEPT)
+    is_new = server.request_digest(scope.db, scope.owner, alias) is None
+    if is_new:
+        server.remember_key(scope.db, scope.owner, alias, "", scope.now)
+    return is_new
 
 
 def _digest(text: str) -> str:

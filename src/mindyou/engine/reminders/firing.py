@@ -10,6 +10,8 @@ from mindyou.engine.reminders import owner_batches, saving
 from mindyou.engine.runtime import Runtime, Scope
 from mindyou.model import lifecycle
 from mindyou.model.errors import MindyouError
+from mindyou.model.lifecycle import ReminderState
+from mindyou.model.trigger import Outcome
 from mindyou.store import channels, deliveries, reminders
 from mindyou.store.database import Row
 
@@ -39,6 +41,20 @@ def fire_urgent(scope: Scope, conversation: str, limit: int) -> int:
         return _fire(
             scope, [scope.owner], reminders.claim_urgent(scope.db, scope.owner, conversation, scope.now, limit)
         )
+
+
+def fire_triggers(scope: Scope, ids: Sequence[int], outcome: Outcome, escalates: bool) -> list[ReminderState]:
+    """Make due those of these reminders that still wait for their triggers, and return them as they are afterwards.
+
+    With `escalates`, one that no conversation takes goes to the default channel.
+    """
+    db, owner = scope.db, scope.owner
+    with db.transaction(owner):
+        waiting = [each for each in reminders.by_id(db, owner, ids).values() if each.trigger_key]
+        escalates = escalates and bool(waiting and channels.defaults(db, [owner]))
+        saving.advance(scope, waiting, lambda state: lifecycle.triggered(state, scope, outcome, escalates))
+        fired = reminders.by_id(db, owner, [each.id for each in waiting])
+        return saving.load(scope, [fired[number] for number in sorted(fired)])
 
 
 def _fire_if_free(scope: Scope, owners: Sequence[str], limit: int) -> int:

@@ -23,7 +23,8 @@ def issue(scope: Scope, reminder: Reminder, notes: Sequence[Phrase] = ()) -> Rec
     found = [*notes]
     if not scope.is_on:
         found.append(phrase("reminders.receipt_switched_off"))
-    if reminder.schedule is None and not reminder.until_done:
+    found += on_trigger(scope, reminder)
+    if reminder.schedule is None and reminder.trigger is None and not reminder.until_done:
         found.append(phrase("reminders.receipt_undated"))
     if reminder.schedule and reminder.next_at:
         found += cautions(reminder.schedule, scope.now)
@@ -32,6 +33,15 @@ def issue(scope: Scope, reminder: Reminder, notes: Sequence[Phrase] = ()) -> Rec
         if reminder.timed and reminder.repeats and (reminder.bound or _is_frequent(reminder, reminder.next_at)):
             found.append(phrase("reminders.receipt_max_wakes", limit=scope.settings.max_wakes))
     return Receipt(reminder, (*(note.say(reminder.language) for note in found), *scope.settings.warnings))
+
+
+def on_trigger(scope: Scope, reminder: Reminder) -> list[Phrase]:
+    """A warning if the trigger that it waits for cannot do all that one might expect."""
+    kind = reminder.trigger.kind if reminder.trigger and reminder.armed else None
+    if kind in ("signal", "watch") and not reminder.timed:
+        return _on_reach(scope, reminder)
+    home = conversations.get(scope.db, scope.owner, reminder.conversation or "") if kind == "command" else None
+    return [phrase("triggers.receipt_no_hold")] if home and not home.can_hold else []
 
 
 def _on_reach(scope: Scope, reminder: Reminder) -> list[Phrase]:

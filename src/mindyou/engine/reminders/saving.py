@@ -10,6 +10,7 @@ from mindyou.model import lifecycle
 from mindyou.model.delivery import Delivery
 from mindyou.model.errors import MindyouError, QuotaError
 from mindyou.model.lifecycle import NEXT_ROUND, ReminderState
+from mindyou.model.limits import WAITING_TRIGGERS
 from mindyou.model.reminder import Reminder
 from mindyou.store import clock, deliveries, reminders
 
@@ -47,6 +48,8 @@ def create(scope: Scope, planned: Reminder) -> Reminder:
         # Counting is slow for a large owner, and needless until as many have been made as may be open.
         if reminder.id > scope.settings.max_reminders:
             _require_room(scope)
+        if reminder.trigger_key:
+            _require_room_for_trigger(scope)
         reminders.insert(scope.db, [reminder])
         return reminder
 
@@ -100,6 +103,8 @@ def save(scope: Scope, changes: Sequence[Change]) -> None:
             edited.append((before.reminder, after.reminder))
             if after.reminder.status != before.reminder.status and after.reminder.is_open > before.reminder.is_open:
                 _require_room(scope)
+            if after.reminder.trigger_key and not before.reminder.trigger_key:
+                _require_room_for_trigger(scope)
         changed = [delivery for delivery in after.deliveries if delivery not in before.deliveries]
         written += changed
         if before.reminder.first_delivery_at and not all(delivery.id for delivery in changed):
@@ -139,3 +144,8 @@ def _require_room(scope: Scope) -> None:
     limit = scope.settings.max_reminders
     if reminders.count_open(scope.db, scope.owner) >= limit:
         raise QuotaError("limit_exceeded", "reminders.too_many_reminders", limit=f"{limit:,}")
+
+
+def _require_room_for_trigger(scope: Scope) -> None:
+    if reminders.count_waiting(scope.db, scope.owner) >= WAITING_TRIGGERS:
+        raise QuotaError("limit_exceeded", "triggers.too_many", limit=f"{WAITING_TRIGGERS:,}")

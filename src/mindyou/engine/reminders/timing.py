@@ -10,6 +10,7 @@ from mindyou.model.errors import MindyouError
 from mindyou.model.limits import NAME_CHARACTERS
 from mindyou.model.schedule import OnGap, Schedule
 from mindyou.model.text import clean, shorten
+from mindyou.model.trigger import Trigger
 from mindyou.schedule import build, occurrences
 from mindyou.schedule.zones import canonical_name, zone_named
 
@@ -45,6 +46,8 @@ class Reading(NamedTuple):
     time_text: str | None = None
     notes: tuple[Phrase, ...] = ()
     """Guesses that were made."""
+    trigger: Trigger | None = None
+    """One that the same words named."""
 
 
 def read(scope: Scope, timing: Timing, current: Schedule | None = None) -> Reading:

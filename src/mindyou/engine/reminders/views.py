@@ -1,17 +1,25 @@
 """How reminders and deliveries are shown: the same fields in Python, JSON and REST, and the same words for people."""
 
-from dataclasses import dataclass, fields
+from dataclasses import asdict, dataclass, fields
 from datetime import datetime
 from typing import Any
 
 from mindyou.catalogue import Language, say, sentences
+from mindyou.engine.reminders import trigger_words
 from mindyou.engine.reminders.receipts import Receipt
 from mindyou.engine.runtime import Scope
 from mindyou.model.delivery import Delivery, Reason, State
 from mindyou.model.reminder import Author, ClosedBy, Reminder, Status
 from mindyou.model.schedule import Kind
+from mindyou.model.trigger import TriggerKind
 from mindyou.schedule.describe import describe
 from mindyou.schedule.moments import local_time, relative
+
+
+@dataclass(frozen=True)
+class TriggerView:
+    kind: TriggerKind
+    value: str | None
 
 
 @dataclass(frozen=True)
@@ -46,6 +54,11 @@ class ReminderView:
     revision: int
     warnings: tuple[str, ...] = ()
     """Only on what `add`, `edit` and `snooze` return."""
+    trigger: TriggerView | None = None
+    waits_for: str | None = None
+    """Its trigger in plain words, while it waits for that."""
+    project: str | None = None
+    """The folder of the project that it was made in."""
 
 
 @dataclass(frozen=True)
@@ -77,6 +90,8 @@ def reminder_view(reminder: Reminder, warnings: tuple[str, ...] = (), language: 
         "schedule": schedule and describe(schedule, language),
         "expression": schedule and schedule.expression,
         "warnings": warnings,
+        "trigger": reminder.trigger and TriggerView(*reminder.trigger),
+        "waits_for": trigger_words.waits_for(reminder, language),
     }
     stored = {field.name: getattr(reminder, field.name) for field in fields(ReminderView) if field.name not in derived}
     return ReminderView(**stored, **derived)
@@ -103,13 +118,15 @@ def as_json(view: ReminderView | DeliveryView) -> dict[str, object]:
 def _plain(value: object) -> object:
     if isinstance(value, datetime):
         return value.isoformat(timespec="milliseconds" if value.microsecond else "seconds").replace("+00:00", "Z")
+    if isinstance(value, TriggerView):
+        return asdict(value)
     return list(value) if isinstance(value, tuple) else value
 
 
 def moment(scope: Scope, reminder: Reminder, instant: datetime, language: Language, zone_too: bool = False) -> str:
     """The instant as a local time and a distance from now. The zone is named if it is not the owner's."""
     zone = reminder.schedule.zone if reminder.schedule else scope.settings.time_zone
-    all_day = not reminder.timed and instant != reminder.again_at
+    all_day = not (reminder.timed or reminder.was_triggered) and instant != reminder.again_at
     wall = local_time(instant, zone, language, all_day=all_day)
     if zone_too or zone != scope.settings.time_zone:
         wall = f"{wall} {zone}"
@@ -121,6 +138,8 @@ def status(scope: Scope, reminder: Reminder, language: Language) -> str:
     if reminder.status != "active":
         return say(language, f"cli.status_{reminder.status}")
     since = reminder.due_since or reminder.next_at
+    if reminder.armed and (since is None or since > scope.now):
+        return say(language, "triggers.status_waiting")
     if since is None or since > scope.now:
         return say(language, "cli.status_snoozed" if reminder.again_reason == "snooze" else "cli.status_active")
     overdue = reminder.schedule and scope.local(since).date() < scope.local(scope.now).date()
@@ -128,7 +147,9 @@ def status(scope: Scope, reminder: Reminder, language: Language) -> str:
 
 
 def schedule_words(reminder: Reminder, language: Language) -> str:
-    """How the reminder repeats, or that it is a one-shot, a to-do or undated."""
+    """How the reminder repeats or what it waits for, or that it is a one-shot, a to-do or undated."""
+    if words := trigger_words.waits_for(reminder, language) or trigger_words.came_by(reminder, language):
+        return words
     if reminder.schedule and reminder.repeats:
         return describe(reminder.schedule, language)
     if reminder.until_done:

@@ -3,7 +3,7 @@
 import hashlib
 import secrets
 from datetime import timedelta
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from mindyou.engine.reminders import fields
 from mindyou.engine.runtime import Runtime, Scope, checked_owner
@@ -22,11 +22,11 @@ class NewToken(NamedTuple):
     secret: str
 
 
-def create(scope: Scope, name: str = "") -> NewToken:
+def create(scope: Scope, name: str = "", only: Literal["signal"] | None = None) -> NewToken:
     """Create a token for the owner. Only the secret's hash is stored, so the secret cannot be shown again."""
     secret = _PREFIX + new_secret()
     name = name and fields.name(name, "name")
-    return NewToken(server.insert_token(scope.db, scope.owner, name, _digest(secret), scope.now), secret)
+    return NewToken(server.insert_token(scope.db, Token(0, scope.owner, name, scope.now, only), _digest(secret)), secret)
 
 
 def listed(runtime: Runtime, owner: str | None = None) -> list[Token]:
@@ -35,7 +35,7 @@ def listed(runtime: Runtime, owner: str | None = None) -> list[Token]:
 
 
 def find(runtime: Runtime, secret: str) -> Token | None:
-    """Return the token with this secret, or None."""
+    """Return the token with this secret, or None. The caller must honour its scope."""
     return server.token_by_digest(runtime.db, _digest(secret))
 
 

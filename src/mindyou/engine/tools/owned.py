@@ -27,7 +27,7 @@ _ACTION_ARGUMENTS = {
     "reopen": (),
     "delete": (),
     "snooze": ("when",),
-    "edit": ("text", "when"),
+    "edit": ("text", "when", "on"),
     "move": (),
 }
 _JSON_TYPES: dict[type, str] = {str: "string", bool: "boolean", list: "array"}
@@ -68,6 +68,7 @@ def _add(scope: Scope, caller: Caller, arguments: Arguments) -> View:
         important=bool(_typed(arguments, "important", bool)),
         nag=fields.seconds(whole(nag) or nag, "nag_seconds", SHORTEST_INTERVAL_SECONDS),
         author="agent",
+        on=_typed(arguments, "on", str),
     )
     reminder, warnings = creating.add(scope, new)
     return results.summary(scope, reminder, caller.conversation, warnings) | results.link(scope, reminder)
@@ -99,7 +100,7 @@ def _update(scope: Scope, caller: Caller, arguments: Arguments) -> View:
 def _apply_action(scope: Scope, reminder_id: int, action: str, arguments: Arguments) -> Receipt:
     when = _typed(arguments, "when", str)
     if action == "edit":
-        changes = Edit(_typed(arguments, "text", str), timing=Timing(when=when))
+        changes = Edit(_typed(arguments, "text", str), timing=Timing(when=when), on=_typed(arguments, "on", str))
         return actions.edit(scope, reminder_id, changes, by="agent")
     if action == "snooze":
         return actions.snooze(scope, reminder_id, when or "")
@@ -145,6 +146,7 @@ _LISTED_BY: dict[str, Schema] = {"search": _TEXT, "include_closed": _FLAG, "offs
 _ADDED_WITH: dict[str, Schema] = {
     "text": _TEXT,
     "when": _WHEN,
+    "on": {**_TEXT, "description": "tools.on"},
     "todo": {**_FLAG, "description": "tools.todo"},
     "important": _FLAG,
     "channels": {"type": "array", "items": _TEXT, "description": "tools.channels"},
@@ -154,6 +156,7 @@ _UPDATED_WITH: dict[str, Schema] = {
     "id": _TEXT,
     "action": {"type": "string", "enum": list(_ACTION_ARGUMENTS)},
     "when": _WHEN,
+    "on": _TEXT,
     "text": _TEXT,
 }
 

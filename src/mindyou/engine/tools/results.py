@@ -4,6 +4,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 from mindyou.engine.heartbeat import page_url
+from mindyou.engine.reminders import trigger_words
 from mindyou.engine.runtime import Scope
 from mindyou.model.errors import MindyouError
 from mindyou.model.limits import NAME_CHARACTERS
@@ -55,7 +56,7 @@ def schedule_view(scope: Scope, reminder: Reminder, warnings: tuple[str, ...] = 
         warnings = (*warnings, scope.say("tools.paused"))
     view: View = {
         "id": str(reminder.id),
-        "kind": schedule.kind if schedule else "undated",
+        "kind": schedule.kind if schedule else "trigger" if reminder.trigger else "undated",
         "title": reminder.title,
         "prompt": reminder.text,
         **(_rule(scope, schedule) if schedule else {}),
@@ -63,7 +64,7 @@ def schedule_view(scope: Scope, reminder: Reminder, warnings: tuple[str, ...] = 
         "state": "overdue" if at and scope.now >= at else "scheduled",
         "deliveryMode": "host",
     }
-    return view | _without_empty({"localTime": _local_time(scope, reminder), "warnings": warnings})
+    return view | _without_empty({"localTime": _local_time(scope, reminder), "waitsFor": _waits_for(scope, reminder), "warnings": warnings})
 
 
 def summary(scope: Scope, reminder: Reminder, conversation: str, warnings: tuple[str, ...] = ()) -> View:
@@ -77,9 +78,10 @@ def summary(scope: Scope, reminder: Reminder, conversation: str, warnings: tuple
             "text": shorten(text, _SUMMARY_CHARACTERS),
             "status": reminder.status,
             "localTime": _local_time(scope, reminder),
-            "due": bool(at and scope.now >= at),
+            "due": bool(at and scope.now >= at) or bool(reminder.was_triggered and reminder.due_since),
+            "waitsFor": _waits_for(scope, reminder),
             "repeats": schedule and schedule.repeats and describe(schedule, scope.settings.language),
-            "timeWords": schedule is None and reminder.time_text,
+            "timeWords": schedule is None and reminder.trigger is None and reminder.time_text,
             "todo": reminder.until_done,
             "important": reminder.important,
             "channels": reminder.channels,
@@ -127,6 +129,10 @@ def _rule(scope: Scope, schedule: Schedule) -> View:
     if is_bounded or schedule.kind == "lunar" or not schedule.is_plain:
         rule["repeats"] = describe(schedule, scope.settings.language)
     return _without_empty(rule)
+
+
+def _waits_for(scope: Scope, reminder: Reminder) -> str | None:
+    return trigger_words.waits_for(reminder, scope.settings.language) if reminder.is_open else None
 
 
 def _local_time(scope: Scope, reminder: Reminder) -> str | None:

@@ -34,13 +34,14 @@ _SELECTOR_KEYS = {
 def _create(scope: Scope, caller: Caller, arguments: Arguments) -> View:
     """`schedule_create`: add a reminder that is bound to the calling conversation."""
     given = _selectors_in(arguments)
-    if len(given) != 1:
+    on = arguments.get("on")
+    if len(given) > 1 or not (given or on):
         raise MindyouError("invalid_selector", "tools.one_selector", names=", ".join(_SELECTORS))
     prompt, title = _prompt(arguments.get("prompt")), _title(arguments.get("title"))
-    timing = _timing_of(scope, given[0], arguments[given[0]], scope.settings.time_zone)
+    timing = _timing_of(scope, given[0], arguments[given[0]], scope.settings.time_zone) if given else Timing()
     with _dsh_codes():
         reminder, warnings = creating.add(
-            scope, NewReminder(prompt, timing, title, caller.conversation, bound=True, author="agent")
+            scope, NewReminder(prompt, timing, title, caller.conversation, bound=True, author="agent", on=None if on is None else fields.trigger(on))
         )
     return results.schedule_view(scope, reminder, warnings) | results.link(scope, reminder)
 
@@ -195,7 +196,7 @@ _UPDATABLE = {
 }
 
 TOOLS = (
-    Tool("schedule_create", "tools.schedule_create", {**_WORDS, **_SELECTORS}, ("title", "prompt"), _create),
+    Tool("schedule_create", "tools.schedule_create", {**_WORDS, **_SELECTORS, "on": {**_TEXT, "description": "tools.on"}}, ("title", "prompt"), _create),
     Tool("schedule_list", "tools.schedule_list", {}, (), _list, read_only=True),
     Tool("schedule_update", "tools.schedule_update", {**_ID, **_UPDATABLE}, ("id",), _update),
     Tool("schedule_delete", "tools.schedule_delete", _ID, ("id",), _delete),

@@ -240,7 +240,16 @@ def _checked_reminder(reminder: Reminder) -> Reminder:
     _require(reminder, "bound", reminder.conversation is not None or not reminder.bound)
     _require(reminder, "scheduled_at", reminder.schedule is not None or reminder.scheduled_at is None)
     _require(reminder, "channels", len(set(reminder.channels)) == len(reminder.channels) <= _MOST_CHANNELS)
+    _require(reminder, "armed", not reminder.armed or (reminder.trigger is not None and not reminder.repeats))
+    _require(reminder, "runs", reminder.runs >= 0)
+    if reminder.trigger and reminder.trigger.kind != "watch":
+        _require(reminder, "trigger", fields.trigger(reminder.trigger) == reminder.trigger)
+    if reminder.outcome:
+        detail = _masked(reminder.outcome, "detail")
+        _require(reminder, "outcome", detail == reminder.outcome.detail)
     return reminder._replace(
+        project=_masked(reminder, "project"),
+        stop_condition=_masked(reminder, "stop_condition"),
         title=fields.title(reminder.title),
         text=fields.text(reminder.text),
         time_text=_masked(reminder, "time_text"),

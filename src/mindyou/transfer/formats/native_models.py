@@ -30,6 +30,7 @@ from mindyou.model.errors import MindyouError
 from mindyou.model.reminder import Reminder, Undo
 from mindyou.model.schedule import Length, Schedule, Shift, Skip
 from mindyou.model.text import clean
+from mindyou.model.trigger import Outcome, Trigger
 from mindyou.schedule import arguments
 from mindyou.schedule.shown import shown
 from mindyou.transfer.records import Record, bad_value, folded, unknown_key
@@ -116,6 +117,8 @@ _Reason = Literal["due", "snooze", "nag", "manual", "recall"]
 _State = Literal["waiting", "sent", "confirmed", "unknown", "failed", "missed"]
 _Route = Literal["wake", "start", "prompt", "tool", "stream"]
 _Action = Literal["done", "cancel", "snooze"]
+_TriggerKind = Literal["path", "command", "project", "topic", "turn_end", "signal", "watch"]
+_FiredBy = Literal["trigger", "time"]
 _ChannelKind = Literal["wecom", "dingtalk", "feishu", "webhook", "apprise"]
 
 
@@ -335,11 +338,27 @@ class UndoV2(ExportModel):
     earlier: "UndoV2 | None" = None
 
 
+class TriggerV2(ExportModel):
+    kind: Annotated[_TriggerKind, _one_of(_TriggerKind)]
+    value: Text | None = None
+
+
+class OutcomeV2(ExportModel):
+    by: Annotated[_FiredBy, _one_of(_FiredBy)]
+    detail: Text | None = None
+
+
 class ReminderV2(ReminderV1):
     author: Annotated[_AuthorV2, _one_of(_AuthorV2)]  # type: ignore[assignment]
     schedule: ScheduleV2 | None = None
     undo: UndoV2 | None = None
     before_clear: Flag = False
+    trigger: TriggerV2 | None = None
+    armed: Flag = False
+    outcome: OutcomeV2 | None = None
+    project: Text | None = None
+    stop_condition: Text | None = None
+    runs: Number = 0
     source_version: Text | None = None
 
 
@@ -367,6 +386,8 @@ NEWEST: dict[type, type[ExportModel]] = {
     Skip: SkipV2,
     Shift: ShiftV2,
     Undo: UndoV2,
+    Trigger: TriggerV2,
+    Outcome: OutcomeV2,
     Delivery: DeliveryV1,
     Channel: ChannelV1,
     Conversation: ConversationV2,

@@ -29,6 +29,7 @@ class _Fields(Body):
     rrule: str | None = None
     time_zone: str | None = None
     on_gap: OnGap | None = None
+    on: str | None = None
     title: str | None = None
     conversation: str | None = None
     channels: list[str] | None = None
@@ -82,6 +83,7 @@ def add_reminder(
         important=bool(body.important),
         expires_after=body.expires_after,
         nag=body.nag,
+        on=body.on,
     )
     if (key := next(iter(keys), None)) is None:
         receipt = creating.add(scope, new)
@@ -125,6 +127,7 @@ def edit_reminder(scope: TokenHolder, id: Id, body: ReminderChanges) -> Response
         body.expires_after,
         body.nag,
         body.conversation,
+        body.on,
     )
     return one(receipt_view(actions.edit(scope, id, changes, body.revision)))
 
