@@ -22,6 +22,7 @@ CONTENT = {
     *("owner", "id", "title", "text", "language", "author", "created_at", "updated_at", "revision", "schedule"),
     *("time_text", "source", "alias", "conversation", "bound", "channels", "until_done", "important"),
     *("expires_after", "nag", "reminder_id", "destination", "round", "reason", "source_version"),
+    *("trigger", "project", "stop_condition"),
 }
 STATE = {kind: set(kind._fields) - CONTENT for kind in KINDS.values()}
 
@@ -29,7 +30,7 @@ STATE = {kind: set(kind._fields) - CONTENT for kind in KINDS.values()}
 OTHER_VALUES = {"draft", "outcome"}
 HOLD_NO_REMINDERS = ("language/", "schedule/", "engine/settings/")
 ALLOWED = {
-    "transfer/formats/native.py": ({"cause", "undo"}, "masks the texts in an export, and changes no state"),
+    "transfer/formats/native.py": ({"cause", "undo", "outcome"}, "masks the texts in an export, and changes no state"),
     "compat/bach.py": ({"{}"}, "its `reminders` table is in another program's database"),
 }
 

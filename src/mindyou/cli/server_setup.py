@@ -1,5 +1,7 @@
 """The commands that prepare a server: `token` and `copy-store`."""
 
+from typing import Literal
+
 import click
 
 from mindyou.catalogue import say
@@ -22,15 +24,17 @@ def token() -> None:
 @token.command()
 @click.argument("owner", required=False)
 @click.option("--name", default="", help="What it is for.")
+@click.option("--scope", type=click.Choice(["signal"]), help="Let it send signals and do nothing else.")
 @json_option
 @click.pass_obj
-def create(session: Session, owner: str | None, name: str) -> None:
+def create(session: Session, owner: str | None, name: str, scope: Literal["signal"] | None) -> None:
     """Print a new token for OWNER, by default you. It cannot be shown again.
 
     \b
     TOKEN=$(mindyou token create local)
+    mindyou token create local --scope signal --name ci
     """
-    made, secret = tokens.create(session.runtime.scope(owner), name)
+    made, secret = tokens.create(session.runtime.scope(owner), name, scope)
     if session.json:
         print_json({**_as_json(made), "token": secret})
     else:
@@ -51,7 +55,10 @@ def list_tokens(session: Session, owner: str | None) -> None:
     if session.json:
         print_json([_as_json(each) for each in found])
     elif found:
-        rows = [(each.id, each.owner, each.name, f"{scope.local(each.created_at):%Y-%m-%d %H:%M}") for each in found]
+        rows = [
+            (each.id, each.owner, each.name, f"{scope.local(each.created_at):%Y-%m-%d %H:%M}", each.scope)
+            for each in found
+        ]
         print_table(say(session.language, "setup.tokens_columns").split("|"), rows)
     else:
         session.say("setup.tokens_none")

@@ -10,8 +10,8 @@ from mindyou.cli.session import Command, Session, json_option
 from mindyou.engine.reminders import actions, creating
 from mindyou.engine.reminders.actions import Edit
 from mindyou.engine.reminders.creating import NewReminder
-from mindyou.rules.folders import is_in_repository
 from mindyou.engine.reminders.timing import Timing
+from mindyou.rules.folders import is_in_repository
 
 _WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
 
@@ -33,7 +33,11 @@ _SHARED_OPTIONS = (
     click.option("--weekdays", metavar="DAYS", callback=_weekdays, help="With --daily, only these: mon,wed."),
     click.option("--cron", metavar="EXPR", help="Five fields: '*/15 9-17 * * 1-5'."),
     click.option("--rrule", metavar="RULE", help="An iCalendar rule: 'FREQ=MONTHLY;BYDAY=-1FR'."),
-    click.option("--on", metavar="KIND[:VALUE]", help="A trigger: command:commit, path:auth.py, project:NAME, topic:WORDS, signal:NAME or turn_end."),
+    click.option(
+        "--on",
+        metavar="KIND[:VALUE]",
+        help="A trigger: command:commit, path:auth.py, project:NAME, topic:WORDS, signal:NAME or turn_end.",
+    ),
     click.option("--time-zone", metavar="ZONE", help="An IANA name such as Asia/Shanghai."),
     click.option("--on-gap", type=click.Choice(["skip", "shift"]), help="For a time that a clock change leaves out."),
     click.option("--title", help="A short name."),
@@ -75,7 +79,12 @@ def add(session: Session, /, **options: Any) -> None:
     mindyou add "stand up" --cron "0 9-17 * * 1-5"
     """
     timing = _take_timing(options)
-    new = NewReminder(timing=timing, bound=options["conversation"] is not None, folder=os.getcwd() if is_in_repository(os.getcwd()) else None, **options)
+    new = NewReminder(
+        timing=timing,
+        bound=options["conversation"] is not None,
+        folder=os.getcwd() if is_in_repository(os.getcwd()) else None,
+        **options,
+    )
     scope = session.scope()
     print_receipt(session, scope, "cli.added", creating.add(scope, new))
 

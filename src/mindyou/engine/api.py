@@ -145,7 +145,9 @@ class Engine:
 
     def conversation(self, id: str, *, attended: bool = True, folder: str | os.PathLike[str] | None = None) -> Chat:
         """`attended=False` says that no person is there. `folder` is where it works; None is the current folder."""
-        return Chat(self._runtime, fields.name(id, "conversation"), attended, folder and os.path.abspath(folder) or None)
+        return Chat(
+            self._runtime, fields.name(id, "conversation"), attended, (folder and os.path.abspath(folder)) or None
+        )
 
     def close(self) -> None:
         self._runtime.close()

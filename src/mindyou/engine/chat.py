@@ -85,7 +85,9 @@ class Chat:
         return wake
 
     def _handle(self, event: Event) -> Injection:
-        answer = events.handle_or_keep(self._runtime, self.id, event._replace(folder=self._folder or os.getcwd()), self._host)
+        answer = events.handle_or_keep(
+            self._runtime, self.id, event._replace(folder=self._folder or os.getcwd()), self._host
+        )
         scope = self._runtime.scope()
         try:
             answer.injection.captured = [reminder_view(lookup.get(scope, each)) for each in answer.captured]

@@ -13,7 +13,7 @@ _READ_CHARACTERS = 2000
 
 
 def stop_condition(text: str) -> str | None:
-    """Return the first such clause as it was typed, with secrets masked. A text with none costs only substring tests."""
+    """Return the first such clause as it was typed, with secrets masked. Most texts cost only substring tests."""
     opening = text[:_READ_CHARACTERS]
     if not any(map(opening.lower().__contains__, _HINTS)):
         return None

@@ -104,7 +104,18 @@ class Effect(NamedTuple):
     """
 
     kind: Literal[
-        "delivery", "triggered", "asked_about", "showing", "counted", "stranded", "failed_push", "caught_up", "time", "kept", "advice", "offer"
+        "delivery",
+        "triggered",
+        "asked_about",
+        "showing",
+        "counted",
+        "stranded",
+        "failed_push",
+        "caught_up",
+        "time",
+        "kept",
+        "advice",
+        "offer",
     ]
     key: int | str = 0
 

@@ -198,7 +198,7 @@ def fired(state: ReminderState, clock: OwnerClock, escalates: bool) -> ReminderS
 
 
 def triggered(state: ReminderState, clock: OwnerClock, outcome: Outcome, escalates: bool) -> ReminderState:
-    """Its trigger has happened, so it is due now, and any time that it had is dropped. A second call changes nothing."""
+    """Its trigger has happened: it is due now, and any time that it had is dropped. A second call changes nothing."""
     if state.reminder.trigger_key is None:
         return state
     state = state._replace(reminder=state.reminder._replace(outcome=outcome))
@@ -390,7 +390,9 @@ def with_trigger(state: ReminderState, clock: OwnerClock, trigger: Trigger | Non
         reminder = reminder._replace(schedule=None)
     if reminder.bound and not (trigger or reminder.schedule):
         raise MindyouError("unreadable_time", "reminders.bound_needs_time", field="on")
-    return ReminderState(started(reminder, reminder.scheduled_at, clock), _all_withdrawn(state, "rescheduled", clock.now))
+    return ReminderState(
+        started(reminder, reminder.scheduled_at, clock), _all_withdrawn(state, "rescheduled", clock.now)
+    )
 
 
 def with_same_rule(state: ReminderState, clock: OwnerClock, schedule: Schedule) -> ReminderState:
@@ -498,7 +500,9 @@ def sent(
 ) -> ReminderState:
     """The host has taken this delivery for that conversation. A wake's `marker` confirms it when it comes back."""
     now, reminder = clock.now, state.reminder
-    reminder = reminder._replace(first_delivery_at=reminder.first_delivery_at or now, runs=reminder.runs + is_new_run(reminder, delivery))
+    reminder = reminder._replace(
+        first_delivery_at=reminder.first_delivery_at or now, runs=reminder.runs + is_new_run(reminder, delivery)
+    )
     delivery = delivery._replace(
         state="sent",
         cause=None,
@@ -1036,7 +1040,10 @@ def _due_again(state: ReminderState, clock: OwnerClock) -> ReminderState:
     if not reminder.bound:
         return state._replace(reminder=state.reminder._replace(raise_at=now, raise_elsewhere=False))
     first = state.reminder._replace(first_delivery_at=reminder.first_delivery_at or now)
-    return _with(state._replace(reminder=first), _delivery(reminder, "due", now, quiet=not (reminder.timed or reminder.was_triggered)))
+    return _with(
+        state._replace(reminder=first),
+        _delivery(reminder, "due", now, quiet=not (reminder.timed or reminder.was_triggered)),
+    )
 
 
 def _is_on_its_way(state: ReminderState) -> bool:

@@ -124,6 +124,7 @@ class Reminder(NamedTuple):
     @property
     def was_triggered(self) -> bool:
         return self.outcome is not None and self.outcome.by == "trigger"
+
     source_version: str | None = None
     """What its calendar said when it was last imported. `transfer/following.py` reads it."""
 

@@ -22,7 +22,7 @@ from mindyou.engine import heartbeat
 from mindyou.engine.runtime import Runtime
 from mindyou.model.errors import MindyouError
 from mindyou.web import access, monitoring, page, refusals
-from mindyou.web.api import deliveries, events, pushes, reminders, rules, settings
+from mindyou.web.api import deliveries, events, pushes, reminders, rules, settings, signals
 from mindyou.web.api.shapes import Refused
 from mindyou.web.guards import Guards
 from mindyou.web.logs import RequestLog
@@ -154,6 +154,6 @@ def _api() -> APIRouter:
         dependencies=[Depends(HTTPBearer(auto_error=False))],
         responses={"4XX": {"model": Refused, "description": "Refused"}, 503: {"model": Refused}},
     )
-    for topic in (reminders, deliveries, events, rules, settings, pushes):
+    for topic in (reminders, deliveries, events, signals, rules, settings, pushes):
         api.include_router(topic.router)
     return api

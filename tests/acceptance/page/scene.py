@@ -1,13 +1,13 @@
 """A made-up week of reminders, conversations, rules and channels, so that every view has something in it."""
 
 from mindyou.engine import channels
+from mindyou.engine.conversations import events, injection
 from mindyou.engine.digest import scheduling
 from mindyou.engine.reminders import actions, creating
 from mindyou.engine.reminders.creating import NewReminder
 from mindyou.engine.reminders.timing import Timing
 from mindyou.engine.rules import drafts, library
 from mindyou.model.event import Event, Host
-from tests.support.chats import handled
 from tests.support.firing import fire_all_due
 
 SHOP = "7c1e9a52-3f04-4b7d-9d66-0a8e5b21c4f3"
@@ -26,7 +26,9 @@ _TEXTS = {
 def happen(runtime, conversation, event, host="claude-code", folder="storefront"):
     command = f"{'claude --resume' if host == 'claude-code' else f'{host} resume'} {conversation}"
     declared = Host(host, _INJECTABLE_EVENTS, resume_command=command)
-    return handled(runtime.scope(), conversation, event._replace(folder=f"/projects/{folder}"), declared)
+    answer = events.handle(runtime.scope(), conversation, event._replace(folder=f"/projects/{folder}"), declared)
+    injection.acknowledge(runtime.scope(), answer.token, arrived=True)
+    return answer.injection
 
 
 def fill(runtime, clock, channel_url, language="en"):

@@ -111,3 +111,34 @@ def test_only_occurrences_that_were_never_pushed_count_as_missed(engine, post, p
         post.work(time)
     assert ["Missed" in text for text in phone.texts] == [False, False, False, True]
     assert phone.texts[-1].endswith("Missed before it: 2.")
+
+
+@pytest.mark.parametrize("home", [None, "c1"])
+@pytest.mark.parametrize("types", [False, True])
+def test_a_turns_end_is_pushed_too_unless_somebody_types_within_five_minutes(
+    engine, post, phone, chat, clock, home, types
+):
+    chat.on_prompt("do the long job")
+    engine.add("Look at the result", on="turn_end", conversation=home)
+    assert "Look at the result" in chat.on_output("Finished.").text
+    post.work(minutes=4)
+    assert phone.texts == []
+    if types:
+        chat.on_prompt("thanks")
+    post.work(minutes=1)
+    assert len(phone.texts) == (not types)
+
+
+def test_a_signal_that_no_conversation_takes_is_pushed_with_what_happened(engine, post, phone):
+    engine.add("Check the release", on="signal:deployed")
+    engine.signal("deployed", "v2 is live")
+    post.work()
+    (text,) = phone.texts
+    assert "signal deployed has come" in text and "v2 is live" in text
+
+
+def test_a_held_command_is_not_pushed(engine, post, phone, chat):
+    engine.add("Drop the flag", on="command:commit")
+    assert chat.on_before_tool("bash", {"command": "git commit"}).hold
+    post.work(hours=1)
+    assert phone.texts == []

@@ -18,6 +18,7 @@ from tests.support.clock import Clock
 from tests.support.recording import ERRANDS, MINUTES, OPTIONS, PROMPTS, SNOOZES, TIMINGS
 
 HOST = Host("test", frozenset({"start", "prompt", "output"}), wakes=True)
+TRIGGERS = ("signal:built", "topic:footer", "turn_end")
 EDITS = (
     *filter(None, TIMINGS),
     *({name: value} for name in ("until_done", "important") for value in (True, False)),
@@ -25,13 +26,14 @@ EDITS = (
     {"conversation": "a"},
     {"conversation": "b"},
     {"text": "feed the cat"},
+    *({"on": on} for on in (*TRIGGERS, "none")),
 )
 conversations = st.sampled_from("ab")
 numbers = st.integers(0, 3)
 fates = st.sampled_from(["acknowledged", "acknowledged", "lost", "late"])
 new_reminders = {
     "text": st.sampled_from(ERRANDS),
-    "timing": st.sampled_from(TIMINGS),
+    "timing": st.sampled_from((*TIMINGS, *({"on": on} for on in TRIGGERS), {"on": "signal:built", "after": 600})),
     "options": st.sampled_from((*OPTIONS, {"channels": ["phone"]})),
     "home": st.sampled_from([None, None, "a", "b"]),
 }
@@ -123,6 +125,10 @@ class Life(RuleBasedStateMachine):
                 self.turn(conversation, woken.injection.text, "ok", "acknowledged")
 
     @rule()
+    def signal(self):
+        self.engine.signal("built")
+
+    @rule()
     def acknowledge_late(self):
         while self.late_tokens:
             injection.acknowledge(self.scope, self.late_tokens.pop())
@@ -141,7 +147,7 @@ class Life(RuleBasedStateMachine):
             # A series that was cancelled or paused goes on from now, even if it had been snoozed.
             if not (before.repeats and before.is_snoozed and action in ("cancel", "pause")):
                 after = lookup.get(self.scope, before.id)
-                facts = ("status", "schedule", "due_since", "is_snoozed", "next_at")
+                facts = ("status", "schedule", "due_since", "is_snoozed", "next_at", "armed")
                 assert {name: getattr(after, name) for name in facts} == {name: getattr(before, name) for name in facts}
 
     @invariant()
@@ -150,7 +156,9 @@ class Life(RuleBasedStateMachine):
             on_its_way = [delivery for delivery in deliveries if delivery.channel is None]
             is_delivered_todo = reminder.bound and reminder.until_done and reminder.due_since
             if reminder.status == "active":
-                assert reminder.next_at or reminder.raise_at or on_its_way or is_delivered_todo, "it can never come up"
+                assert reminder.next_at or reminder.armed or reminder.raise_at or on_its_way or is_delivered_todo, (
+                    "it can never come up"
+                )
             due_times = [reminder.due_since, *(delivery.occurrence_at for delivery in deliveries)]
             assert all(at <= self.clock.now for at in due_times if at), "it is due in the future"
             assert len({delivery.destination for delivery in deliveries}) == len(deliveries), "it comes twice"

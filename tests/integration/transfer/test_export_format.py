@@ -21,7 +21,9 @@ LEFT_OUT = {
         "owner": "whoever imports it becomes the owner",
         "resume_command": "a file must not put a command before the user",
         "woken_through": "deliveries may get new ids",
-        **dict.fromkeys(("turn", "typed_at", "told_time_at", "lease_until", "wakes", "can_hold", "stop_condition"), "it has ended"),
+        **dict.fromkeys(
+            ("turn", "typed_at", "told_time_at", "lease_until", "wakes", "can_hold", "stop_condition"), "it has ended"
+        ),
     },
     Delivery: {"owner": "whoever imports it becomes the owner", "reminder_id": "it is written inside its reminder"},
     Channel: {"url": "a secret", "secret": "a secret"},

@@ -24,8 +24,7 @@ SENTENCES = {
     "Tell the user why in one line:",
     "kept_unread": "no request could be read from it any more",
     "left_out": "{count} more did not fit, and are kept for later.",
-    "loop": "This repeats until it is stopped. Once \"stop_when\" is met, or it is no longer needed, call "
-    "\"stop_with\".",
+    "loop": 'This repeats until it is stopped. Once "stop_when" is met, or it is no longer needed, call "stop_with".',
     "not_kept": "mindyou could NOT store this request, so no reminder will come. Tell the user so plainly, "
     "and that `mindyou doctor` says why:",
     "push_failed": "A push did not arrive, or may not have. Tell the user in one line; `mindyou doctor` has more:",

@@ -50,7 +50,7 @@ SENTENCES = {
         "shell:startup, and delete it there"
     ),
     # `mindyou token`.
-    "tokens_columns": "Id|Owner|Name|Created",
+    "tokens_columns": "Id|Owner|Name|Created|Scope",
     "tokens_none": "There are no tokens. `mindyou token create OWNER` makes one.",
     "tokens_not_found": "there is no such token; `mindyou token list` shows the ids of those there are",
     "tokens_revoked": "Token {id} is revoked. Its streams and the browsers that signed in with it end too.",

@@ -6,7 +6,7 @@ SENTENCES = {
     "happened_path": "{value} is being read or changed",
     "happened_project": "work has begun in the project {value}",
     "happened_signal": "the signal {value} has come",
-    "happened_topic": "\"{value}\" has come up",
+    "happened_topic": '"{value}" has come up',
     "happened_turn_end": "the agent's turn has ended",
     "happened_watch": "the watch has ended: {value}",
     "in_project": "{words}, in {project}",
@@ -29,7 +29,7 @@ SENTENCES = {
     "waits_path": "when {value} is next read or changed",
     "waits_project": "when you are next in the project {value}",
     "waits_signal": "on the signal {value}",
-    "waits_topic": "when you next mention \"{value}\"",
+    "waits_topic": 'when you next mention "{value}"',
     "waits_turn_end": "when the agent's turn ends",
     "waits_watch": "watching {value}",
 }

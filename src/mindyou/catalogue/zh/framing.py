@@ -19,8 +19,7 @@ SENTENCES = {
     "kept_refused": "这条要求是存储故障期间暂存的，后来没能全部存入。请用一句话告诉用户原因：",
     "kept_unread": "已经读不出其中的要求",
     "left_out": "还有 {count} 条放不下，留到以后。",
-    "loop": "这条提醒会一直重复。满足 \"stop_when\" 或不再需要时，请调用 "
-    "\"stop_with\" 停掉它。",
+    "loop": '这条提醒会一直重复。满足 "stop_when" 或不再需要时，请调用 "stop_with" 停掉它。',
     "not_kept": "mindyou 没能保存这条要求，到时不会有提醒。请明确告诉用户，原因见 `mindyou doctor`：",
     "push_failed": "有一条推送没有送达，或者不确定是否送达。请用一句话告诉用户；详情见 `mindyou doctor`：",
     "recall": '用户让你提醒下面的事。请像 "say" 那样，用一两句话自然地带在回复开头，'

@@ -47,7 +47,7 @@ SENTENCES = {
         "mindyou 不会在 Windows 上安装服务。如果你为 worker 建过快捷方式，请按 Win+R，输入 shell:startup，在那里删除它"
     ),
     # `mindyou token`.
-    "tokens_columns": "编号|所有者|名称|创建时间",
+    "tokens_columns": "编号|所有者|名称|创建时间|权限",
     "tokens_none": "还没有令牌。可用 `mindyou token create OWNER` 创建。",
     "tokens_not_found": "没有这个令牌；`mindyou token list` 可列出现有令牌的编号",
     "tokens_revoked": "令牌 {id} 已吊销，用它打开的事件流和登录的浏览器也随之失效。",

@@ -14,9 +14,7 @@ SENTENCES = {
     "foreign": "提醒 {id} 绑定在另一个对话里；只能在那里修改，或使用 `mindyou edit {id}`",
     "internal_error": "mindyou 出错了，这次调用可能没有生效；`mindyou doctor` 会说明原因",
     "not_stranded": "提醒 {id} 并没有滞留在已关闭的对话里，不需要移动",
-    "on": "不按时间而按事件："
-    "command:commit、path:auth.py、project:项目名、topic:"
-    "话题、signal:信号名 或 turn_end。",
+    "on": "不按时间而按事件：command:commit、path:auth.py、project:项目名、topic:话题、signal:信号名 或 turn_end。",
     "store_unavailable": "mindyou 暂时无法使用数据库，这次调用可能没有生效。"
     "请告诉用户，稍后再试；`mindyou doctor` 会说明原因",
     "nag_seconds": "到点后按此间隔反复提醒，直到完成。",

@@ -15,8 +15,7 @@ SENTENCES = {
     "no_value": "这种触发条件需要一个值，例如 {example}",
     "nobody_waits": "没有提醒在等信号 {name}。",
     "receipt_no_hold": "这个智能体无法暂缓命令，提醒会在命令执行之后才出现。",
-    "repeats": "触发条件只生效一次，不能和重复的时间一起用；请只给一个时间，或先用 `--on none` "
-    "去掉触发条件",
+    "repeats": "触发条件只生效一次，不能和重复的时间一起用；请只给一个时间，或先用 `--on none` 去掉触发条件",
     "signalled": "信号 {name}：提醒 {id} 已触发：{title}",
     "snoozed": "提醒 {id} 还在等触发条件，没有可推迟的；可以暂停它，或编辑它加上时间",
     "status_waiting": "等待中",

@@ -102,7 +102,12 @@ def _store_request(scope: Scope, conversation: Conversation, request: Request) -
     try:
         scope.require_sound_config()
         reading = _reading(scope, request)
-        new = NewReminder(request.action or request.sentence, conversation=conversation.id)
+        new = NewReminder(
+            request.action or request.sentence,
+            conversation=conversation.id,
+            folder=conversation.folder,
+            on=request.trigger,
+        )
         planned = creating.plan(scope, new, reading)
         planned = planned._replace(source=shorten(request.sentence, _SOURCE_CHARACTERS), language=language)
         reminder = _said_before(scope, planned) or creating.keep(scope, planned)
@@ -116,8 +121,8 @@ def _store_request(scope: Scope, conversation: Conversation, request: Request) -
     if scope.settings.capture == "receipt":
         record["warnings"] = receipts.issue(scope, reminder, reading.notes).warnings
         return Outcome(Item(_PRIORITY, say(language, "framing.captured_receipt"), record), reminder.id)
-    if reading.notes:
-        record["doubts"] = [note.say(language) for note in reading.notes]
+    if doubts := (*reading.notes, *receipts.on_trigger(scope, reminder)):
+        record["doubts"] = [note.say(language) for note in doubts]
     return Outcome(Item(_PRIORITY, say(language, "framing.captured_silent"), record), reminder.id)
 
 
@@ -168,6 +173,8 @@ def _candidates(scope: Scope, conversation: Conversation, reply: Reply, raised: 
 
 def _reading(scope: Scope, request: Request) -> Reading:
     """Read the request's time. If it cannot be used, the reminder is kept without one, and a note says why."""
+    if request.when is None and request.trigger:
+        return Reading(None, time_text=request.time_text)
     if request.when is None:
         unread = (phrase("reminders.receipt_time_unread", words=request.time_text),) if request.time_text else ()
         return Reading(None, time_text=request.time_text or None, notes=unread)
@@ -181,7 +188,11 @@ def _reading(scope: Scope, request: Request) -> Reading:
 
 def _said_before(scope: Scope, planned: Reminder) -> Reminder | None:
     for other in reminders.newest_open(scope.db, scope.owner, _COMPARED):
-        alike = other.status == "active" and not other.bound and other.until_done == planned.until_done
+        alike = (
+            other.status == "active"
+            and not other.bound
+            and (other.until_done, other.trigger_key) == (planned.until_done, planned.trigger_key)
+        )
         if alike and _same_time(other, planned) and same_errand(other.text, planned.text):
             return other
     return None

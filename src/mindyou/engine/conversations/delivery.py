@@ -75,7 +75,9 @@ def due_items(scope: Scope, conversation: Conversation, kind: str, host: Host, i
         late = reminders.shown_and_expired(scope.db, scope.owner, scope.now, CONSIDERED)
         saving.advance(scope, late, lambda state: lifecycle.expired(state, scope.now))
         items += unbound_items(scope, unbound_due(scope, conversation, route, claimed), route)
-        notices = _stranded_items(scope, conversation) + _failed_push_items(scope) + _long_waiting_items(scope, conversation)
+        notices = (
+            _stranded_items(scope, conversation) + _failed_push_items(scope) + _long_waiting_items(scope, conversation)
+        )
         items += [notice for notice in notices if claimed.isdisjoint(notice.effects)]
     return items
 
@@ -264,7 +266,10 @@ def unbound_items(scope: Scope, found: Sequence[Due], route: Route) -> list[Item
     resting = [
         Effect("counted", reminder.id) for reminder, delivery in counted if not delivery.id and reminder.until_done
     ]
-    return [*(_item(scope, due, 92, lead, route == "wake") for due in named), Item(92, lead, wording, effects=tuple(resting))]
+    return [
+        *(_item(scope, due, 92, lead, route == "wake") for due in named),
+        Item(92, lead, wording, effects=tuple(resting)),
+    ]
 
 
 def record(scope: Scope, reminder: Reminder, delivery: Delivery | None = None) -> dict[str, object]:
@@ -415,7 +420,9 @@ def _advance(scope: Scope, reminder_id: int, transition: saving.Transition) -> N
     saving.advance(scope, reminders.by_id(scope.db, scope.owner, [reminder_id]).values(), transition)
 
 
-def _sent(scope: Scope, handover: Handover, route: Route, arrived: bool, delivery: Delivery, state: ReminderState) -> ReminderState:
+def _sent(
+    scope: Scope, handover: Handover, route: Route, arrived: bool, delivery: Delivery, state: ReminderState
+) -> ReminderState:
     marker = handover.token if route == "wake" else None
     state = lifecycle.sent(state, scope, delivery, handover.conversation, route, marker)
     # What goes with a start has not reached the model until somebody types.

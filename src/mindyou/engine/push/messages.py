@@ -48,7 +48,9 @@ def _notes(scope: Scope, push: Delivery, reminder: Reminder | None, language: La
     schedule = reminder.schedule if reminder else None
     due_at = push.occurrence_at if push.reason == "due" else push.created_at
     zone = schedule.zone if schedule else scope.settings.time_zone
-    all_day = push.reason == "due" and schedule is not None and schedule.all_day and not (reminder and reminder.was_triggered)
+    all_day = (
+        push.reason == "due" and schedule is not None and schedule.all_day and not (reminder and reminder.was_triggered)
+    )
     when = local_time(due_at.replace(second=0, microsecond=0), zone, language, all_day=all_day)
     if zone != scope.settings.time_zone:
         when = f"{when} {zone}"

@@ -82,12 +82,14 @@ def trigger(value: object) -> Trigger:
     given_kind, _, given = (part.strip() for part in value.replace("：", ":", 1).partition(":"))
     kind = _TRIGGER_KINDS.get(given_kind.lower().replace("-", "_"))
     if kind is None:
-        raise MindyouError("invalid_argument", "triggers.unknown_kind", field="on", kind=shown(given_kind), kinds=_KINDS)
+        raise MindyouError(
+            "invalid_argument", "triggers.unknown_kind", field="on", kind=shown(given_kind), kinds=_KINDS
+        )
     if kind == "turn_end":
         if given:
             raise MindyouError("invalid_argument", "triggers.needless_value", field="on")
         return Trigger(kind)
-    if not any(character.isalnum() or character == "*" and kind == "path" for character in given):
+    if not any(character.isalnum() or (character == "*" and kind == "path") for character in given):
         raise MindyouError("invalid_argument", "triggers.no_value", field="on", example=_EXAMPLES[kind])
     if kind == "path" and not set("[]{}").isdisjoint(given):
         _check_glob(name(given, "on"))
@@ -113,7 +115,9 @@ def _check_glob(glob: str) -> None:
     from mindyou.rules.patterns import compiled, from_glob
 
     try:
-        is_sound = glob.count("[") == glob.count("]") and glob.count("{") == glob.count("}") and compiled(from_glob(glob))
+        is_sound = (
+            glob.count("[") == glob.count("]") and glob.count("{") == glob.count("}") and compiled(from_glob(glob))
+        )
     except error:
         is_sound = False
     if not is_sound:

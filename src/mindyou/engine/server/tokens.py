@@ -26,7 +26,9 @@ def create(scope: Scope, name: str = "", only: Literal["signal"] | None = None) 
     """Create a token for the owner. Only the secret's hash is stored, so the secret cannot be shown again."""
     secret = _PREFIX + new_secret()
     name = name and fields.name(name, "name")
-    return NewToken(server.insert_token(scope.db, Token(0, scope.owner, name, scope.now, only), _digest(secret)), secret)
+    return NewToken(
+        server.insert_token(scope.db, Token(0, scope.owner, name, scope.now, only), _digest(secret)), secret
+    )
 
 
 def listed(runtime: Runtime, owner: str | None = None) -> list[Token]:

@@ -64,7 +64,9 @@ def schedule_view(scope: Scope, reminder: Reminder, warnings: tuple[str, ...] = 
         "state": "overdue" if at and scope.now >= at else "scheduled",
         "deliveryMode": "host",
     }
-    return view | _without_empty({"localTime": _local_time(scope, reminder), "waitsFor": _waits_for(scope, reminder), "warnings": warnings})
+    return view | _without_empty(
+        {"localTime": _local_time(scope, reminder), "waitsFor": _waits_for(scope, reminder), "warnings": warnings}
+    )
 
 
 def summary(scope: Scope, reminder: Reminder, conversation: str, warnings: tuple[str, ...] = ()) -> View:

@@ -41,7 +41,16 @@ def _create(scope: Scope, caller: Caller, arguments: Arguments) -> View:
     timing = _timing_of(scope, given[0], arguments[given[0]], scope.settings.time_zone) if given else Timing()
     with _dsh_codes():
         reminder, warnings = creating.add(
-            scope, NewReminder(prompt, timing, title, caller.conversation, bound=True, author="agent", on=None if on is None else fields.trigger(on))
+            scope,
+            NewReminder(
+                prompt,
+                timing,
+                title,
+                caller.conversation,
+                bound=True,
+                author="agent",
+                on=None if on is None else fields.trigger(on),
+            ),
         )
     return results.schedule_view(scope, reminder, warnings) | results.link(scope, reminder)
 
@@ -196,7 +205,13 @@ _UPDATABLE = {
 }
 
 TOOLS = (
-    Tool("schedule_create", "tools.schedule_create", {**_WORDS, **_SELECTORS, "on": {**_TEXT, "description": "tools.on"}}, ("title", "prompt"), _create),
+    Tool(
+        "schedule_create",
+        "tools.schedule_create",
+        {**_WORDS, **_SELECTORS, "on": {**_TEXT, "description": "tools.on"}},
+        ("title", "prompt"),
+        _create,
+    ),
     Tool("schedule_list", "tools.schedule_list", {}, (), _list, read_only=True),
     Tool("schedule_update", "tools.schedule_update", {**_ID, **_UPDATABLE}, ("id",), _update),
     Tool("schedule_delete", "tools.schedule_delete", _ID, ("id",), _delete),

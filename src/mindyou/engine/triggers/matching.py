@@ -39,7 +39,9 @@ def matching(scope: Scope, conversation: Conversation, event: Event, host: Host)
     return [
         reminder
         for reminder in found
-        if reminder.trigger and _is_for(reminder, reminder.trigger, conversation) and _holds(scope, reminder, reminder.trigger, facts, host)
+        if reminder.trigger
+        and _is_for(reminder, reminder.trigger, conversation)
+        and _holds(scope, reminder, reminder.trigger, facts, host)
     ]
 
 
@@ -66,7 +68,9 @@ def _candidates(scope: Scope, event: Event, host: Host) -> list[int]:
 def _is_for(reminder: Reminder, trigger: Trigger, conversation: Conversation) -> bool:
     """A bound reminder, or one for a turn's end, fires only in its own conversation; any other where a person is."""
     has_own = reminder.bound or (trigger.kind == "turn_end" and reminder.conversation is not None)
-    return reminder.status == "active" and (reminder.conversation == conversation.id if has_own else conversation.attended)
+    return reminder.status == "active" and (
+        reminder.conversation == conversation.id if has_own else conversation.attended
+    )
 
 
 def _holds(scope: Scope, reminder: Reminder, trigger: Trigger, facts: Facts, host: Host) -> bool:

@@ -31,6 +31,7 @@ from mindyou.model.limits import CONFIG_FILE_BYTES, SHORTEST_INTERVAL_SECONDS, T
 from mindyou.model.reminder import Reminder, Undo
 from mindyou.model.schedule import Schedule
 from mindyou.model.text import clean
+from mindyou.model.trigger import Outcome
 from mindyou.schedule import arguments, build, compose, lengths
 from mindyou.schedule.shown import shown
 from mindyou.schedule.zones import canonical_name
@@ -244,10 +245,8 @@ def _checked_reminder(reminder: Reminder) -> Reminder:
     _require(reminder, "runs", reminder.runs >= 0)
     if reminder.trigger and reminder.trigger.kind != "watch":
         _require(reminder, "trigger", fields.trigger(reminder.trigger) == reminder.trigger)
-    if reminder.outcome:
-        detail = _masked(reminder.outcome, "detail")
-        _require(reminder, "outcome", detail == reminder.outcome.detail)
     return reminder._replace(
+        outcome=reminder.outcome and reminder.outcome._replace(detail=_masked(reminder.outcome, "detail")),
         project=_masked(reminder, "project"),
         stop_condition=_masked(reminder, "stop_condition"),
         title=fields.title(reminder.title),
@@ -330,7 +329,7 @@ def checked_schedule(schedule: Schedule, made_at: datetime) -> Schedule:
     return compose.warned(whole._replace(count=bare.count), schedule.ahead)
 
 
-def _masked(value: Reminder | Delivery | Undo, name: str, longest: int = 2 * TEXT_CHARACTERS) -> str | None:
+def _masked(value: Reminder | Delivery | Undo | Outcome, name: str, longest: int = 2 * TEXT_CHARACTERS) -> str | None:
     text: str | None = getattr(value, name)
     _require(value, name, len(text or "") <= longest)
     return text and mask(text)

@@ -69,11 +69,13 @@ def preview(scope: SignedIn, reminder_id: int, body: Draft) -> Answer:
             if snoozed := reminder_form.snoozed_schedule(reminder):
                 return schedule_preview(scope, snoozed, snoozed.start)
             return schedule_preview(scope, reminder.schedule, reminder.scheduled_at)
-        schedule, first, _, guesses = timing.read(scope, wanted, reminder.schedule)
+        reading = timing.read(scope, wanted, reminder.schedule)
     except MindyouError as error:
         return refusal_preview(scope, error)
-    notes = [*guesses, *(cautions(schedule, scope.now) if schedule else ())]
-    return schedule_preview(scope, schedule, first, [note.say(scope.settings.language) for note in notes])
+    notes = [*reading.notes, *(cautions(reading.schedule, scope.now) if reading.schedule else ())]
+    return schedule_preview(
+        scope, reading.schedule, reading.first, [note.say(scope.settings.language) for note in notes]
+    )
 
 
 @router.post("/reminders/{reminder_id}/save")
