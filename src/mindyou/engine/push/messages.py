@@ -3,8 +3,8 @@
 from datetime import timedelta
 
 from mindyou.catalogue import Language, say
-from mindyou.engine.replies import buttons
 from mindyou.engine.reminders import trigger_words
+from mindyou.engine.replies import buttons
 from mindyou.engine.runtime import Scope
 from mindyou.model.channel import Message
 from mindyou.model.delivery import DIGEST, Delivery
