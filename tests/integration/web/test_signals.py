@@ -32,7 +32,7 @@ def test_a_signal_reaches_only_its_own_owner(server, engine):
 
 
 def test_a_signal_token_can_do_nothing_else(server, api, job, secret):
-    routes = api.get(f"{server.url}/openapi.json").json()["paths"]
+    routes = api.get("/openapi.json").json()["paths"]
     others = [
         (method, path)
         for path in routes
