@@ -317,6 +317,8 @@ class OpenMeteo(_HttpServer):
 
     def __init__(self):
         super().__init__()
+        self.places = {}
+        """More results, by the name and the language that are asked for."""
         self.today = {
             "weather_code": 61,
             "temperature_2m_min": 3.4,
@@ -334,6 +336,8 @@ class OpenMeteo(_HttpServer):
         if request.path == "/v1/forecast":
             values = {name: [self.today[name]] for name in request.query["daily"].split(",")}
             return {"daily": {"time": [request.query.get("start_date")], **values}}
+        if (places := self.places.get((request.query["name"], request.query.get("language")))) is not None:
+            return {"results": places[: int(request.query.get("count", 10))]}
         if request.query["name"] not in ("Shanghai", "上海"):
             return {"generationtime_ms": 0.5}
         name, country = ("上海", "中国") if request.query.get("language") == "zh" else ("Shanghai", "China")

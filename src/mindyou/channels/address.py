@@ -19,6 +19,10 @@ _NAME = re.compile(rf"\w[\w.-]{{0,{NAME_CHARACTERS - 1}}}")
 _ADDRESS = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*://\S*")
 # Apprise reports these services' refusals as success, so users must give the vendor's own address.
 _REFUSED_SCHEMES = ("wecombot", "dingtalk")
+# Apprise reads these chat services' webhooks as they are, and writes what each expects.
+_READ_BY_APPRISE = re.compile(
+    r"https://(?:hooks\.slack\.com/services|discord(?:app)?\.com/api/webhooks)/", re.IGNORECASE
+)
 
 
 def make_channel(
@@ -69,7 +73,7 @@ def _known(kind: str) -> Kind:
 
 
 def _infer(url: str) -> Kind:
-    if not _is_web(url):
+    if not _is_web(url) or _READ_BY_APPRISE.match(url):
         return "apprise"
     service = service_at(_web_address(url).hostname or "")
     if service is None:

@@ -14,6 +14,8 @@ _RETRYABLE_STATUSES = (408, 425, 429)
 def of_code(code: str, codes: Codes | None, detail: str, wait: float | None = None) -> Outcome:
     """Return the outcome for an error code in a response body: a retry if the service lists it so, else a refusal."""
     cause = phrase("channels.service_code", number=code, detail=detail)
+    if codes and code in codes.retryable_if and codes.retryable_if[code] in detail.lower():
+        return Outcome("retry", cause, code, _bounded(wait))
     if codes and code in codes.retryable:
         return Outcome("retry", cause, code, _bounded(wait or codes.retryable[code]))
     return Outcome("refused", cause, code)

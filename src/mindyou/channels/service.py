@@ -70,12 +70,13 @@ class Codes:
     """The result codes in a service's JSON responses.
 
     `retryable` maps each temporary error to the seconds to wait, or to None for the usual delay. `fields` are the JSON
-    keys that may hold the code.
+    keys that may hold the code. A code in `retryable_if` is temporary only when its message holds those words.
     """
 
     success: str
     retryable: Mapping[str, float | None]
     fields: tuple[str, ...] = ("code",)
+    retryable_if: Mapping[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

@@ -5,17 +5,19 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from datetime import date
+from functools import partial
 from typing import Any
 from urllib.parse import urlencode
 
-from mindyou.catalogue import Language, Phrase, phrase, sentences
+from mindyou.catalogue import Language, Phrase, phrase, say, sentences
 from mindyou.channels.web_client import NoAnswerError, WebClient
 from mindyou.model.errors import MindyouError
-from mindyou.model.text import clean, one_line
+from mindyou.model.text import clean, language_of, one_line
 
 GEOCODING_URL = "https://geocoding-api.open-meteo.com"
 FORECAST_URL = "https://api.open-meteo.com"
 TIMEOUT_SECONDS = 5.0
+_CANDIDATES = 10
 _DAILY = ("weather_code", "temperature_2m_min", "temperature_2m_max", "precipitation_probability_max")
 
 
@@ -40,10 +42,10 @@ class Forecast:
     precipitation_percent: int | None
 
     def describe(self) -> Phrase:
-        name = f"weather_{self.code}"
+        name, place = f"weather_{self.code}", self.place
         return phrase(
             "channels.forecast_with_chance" if self.precipitation_percent else "channels.forecast",
-            place=self.place.name,
+            place=phrase("channels.place_in", name=place.name, region=place.region) if place.region else place.name,
             sky=phrase(f"channels.{name}" if name in sentences("en", "channels") else "channels.weather_other"),
             lowest=round(self.lowest_celsius),
             highest=round(self.highest_celsius),
@@ -52,14 +54,30 @@ class Forecast:
 
 
 def find_place(name: str, language: Language, *, base_url: str = GEOCODING_URL) -> Place:
-    """Return the best match for a place name. Raises MindyouError if there is none, or the service fails."""
+    """Return the most populous place of that name. After a comma may come its province or country.
+
+    Raises MindyouError if there is none, or the service fails.
+    """
+    town, _, region = (part.strip() for part in name.replace("，", ",").partition(","))
+    # A name is found only in its own script, and a two-character one only as it is listed: 北京 is there as 北京市.
+    is_chinese = language_of(town) == "zh"
+    spellings = (town.removesuffix("市"), town.removesuffix("市") + "市") if is_chinese else (town,)
+    search = partial(_get, f"{base_url}/v1/search", count=_CANDIDATES, language="zh" if is_chinese else "en")
     with _explaining_failure():
-        results = _get(f"{base_url}/v1/search", name=name, count=1, language=language).get("results")
-        if not results:
+        found = [each for spelling in spellings for each in search(name=spelling).get("results") or ()]
+        found = [each for each in found if _lies_in(each, region)]
+        if not found:
             raise MindyouError("not_found", "channels.unknown_place", field="place", place=one_line(name))
-        found = results[0]
-        region = ", ".join(found[key] for key in ("admin1", "country") if found.get(key))
-        return Place(_shown(found["name"]), float(found["latitude"]), float(found["longitude"]), _shown(region))
+        exact = {spelling.casefold() for spelling in spellings}
+        best = max(found, key=lambda each: (each["name"].casefold() in exact, each.get("population") or 0))
+        areas = [best[key] for key in ("admin1", "country") if best.get(key) and best[key].casefold() not in exact]
+        region = say(language, "channels.region_and").join(areas)
+        return Place(_shown(best["name"]), float(best["latitude"]), float(best["longitude"]), _shown(region))
+
+
+def _lies_in(found: Any, region: str) -> bool:
+    areas = [str(found.get(key) or "").casefold() for key in ("admin1", "admin2", "country", "country_code")]
+    return any(area.startswith(region.casefold()) for area in areas)
 
 
 def forecast(place: Place, day: date, *, base_url: str = FORECAST_URL) -> Forecast:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import httpx
 
+from mindyou.channels.proxies import ProxyingTransport
 from mindyou.channels.redaction import captured_logs
 
 ANSWER_BYTES = 64 * 1024
@@ -50,7 +51,7 @@ class WebClient:
             try:
                 client = self._open()
                 request = client.build_request(method, url, content=body, headers=headers)
-            except (ImportError, OSError, ValueError, httpx.InvalidURL) as error:  # Such as a bad proxy setting.
+            except (ImportError, OSError, ValueError, httpx.InvalidURL) as error:  # Such as a missing bundle.
                 raise NoAnswerError(error, was_sent=False) from None
             try:
                 response = client.send(request, stream=True)
@@ -80,7 +81,8 @@ class WebClient:
                 timeout=self._timeout,
                 limits=_POOL,
                 follow_redirects=False,
-                trust_env=self._use_proxies,
+                trust_env=False,
+                transport=ProxyingTransport(_POOL) if self._use_proxies else None,
             )
             return self._client
 

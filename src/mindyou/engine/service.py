@@ -14,11 +14,18 @@ from mindyou import files
 from mindyou.model.errors import MindyouError
 from mindyou.model.text import one_line, shorten
 
-# A service starts with almost no environment. These are copied in, since they decide its store, zone, language,
-# programs and proxies.
-_INHERITED_VARIABLES = (
-    *("MINDYOU_DATABASE_URL", "MINDYOU_OWNER", "TZ", "LANG", "LC_ALL", "LC_MESSAGES", "PATH", "SSL_CERT_FILE"),
+CONNECTION_VARIABLES = (
     *("HTTPS_PROXY", "HTTP_PROXY", "ALL_PROXY", "NO_PROXY", "https_proxy", "http_proxy", "all_proxy", "no_proxy"),
+    *("SSL_CERT_FILE", "SSL_CERT_DIR", "REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE"),
+    *("PGHOST", "PGHOSTADDR", "PGPORT", "PGDATABASE", "PGUSER", "PGPASSWORD", "PGPASSFILE", "PGOPTIONS"),
+    *("PGSERVICE", "PGSERVICEFILE", "PGSSLMODE", "PGSSLROOTCERT", "PGSSLCERT", "PGSSLKEY", "PGCHANNELBINDING"),
+)
+"""What a process needs from the user's environment to send pushes and to sign in to PostgreSQL."""
+
+# A service starts with almost no environment. These also decide its store, zone, language and programs.
+_INHERITED_VARIABLES = (
+    *("MINDYOU_DATABASE_URL", "MINDYOU_OWNER", "TZ", "LANG", "LC_ALL", "LC_MESSAGES", "PATH"),
+    *CONNECTION_VARIABLES,
 )
 _UNIT = "mindyou.service"
 _LABEL = "mindyou.worker"

@@ -25,6 +25,9 @@ from tests.support.vendors import Code, DingTalk, Feishu, Normal, Status, Webhoo
         (DingTalk, Code(460101), ("refused", "460101", None)),
         (DingTalk, Code(410100), ("retry", "410100", 600)),
         (DingTalk, Status(200, body=b'{"errcode":"0"}'), ("accepted", None, None)),
+        (DingTalk, Code(660026), ("retry", "660026", 60)),
+        (Feishu, Status(400, body=b'{"code":9499,"msg":"too many request"}'), ("retry", "9499", None)),
+        (Feishu, Status(400, body=b'{"code":9499,"msg":"Bad Request"}'), ("refused", "9499", None)),
         (Feishu, Code(11232), ("retry", "11232", None)),
         (Feishu, Status(400, body=b'{"code":9499}'), ("refused", "9499", None)),
         (Feishu, Status(429, 3, b'{"code":9499}'), ("retry", "429", 3)),
@@ -59,7 +62,7 @@ def test_a_wait_may_be_stated_as_a_date(push):
 def test_only_the_right_secret_signs(push, vendor, secret, code):
     with vendor(secret) as server:
         assert push(server, "x").status == "accepted"
-        assert push(server, "x", secret="wrong")[::2] == ("refused", code)
+        assert push(server, "x", secret="wrong")[:3:2] == ("refused", code)
 
 
 def test_a_secret_in_the_address_signs_and_is_not_sent(sender):

@@ -19,14 +19,38 @@ def meteo():
 def test_a_place_name_gives_the_days_weather(meteo):
     place = find_place("上海", "zh", base_url=meteo.url)
     assert place == Place("上海", 31.22, 121.46, "中国")
-    assert forecast(place, DAY, base_url=meteo.url).describe().say("zh") == "上海：小雨，3～10℃，降水概率 80%"
-    assert meteo.requests[1].query["start_date"] == "2027-01-04"
+    assert forecast(place, DAY, base_url=meteo.url).describe().say("zh") == "上海（中国）：小雨，3～10℃，降水概率 80%"
+    assert meteo.requests[-1].query["start_date"] == "2027-01-04"
 
 
 def test_an_unknown_code_and_a_missing_chance_still_give_temperatures(meteo):
     meteo.today |= {"weather_code": 42, "precipitation_probability_max": None}
     said = forecast(SHANGHAI, DAY, base_url=meteo.url).describe().say("en")
     assert said == "Shanghai: conditions unknown, 3 to 10 °C"
+
+
+def listed(name, admin1, country, latitude, population=None):
+    place = {"name": name, "admin1": admin1, "country": country, "latitude": latitude, "longitude": 0}
+    return place | ({"population": population} if population else {})
+
+
+@pytest.mark.parametrize("name", ["北京", "北京市"])
+def test_a_city_is_preferred_to_a_village_of_its_name_whatever_the_digests_language(meteo, name):
+    meteo.places["北京", "zh"] = [listed("北京", "重庆市", "中国", 30)]
+    meteo.places["北京市", "zh"] = [listed("北京市", "北京市", "中国", 40, 18_960_744)]
+    assert find_place(name, "en", base_url=meteo.url) == Place("北京市", 40, 0, "中国")
+
+
+@pytest.mark.parametrize(
+    ("name", "region"), [("Paris", "Île-de-France, France"), ("Paris, Texas", "Texas, United States")]
+)
+def test_the_exact_name_and_a_given_region_come_before_population(meteo, name, region):
+    meteo.places["Paris", "en"] = [
+        listed("Paris", "Texas", "United States", 33, 24_782),
+        listed("Parish City", "Elsewhere", "Nowhere", 1, 9_000_000),
+        listed("Paris", "Île-de-France", "France", 48, 2_138_551),
+    ]
+    assert find_place(name, "en", base_url=meteo.url).region == region
 
 
 def test_an_unknown_place_is_named(meteo):

@@ -31,7 +31,7 @@ def test_a_whole_day_of_digests_across_a_restart(engine, runtime, post, clock, d
     post.work("07:59")
     post.work("08:00")
     assert wecom.texts == [
-        "早安简报 2027-01-04 周一 08:00\n上海：小雨，3～10℃，降水概率 80%\n装修：今天贴瓷砖\n"
+        "早安简报 2027-01-04 周一 08:00\n上海（中国）：小雨，3～10℃，降水概率 80%\n装修：今天贴瓷砖\n"
         "今日待办（3）：\n⭐ #2 买油漆\n#1 修改VCU\n#4 给工长打款（15:30）\n做完后告诉助手即可，例如“完成：2”。"
     ]
     tell("09:00", "完成：2")

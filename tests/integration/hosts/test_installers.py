@@ -91,6 +91,12 @@ def test_codex_config_of_any_layout_gets_the_server_and_keeps_its_meaning(throw_
     assert tomllib.loads(file.read_text()) == tomllib.loads(text)
 
 
+def test_codex_passes_its_server_what_pushes_and_postgresql_need(throw_away_home):
+    installing.install("codex")
+    server = tomllib.loads((throw_away_home / ".codex/config.toml").read_text())["mcp_servers"]["mindyou"]
+    assert {"https_proxy", "ALL_PROXY", "no_proxy", "REQUESTS_CA_BUNDLE", "PGPASSWORD"} <= set(server["env_vars"])
+
+
 def test_codex_server_is_moved_with_mindyou_and_keeps_what_the_user_gave_it(throw_away_home):
     seed(throw_away_home, {".codex/config.toml": '[mcp_servers.mindyou]\ncommand = "/old"\nenabled = true # why\n'})
     installing.install("codex")

@@ -54,6 +54,14 @@ def test_the_systemd_unit_is_private_enabled_and_runs_a_worker_on_the_same_store
     assert calls()[3:] == ["--user disable --now mindyou.service"] and not unit.exists()
 
 
+def test_the_service_keeps_what_pushes_and_postgresql_need(stand_in, throw_away_home):
+    stand_in("systemctl")
+    names = ("all_proxy", "REQUESTS_CA_BUNDLE", "PGPASSWORD", "PGSSLROOTCERT")
+    service("install", **dict.fromkeys(names, "kept"))
+    unit = (throw_away_home / ".config/systemd/user/mindyou.service").read_text()
+    assert {f'Environment="{name}=kept"' for name in names} <= set(unit.splitlines())
+
+
 def test_systemd_finds_no_fault_in_the_unit(stand_in, throw_away_home, tmp_path):
     analyze = shutil.which("systemd-analyze", path=os.defpath) or pytest.skip("systemd is not installed")
     stand_in("systemctl")

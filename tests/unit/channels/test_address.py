@@ -2,6 +2,7 @@ import pytest
 
 from mindyou.channels.address import make_channel
 from mindyou.channels.redaction import redact, scrub
+from mindyou.channels.registry import service_of
 from mindyou.channels.services.webhook import signature
 from mindyou.model.errors import MindyouError
 
@@ -37,6 +38,20 @@ def test_a_vendors_address_gives_its_kind_and_never_shows(url, kind, stored):
     assert (channel.kind, channel.url) == (kind, stored or url)
     assert KEY not in f"{channel} {channel!r} {redact(url)} {redact(channel.url)}"
     assert KEY not in scrub(f"cannot reach {url} or {channel.url}", channel.url)
+
+
+@pytest.mark.parametrize(
+    ("url", "scheme"),
+    [
+        ("https://hooks.slack.com/services/T0000000A/B0000000B/abcdefghijklmnopqrstuvwx", "slack"),
+        (f"https://discord.com/api/webhooks/{'1' * 18}/{'a' * 68}", "discord"),
+        (f"https://discordapp.com/api/webhooks/{'1' * 18}/{'a' * 68}", "discord"),
+        ("https://sc.ftqq.com/SCT1234abcd.send", "schan"),
+    ],
+)
+def test_a_chat_services_address_is_not_taken_for_a_plain_webhook(url, scheme):
+    channel = make_channel("team", url)
+    assert (channel.kind, service_of(channel).schemes[0]) == ("apprise", scheme)
 
 
 def test_a_kind_allows_any_host():

@@ -5,6 +5,8 @@ SENTENCES = {
     "not_a_web_address": "this kind of channel needs an http:// or https:// address with a valid host and port",
     "not_a_bot": "{address} is not a group bot's whole address; copy it again from the bot's settings",
     "incomplete_address": "part of the address is missing; it should look like {example}",
+    "place_in": "{name} ({region})",
+    "region_and": ", ",
     "unusable_address": (
         "Apprise cannot use {address} ({detail}); check the address, and install any package that its service needs"
     ),

@@ -3,6 +3,8 @@ SENTENCES = {
     "not_a_web_address": "这类渠道需要 http:// 或 https:// 地址，且主机名和端口必须有效",
     "not_a_bot": "{address} 不是完整的群机器人地址；请到机器人的设置页重新复制",
     "incomplete_address": "地址不完整，应当形如 {example}",
+    "place_in": "{name}（{region}）",
+    "region_and": "，",
     "unusable_address": "Apprise 无法使用 {address}（{detail}）；请检查地址，并安装该服务所需的软件包",
     "use_vendors_address": "Apprise 会把这个服务的拒收当成发送成功；请改用机器人的 https:// 地址，并且不要加 --kind",
     "unknown_kind": "没有这种渠道类型；请从 {kinds} 中选择",

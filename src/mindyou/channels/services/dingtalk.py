@@ -9,6 +9,7 @@ from mindyou.model.channel import Channel, Part, Rate
 
 BUSY = "-1"
 TOO_FAST = ("410100", "130101")
+TOO_MANY_THIS_MINUTE = "660026"
 BLOCKED_SECONDS = 600
 
 
@@ -28,5 +29,7 @@ SERVICE: DirectService = DirectService(
     # The whole request may be 20,000 bytes.
     limits=Limits(size=19_800, weigh=json_bytes, rates=(Rate(20, 60),)),
     request=request,
-    codes=Codes("0", {BUSY: None, **dict.fromkeys(TOO_FAST, BLOCKED_SECONDS)}, fields=("errcode",)),
+    codes=Codes(
+        "0", {BUSY: None, TOO_MANY_THIS_MINUTE: 60, **dict.fromkeys(TOO_FAST, BLOCKED_SECONDS)}, fields=("errcode",)
+    ),
 )

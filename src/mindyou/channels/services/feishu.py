@@ -8,6 +8,7 @@ from mindyou.channels.service import Codes, DirectService, Limits, Request, json
 from mindyou.model.channel import Channel, Part, Rate
 
 THROTTLED = "11232"
+BAD_REQUEST_OR_THROTTLED = "9499"
 
 
 def request(channel: Channel, part: Part, now: float) -> Request:
@@ -27,5 +28,10 @@ SERVICE: DirectService = DirectService(
     # The whole request may be 20 KB.
     limits=Limits(size=19_800, weigh=json_bytes, rates=(Rate(5, 1), Rate(100, 60))),
     request=request,
-    codes=Codes("0", {THROTTLED: None}, fields=("code", "StatusCode")),
+    codes=Codes(
+        "0",
+        {THROTTLED: None},
+        fields=("code", "StatusCode"),
+        retryable_if={BAD_REQUEST_OR_THROTTLED: "too many request"},
+    ),
 )

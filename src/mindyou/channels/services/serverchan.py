@@ -20,7 +20,7 @@ def paragraphs(text: str) -> str:
 
 SERVICE = AppriseService(
     schemes=("schan",),
-    hosts=("sctapi.ftqq.com", "ft07.com"),
+    hosts=("sctapi.ftqq.com", "sc.ftqq.com", "ft07.com"),
     translate=translate,
     example="https://sctapi.ftqq.com/SENDKEY.send",
     limits=Limits(size=32_000, title_characters=32, free_per_day=5),

@@ -15,6 +15,7 @@ import tomlkit
 from tomlkit.exceptions import TOMLKitError
 
 from mindyou.catalogue import Phrase, phrase
+from mindyou.engine.service import CONNECTION_VARIABLES
 from mindyou.hosts import entries, record
 from mindyou.hosts.changes import Changes
 from mindyou.hosts.codex.environment import NAME, UNLOAD_DELAY, config_path, folder
@@ -47,8 +48,8 @@ def install(changes: Changes) -> list[Phrase]:
     entries.install_hooks(changes, _hooks_path(), NAME, handlers)
     server = {
         **entries.server_entry(NAME),
-        # Codex passes a server only the variables listed here, and it must use the same store as the hooks.
-        "env_vars": ["CODEX_HOME", *record.STORE_VARIABLES],
+        # Codex passes a server only the variables listed here. It shares the hooks' store, and sends pushes.
+        "env_vars": ["CODEX_HOME", *record.STORE_VARIABLES, *CONNECTION_VARIABLES],
         "startup_timeout_sec": _STARTUP_SECONDS,
     }
     before = changes.read(config_path())
