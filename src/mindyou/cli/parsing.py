@@ -8,7 +8,7 @@ from mindyou.catalogue import Language, say
 from mindyou.cli.session import Session, json_option, print_json
 from mindyou.engine.reminders import timing
 from mindyou.engine.runtime import Scope
-from mindyou.language.detect import detect as detect_requests
+from mindyou.language.detect import understand
 from mindyou.language.times import When, parse_time
 from mindyou.model.text import clean, language_of, one_line
 from mindyou.schedule.build import read_instant
@@ -52,7 +52,10 @@ def detect(session: Session, text: str, now: str | None) -> None:
     mindyou detect "明天提醒我给李总打电话"
     """
     scope, language = session.scope(), language_of(text)
-    requests = detect_requests(clean(text), now=_now(scope, now), day_starts=scope.day_starts)
+    read = understand(clean(text), now=_now(scope, now), day_starts=scope.day_starts)
+    requests = read.requests
+    for words in read.unsure:
+        session.warn(say(language, "reminders.receipt_unplaced", words=one_line(words)))
     if session.json:
         print_json(
             [
@@ -60,6 +63,8 @@ def detect(session: Session, text: str, now: str | None) -> None:
                     "action": each.action,
                     "time_text": each.time_text,
                     "when": each.when and _as_json(each.when, language),
+                    "trigger": each.trigger and each.trigger._asdict(),
+                    "unsure": each.unsure,
                 }
                 for each in requests
             ]

@@ -57,14 +57,14 @@ def _command(arguments: Sequence[str]) -> Callable[[Scope], Answer]:
 
 
 def _detect(scope: Scope, values: Sequence[str]) -> Answer:
-    from mindyou.language.detect import detect
+    from mindyou.language.detect import understand
 
-    requests = detect(" ".join(values), now=scope.local(scope.now), day_starts=scope.day_starts)
+    read = understand(" ".join(values), now=scope.local(scope.now), day_starts=scope.day_starts)
     found = [
         {"time_raw": each.time_text, "time": each.time_text, "action": each.action or each.sentence}
-        for each in requests
+        for each in read.requests
     ]
-    return {"has_reminder": bool(found), "reminders": found}
+    return {"has_reminder": bool(found), "reminders": found} | ({"unsure": read.unsure} if read.unsure else {})
 
 
 def _add(scope: Scope, values: Sequence[str]) -> Answer:

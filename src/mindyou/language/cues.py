@@ -91,7 +91,7 @@ _EN_REPLY = (
 _EN_DROPPING = ("stop", "drop", "scrap", "skip")
 _EN_MOVING = ("move ", "push ", "change ", "make it", "make that")
 _EN_NEW_TIME = ("tomorrow", "tonight", "noon", "next ", "hour", "day", *"0123456789")
-_TODO = ("要做", "完成", "取消", "todo", "to do", "to-do", "done", "cancel")
+_TODO = ("要做", "完成", "做完", "办完", "搞定", "取消", "todo", "to do", "to-do", "done", "cancel")
 
 REPLY_CHARACTERS = 120
 """An answer to a reminder comes first in its message, so only this much is read."""
@@ -146,6 +146,10 @@ def _may_hold_chinese_reply(opening: str) -> bool:
         or (holds(opening, ("完", "过")) and "了" in opening)
         or (holds(opening, ("改成", "改为", "换成")) and holds(opening, _ZH_NEW_TIME))
     )
+
+
+def may_hold_promise(reply: str) -> bool:
+    return holds(reply.lower(), ("remind", "ping you", "nudge you", "alert you", "wake you", "提醒"))
 
 
 def may_hold_todo(text: str) -> bool:

@@ -10,7 +10,8 @@ _ASKING = (
     r"go|press|copy|create|update|confirm|approve|review|reload|rerun|test|make sure)\b|"
     r"\b(?:please|tell me|let me know|ping me|(?:can|could|would|have|did) you|(?:once|when|after) you|"
     r"you(?:'ll| will)? (?:need|have) to|you should)\b|"
-    r"请|麻烦|告诉我|跟我说|说一声|叫我|你先|你再|你去|需要你|你需要|[好完]了[再吗没]|(?:运行|执行|登录|重启|试|确认|检查)(?:一下|下|试)"
+    r"请|麻烦|告诉我|跟我说|说一声|叫我|你先|你再|你去|需要你|你需要|[好完]了[再吗没]|(?:运行|执行|登录|重启|试|确认|"
+    r"检查)(?:一下|下|试)"
 )
 _ENOUGH_WEIGHT = 4.0
 _SHORT_WEIGHT = 3.0

@@ -18,7 +18,13 @@ _NEAR_DAYS = {
     1: "speech.tomorrow",
     2: "speech.in_two_days",
 }
-_YOUR_WORDS = {"my": "your", "me": "you", "myself": "yourself", "mine": "yours"}
+_JUST_NOW = timedelta(minutes=5)
+_YOUR_WORDS = {
+    "my": "your", "me": "you", "myself": "yourself", "mine": "yours", "I": "you", "i": "you", "I'm": "you're",
+    "i'm": "you're", "I've": "you've", "I'll": "you'll", "I'd": "you'd",
+}  # fmt: skip
+_TIME_LEFT = {"minute": "speech.minutes_left", "hour": "speech.hours_left", "day": "speech.days_left"}
+_AFTER_YOU = {"am": "are", "was": "were"}
 
 
 class Errand(NamedTuple):
@@ -29,6 +35,8 @@ class Errand(NamedTuple):
     """Whether `due` has a clock time that the user gave."""
     time_text: str | None
     """The user's own words for the time."""
+    event: tuple[datetime, bool] | None = None
+    """If it warns of an event: the event's time, and whether that has a clock time."""
 
 
 def spoken_date(day: date, today: date, language: Language, counts_days: bool = True) -> str:
@@ -57,33 +65,55 @@ def phrase_errands(errands: Sequence[Errand], more: bool, now: datetime, languag
     """One sentence for the errands, most urgent first, and a second if there are `more`. Of four, two are named."""
     if not errands:
         return ""
+    errands = sorted(map(_as_of_its_event, errands), key=lambda errand: errand.due is None)
     if len(errands) > _MOST_SPOKEN:
         errands, more = errands[:2], True
-    days = [errand.due and errand.due.date() for errand in errands]
     clauses = [
-        _clause(errand, now, language, day_is_known=place > 0 and days[place] == days[place - 1])
-        for place, errand in enumerate(errands)
+        _clause(errand, before, now, language) for before, errand in zip([None, *errands], errands, strict=False)
     ]
     joined = clauses[0]
     if len(clauses) > 1:
         joined = say(language, "speech.and", first=say(language, "speech.comma").join(clauses[:-1]), last=clauses[-1])
     all_late = all(_is_late(errand, now) for errand in errands)
-    sentence = say(language, "speech.late_sentence" if all_late else "speech.sentence", errands=joined)
+    key = "speech.late_sentence" if all_late else "speech.sentence"
+    sentence = say(
+        language, "speech.now_sentence" if all(_is_now(each, now) for each in errands) else key, errands=joined
+    )
     sentence = sentence[0].upper() + sentence[1:]
     return say(language, "speech.more", sentence=sentence) if more else sentence
 
 
-def _clause(errand: Errand, now: datetime, language: Language, day_is_known: bool) -> str:
+def _as_of_its_event(errand: Errand) -> Errand:
+    return errand._replace(due=errand.event[0], timed=errand.event[1]) if errand.event else errand
+
+
+def _clause(errand: Errand, before: Errand | None, now: datetime, language: Language) -> str:
+    """What the errand `before` has said of the time is not said again."""
     text = _addressed_to_user(shorten(one_line(errand.text), _SPOKEN_CHARACTERS).rstrip("。.!！"))
     is_action = _is_action(text)
     if is_action and text[1:2].islower():
         text = text[0].lower() + text[1:]
     if errand.due is None:
+        if not errand.time_text and before and before.due is None and not before.time_text and is_action:
+            return say(language, "speech.also" if _is_action(before.text) else "speech.undated", text=text)
         if not errand.time_text:
             return say(language, "speech.undated" if is_action else "speech.undated_thing", text=text)
-        when = shorten(one_line(errand.time_text), _SPOKEN_CHARACTERS)
+        when = _addressed_to_user(shorten(one_line(errand.time_text), _SPOKEN_CHARACTERS))
         return say(language, "speech.own_words" if is_action else "speech.own_words_thing", text=text, when=when)
-    if day_is_known and is_action and not errand.timed:
+    if errand.event and errand.due > now and (errand.timed or errand.due.date() > now.date()):
+        left, when = _time_left(errand.due, now, language), _event_time(errand.due, errand.timed, now, language)
+        return say(language, "speech.ahead" if is_action else "speech.ahead_thing", text=text, left=left, when=when)
+    if _is_now(errand, now):
+        key = "speech.also" if before and _is_now(before, now) and _is_action(before.text) else "speech.now"
+        return say(language, key if is_action else "speech.now_thing", text=text)
+    if (
+        before
+        and before.due
+        and before.due.date() == errand.due.date()
+        and is_action
+        and not errand.timed
+        and not before.event
+    ):
         return say(language, "speech.same_day", text=text)
     when = spoken_date(errand.due.date(), now.date(), language)
     if errand.timed:
@@ -91,6 +121,28 @@ def _clause(errand: Errand, now: datetime, language: Language, day_is_known: boo
     if _is_late(errand, now):
         return say(language, "speech.late" if is_action else "speech.late_thing", text=text, when=when)
     return say(language, "speech.due" if is_action else "speech.due_thing", text=text, when=when)
+
+
+def _time_left(event: datetime, now: datetime, language: Language) -> str:
+    minutes, days = max(round((event.timestamp() - now.timestamp()) / 60), 1), (event.date() - now.date()).days
+    unit, count = ("minute", minutes) if minutes < 120 else ("hour", round(minutes / 60))
+    if days > 1 or (days and minutes >= 120):
+        unit, count = "day", days
+    return say(language, _TIME_LEFT[unit], count=count).split("|")[count != 1]
+
+
+def _event_time(event: datetime, timed: bool, now: datetime, language: Language) -> str:
+    day = say(
+        language, "speech.month_day", month=say(language, "speech.months").split()[event.month - 1], day=event.day
+    )
+    if not timed:
+        return day
+    clock = _spoken_clock(event, language)
+    return clock if event.date() == now.date() else say(language, "speech.date_and_clock", date=day, clock=clock)
+
+
+def _is_now(errand: Errand, now: datetime) -> bool:
+    return errand.due is not None and errand.timed and timedelta() <= now - errand.due <= _JUST_NOW
 
 
 def _is_late(errand: Errand, now: datetime) -> bool:
@@ -107,7 +159,17 @@ def _is_action(text: str) -> bool:
 
 
 def _addressed_to_user(text: str) -> str:
-    return " ".join(_YOUR_WORDS.get(word, word) for word in text.split(" "))
+    """The user's "I" and 我 as "you" and 你. A quotation or a title is left as it is."""
+    if any(mark in text for mark in '"“「《`'):
+        return text
+    words = (
+        text.replace("我", "你").replace("你们", "我们") if "你" not in text and "自我" not in text else text
+    ).split(" ")
+    said: list[str] = []
+    for before, word in zip(["", *words], words, strict=False):
+        is_numeral = word == "I" and before.istitle() and len(said) > 1
+        said.append(word if is_numeral else (_AFTER_YOU if before in ("I", "i") else _YOUR_WORDS).get(word, word))
+    return " ".join(said)
 
 
 def _spoken_clock(moment: datetime, language: Language) -> str:

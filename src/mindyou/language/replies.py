@@ -14,6 +14,8 @@ class Reply(NamedTuple):
     kind: Kind
     subject: str
     """The words that name what is meant; "" when the answer leaves that to the context."""
+    until: str = ""
+    """change: the time in "remind me again in an hour", which names nothing else."""
 
 
 _CLAUSES_READ = 3
@@ -90,6 +92,11 @@ _EN_CHANGE = (
     r"(?:not now|(?:maybe )?later|(?:remind|ask|ping) me (?:again )?later|(?:remind|ask|ping) me again (?:in|at|"
     r"tomorrow).*)()",
 )
+_SNOOZE = (
+    r"(?:好的?|那|先)?(.+?)再(?:提醒|叫)我?(?:一下|一次)?吧?|"
+    r"(?:ok |okay |please )*(?:(?:remind|ask|ping) me again|snooze(?: it| that| this)?+(?: for| until|"
+    r" till)?) (.+?)(?: please)?"
+)
 _EN_POINTERS = ("it", "that", "this", "that one", "this one", "him", "her", "them", "the", "again")
 
 
@@ -107,6 +114,8 @@ def read_reply(text: str) -> Reply | None:
         if "?" in stops[place] or "？" in stops[place] or clause.startswith(_CONDITIONS):
             return None
         if reply := _read_clause(clause):
+            if reply.kind == "change" and not reply.subject and (snooze := re.fullmatch(_SNOOZE, clause)):
+                reply = reply._replace(until=snooze[1] or snooze[2])
             following = clauses[place + 1] if place + 1 < len(clauses) else ""
             return None if reply.kind == "done" and following.startswith(_TURNS + _EN_TURNS) else reply
     return None

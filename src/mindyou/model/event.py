@@ -99,6 +99,7 @@ class Effect(NamedTuple):
     caught_up      a delivery's id        a wake has covered the backlog up to this one
     time                                  the model knows the time
     kept           a file's name          the owner knows why a request that was kept could not be stored
+    correction                            the model knows that its promise of a reminder was empty
     advice         a rule's name          it has fired
     offer          a draft's id           it has been offered
     """
@@ -114,6 +115,7 @@ class Effect(NamedTuple):
         "caught_up",
         "time",
         "kept",
+        "correction",
         "advice",
         "offer",
     ]

@@ -36,7 +36,19 @@ def test_dates_are_spoken(day, chinese, english):
         (Errand("开会", NOW.replace(hour=15, minute=30), True, None), "zh", "今天下午3点半要开会，别忘了。"),
         (Errand("交报告", NOW - timedelta(days=1), False, None), "zh", "昨天本来要交报告，办好了吗？"),
         (Errand("体检", None, False, "下周找个时间"), "zh", "你说下周找个时间体检，别忘了。"),
-        (Errand("Take my pills", NOW, True, None), "en", "Don't forget, you need to take your pills today at 10 am."),
+        (Errand("Take my pills", NOW, True, None), "en", "It's time to take your pills."),
+        (Errand("给我妈打电话", NOW, True, None), "zh", "该给你妈打电话了。"),
+        (
+            Errand("drop the flag before I commit", None, False, None),
+            "en",
+            "Don't forget, you wanted to drop the flag before you commit.",
+        ),
+        (today("交尾款")._replace(event=(NOW.replace(day=7), False)), "zh", "要交尾款，还有3天（1月7号），别忘了。"),
+        (
+            Errand("The standup", NOW, True, None, (NOW.replace(minute=10), True)),
+            "en",
+            "Don't forget, “The standup” is in 10 minutes (10:10 am).",
+        ),
         (today("Mum's birthday"), "en", "Don't forget, there's “Mum's birthday” today."),
         (
             Errand("pay rent", NOW - timedelta(days=1), False, None),
@@ -53,6 +65,11 @@ def test_one_errand_is_one_sentence(errand, language, sentence):
 def test_three_errands_share_a_sentence():
     errands = [today("买菜"), today("取快递"), today("交报告")]
     assert phrase_errands(errands, False, NOW, "zh") == "今天要买菜，取快递，还有交报告，别忘了。"
+
+
+def test_todays_errands_come_first_and_the_undated_share_one_opening():
+    errands = [Errand("理发", None, False, None), Errand("买菜", None, False, None), today("交报告")]
+    assert phrase_errands(errands, False, NOW, "zh") == "今天要交报告，你之前说要理发，还有买菜，别忘了。"
 
 
 def test_of_four_errands_two_are_named():

@@ -45,6 +45,7 @@ SENTENCES = {
     "prompt. Keep an agent open, or run `mindyou worker` with a channel.",
     "receipt_switched_off": "mindyou is switched off: nothing fires until `mindyou on`.",
     "receipt_time_unread": '"{words}" could not be read as a time.',
+    "receipt_twin": "Reminder {id} is the same, so there are now two. Cancel one if that was not meant.",
     "receipt_unplaced": '"{words}" may bear on the time, and could not be placed. Check when it is due.',
     "receipt_undated": "It has no time, so it comes up in a later conversation, an hour or more from now.",
     "receipt_worker_only": "No open agent can be woken and no channel is set: the worker will show it, and it "

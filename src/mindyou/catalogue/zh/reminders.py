@@ -42,6 +42,7 @@ SENTENCES = {
     "或配好渠道并运行 `mindyou worker`。",
     "receipt_switched_off": "mindyou 已关闭，运行 `mindyou on` 之后才会提醒。",
     "receipt_time_unread": "没能把“{words}”读成一个时间。",
+    "receipt_twin": "{id} 号提醒和它一样，现在有两条了。如果不是有意的，请取消一条。",
     "receipt_unplaced": "“{words}”可能和时间有关，但没能确定它的意思。请核对时间，不对就修改。",
     "receipt_undated": "它没有时间，会在至少一小时后的另一次对话里提起。",
     "receipt_worker_only": "没有可唤醒的智能体，也没有配置渠道：到时 worker 会显示它，并在你下次输入时提起。",

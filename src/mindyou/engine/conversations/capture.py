@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from datetime import timedelta
 from typing import TYPE_CHECKING, NamedTuple
 
 from mindyou.catalogue import Language, phrase, say
 from mindyou.engine.conversations import delivery
 from mindyou.engine.reminders import creating, receipts, timing
 from mindyou.engine.reminders.creating import NewReminder
-from mindyou.engine.reminders.timing import Reading
+from mindyou.engine.reminders.timing import Reading, Timing
 from mindyou.engine.runtime import Scope
 from mindyou.engine.settings.almanac_cache import Almanac
 from mindyou.language import cues
-from mindyou.language.overlap import is_about, same_errand
+from mindyou.language.overlap import is_about
 from mindyou.model.conversation import Conversation
 from mindyou.model.errors import MindyouError
 from mindyou.model.event import Item
@@ -33,6 +34,9 @@ _REPLY_PRIORITY = 95
 _COMPARED = 200
 _MOST_CANDIDATES = 5
 _SOURCE_CHARACTERS = 500
+_UNPLACED_CHARACTERS = 120
+_JUST_DUE = timedelta(minutes=30)
+_TOGETHER = timedelta(minutes=2)
 
 
 class Parsed(NamedTuple):
@@ -43,6 +47,10 @@ class Parsed(NamedTuple):
     reply: Reply | None = None
     """Its answer to a reminder: done, cancel or change."""
     almanac: Almanac | None = None
+    outside: Sequence[str] = ()
+    """Events that the user wants to be told of, which only a watch can see."""
+    unread: Sequence[str] = ()
+    """Sentences that seem to ask for a reminder, and gave none."""
 
     @property
     def asks(self) -> bool:
@@ -67,7 +75,7 @@ def parse_prompt(scope: Scope, prompt: str) -> Parsed | None:
         from mindyou.language.replies import read_reply
 
         parsed = parsed._replace(reply=read_reply(prompt))
-    return parsed if parsed.asks or parsed.reply else None
+    return parsed if parsed.asks or parsed.reply or parsed.outside or parsed.unread else None
 
 
 def parse_requests(prompt: str, now: datetime, day_starts: time, captures: bool = True) -> Parsed:
@@ -79,19 +87,21 @@ def parse_requests(prompt: str, now: datetime, day_starts: time, captures: bool 
             return Parsed(commands)
     if not (captures and cues.may_hold_request(prompt)):
         return Parsed()
-    from mindyou.language.detect import detect
+    from mindyou.language.detect import understand
 
+    read = understand(prompt, now=now, day_starts=day_starts)
     # A bare "set a reminder" leaves the model to ask what for.
-    return Parsed(
-        requests=[each for each in detect(prompt, now=now, day_starts=day_starts) if each.action or each.when]
-    )
+    requests = [each for each in read.requests if each.action or each.when]
+    return Parsed(requests=requests, outside=read.outside, unread=read.unread)
 
 
 def carry_out(scope: Scope, conversation: Conversation, parsed: Parsed) -> list[Outcome]:
     """Do what was asked, in the caller's transaction. A refusal is an outcome; a failure of the store is raised."""
     outcomes = [Outcome(item) for item in _act_on_reply(scope, conversation, parsed.reply)] if parsed.reply else []
-    outcomes += [_run_todo_command(scope, conversation, command) for command in parsed.commands]
+    outcomes += [_run_todo_command(scope, conversation, each) for each in parsed.commands if _is_meant(scope, each)]
     outcomes += [_store_request(scope, conversation, request) for request in parsed.requests]
+    outcomes += [_not_stored("framing.outside", words) for words in parsed.outside]
+    outcomes += [_not_stored("framing.unread", words) for words in parsed.unread if not parsed.reply]
     if parsed.almanac:
         parsed.almanac.keep()
     return outcomes
@@ -107,23 +117,47 @@ def _store_request(scope: Scope, conversation: Conversation, request: Request) -
             conversation=conversation.id,
             folder=conversation.folder,
             on=request.trigger,
+            nag=request.nag,
         )
         planned = creating.plan(scope, new, reading)
         planned = planned._replace(source=shorten(request.sentence, _SOURCE_CHARACTERS), language=language)
-        reminder = _said_before(scope, planned) or creating.keep(scope, planned)
+        reminder = creating.said_before(scope, planned) or creating.keep(scope, planned)
     except MindyouError as error:
         return _refused(error, language)
     record = delivery.record(scope, reminder)
-    if reminder.schedule and reminder.repeats:
+    if reminder.schedule and (reminder.repeats or reminder.schedule.ahead):
         from mindyou.schedule.describe import describe
 
         record["repeats"] = describe(reminder.schedule, language)
+    if reminder.nag:
+        record["nag_seconds"] = reminder.nag
+    if request.unsure:
+        creating.mark_unsure(scope, reminder)
+        record |= {
+            "user_said": planned.source,
+            "unplaced": [shorten(each, _UNPLACED_CHARACTERS) for each in request.unsure],
+        }
+        record |= {"doubts": [note.say(language) for note in reading.notes]} if reading.notes else {}
+        return Outcome(Item(_PRIORITY, say(language, "framing.captured_unsure"), record), reminder.id)
     if scope.settings.capture == "receipt":
         record["warnings"] = receipts.issue(scope, reminder, reading.notes).warnings
         return Outcome(Item(_PRIORITY, say(language, "framing.captured_receipt"), record), reminder.id)
     if doubts := (*reading.notes, *receipts.on_trigger(scope, reminder)):
         record["doubts"] = [note.say(language) for note in doubts]
     return Outcome(Item(_PRIORITY, say(language, "framing.captured_silent"), record), reminder.id)
+
+
+def _not_stored(key: str, words: str) -> Outcome:
+    record = {"text": shorten(words, _SOURCE_CHARACTERS), "written_by": "user"}
+    return Outcome(Item(_PRIORITY, say(language_of(words), key), record))
+
+
+def _is_meant(scope: Scope, command: TodoCommand) -> bool:
+    """完成2 may be about any numbered list, so it closes only a to-do or a reminder that is due."""
+    if not command.is_loose:
+        return True
+    reminder = reminders.get(scope.db, scope.owner, command.number or 0)
+    return reminder is not None and reminder.is_open and bool(reminder.until_done or reminder.due_since)
 
 
 def _run_todo_command(scope: Scope, conversation: Conversation, command: TodoCommand) -> Outcome:
@@ -149,11 +183,31 @@ def _act_on_reply(scope: Scope, conversation: Conversation, reply: Reply) -> lis
 
         closed = actions.done(scope, just_heard[0].id)
         return [Item(_REPLY_PRIORITY, say(closed.language, "framing.closed"), {"id": closed.id, "title": closed.title})]
+    if reply.until and (snoozed := _snooze(scope, candidates, reply.until)):
+        return [snoozed]
     key = "framing.done_candidates" if reply.kind == "done" else "framing.change_candidates"
     records = [
         {**delivery.record(scope, each), "text": title_from(each.text)} for each in candidates[:_MOST_CANDIDATES]
     ]
     return [Item(_REPLY_PRIORITY, say(candidates[0].language, key), record) for record in records]
+
+
+def _snooze(scope: Scope, candidates: list[Reminder], until: str) -> Item | None:
+    """Snooze the reminder that has just fallen due. None if no one reminder has, or the words give no later time."""
+    due = {each.id: each.due_since for each in candidates if each.due_since and each.timed}
+    latest = max(due.values(), default=None)
+    meant = [number for number, since in due.items() if latest and latest - since < _TOGETHER]
+    if latest is None or scope.now - latest > _JUST_DUE or len(meant) > 1:
+        return None
+    from mindyou.engine.reminders import actions
+
+    try:
+        reminder = actions.snooze(scope, meant[0], until).reminder
+    except MindyouError as error:
+        if error.code not in ("unreadable_time", "not_future"):
+            raise
+        return None
+    return Item(_REPLY_PRIORITY, say(reminder.language, "framing.snoozed"), delivery.record(scope, reminder))
 
 
 def _candidates(scope: Scope, conversation: Conversation, reply: Reply, raised: list[Reminder]) -> list[Reminder]:
@@ -186,41 +240,19 @@ def _reading(scope: Scope, request: Request) -> Reading:
         )
 
 
-def _said_before(scope: Scope, planned: Reminder) -> Reminder | None:
-    for other in reminders.newest_open(scope.db, scope.owner, _COMPARED):
-        alike = (
-            other.status == "active"
-            and not other.bound
-            and (other.until_done, other.trigger_key) == (planned.until_done, planned.trigger_key)
-        )
-        if alike and _same_time(other, planned) and same_errand(other.text, planned.text):
-            return other
-    return None
-
-
-def _same_time(one: Reminder, other: Reminder) -> bool:
-    if one.schedule == other.schedule:
-        return True
-    if one.scheduled_at is None or other.scheduled_at is None or one.repeats != other.repeats:
-        return False
-    if one.schedule and other.schedule and one.repeats:
-        return one.schedule._replace(start=None) == other.schedule._replace(start=None)
-    return creating.same_moment(one, other)
-
-
 def _add_todo(scope: Scope, conversation: Conversation, command: TodoCommand) -> Reminder:
     new = NewReminder(command.text, conversation=conversation.id, until_done=True, important=command.important)
     try:
-        planned = creating.preview(scope, new).reminder
+        planned = creating.preview(scope, new._replace(text=f"{command.day} {command.text}")).reminder
     except MindyouError as error:
         if error.code != "not_future":
             raise
         planned = creating.plan(scope, new, Reading(None))
     if not planned.timed:
         # Only a clock time is lifted out. A date in a to-do ("准备周五的会") is what it is about, not when it starts.
-        planned = creating.plan(scope, new, Reading(None))
+        planned = creating.plan(scope, new, timing.read(scope, Timing(when=command.day or None)))
     planned = planned._replace(source=planned.text)
-    return _said_before(scope, planned) or creating.keep(scope, planned)
+    return creating.said_before(scope, planned) or creating.keep(scope, planned)
 
 
 def _close(scope: Scope, command: TodoCommand) -> Reminder:

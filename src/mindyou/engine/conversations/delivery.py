@@ -235,7 +235,8 @@ def _ranked(scope: Scope, found: Sequence[Due], claimed: set[Effect]) -> list[Du
     def urgency(due: Due) -> tuple[object, ...]:
         reminder, delivery = due
         seen_before = delivery.reason == "recall" and delivery.round > 0
-        return (not due.is_fresh(scope.now), not reminder.important, seen_before, delivery.occurrence_at, reminder.id)
+        order = (seen_before, reminder.schedule is None, delivery.occurrence_at, reminder.id)
+        return (not due.is_fresh(scope.now), not reminder.important, *order)
 
     return sorted((due for due in found if due.effect not in claimed), key=urgency)
 
@@ -350,12 +351,24 @@ def _sentences(scope: Scope, named: Sequence[Due], more: bool) -> str:
             else None,
             reminder.timed,
             reminder.time_text,
+            _coming_event(scope, reminder, delivery),
         )
         for reminder, delivery in named
     ]
     groups = [errands[start : start + _PER_SENTENCE] for start in range(0, len(errands), _PER_SENTENCE)]
     now, language = scope.local(scope.now), named[0].reminder.language
     return " ".join(phrase_errands(group, more and group is groups[-1], now, language) for group in groups)
+
+
+def _coming_event(scope: Scope, reminder: Reminder, delivery: Delivery) -> tuple[datetime, bool] | None:
+    """The event that a warning is for, and whether it has a clock time."""
+    if not (reminder.schedule and reminder.schedule.ahead):
+        return None
+    from mindyou.schedule import occurrences
+
+    event = occurrences.occasion_at(reminder.schedule, delivery.occurrence_at).event
+    is_date = occurrences.is_all_day(reminder.schedule, event)
+    return scope.local(event, reminder.schedule.zone if is_date else None), not is_date
 
 
 def _stranded_items(scope: Scope, here: Conversation) -> list[Item]:

@@ -177,8 +177,21 @@ def _prepare(scope: Scope, conversation_id: str, event: Event, host: Host, marke
 
         parsed = capture.parse_prompt(scope, event.text)
     conversation = presence.known(scope, conversation_id, host)._replace(attended=host.attended)
+    notices += _corrections(scope, conversation, event, host)
     advice = consulting.consult(scope, conversation, event, host, asked=bool(parsed and parsed.asks))
     return _Work(parsed, has_due, matching.matching(scope, conversation, event, host), advice, notices)
+
+
+def _corrections(scope: Scope, conversation: Conversation, event: Event, host: Host) -> list[Item]:
+    if event.kind != "output" or event.sub_agent or not (host.attended and _speaks(scope, event, host)):
+        return []
+    from mindyou.language import cues
+
+    if not cues.may_hold_promise(event.text):
+        return []
+    from mindyou.engine.conversations import promises
+
+    return promises.corrections(scope, conversation, event.text)
 
 
 def _earlier_answer(scope: Scope, conversation_id: str, event: Event) -> Answer | None:

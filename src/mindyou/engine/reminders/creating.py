@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import timedelta
 from typing import NamedTuple
 
-from mindyou.catalogue import phrase
+from mindyou.catalogue import phrase, say
 from mindyou.engine.reminders import fields, receipts, saving, timing
 from mindyou.engine.reminders.receipts import Receipt
 from mindyou.engine.reminders.timing import Reading, Timing
@@ -15,9 +15,12 @@ from mindyou.model.limits import SHORTEST_INTERVAL_SECONDS
 from mindyou.model.reminder import Author, Reminder, title_from
 from mindyou.model.text import language_of
 from mindyou.model.trigger import Trigger
-from mindyou.store import conversations, reminders, server
+from mindyou.store import conversations, reminders, server, state
 
 _SAME_MOMENT = timedelta(minutes=2)
+_COMPARED = 200
+_UNSURE = "unsure_captures"
+_MOST_UNSURE = 20
 _KEPT = timedelta(days=30)
 
 
@@ -48,7 +51,10 @@ def add(scope: Scope, new: NewReminder) -> Receipt:
         if earlier:
             return Receipt(earlier)
         planned = preview(scope, new)
-        return planned._replace(reminder=keep(scope, planned.reminder))
+        twin = said_before(scope, planned.reminder)
+        kept = keep(scope, planned.reminder)
+        twins = (say(kept.language, "reminders.receipt_twin", id=twin.id),) if twin and twin.id != kept.id else ()
+        return Receipt(kept, (*twins, *planned.warnings))
 
 
 def preview(scope: Scope, new: NewReminder) -> Receipt:
@@ -106,7 +112,7 @@ def keep(scope: Scope, planned: Reminder) -> Reminder:
     """Store a planned reminder. If an agent is repeating one that was just captured, it replaces that one."""
     with scope.db.transaction(scope.owner):
         if captured := _captured_twin(scope, planned):
-            return saving.change(scope, captured.id, lambda state: lifecycle.replaced(state, planned, scope.now))
+            return saving.change(scope, captured.id, lambda old: lifecycle.replaced(old, planned, scope.now))
         return saving.create(scope, planned)
 
 
@@ -115,6 +121,35 @@ def _trigger(on: str | Trigger | None, reading: Reading) -> Trigger | None:
         return on
     given = reading.trigger if on is None else on
     return None if given is None else fields.trigger(given)
+
+
+def mark_unsure(scope: Scope, captured: Reminder) -> None:
+    """Let the agent's own wording of this capture replace it in this turn, whatever time the agent gives."""
+    latest = state.read(scope.db, scope.owner, _UNSURE) or []
+    state.write(scope.db, scope.owner, _UNSURE, [*latest, captured.id][-_MOST_UNSURE:])
+
+
+def said_before(scope: Scope, planned: Reminder) -> Reminder | None:
+    """An active reminder of the same errand, for the same time and the same place."""
+    from mindyou.language.overlap import same_errand
+
+    for other in reminders.newest_open(scope.db, scope.owner, _COMPARED):
+        same_place = other.bound == planned.bound and (not other.bound or other.conversation == planned.conversation)
+        alike = other.status == "active" and same_place and other.until_done == planned.until_done
+        alike = alike and other.trigger_key == planned.trigger_key
+        if alike and _same_time(other, planned) and same_errand(other.text, planned.text):
+            return other
+    return None
+
+
+def _same_time(one: Reminder, other: Reminder) -> bool:
+    if one.schedule == other.schedule:
+        return True
+    if one.scheduled_at is None or other.scheduled_at is None or one.repeats != other.repeats:
+        return False
+    if one.schedule and other.schedule and one.repeats:
+        return one.schedule._replace(start=None) == other.schedule._replace(start=None)
+    return same_moment(one, other)
 
 
 def _time_in_text(scope: Scope, text: str, options: Timing) -> tuple[str, Reading, int | None]:
@@ -156,6 +191,12 @@ def _captured_twin(scope: Scope, planned: Reminder) -> Reminder | None:
         for reminder in reminders.of_conversation(scope.db, scope.owner, conversation.id)
         if reminder.source and reminder.author == "user" and reminder.created_at >= conversation.typed_at
     ]
+    unsure = state.read(scope.db, scope.owner, _UNSURE) or [] if captured else []
+    for each in captured:
+        # The captured text may end with the words that were not placed.
+        is_shortened = each.text.casefold().startswith(planned.text.casefold().rstrip(".。"))
+        if each.id in unsure and (is_shortened or mentions(f"{planned.title} {planned.text}", each.text)):
+            return each
     # A one-shot must not replace a captured series, nor a plain reminder a captured to-do.
     captured = [each for each in captured if each.repeats <= planned.repeats and each.until_done <= planned.until_done]
     restated = [reminder for reminder in captured if mentions(f"{planned.title} {planned.text}", reminder.text)]

@@ -180,6 +180,7 @@ def test_repeat_takes_the_plainest_kind(text, kind, expression):
         *("", "9", "hello", "2026-13-45", "上午15点", "8pm in the morning", "tomorrow in 2 hours", "明天后天"),
         *("Friday or Saturday", "not tomorrow", "3pm Mars time", "tomorrow at 45:00", "every blue moon at 9pm"),
         *("每天三次", "每30秒", "每年清明", "提前二十分钟", "every day at 9am except when it rains", "每年2月30号"),
+        "下周找个时间",
     ],
 )
 def test_unreadable_words_give_no_time(text):
