@@ -16,8 +16,8 @@ _PLAIN = (
 
 _ZH_CUES = (
     "提醒", "叫我", "喊我", "叫醒", "通知我", "催我", "戳我", "我一下", "我一声", "说一声", "说一下", "讲一声",
-    "吱一声", "闹钟", "备忘", "让我忘", "帮我记", "ping我", "ping 我", "call我", "call 我", "下我", "cue我", "@我",
-    "提我", "remind我", "remind 我", "提个醒", "督促我", "提示我", "知会我", "嗌我", "我发个消息", "我发条消息",
+    "讲一下", "吱一声", "闹钟", "备忘", "让我忘", "帮我记", "ping我", "ping 我", "call我", "call 我", "下我", "cue我",
+    "@我", "提我", "remind我", "remind 我", "提个醒", "督促我", "提示我", "知会我", "嗌我", "我发个消息", "我发条消息",
     "个reminder", "分钟的倒计时", "分钟倒计时",
 )  # fmt: skip
 ZH_MEMORY_CUES = ("记得", "记着", "别忘", "不要忘", "不能忘", "勿忘", "告诉我")
@@ -49,12 +49,15 @@ _EN_CUES = (
     "sure i ", "need to remember", "have to remember", "remnid", "back with me", "check in with me", "get me up",
     "jog my memory", "set a timer", "make a note to", "rmind me", "remimd", "mind pinging", "mind nudging",
     "mind waking", "to be told", "to know as soon", "to know the moment", "me posted", "a ping", "a poke", "a heads",
+    "shout", "yell", "holler", "prod me", "pester", "chase me", "it to me", "me a prod", "me a buzz", "me a kick",
+    "to know the second",
 )  # fmt: skip
-_EN_TELLING = ("tell me ", "let me know ", "text me ", "message me ", "prompt me ", "me a note ")
+_EN_TELLING = ("tell me ", "me know ", "lmk ", "text me ", "message me ", "prompt me ", "me a note ")
 EN_TIME_OPENERS = ("at ", "in ", "on ", "to ", "tomorrow", "tonight", "every ", "next ", "when it's ")
 _EN_EVENT_OPENERS = (
     "when", "once ", "if ", "as soon ", "the moment ", "the minute ", "the second ", "after ", "before ", "next time ",
 )  # fmt: skip
+_EN_LEADING_EVENTS = (" when ", " once ", " as soon ", " the moment ", " next time ", " before i ", " after ", " if ")
 EN_DUTIES = (
     "need to", "have to", "got to", "gotta", "must", "i should", "supposed to", "remember to", "forget to", "forget",
 )  # fmt: skip
@@ -108,7 +111,8 @@ def may_hold_english_request(words: str) -> bool:
     return (
         holds(words, _EN_CUES)
         or _holds_pair(words, _EN_TELLING, "", EN_TIME_OPENERS + _EN_EVENT_OPENERS)
-        or (holds(words, ("let me know", "tell me")) and words.startswith(_EN_EVENT_OPENERS))
+        or (holds(words, ("me know", "tell me", "lmk")) and holds(f" {words}", _EN_LEADING_EVENTS))
+        or _holds_pair(words, (" me at ", " me in "), "", tuple("0123456789"))
         or _holds_pair(words, EN_DUTIES, " ", EN_ERRAND_VERBS)
         or ("t forget " in words and holds(words, EN_EVENTS))
     )

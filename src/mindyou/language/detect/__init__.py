@@ -13,6 +13,7 @@ Each sentence with a cue goes through the same steps:
 
 from collections.abc import Iterator
 from datetime import datetime, time
+from typing import NamedTuple
 
 from mindyou.language import cues
 from mindyou.language.detect.accounting import seems_to_ask, unplaced
@@ -39,6 +40,16 @@ _RIDER_HINTS = (
 )  # fmt: skip
 
 
+class _Passage(NamedTuple):
+    """What one sentence asks for."""
+
+    reads: list[Read]
+    continued: list[str]
+    """The later sentences that only add to it."""
+    is_judged: bool
+    """Its cue was understood, even if it asks for nothing: "tell me when you're done"."""
+
+
 def understand(message: str, *, now: datetime, day_starts: time = time(5)) -> Understanding:
     """The requests for new reminders in a message, in the order typed, and the words that could not be placed.
 
@@ -55,10 +66,10 @@ def understand(message: str, *, now: datetime, day_starts: time = time(5)) -> Un
     unread: list[str] = []
     taken: set[str] = set()
     for sentence in sentences:
-        reads, continued = passages[sentence]
+        reads, continued, is_judged = passages[sentence]
         if sentence.text not in taken:
             found += [each for each in reads if not _is_snooze(each.request)]
-            unread += [sentence.text] if not reads and seems_to_ask(sentence.text, clock) else []
+            unread += [sentence.text] if not is_judged and seems_to_ask(sentence.text, clock) else []
             taken.update(continued if reads else ())
     outside = [each.request.time_text for each in found if each.is_outside]
     requests, left_over = _clearest([each for each in found if not each.is_outside])
@@ -81,7 +92,7 @@ def split_time(text: str, *, now: datetime, day_starts: time = time(5), on_gap: 
     grammar = _chinese() if language_of(text) == "zh" else _english()
     is_short = len(text) <= _LONGEST_CUED_TEXT and "\n" not in text and unmarked(text) == text
     if is_short and cues.may_hold_request(text):
-        reads, _ = _passage(Sentence(text, "", ""), clock)
+        reads = _passage(Sentence(text, "", ""), clock).reads
         if len(reads) == 1 and reads[0].request.action and not _loses_words(reads[0], clock):
             return reads[0].request
     marks = Marks()
@@ -97,8 +108,7 @@ def split_time(text: str, *, now: datetime, day_starts: time = time(5), on_gap: 
     return request if request.time_text and found.names_errand else request._replace(action=text)
 
 
-def _passage(sentence: Sentence, clock: Clock) -> tuple[list[Read], list[str]]:
-    """What one sentence asks for, and the later sentences that only add to it."""
+def _passage(sentence: Sentence, clock: Clock) -> _Passage:
     seen = cues.plain(sentence.text)
     meant = sentence._replace(text=_as_meant(sentence.text, seen, clock))
     for grammar in _grammars(seen):
@@ -111,10 +121,10 @@ def _passage(sentence: Sentence, clock: Clock) -> tuple[list[Read], list[str]]:
             in_turn = draft._replace(earlier_request=unmarked(f"{earlier.lead} {earlier.body}")) if earlier else draft
             reads += filter(None, [read(in_turn, whole, grammar, clock, marks)])
         if drafts:
-            return [
-                each._replace(request=each.request._replace(unsure=unplaced(each, reads, clock))) for each in reads
-            ], continued
-    return [], []
+            unsure = [each.request._replace(unsure=unplaced(each, reads, clock)) for each in reads]
+            reads = [each._replace(request=request) for each, request in zip(reads, unsure, strict=True)]
+            return _Passage(reads, continued, bool(reads or marks.within(marked.text)))
+    return _Passage([], [], False)
 
 
 def _lifted(sentence: Sentence, grammar: Grammar, marks: Marks, clock: Clock) -> tuple[Sentence, list[str]]:
@@ -137,7 +147,7 @@ def _itemised(drafts: list[Draft], sentence: Sentence, grammar: Grammar, marks: 
         drafts[0] = drafts[0]._replace(earlier=f"{sentence.previous}\n{drafts[0].earlier}".lstrip("\n"))
     # The last sentence before another request may name that one's errand.
     later = [each for each in sentence.onward if trim_end(each) not in drafts[-1].body]
-    if later and cues.may_hold_request(later[-1]):
+    if later and cues.may_hold_request(later[-1]) and _passage(Sentence(later[-1], "", ""), clock).reads:
         later = later[:-2] if len(later) > 1 and not clock.find(later[-2]) else later[:-1]
     drafts[-1] = drafts[-1]._replace(tail="\n".join([drafts[-1].tail, *later]))
     if not any(draft.tail.strip(PUNCTUATION) or cues.holds(trim_end(draft.body), _JOINTS) for draft in drafts):
@@ -191,6 +201,10 @@ def _loses_words(found: Read, clock: Clock) -> bool:
 
 
 def _as_meant(text: str, seen: str, clock: Clock) -> str:
+    if cues.holds(seen, ("(", "（")):
+        from mindyou.language.detect.corrections import unbracketed
+
+        text = unbracketed(text, clock)
     if "t let me " in seen:
         from mindyou.language.detect.corrections import as_condition
 

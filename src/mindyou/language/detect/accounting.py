@@ -13,7 +13,7 @@ from mindyou.language.detect.timing import Clock
 from mindyou.language.detect.trimming import PUNCTUATION, trim_end, trim_start
 from mindyou.language.detect.typed import clauses, view
 from mindyou.language.detect.work import is_work
-from mindyou.language.times import When
+from mindyou.language.times import When, may_qualify
 from mindyou.language.verbs import opens_with_verb
 
 # English entries have a space for the edge of a word.
@@ -28,13 +28,14 @@ _EXCEPTING = (
 )  # fmt: skip
 _LEAVING_OUT = (
     *_EXCEPTING, " skip", " not ", " no ", " never ", " don't ", " dont ", " stop ", " pause", " off ", " away ",
-    " if ", " times ", " instead", " during ", " but ", "不用", "不要", "不算", "不必", "不提", "别", "跳过", "暂停",
-    "停", "免", "算了", "只", "仅", "次", "遇", "如果", "要是", "期间", "休息", "改",
+    " if ", " times ", " instead", " as long as ", " provided ", " whenever ", " while ", " when ", " assuming ", "才",
+    "提醒", "的话", "的时候", " during ", " but ", "不用", "不要", "不算", "不必", "不提", "别", "跳过", "暂停", "停",
+    "免", "算了", "只", "仅", "次", "遇", "如果", "要是", "期间", "休息", "改",
 )  # fmt: skip
 _CONDITIONS = (
     " when ", " whenever ", " once ", " before ", " after ", " if ", " next ", " soon as ", " while ", " until ",
-    " time ", " moment ", " upon ", " during ", " prior ", " at the end", "的时候", "时", "前", "后", "下次", "下回",
-    "等", "如果", "要是", "一旦", "完", "每",
+    " time i ", " time we ", " moment ", " upon ", " during ", " prior ", " at the end", "的时候", "时", "前", "后",
+    "下次", "下回", "等", "如果", "要是", "一旦", "完", "每",
 )  # fmt: skip
 _REPEATING = (" every", " each ", " daily ", " weekly ", " monthly ", "days ", " weekends ", "每")
 _FURTHER = (
@@ -77,6 +78,11 @@ _BEFORE_FURTHER_TIME = (
     "或",
     "再",
 )
+_REMARKS = (
+    " thank", " thx ", " please ", " pls ", " forget", " forgot", " because ", " so ", " keep ", " always ", " doctor",
+    " cheers ", " ok ", " lol ", " it's ", " my ", "谢", "忘", "怕", "因为", "不然", "免得", "省得", "医生", "老是",
+    "总是", "最近", "拜托", "麻烦", "辛苦", "好吗", "可以", "行吗", "哈", "记得", "重要",
+)  # fmt: skip
 _PRESENT = ("today", "now", "今天", "现在", "今年", "this week", "this year", "这周")
 _SPACES = str.maketrans(dict.fromkeys(",.;:!?()\n", " "))
 
@@ -85,15 +91,25 @@ _ASKING = (
     "wake me", "me forget", "be notified", "be told", "nag me", "bug me", "poke me", "buzz me", "warn me", "heads up",
     "heads-up", "提醒", "叫我", "喊我", "催我", "通知我", "让我忘", "闹钟", "ping我", "戳我", "叫醒我",
 )  # fmt: skip
+_PERSONAL = ("remind me", "ping me", "nudge me", "notify me", "alert me", "me forget", "warn me")
+_SOFTWARE = (" menu ", " button ", " feature ", "功能", "模块", "按钮", "页面", "接口", "字段", "设计", "設計")
+_MANAGING = (
+    *_SOFTWARE, " update", " modify", " moved ", " edit ", " any ", " have ", " canc", " reschedul", " clear ",
+    " turn off", "查", "有没有", "多少", "改", "响", "重新", "关掉", "删",
+)  # fmt: skip
+_WITH_ME = (" with", " for", " to", " from", " meet", " called", " told", " help", " gave", " join", " see", "ed")
+_WAITING = ("下次", "下回", "之前", "时", "等", "就", "完", "到", "后", "了", "前")
 _NOT_ASKING = (
-    " how ", " what ", " what's ", " why ", " which ", " where ", " who ", " did ", " does ", " didn't ", " said ",
-    " says ", " forgot ", " cancel ", " delete ", " remove ", " change ", " move ", " show ", " list ", " app ",
-    " apps ", " user", " stop ", " don't remind", " do not remind", " no need", " draft ", " write ", " implement",
-    " feature", " should ", " reminders ", " my reminder", " the reminder", " that reminder", " instead", " never ",
-    " used to ", " customer", "吗？", "怎么", "如何", "为什么", "为啥", "哪", "几点", "来着", "不用", "不要", "别提",
-    "别再", "别叫", "不必", "唔使", "取消", "删", "改到", "改成", "挪", "功能", "用户", "系统", "写个", "写一", "写条",
-    "实现", "他", "她", "大家", "客户", "提醒我了", "提醒过", "昨", "脚本", "还叫", "又叫", "app", "软件", "文案",
-    "谢谢你", "多亏", "幸好", "没提醒", "的提醒",
+    " already ", " do not ", " no more ", " keeps ", " just a reminder", " friendly reminder", " reminder email",
+    " reminder that ", " as a reminder", "已经", "温馨", "友情", "刚才", "手机", "天天催", "老是", "总是", "领导",
+    "老板", "问题", " how ", " what ", " what's ", " why ", " which ", " where ", " who ", " did ", " does ",
+    " didn't ", " said ", " says ", " forgot ", " cancel ", " delete ", " remove ", " change ", " move ", " show ",
+    " list ", " app ", " apps ", " user", " stop ", " don't remind", " do not remind", " no need", " draft ", " write ",
+    " implement", " feature", " should ", " reminders ", " my reminder", " the reminder", " that reminder", " instead",
+    " never ", " used to ", " customer", "吗？", "怎么", "如何", "为什么", "为啥", "哪", "几点", "来着", "不用", "不要",
+    "别提", "别再", "别叫", "不必", "唔使", "取消", "删", "改到", "改成", "挪", "功能", "用户", "系统", "写个", "写一",
+    "写条", "实现", "他", "她", "大家", "客户", "提醒我了", "提醒过", "昨", "脚本", "还叫", "又叫", "app", "软件",
+    "文案", "谢谢你", "多亏", "幸好", "没提醒", "的提醒",
 )  # fmt: skip
 
 
@@ -104,12 +120,13 @@ def unplaced(found: Read, together: list[Read], clock: Clock) -> tuple[str, ...]
         *_unreadable(found),
         *found.doubts,
         found.draft.doubt,
+        found.request.sentence if clock.is_spent else "",
         *_in_errand(found, clock),
         *(_in_lead(found, clock) if found.draft.explicit else ()),
         *_in_tail(found, used, clock),
         *_in_earlier(found, used, clock),
     ]
-    words = dict.fromkeys(filter(None, (trim_end(trim_start(each)) for each in left)))
+    words = dict.fromkeys(filter(None, (each.strip(PUNCTUATION + "()（）") for each in left)))
     return tuple(each for each in words if not any(each != other and each in other for other in words))
 
 
@@ -117,18 +134,24 @@ def seems_to_ask(sentence: str, clock: Clock) -> bool:
     """Whether a sentence that gave no request has a cue and a moment to come, and no sign of being other talk."""
     seen = _spaced(sentence)
     place = min((at for at in map(seen.find, _ASKING) if at >= 0), default=None)
-    if place is None:
-        return False
-    # What follows "remind me to" is the errand, in which anything may be said.
-    stance = seen[:place] + " ".join(seen[place:].partition(" to ")[0].split()[:5])[: 40 if seen.isascii() else 6] + " "
-    if holds(stance, _NOT_ASKING):
-        return False
     spans = [sentence[span.start : span.end] for span in clock.find(sentence)]
+    if place is None:
+        # No cue is known, but something is to be done to the user at an hour: "kick me at 5".
+        before = seen.partition(" me at " if " me at " in seen else " me in ")[0]
+        is_done_to_me = before != seen and not before.endswith(_WITH_ME) and not holds(before, _NOT_ASKING)
+        return is_done_to_me and any(f" me {plain(words)}" in seen for words in spans)
+    # What follows "remind me to" is the errand, in which anything may be said.
+    after = " ".join(seen[place:].partition(" to ")[0].split()[:5]) if seen.isascii() else seen[place : place + 6]
+    is_noun = seen.startswith(("reminder", "闹钟"), place) or (seen.startswith("提醒", place) and "我" not in after)
+    if holds(f"{seen[:place]}{after} ", _NOT_ASKING) or holds(seen, _MANAGING if is_noun else _SOFTWARE):
+        return False
     if any(not is_past(words) and plain(words) not in _PRESENT for words in spans):
         return True
-    return holds(
-        seen, (" next time ", " as soon as ", " the moment ", " before i ", " once ", "下次", "下回", "之前", "的时候")
-    )
+    if seen.isascii():
+        names_errand = seen.startswith(_PERSONAL, place) and holds(seen[place:], (" to ", " about ", " that "))
+        return names_errand and holds(seen, _CONDITIONS[:8])
+    is_question = holds(seen[place:], ("什么", "怎么", "啥", "哪", "干嘛", "来着", "多少", "问题"))
+    return not is_question and "我" in seen[place : place + 4] and holds(seen[:place], _WAITING)
 
 
 def _unreadable(found: Read) -> Iterator[str]:
@@ -150,9 +173,17 @@ def _in_errand(found: Read, clock: Clock) -> Iterator[str]:
         if is_past(words) or is_vague(words):
             continue
         is_last = span.end == len(errand)
-        is_further = before.endswith(_BEFORE_FURTHER_TIME) or (not before and words.isascii())
+        is_listed = before.endswith(_BEFORE_FURTHER_TIME) and (is_last or has_clock(words) or words.isascii())
+        is_further = is_listed or (not before and words.isascii() and not errand.startswith(("'", "’"), span.end))
+        is_last = is_last and not before.endswith((" to", " for", " from", "到", "成", "为"))
         is_repeat = holds(_spaced(words), _REPEATING) or holds(_spaced(words), _EXCEPTING[:8])
         is_missing_hour = when is not None and when.time is None and has_clock(words)
+        if (
+            plain(errand[span.end :]).startswith((" and ", ", ", "，", "、"))
+            and has_clock(words)
+            and found.is_timed_last
+        ):
+            yield words
         is_second_errand = holds(_spaced(before), (" and ", "，", "、")) and has_clock(words)
         if not is_placed or is_further or (is_last and (is_repeat or is_missing_hour or is_second_errand)):
             yield errand[span.start :] if is_further else words
@@ -161,6 +192,8 @@ def _in_errand(found: Read, clock: Clock) -> Iterator[str]:
         signals += _CONDITIONS
     yield _from_first(errand, seen, signals)
     yield _scraps(found, clock)
+    if when and _is_series(when):
+        yield from (clause for clause in clauses(errand)[1:] if holds(_spaced(clause), _LEAVING_OUT))
 
 
 def _scraps(found: Read, clock: Clock) -> str:
@@ -183,7 +216,8 @@ def _scraps(found: Read, clock: Clock) -> str:
 def _in_lead(found: Read, clock: Clock) -> Iterator[str]:
     draft = found.draft
     rest = trim_end(
-        clock.without(draft.lead), ("的时候", "之前", "以前", "到时候", "到时", "到点", "准时", "按时", "定时", "提前")
+        clock.without(draft.lead),
+        ("的时候", "之前", "以前", "到时候", "到时", "到点", "准时", "按时", "定时", "提前", "分两次", "分三次"),
     )
     rest = trim_start(
         rest, ("before i forget", "last thing", "one more thing", "然后", "最后", "以后", "之后", "在", "等")
@@ -198,13 +232,20 @@ def _in_tail(found: Read, used: str, clock: Clock) -> Iterator[str]:
     signals = (*_ALWAYS, *(_LEAVING_OUT if when and _is_series(when) else ()))
     if when is None and not found.request.trigger:
         signals += _CONDITIONS
+    own_sentence = clauses(found.draft.tail.partition("\n")[0]) if when and _is_series(when) else []
+    # After an exception it is more likely to be the reason for that.
+    own_sentence = (
+        [] if any(words.startswith(",") and may_qualify(plain(words)) for words in found.words) else own_sentence
+    )
     for clause in clauses(found.draft.tail):
         seen = _spaced(clause)
         times = [words for words in _to_come(clause, clock) if words not in used]
         is_order = is_work(seen) or holds(seen, (" you ", "你"))
         if trim_end(clause) in used or (is_order and not any(map(has_clock, times)) and not holds(seen, _ALWAYS)):
             continue
-        if times or holds(seen, signals) or (holds(seen, _FURTHER) and holds(seen, _CALENDAR)):
+        # What goes on from a series in the same breath is likelier to narrow it than not.
+        may_narrow = clause in own_sentence and not holds(seen, _REMARKS)
+        if times or may_narrow or holds(seen, signals) or (holds(seen, _FURTHER) and holds(seen, _CALENDAR)):
             yield clause
 
 
@@ -217,7 +258,7 @@ def _in_earlier(found: Read, used: str, clock: Clock) -> Iterator[str]:
         times = [words for words in _to_come(clause, clock) if words not in found.words]
         is_dated = any(map(has_day, times)) and not is_work(view(clause))
         if not (found.words or request.trigger):
-            is_needed = bool(times) or (clause == said[-1] and holds(_spaced(clause), _CONDITIONS))
+            is_needed = bool(times) or (clause == said[-1] and holds(_spaced(clause), (*_CONDITIONS, *_CALENDAR)))
         elif repeats:
             is_needed = holds(_spaced(clause), _EXCEPTING) or (bool(times) and holds(_spaced(clause), _LEAVING_OUT))
         else:

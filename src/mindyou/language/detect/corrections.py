@@ -4,7 +4,7 @@ import re
 from itertools import pairwise
 
 from mindyou.language.cues import plain
-from mindyou.language.detect.time_words import spelled
+from mindyou.language.detect.time_words import has_clock, spelled
 from mindyou.language.detect.timing import Clock
 
 _RETRACTIONS = (
@@ -28,3 +28,13 @@ def as_condition(text: str) -> str:
     """The words "don't let me push without running the linter" ask for a reminder before a push."""
     pattern = r"(?i)\b(?:don['’]?t|do not) let me (?!forget|miss)([^,.;]+?) (?:without|until I(?:['’]ve| have)?) "
     return re.sub(pattern, r"before I \1, nudge me about ", text, count=1)
+
+
+def unbracketed(text: str, clock: Clock) -> str:
+    """Hours in brackets go on from the time before them: "three times a day (8am, 2pm, 8pm)"."""
+    for match in reversed(list(re.finditer(r"[(（]([^()（）]+)[)）]", text))[:4]):
+        before = text[: match.start()].rstrip()
+        follows_time = any(span.end == len(before) for span in clock.find(before))
+        if follows_time and has_clock(match[1]) and not clock.without(match[1]).strip(" ,，、"):
+            text = f"{before} {match[1]}{text[match.end() :]}"
+    return text

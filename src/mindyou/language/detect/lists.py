@@ -4,10 +4,10 @@ import re
 from itertools import pairwise
 
 from mindyou.language.cues import holds, plain
-from mindyou.language.detect.marks import Marks, has_mark
+from mindyou.language.detect.marks import Marks, has_mark, unmarked
 from mindyou.language.detect.reading import Grammar
 from mindyou.language.detect.request import Draft
-from mindyou.language.detect.time_words import has_clock, is_past, is_vague
+from mindyou.language.detect.time_words import has_clock, is_lead_time, is_past, is_vague
 from mindyou.language.detect.timing import Clock
 from mindyou.language.detect.trimming import PUNCTUATION, trim_end, trim_start
 from mindyou.language.detect.typed import view
@@ -31,6 +31,8 @@ _COUNTS = (
     "these", "please", "me", "一下", "下", "这", "以下", "下面", *"2345两三四五几俩",
 )  # fmt: skip
 _REMARKS = ("你", "我", "就", "是", "不", "了", "要", "有", "吗", "呢", "什么", "怎么", "得", "再说", "可能", "别")
+_OF_ALL = ("都", "both", "all ")
+_DAYS_OFF = ("放假", "休息", "请假", "出差", "停", "没", "改")
 _STATEMENTS = ("i", "i'm", "i'll", "i've", "we", "we're", "you", "it", "it's", "that", "that's", "he", "she", "they")
 
 
@@ -40,17 +42,20 @@ def itemised(draft: Draft, grammar: Grammar, marks: Marks, clock: Clock) -> list
         return [draft]
     text = draft.body + draft.tail
     cuts = _cuts(text, clock)
-    is_listed = len(cuts) > 2 and (draft.is_heading or _is_heading(text[: cuts[1]], clock))
+    is_bulleted = bool(re.match(_BULLET, text[cuts[1] :].lstrip(":：\n")))
+    is_listed = len(cuts) > 2 and (draft.is_heading or _is_heading(text[: cuts[1]], clock, or_bare=is_bulleted))
     cuts = cuts[1:] if is_listed and _is_heading(text[: cuts[1]], clock, or_bare=True) else cuts
-    starts = cuts[:1]
+    starts, is_pointing = cuts[:1], bool(draft.context) and not is_listed and not clock.find(text[: cuts[1]])
     for place, (start, end) in enumerate(pairwise(cuts[1:]), 1):
         first = text[starts[-1] : start]
         # A time and its errand may be parted by a comma.
         if _is_bare(text[start:end], clock) and place + 2 < len(cuts) and not _is_bare(first, clock):
             end = cuts[place + 2]
         is_timed = bool(clock.find(first)) or (len(starts) == 1 and bool(clock.find(draft.lead)))
-        has_errand = not _is_bare(first, clock) or (len(starts) == 1 and bool(draft.context) and not is_listed)
-        is_new = _is_errand(marks.restored(_item(text[start:end])), first, is_listed, clock) or (
+        has_errand = not _is_bare(first, clock) or (
+            is_pointing and len(starts) == 1 and not text.startswith(" ", start)
+        )
+        is_new = _is_errand(unmarked(_item(text[start:end])), first, is_listed, clock) or (
             has_mark(_item(text[start:end])[:1]) and not _is_bare(text[start:end], clock)
         )
         if (is_timed or is_listed) and has_errand and is_new:
@@ -58,10 +63,12 @@ def itemised(draft: Draft, grammar: Grammar, marks: Marks, clock: Clock) -> list
     if len(starts) == 1 and not is_listed:
         return [draft]
     items = [text[start:end] for start, end in pairwise([*starts, len(text)])]
-    drafts = [_as_draft(item, draft, grammar, clock) for item in items]
+    drafts = [_as_draft(item, draft, clock) for item in items]
+    for_all = "".join(mark for mark, each in marks.within(items[-1]).items() if holds(plain(each.words), _OF_ALL))
+    drafts = [each._replace(tail=each.tail + for_all) for each in drafts]
     if not is_listed:
         end = min(len(draft.body), starts[1])
-        drafts[0] = draft._replace(body=text[:end], tail=text[end : starts[1]])
+        drafts[0] = draft._replace(body=text[:end], tail=text[end : starts[1]] + for_all)
         return [drafts[0], *(_with_verb(each, drafts[0], grammar, clock) for each in drafts[1:])]
     shared = " ".join(clock.words_in(draft.lead + " " + text[: starts[0]]))
     return [each._replace(lead=shared) for each in drafts if not _is_bare(each.body, clock)] or [draft]
@@ -98,7 +105,8 @@ def _is_heading(piece: str, clock: Clock, *, or_bare: bool = False) -> bool:
 def _is_errand(item: str, first: str, is_listed: bool, clock: Clock) -> bool:
     """Whether it has both a time of its own and something to do, and is neither a remark nor an order to the agent."""
     item = trim_end(item)
-    spans = [span for span in clock.find(item) if span.when and not is_past(item[span.start : span.end])]
+    times = [(span, item[span.start : span.end]) for span in clock.find(item)]
+    spans = [span for span, words in times if (span.when or is_lead_time(words)) and not is_past(words)]
     rest = trim_start(clock.without(item), ("at", "on", "for"))
     if not spans or not rest or all(is_vague(item[span.start : span.end]) for span in spans):
         return False
@@ -108,24 +116,29 @@ def _is_errand(item: str, first: str, is_listed: bool, clock: Clock) -> bool:
     seen = view(rest)
     if not item.isascii():
         is_remark = holds(seen[:2], _REMARKS) or holds(seen, ("你", "吗", "呢", "不", "我就", "我要", "我在", "是"))
-        is_remark = (is_remark and not seen.startswith(("要", "得", "有个"))) or (
+        is_remark = (is_remark and not seen.startswith(("要", "得", "有个", "还要", "还得", "记得"))) or (
             seen.endswith("了") and "把" not in seen
         )
+        is_remark = is_remark or (len(seen) <= 3 and holds(seen, _DAYS_OFF))
         return is_listed or ((opens or is_parallel) and not is_remark and (has_clock(words) or not is_work(seen)))
     if seen.startswith(("to ", "about ")) or is_listed:
         return is_listed or opens or closes
-    if seen.partition(" ")[0] in _STATEMENTS or holds(f" {seen} ", (" is ", " are ", " was ", " not ", " will ")):
+    if seen.partition(" ")[0] in _STATEMENTS or holds(
+        f" {seen} ", (" is ", " are ", " was ", " not ", " will ", " would ", " be ")
+    ):
         return False
     is_own = opens or is_parallel or (closes and has_clock(words) and opens_with_verb(seen))
     return is_own and (has_clock(words) or not is_work(seen)) and (opens_with_verb(seen) or len(seen.split()) <= 4)
 
 
-def _as_draft(piece: str, first: Draft, grammar: Grammar, clock: Clock) -> Draft:
+def _as_draft(piece: str, first: Draft, clock: Clock) -> Draft:
     """An item ends with its line, or in Chinese with the clause that names its errand."""
     item = _item(piece)
     stops = re.finditer(r"[\n;；。]|, (?=i |i'|then |but |so |you |thanks)|，", item)
     end = next((stop.start() for stop in stops if not _is_bare(item[: stop.start()], clock)), len(item))
-    return Draft("", f" {item[:end]}", person=first.person, tail=item[end:])
+    body = trim_end(item[:end], ("也提醒一下", "也提醒我", "也提醒下", "too", "as well"))
+    context = first.context if is_lead_time(" ".join(clock.words_in(body))) else ""
+    return Draft("", f" {body}", context, person=first.person, tail=item[end:])
 
 
 def _with_verb(draft: Draft, first: Draft, grammar: Grammar, clock: Clock) -> Draft:
@@ -134,5 +147,5 @@ def _with_verb(draft: Draft, first: Draft, grammar: Grammar, clock: Clock) -> Dr
     if not rest.isascii() or rest.startswith(("to ", "about ", "for ")) or opens_with_verb(rest):
         return draft
     verb = grammar.clean_action(clock.without(first.body)).partition(" ")[0]
-    is_elided = opens_with_verb(verb) and draft.body.lstrip().startswith(rest[:3])
-    return draft._replace(body=f" {verb}{draft.body}" if is_elided else draft.body, doubt=draft.body)
+    is_elided = opens_with_verb(verb) and rest[:1].isupper() and draft.body.lstrip().startswith(rest[:3])
+    return draft._replace(body=f" {verb}{draft.body}", doubt=draft.body) if is_elided else draft

@@ -67,6 +67,11 @@ class Read(NamedTuple):
     is_outside: bool = False
     """It waits for an event that only a watch can see, and is not to be stored."""
 
+    @property
+    def is_timed_last(self) -> bool:
+        """Its time follows its errand, and so is less plainly its own than one beside the cue."""
+        return bool(self.words) and trim_end(self.draft.body).endswith(self.words[0])
+
 
 def read(draft: Draft, sentence: str, grammar: Grammar, clock: Clock, marks: Marks) -> Read | None:
     """The draft as a request, or None if it turns out to ask for something else."""
@@ -90,7 +95,7 @@ def _without(draft: Draft, marks: Marks, used: list[str]) -> Draft:
 def _waits_for(event: Qualifier, found: Read, is_beside_cue: bool) -> bool:
     """In "at 5pm to run the tests before I push" the time is the reminder's, and the event the errand's."""
     when = found.request.when
-    if when is None or not found.names_errand:
+    if when is None or (is_beside_cue and not found.names_errand and event.words.isascii()):
         return True
     if event.kind != "trigger" or when.schedule.repeats:
         return False

@@ -21,14 +21,14 @@ _AGAIN = (
 )  # fmt: skip
 _FILLERS = (
     *_AGAIN, "only", "just", "inclusive", "though", "please", "pls", "thanks", "but", "or", "at", "on", "for", "it's",
-    "make it", "make that", "both times", "each time", "every time", "both", "both days", "each", "say", "ideally",
-    "do it", "that's", "reminder", "nudge", "ping", "a", "in case", "just in case", "to be safe", "at the latest",
-    "otherwise", "哪个先到算哪个", "以先到的为准", "先到为准", "whichever happens first", "whichever comes first",
-    "whichever is first", "whichever is sooner", "failing that", "is fine", "works", "of it", "about it", "can you",
-    "could you", "ok", "oh", "那", "的话", "是", "则", "就", "就行", "就好", "即可", "都", "都要", "都这样", "这样",
-    "要", "各", "分别", "一次", "一遍", "一下", "一声", "来", "只", "只在", "只要", "仅", "仅限", "限", "在", "改成",
-    "改到", "改为", "但", "但是", "不过", "提醒", "吧", "哈", "啊", "谢谢", "最晚", "最迟", "或者", "或", "时间",
-    "定在", "记得", "麻烦", "的时候", "我", "之间", "可以", "补", "催", "叫", "的",
+    "make it", "make that", "both times", "each time", "every time", "both", "both days", "all", "都是", "each", "say",
+    "ideally", "do it", "that's", "reminder", "nudge", "ping", "a", "in case", "just in case", "to be safe",
+    "at the latest", "otherwise", "哪个先到算哪个", "以先到的为准", "先到为准", "whichever happens first",
+    "whichever comes first", "whichever is first", "whichever is sooner", "failing that", "is fine", "works", "of it",
+    "about it", "can you", "could you", "ok", "oh", "那", "的话", "是", "则", "就", "就行", "就好", "即可", "都",
+    "都要", "都这样", "这样", "要", "各", "分别", "一次", "一遍", "一下", "一声", "来", "只", "只在", "只要", "仅",
+    "仅限", "限", "在", "改成", "改到", "改为", "但", "但是", "不过", "提醒", "吧", "哈", "啊", "谢谢", "最晚", "最迟",
+    "或者", "或", "时间", "定在", "记得", "麻烦", "的时候", "我", "之间", "可以", "补", "催", "叫", "的",
 )  # fmt: skip
 _NAGGING = (
     r"(?:(?:and |then |, ?)*(?:keep (?:on )?(?:\w+ing(?: me)?|at me|at it)|(?:nag|bug|pester|remind|ping) me|repeat|"
@@ -41,6 +41,8 @@ _NAGGING = (
     r"[，,](?:如果|要是)?我?还?[没不][^，,用要]{1,6}?[，,]?(?:就|的话)[^，,]*(?:每|一直|继续|隔)[^，,]*|"
     r"[，,][^，,]{0,4}(?:一直|反复|不停)(?:提醒|催|叫)[^，,]*"
 )
+_ADDING = ("also", "and also", "plus", "另外", "还有")
+_REMARKING = ("i ", "i'", "thank", "please", "just", "in case", "我", "你", "谢", "别", "怕", "免得")
 _FROM_DONE = ",完成后"
 _NAGGING_HINTS = ("until", "til ", "till ", "keep ", "nag ", "直到", "就", "的话", "一直", "反复", "不停")
 
@@ -154,7 +156,15 @@ def _further_time(text: str, start: int, end: int, is_joined: bool, grammar: Gra
     following = view(text[end:].lstrip(PUNCTUATION))
     # In "…, at 5, remind me to leave" and 再提醒我：… the time opens another request.
     opens_another = following.startswith("to ") or any(at <= 2 for at, _ in grammar.cues(following))
-    if opens_another or all(map(is_vague, times)) or (cues and not (is_joined and (is_again or start > 0))):
+    is_added = plain(clause).startswith(_ADDING) and not holds(plain(clause), ("again", "再"))
+    next_clause = following.replace("，", ",").partition(",")[0]
+    is_errand = len(next_clause) > 1 and not next_clause.startswith(_REMARKING) and not clock.find(next_clause)
+    if (
+        opens_another
+        or (is_added and is_errand and not cues)
+        or all(map(is_vague, times))
+        or (cues and not (is_joined and (is_again or start > 0)))
+    ):
         return None
     if cues and not is_again and not any(map(is_lead_time, times)) and trim_start(text[end:]):
         return None

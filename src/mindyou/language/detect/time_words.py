@@ -24,7 +24,20 @@ _PAST = (
     "昨", "前天", "上周", "上个", "上星期", "去年", "yesterday", " ago", "last night", "last week", "last month",
     "last year",
 )  # fmt: skip
-_REPEATS = ("每", "every", "each ", "daily", "weekly", "monthly", "yearly", "annually")
+_REPEATS = (
+    "每",
+    "every",
+    "each ",
+    "daily",
+    "weekly",
+    "monthly",
+    "yearly",
+    "annually",
+    "hourly",
+    "nightly",
+    "weekdays",
+    "工作日",
+)
 
 
 def is_lead_time(words: str) -> bool:

@@ -33,6 +33,7 @@ _CYCLE = r"每[天日]|每?个?工作日|每个?(?:周|星期|礼拜).|every \w*
 _SETTING_HANZI = ("是", "改到", "改成", "改为", "推到", "挪到", "推迟到", "延到", "提前到", "定在", "改在", "安排在")
 _MOVING_VERBS = ("move", "reschedule", "change", "push", "postpone", "shift", "switch", "extend", "bump", "set")
 _BOOKING_VERBS = ("book", "reserve", "order")
+_BOUNDS = ("until ", "till ", "starting ", "beginning ", "for the next ", "for the rest ", "between ")
 _DATING = ("from ", "up to ", "up until ", "since ", "dated ", "of ", "through ", "ending ")
 _ARRANGING = (
     "cancel", "confirm", "book", "reschedule", "prep", "rsvp", "skip", "decline", "accept", "plan", "schedule",
@@ -81,6 +82,11 @@ class Clock:
         self._effort = Effort(_MOST_MATCHES)
         self._found: dict[str, list[Found]] = {}
         self._meanings: dict[str, When | None] = {}
+
+    @property
+    def is_spent(self) -> bool:
+        """A page of numbers has used up the effort allowed, and no more times will be found."""
+        return self._effort.left <= 0
 
     def find(self, text: str) -> list[Found]:
         """Time words outside quotations, vague ones included, in order."""
@@ -165,7 +171,11 @@ class Clock:
             later = [span for span in later if plain(body[: span.start]).rstrip().endswith((" or", ",", "，"))]
         for span in reversed([span for span in later if not _describes_a_thing(body, span)]):
             part, is_last = body[span.start : span.end], not trim_end(body[span.end :], fillers)
-            if settled and not (is_last and _is_plain_action(body[: span.start], len(taken) and taken[-1].end)):
+            is_bound = plain(part).startswith(_BOUNDS) and bool(
+                (when := self.read(tuple(words))) and when.schedule.repeats
+            )
+            is_plain = is_bound or _is_plain_action(body[: span.start], len(taken) and taken[-1].end)
+            if settled and not (is_last and is_plain):
                 continue
             if not words or completes(words, part, is_last=True):
                 words.insert(len(words) if settled else 0, part)

@@ -195,5 +195,6 @@ def _is_full_stop(line: str, place: int) -> bool:
         next_word = after.partition(" ")[0].rstrip(".,")
         return next_word.istitle() and not next_word.endswith(("day", "Tomorrow", "Tonight"))
     if word.isdigit():
-        return not after[:2].isdigit()
+        is_bullet = len(word) <= 2 and line[: place - len(word)].rstrip()[-1:] in ("", ":", "：", ";", "；")
+        return not (after[:2].isdigit() or is_bullet)
     return word not in _ABBREVIATIONS and not (len(word) == 1 and word in "apg")

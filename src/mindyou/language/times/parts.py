@@ -120,6 +120,8 @@ class Parts(NamedTuple):
     """Several times from now: "in 1, 3 and 7 days"."""
     shift: Span | None = None
     """From the time that the other fields name."""
+    further_shifts: tuple[Span, ...] = ()
+    """Each asks for another warning: "a week, 3 days and an hour before"."""
 
     repeats: bool = False
     cycle: Span | None = None

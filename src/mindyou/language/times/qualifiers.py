@@ -211,7 +211,8 @@ def _in_english(clause: str, earlier: str) -> tuple[int, int] | None:
         # In "every day except Friday at 9" the hour is the reminder's.
         hour = re.compile(r" at (?:\d|noon)").search(clause, marker.end() + 1, end)
         end = hour.start() if hour else end
-    if marker or holds(f" {clause.strip()} $", _EN_SKIPPING):
+    # After "to" these are the errand: "to skip rope".
+    if marker or holds(re.sub(r" to \w+", " to", f" {clause.strip()} $"), _EN_SKIPPING):
         return start, end
     reason = re.search(_EN_REASON, clause[:end])
     own = clause[: reason.start() if reason else end]

@@ -20,7 +20,7 @@ _MOST_LISTED = 62
 
 
 def resolve(parts: Parts, setting: Setting) -> When | None:
-    if parts.vague:
+    if parts.vague or parts.further_shifts:
         return None
     try:
         reading = _read(parts, _in_named_zone(parts, setting))
@@ -68,8 +68,16 @@ def _read(parts: Parts, setting: Setting) -> Reading | None:
         from mindyou.language.times.repeating import read_repeating
 
         return read_repeating(parts, setting)
-    if parts.skipped or (parts.times or 1) > 1 or (parts.until and days.day_fields(parts)):
+    if parts.skipped or ((parts.until or parts.starting) and days.day_fields(parts)):
         return None
+    if (parts.times or 1) > 1:
+        # "Twice tomorrow, at 10 and 4" only counts what it lists.
+        reading = _read(parts._replace(times=None), setting)
+        return (
+            reading
+            if reading and len(occurrences.asked_for(reading.schedule, setting.now, 99)) == parts.times
+            else None
+        )
     if bound := parts.starting or parts.until:
         # Alone, "until Friday" and "starting Friday" just name Friday.
         merged = merge(parts._replace(starting=None, until=None), bound)
@@ -84,7 +92,11 @@ def _read(parts: Parts, setting: Setting) -> Reading | None:
 def _read_offsets(parts: Parts, setting: Setting) -> Reading | None:
     from mindyou.schedule.compose import several
 
-    each = [_read(parts._replace(offsets=(), offset=offset), setting) for offset in parts.offsets]
+    bare = parts._replace(offsets=())
+    each = [
+        _read(bare._replace(offset=span) if any(span) else bare._replace(days_ahead=0), setting)
+        for span in parts.offsets
+    ]
     if None in each or parts.repeats:
         return None
     readings = list(filter(None, each))

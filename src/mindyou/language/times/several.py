@@ -50,6 +50,7 @@ _IDLE = (
 _DAY_FIELDS = (*days.DAY_FIELDS, "nearest", "hop", "leap")
 _CYCLE_FIELDS = ("repeats", "cycle", "quarters")
 _CLOCK_FIELDS = ("clocks", "period")
+_THE_EVENT = Parts(shift=Span())
 _SHARED_FIELDS = ("starting", "until", "lasting", "zone")
 
 
@@ -130,8 +131,10 @@ def _grouped(pieces: list[_Piece]) -> tuple[list[Parts], list[Parts]] | None:
     last = times
     for joint, parts, words in pieces:
         if is_warning(parts):
+            # "At 9 on Friday, and the day before too" asks for Friday as well.
+            warnings += [_THE_EVENT] if joint == "and" and times and not warnings else []
+            warnings += [parts._replace(shift=shift) for shift in (parts.shift, *parts.further_shifts)]
             last = warnings
-            warnings.append(parts)
         elif last is warnings and not (days.day_fields(parts) or (_has_clock(parts) and _is_in_hours(warnings[-1]))):
             if not (merged := merge(warnings[-1], parts)):
                 return None
@@ -150,6 +153,8 @@ def _grouped(pieces: list[_Piece]) -> tuple[list[Parts], list[Parts]] | None:
 
 
 def _as_one(first: Parts, second: Parts, joint: _Joint) -> Parts | None:
+    if second.clocks and "times.usual_clocks" in first.guesses:
+        return merge(first._replace(clocks=(), guesses=()), second)
     if joint == "and" and (_has_clock(second) or days.day_fields(second) or second.offset or second.step):
         return None
     if (first.offset and first.offset.seconds and _has_clock(second)) or (
@@ -280,7 +285,7 @@ def _length(warning: Parts, others: list[Parts], notes: list[Phrase]) -> Length 
     assert warning.shift is not None
     timed = next((each for each in others if _has_clock(each)), None)
     clock: time | None = None
-    if timed and not _is_in_hours(warning):
+    if timed and not (_is_in_hours(warning) or warning is _THE_EVENT):
         if timed.clocks:
             options = hours.readings(timed.clocks[0], timed.period)
             notes += hours.half_of_day_note(options[0], options) if options else []

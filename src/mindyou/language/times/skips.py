@@ -1,5 +1,6 @@
 """What an exception's words leave out: weekdays, dates, ranges, months, hours or public holidays. Texts are folded."""
 
+import re
 from collections.abc import Iterator
 from datetime import date, time, timedelta
 from functools import lru_cache
@@ -32,11 +33,16 @@ _AWAY = ("on holiday", "my holiday", "our holiday", "school holiday")
 _DURING_FESTIVAL = ("期间", "假期", "长假", "放假", "那几天", "那周", "holiday", "break", "week")
 # Words that would otherwise be read as times of their own.
 _NOT_TIMES = (
-    "except for", "but not", "but", "other than", "except", "excluding", "除了", "除去", "除外", "不含", "不包括",
-    "跳过", "一次", "一下", "一声", "这两天", "这几天", "这三天", "这四天", "这五天", "那两天", "那几天", "那三天",
-    "整周", "一整", "those days", "that day", "the one", "one",
+    "except for", "but not", "but", "other than", "apart from", "aside from", "except", "excluding", "除了", "除去",
+    "除外", "不含", "不包括", "跳过", "一次", "一下", "一声", "这两天", "这几天", "这三天", "这四天", "这五天",
+    "那两天", "那几天", "那三天", "整周", "一整", "those days", "that day", "the one", "one",
 )  # fmt: skip
 _RANGES = ("to", "-", "~", "through", "thru", "until", "till", "到", "至", "--", "号到", "日到")
+# In "weekends and school breaks" one of the things listed is not understood.
+_UNKNOWN_ITEM = (
+    r"§,? (?:and|or) (?:(?:on|the|public|bank|national|any|all|also|not|before|after|in|at|during) )*+\w|"
+    r"§[和、及跟]\w|\w\w[和、]§|\b(?!but|so|except)\w+s (?:and|or) §"
+)
 _NIGHT = (time(22), time(7))
 _PERIODS = {
     p.AM: (time(0), time(12)),
@@ -74,6 +80,8 @@ def read_skips(text: str, setting: Setting, notes: list[Phrase]) -> list[Skip] |
         f" {rest} ", (" other ", " last ", " first ", " every ", "隔", "第", "最后")
     ):
         return None
+    if re.search(_UNKNOWN_ITEM, _outline(text)):
+        return None
     is_of_festival = any(each.parts.festival for each in named) and holds(text, _DURING_FESTIVAL)
     skips = [Skip(holidays=True)] if _names_holidays(text) and not is_of_festival else []
     if skips and not setting.in_china:
@@ -84,6 +92,13 @@ def read_skips(text: str, setting: Setting, notes: list[Phrase]) -> list[Skip] |
             return None
         skips += [day._replace(from_clock=first, to_clock=last) for day in when for first, last in spans]
     return skips or None
+
+
+def _outline(text: str) -> str:
+    """The text with § for each thing that it names."""
+    for words in (*(each.words for each in _scan(text)[0]), *_HOLIDAYS):
+        text = text.replace(words, "§")
+    return text
 
 
 def _names_holidays(text: str) -> bool:

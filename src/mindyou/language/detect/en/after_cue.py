@@ -54,8 +54,16 @@ def judge_body(draft: Draft, form: Form, clock: Clock) -> Draft | None:
     accepted = {
         "remind": has_time or not holds(seen, _STANDING_ORDERS),
         "set": _is_for_the_user(first, seen, has_time),
-        "nudge": first not in _QUESTIONS and (is_timed or first not in ("of", "with")),
-        "tell": (is_timed and (first in ("", "to", "so") or seen.startswith(_TIME_IS_UP)))
+        "nudge": (first not in _QUESTIONS or (is_timed and seen.startswith("if i")))
+        and (is_timed or first not in ("of", "with")),
+        "tell": (
+            is_timed
+            and (
+                first in ("", "to", "so")
+                or seen.startswith(("that i ", "i need ", "i have to ", "i should "))
+                or seen.startswith(_TIME_IS_UP)
+            )
+        )
         or (first == "to" and not is_work(seen)),
         "other": has_time or (first in ("to", "about", "of", "that", "regarding") and not is_work(seen)),
     }
@@ -133,7 +141,9 @@ def _about_something(draft: Draft, rest: str, has_time: bool) -> Draft | None:
 
 def _until_then(draft: Draft, rest: str) -> Draft | None:
     """Words between the cue and "to" stand for a time, even if it is a condition or is misspelled."""
-    condition, _, action = rest.partition(" to ")
+    links = [at for at in range(len(rest)) if rest.startswith(" to ", at)][:3]
+    link = next((at for at in links if opens_with_verb(rest[at + len(" to ") :])), links[0] if links else len(rest))
+    condition, action = rest[:link], rest[link + len(" to ") :]
     seen = view(condition)
     if seen.startswith(("in ", "at ")) and seen[3:].isdigit():
         return draft._replace(body=action, condition=condition)

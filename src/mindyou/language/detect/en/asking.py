@@ -49,6 +49,8 @@ def _draft(sentence: Sentence, start: int, cue: Cue, clock: Clock) -> Draft | No
     lead, body = text[start : cue.start], text[cue.end : body_end(text, seen, cue.end, clock)]
     if is_specification(seen[:start], plain(lead), view(body)) or _is_notice(sentence, cue, body):
         return None
+    if seen[cue.start : cue.end] == "reminder" and not is_bare(lead, clock):
+        return None
     errand_follows = not (start or sentence.previous) and _names_the_errand(sentence.following) and is_bare(body, clock)
     if errand_follows or _goes_on(text, lead + body, sentence.following, clock):
         body = f"{trim_end(body)}{': ' if text.endswith(':') else ' '}{sentence.following}"

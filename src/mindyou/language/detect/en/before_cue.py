@@ -19,6 +19,7 @@ _NOT_ASKING = (
     "rename replace grep search match parse translate"
 )
 _QUOTING = ("said", "says", "say", "like", "e.g", "example", "as a user", "type")
+_OWN_LABELS = ("thing", "things", "favor", "favour", "future me", "reminders", "errands", "later", "side note", "topic")
 _BUILDING = ("write ", "build ", "implement ", "design ", "feature", "as a user", "script", " app ", " bot ", "should ")
 # What is said of a phrase under test.
 _VERDICTS = (
@@ -30,7 +31,9 @@ _SUBCLAUSES = ("that ", " i ", " we ", " if ", " why ", " whether ", " the ", " 
 
 def is_specification(earlier: str, lead: str, body: str) -> bool:
     """In "write a script to poll it and remind me every hour" the script does the reminding. All three are views."""
-    if (earlier.rstrip().endswith(":") and not has_mark(lead)) or trim_end(earlier).endswith(_QUOTING):
+    if (earlier.rstrip().endswith(":") and not (has_mark(lead) or trim_end(earlier).endswith(_OWN_LABELS))) or trim_end(
+        earlier
+    ).endswith(_QUOTING):
         return True
     if holds(body, _VERDICTS) and not holds(body, _SUBCLAUSES):
         return True

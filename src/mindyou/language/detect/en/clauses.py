@@ -1,7 +1,7 @@
 """Where an English clause begins and ends."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterator
 
 from mindyou.language.cues import holds
 from mindyou.language.detect.en.words import CONNECTIVES, FILLERS, POLITE
@@ -20,7 +20,7 @@ _NEW_CLAUSE = (
 
 def lead_start(text: str, seen: str, place: int, clock: Clock) -> int:
     """The start of the clause, taking in earlier ones that hold only a time: "tomorrow, at 9, remind me"."""
-    starts = [0, *(match.end() for match in _breaks(seen[:place], 0))]
+    starts = [0, *(match.end() for match in _breaks(seen[:place], 0, clock))]
     start = starts.pop()
     while starts and is_bare(text[starts[-1] : start], clock):
         start = starts.pop()
@@ -30,7 +30,7 @@ def lead_start(text: str, seen: str, place: int, clock: Clock) -> int:
 def body_end(text: str, seen: str, start: int, clock: Clock) -> int:
     """The end of the action: where a new clause starts. Lists and "call the bank and ask" go on."""
     depth = 0
-    for match in _breaks(seen, start):
+    for match in _breaks(seen, start, clock):
         mark, rest = match[0].strip(), seen[match.end() :].lstrip()
         depth += (mark == "(") - (mark == ")")
         if depth < 0:
@@ -45,8 +45,13 @@ def is_bare(text: str, clock: Clock) -> bool:
     return not trim_start(" ".join(clock.without(text).split()), (*POLITE, *CONNECTIVES, *FILLERS))
 
 
-def _breaks(seen: str, start: int) -> Iterable[re.Match[str]]:
-    return re.compile(_BREAK).finditer(seen, start) if holds(seen, _BREAK_HINTS) else ()
+def _breaks(seen: str, start: int, clock: Clock) -> Iterator[re.Match[str]]:
+    """Not those between the numbers of "in 1, 2 and 4 hours"."""
+    for match in re.compile(_BREAK).finditer(seen, start) if holds(seen, _BREAK_HINTS) else ():
+        is_in_list = seen[match.end() :].lstrip().removeprefix("and ")[:1].isdecimal() and match[0] in (",", " ")
+        is_in_list = is_in_list and seen[: match.start()].rstrip(",stndrh")[-1:].isdecimal()
+        if not (is_in_list and any(span.start < match.start() < span.end for span in clock.find(seen))):
+            yield match
 
 
 def _starts_a_clause(mark: str, rest: str) -> bool:

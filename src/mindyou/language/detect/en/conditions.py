@@ -61,6 +61,7 @@ _ENTERING = (
     r"(?:(?:am|are|be|get|come|go|back|working|work|hacking|switch|move|jump|hop|cd|return|start|a session|over) )*"
     r"(?:in|inside|into|on|to|open|opening|open up|reopen) "
 )
+_PLACES = ("town", "bed", "work", "school", "class", "here", "there", "it", "this", "that", "holiday", "vacation")
 _EDITED = r"\b(?:edit|chang|touch|modif|open|updat|read|rewrit)\w*"
 _RUNNING = ("run", "runs", "running", "rerun", "re-run", "use", "using", "execute", "executing", "invoke", "type")
 _DOING = ("make", "cut", "hit", "create", "kick off", "trigger", "force", "doing", "making", "cutting")
@@ -154,6 +155,9 @@ def _as_trigger(opener: str, event: str, words: str) -> Qualifier | None:
     if opener != "if" and (is_sure := _ends_the_turn(opener, person, plain(deed), plain(event))) is not None:
         return Qualifier("trigger", words, Trigger("turn_end"), is_sure=is_sure)
     trigger = _topic(deed, person) or _command(opener, deed, person) or _place(opener, deed, person)
+    name = re.fullmatch(rf"{_ENTERING}([a-z]+)", deed) if person and opener.endswith("time") else None
+    if trigger is None and name and name[1] not in _PLACES:
+        return Qualifier("trigger", words, Trigger("project", name[1]), is_sure=False)
     if trigger is None:
         is_agents_deed = person.startswith(("you", "u")) and is_after and not holds(plain(deed), ("chance", "time"))
         return Qualifier("trigger", words, Trigger("turn_end")) if is_agents_deed else None
@@ -169,7 +173,9 @@ def _ends_the_turn(opener: str, person: str, deed: str, event: str) -> bool | No
         is_past = person.endswith("ve") or event.startswith("you have ")
         has_finished = re.match(rf"(?:get\w* (?:\w+ ){{0,3}})?{_FINISHING}", deed) or (is_past and "we" not in person)
         return True if is_agent and has_finished and not holds(deed, ("chance", "time", "moment")) else None
-    ending = "" if opener == "at the end of" else rf"(?:'s|s| is| are| has| gets)? {_FINISHING}(?: \w+)?"
+    ending = (
+        "" if opener == "at the end of" else rf"(?:'s|s| is| are| has| gets)? {_FINISHING}(?: up| here| with| now)?"
+    )
     ending = f"(?:{ending})?" if opener == "after" else ending
     if re.fullmatch(rf"(?:{_THIS_TASK}){ending}|(?:all )?(?:done|finished|finishing|completion)(?: \w+){{0,2}}", event):
         return True

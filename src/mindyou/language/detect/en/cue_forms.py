@@ -33,7 +33,11 @@ _FORMS: tuple[tuple[Form, tuple[str, ...], str], ...] = (
     ("remind", ("d me", "d us", "d myself", "f me"), r"\brem(?:ind|id|nd|nid|ined|inf) (?:me|us|myself)\b"),
     ("remind", ("rmind me", "remimd me"), r"\b(?:rmind|remimd) me\b"),
     ("remind", ("remindme ",), r"(?<![\w/.-])remindme(?= (?:to|in|at|on|tomorrow)\b)"),
-    ("remind", ("i be reminded", "need reminding"), r"\b(?:(?:can|could) i be reminded|i need reminding)(?= to\b)"),
+    (
+        "remind",
+        ("i be reminded", "need reminding"),
+        r"\b(?:(?:can|could) i be reminded|i need reminding)(?= (?:to|at|on|in|about|tomorrow|every|[\x01-\x1a]))",
+    ),
     ("remind", ("reminding me",), r"\b(?:start|keep|(?:do|would) you mind|^mind) reminding me\b"),
     ("remind", ("be reminded", "be notified", "be alerted"), rf"\b{_WANT} to be (?:reminded|notified|alerted)\b"),
     ("remind", ("me forget", "me miss"), r"\b(?:don ?'? ?t|do not) let me (?:forget|miss)\b"),
@@ -44,6 +48,7 @@ _FORMS: tuple[tuple[Form, tuple[str, ...], str], ...] = (
         ("sure i ",),
         r"\bmake sure i\b(?=.*(?:before (?:i|we) |next time |[\x01-\x1a]))|(?<=[\x01-\x1a], )make sure i\b",
     ),
+    ("nudge", ("you make sure i ",), r"(?<=you )make sure i\b"),
     ("remind", ("to remember to",), r"\bi (?:need|have) to remember(?= to\b)"),
     ("remind", (" to self",), r"\b(?:note|reminder) to self\b"),
     (
@@ -61,14 +66,14 @@ _FORMS: tuple[tuple[Form, tuple[str, ...], str], ...] = (
     (
         "set",
         ("reminders",),
-        r"(?:\b(?:set(?: up)?|add|create|make|need|want)(?: me)?(?: (?:these|some|the following))? |^)"
+        rf"(?:\b(?:set(?: up)?|add|create|make|{_WANT})(?: me)?(?: (?:these|some|the following))? |^)"
         r"(?:(?:two|three|four|five|[2-9]|a couple(?: of)?|couple(?: of)?|a few) )?(?:(?:more|quick|separate) )?"
         r"reminders(?=(?: please| pls| for me| for \w+)?(?: ?[:,.]| -|$))",
     ),
     (
         "nudge",
         ("be told", "to know ", "me posted"),
-        rf"\b(?:{_WANT} to (?:be told|know(?= (?:as soon|the moment)))|keep me posted)\b",
+        rf"\b(?:{_WANT} to (?:be told|know(?= (?:as soon|the moment|the second|[\x01-\x1a])))|keep me posted)\b",
     ),
     (
         "set",
@@ -79,6 +84,20 @@ _FORMS: tuple[tuple[Form, tuple[str, ...], str], ...] = (
         "set",
         ("ly reminder", "day reminder"),
         r"^(?:an? )?(hourly|daily|weekly|monthly|yearly|nightly|weekday) reminder\b",
+    ),
+    ("set", ("reminder",), r"\bi(?:'d| would| could)? (?:appreciate|love|use|do with) an? (?:\w+ )?reminder\b"),
+    ("set", ("reminder p", "reminder, p"), r"\b(?:a )?reminder,? (?:please|pls|plz)\b"),
+    (
+        "set",
+        (" reminder ",),
+        r"(?:(?<=[\d ][ap]m )|(?<=\d )|(?<=day )|(?<=noon )|(?<=morning ))reminder(?= (?:to|about) )",
+    ),
+    ("nudge", ("a nudge", "a ping"), r"\b(?:set(?: up)?|schedule|add) a (?:nudge|ping)\b"),
+    (
+        "nudge",
+        ("shout", "yell", "holler", "prod me", "pester", "chase me", "it to me"),
+        r"\b(?:(?:shout|yell) at|prod|pester|chase|flag it to) me\b|\b(?:holler|shout|yell)(?= (?:when|once|if|at \d|"
+        r"[\x01-\x1a]))",
     ),
     ("set", ("new reminder ",), r"^new reminder\b"),
     ("nudge", ("set a timer",), r"\bset a timer(?= for [\w ]{1,20}(?:min|hour))"),
@@ -102,9 +121,13 @@ _FORMS: tuple[tuple[Form, tuple[str, ...], str], ...] = (
         r"\b(?:ping|nudge|alert|notify|wake|buzz|poke|bug|nag|warn) me(?: up)?(?: with a reminder)?\b",
     ),
     ("nudge", ("mind pinging", "mind nudging", "mind waking"), r"(?:\b(?:do|would) you |^)mind \w+ing me(?: up)?\b"),
-    ("nudge", ("me a ",), r"\b(?:give|send) me a (?:heads[ -]up|shout|nudge|ping)\b"),
+    (
+        "nudge",
+        ("me a ",),
+        r"\b(?:give|send) me a (?:\w+ )?(?:heads[ -]up|shout|nudge|ping|poke|prod|buzz|kick|tap|holler|yell)\b",
+    ),
     ("nudge", ("hit me up", "holler at"), r"\b(?:hit me up|holler at me)\b"),
-    ("tell", ("tell me", "let me know"), r"\b(?:tell me|let me know)\b"),
+    ("tell", ("tell me", "me know", "lmk"), r"\b(?:tell me|let me know|lemme know|lmk)\b"),
     ("tell", ("text me", "message me", "prompt me"), r"\b(?:text|message|prompt) me\b"),
     ("tell", ("me a note",), r"\b(?:drop|send) me a note\b"),
     ("tell", ("make a note to",), r"\bmake a note(?= to (?!remind|self))"),

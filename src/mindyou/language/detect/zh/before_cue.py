@@ -90,7 +90,9 @@ def is_denied(lead: str) -> bool:
 
 def is_specification(earlier: str, words: str, clock: Clock) -> bool:
     """写个脚本，每小时提醒我喝水 describes the script, and 输入：提醒我… an example. `earlier` is a view."""
-    if earlier.endswith(("：", ":")):
+    if earlier.endswith(("：", ":")) and not trim_end(earlier).endswith(
+        ("件事", "个事", "事儿", "个忙", "个提醒", "题外话")
+    ):
         return True
     if plain(words).startswith(ASIDES):
         return False

@@ -52,7 +52,7 @@ _NEXT_TIME = (
 _OPENINGS = (
     *_NEXT_TIME, "之后", "改天", "待会儿", "待会", "等会儿", "等会", "等下", "一会儿", "一会", "后面", "只要", "万一",
     "在", "我们", "咱们", "咱俩", "我", "咱", "你", "要", "准备", "打算", "想", "又", "重新", "真正", "正式", "开始",
-    "有人", "谁", "临", "让你", "跟你", "和你", "或者", "或", "什么时候", "啥时候", "最后", "去",
+    "有人", "谁", "临", "让你", "跟你", "和你", "或者", "或", "什么时候", "啥时候", "最后", "去", "一",
 )  # fmt: skip
 _CLOSINGS = (
     "的时候",
@@ -113,13 +113,14 @@ _CODE_OBJECTS = ("代码", "改动", "这", "生产", "线上", "主干", "远�
 
 _HAPPENINGS = (
     "完", "好了", "结束", "成功", "失败", "通过", "挂", "崩", "报错", "出错", "超过", "低于", "高于", "恢复", "上线",
-    "到货", "有货", "回复", "结果", "变", "降", "涨", "跌", "满", "绿", "合并", "出现", "了", "一旦", "啥时候",
-    "什么时候", "有新",
+    "到货", "有货", "回复", "结果", "变", "降", "涨", "跌", "满", "绿", "合并", "出现", "跑到", "练到", "达到", "开售",
+    "了", "一旦", "啥时候", "什么时候", "有新",
 )  # fmt: skip
 _MACHINES = (
     "构建", "下载", "上传", "训练", "渲染", "备份", "导入", "导出", "同步", "打包", "安装", "流水线", "磁盘", "内存",
     "爬虫", "容器", "镜像", "网站", "转码", "迁移",
 )  # fmt: skip
+_WAITING = ("等", "如果", "要是", "一旦", "万一", "只要", "的话", "之后", "以后", "时候")
 _OWN_DOINGS = ("吃完", "下班", "到家", "起床", "睡", "开完会", "下课", "洗完", "回家", "出门", "到公司")
 
 
@@ -132,12 +133,15 @@ def conditions(text: str, clock: Clock) -> Iterator[Placed]:
         start, end = clause_start(seen, cue.start()), clause_end(seen, cue.end())
         if start and is_bare(text[start : cue.start()], clock):
             before = clause_start(seen, start - 1), start - 1
+            # 测试过了，提醒我喝水 tells what has happened.
+            is_waited_for = holds(seen[slice(*before)], _WAITING) or is_bare(text[cue.end() : end], clock)
+            may_be_outside = is_waited_for and not clock.find(text[start:end])
         else:
-            before = start, cue.start()
-        opening = len(text[:end]) - len(trim_start(text[cue.end() : end], ("一下", "一声")))
-        inside = re.compile(_AFTER_CUE).match(seen, opening, end)
+            before, may_be_outside = (start, cue.start()), True
+        opening = len(text) - len(trim_start(text[cue.end() :], ("一下", "一声")))
+        inside = re.compile(_AFTER_CUE).match(seen, opening, clause_end(seen, opening))
         places = [
-            (*before, True),
+            (*before, may_be_outside),
             (opening, inside.end() if inside else opening, False),
             (end + 1, clause_end(seen, end + 1), is_bare(text[cue.end() : end], clock)),
         ]
@@ -245,10 +249,11 @@ def _command(deed: str) -> Trigger | None:
         before, found, after = seen.partition(form)
         is_on_code = all(
             not side or is_work(side) or side.isascii() or holds(side, _CODE_OBJECTS)
-            for side in (trim_start(before, ("执行", "运行", "跑", "做", "往", "把")), after)
+            for side in (trim_start(before, ("执行", "运行", "跑", "做", "往", "把")), after.lstrip("到进至给"))
         )
         is_own_word = not form.isascii() or not (before[-1:] + after[:1]).isascii()
         if found and is_on_code and is_own_word and not holds(seen, ("完", "成功", "失败", "改", "写")):
+            word = "publish" if word == "release" and holds(after, ("npm", "pypi", "包")) else word
             return Trigger("command", word) if word != "test" or before.startswith(("跑", "执行", "运行")) else None
     return None
 
@@ -267,7 +272,12 @@ def _as_outside(words: str, clock: Clock) -> Qualifier | None:
     event = trim_start(seen, ("等到", "等", "如果", "要是", "一旦", "万一", "只要", "当"))
     is_marked = event != seen or seen.endswith(("的话", "的时候")) or holds(seen, ("要是", "如果"))
     is_own = event.startswith(("我", "你", "咱", "有空", "有时间")) and not event.startswith(("我的", "我那"))
-    if is_own or holds(seen, (*_OWN_DOINGS, "用户", "问题", "不懂", "不清楚", "需要")) or len(event) < 2:
+    if (
+        is_own
+        or seen.endswith("前")
+        or holds(seen, (*_OWN_DOINGS, "用户", "问题", "不懂", "不清楚", "需要"))
+        or len(event) < 2
+    ):
         return None
     is_asking = holds(seen, QUESTIONS) and not holds(seen, ("啥时候", "什么时候"))
     if is_asking or any(span.when for span in clock.find(words)) or not (is_marked or holds(seen, _HAPPENINGS)):

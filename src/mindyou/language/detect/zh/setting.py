@@ -13,7 +13,7 @@ from mindyou.language.detect.zh.words import CHANGES, PARTICLES, QUESTIONS, REQU
 
 _SETTING = (
     r"(?:设置|设定|设立|设为|设成|我需要|我想要|创建|建立|新建|制定|添加|新增|增加|安排|"
-    r"[设定订建加来记做]|set|上(?=个闹钟)|[留弄](?=一?[个条])|^(?=(?:备忘录?|提醒事项)[：:]))"
+    r"[设定订建加来记做]|set|上(?=个闹钟)|[留弄整搞弹](?=一?[个条])|^(?=(?:备忘录?|提醒事项)[：:]))"
     r"(?:一?下(?![午周个星礼月班]))?(?:一?[个条项])?(?:新的?)?"
     r"([^，,]{0,30}?)的?(?:提醒(?!我)(?:事项|闹钟)?|闹钟|备忘录?|reminder|倒计时)"
 )
@@ -23,7 +23,7 @@ _SOFTWARE = (
 )  # fmt: skip
 _SEVERAL = ("两个", "三个", "四个", "五个", "几个", "俩", "两条", "三条", "几条", "2个", "3个")
 # With no time, these more often add something to the software in hand.
-_ADDING = ("加", "添", "增", "新增", "来", "做", "留", "弄")
+_ADDING = ("加", "添", "增", "新增", "来", "做", "留", "弄", "整", "搞", "弹")
 
 
 def set_up(sentence: Sentence, clock: Clock) -> list[Draft]:
@@ -62,7 +62,7 @@ def set_up(sentence: Sentence, clock: Clock) -> list[Draft]:
     return [
         Draft(
             f"{lead} {subject}",
-            trim_start(body, ("叫我", "喊我")),
+            trim_start(body, ("叫我", "喊我", "让我")),
             context,
             needs_time=is_alarm,
             earlier=earlier,

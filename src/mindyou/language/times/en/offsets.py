@@ -80,6 +80,14 @@ def _weeks_on(span: Span) -> Parts | None:
     return Parts(shift=span, doubt=DOUBTFUL) if span in (WEEK, WEEK.times(2), MONTH) else None
 
 
+@FORMS.builds("moment", "{length,comma} before|beforehand|ahead|earlier|in_advance|prior")
+def _several_earlier(spans: tuple[Span, ...]) -> Parts | None:
+    """The last word is said of each, but "an hour and 15 minutes before" is one length."""
+    if len(spans) < 2 or (len(spans) == 2 and spans[0].seconds >= 3600 > spans[1].seconds):
+        return None
+    return Parts(shift=spans[0].times(-1), further_shifts=tuple(span.times(-1) for span in spans[1:]))
+
+
 @FORMS.builds("piece", "{span} before|prior_to|ahead_of &[anchor]", "the? {unit} before &[anchor]")
 @FORMS.builds(
     "moment", "{span} early|earlier|before|beforehand|in_advance|ahead|ahead_of_time|prior", "the {unit} before"
@@ -88,9 +96,6 @@ def _earlier(span: Span) -> Parts:
     return Parts(shift=span.times(-1))
 
 
-# In "a week, 3 days and an hour before" the last word is said of each.
-FORMS.rule("piece", _earlier, "{length} &[more_ahead]")
-FORMS.alias("more_ahead", "[comma] [length,comma] before|beforehand|ahead|earlier|in_advance|prior")
 FORMS.moment(
     Parts(shift=Span()), "on the day itself|of? !before|after|of|i|we|you", "the day itself", "the? day of &[after_day]"
 )

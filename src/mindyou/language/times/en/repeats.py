@@ -3,6 +3,7 @@
 from mindyou.language.times.parts import (
     ALONE,
     DAY,
+    DOUBTFUL,
     FOLLOWS,
     MONDAY_TO_FRIDAY,
     NIGHT,
@@ -118,6 +119,8 @@ FORMS.piece(
     "{times:number} occurrences",
     "x ~{times:integer}",
 )
+FORMS.piece(Parts(doubt=DOUBTFUL), "{times:how_often} &[listed_times]")
+FORMS.alias("listed_times", ",|-? at|on|today|tomorrow|tonight")
 FORMS.piece(Parts(doubt=FOLLOWS), "for the_next? {lasting:span}", "for the_next {lasting:unit}")
 FORMS.piece(NOTHING, "for|over the_next {lasting:span}")
 FORMS.piece(NOTHING, "except|excluding on|for? {skipped:any_weekdays}")

@@ -34,7 +34,8 @@ FORMS.rule("face", Clock, "{hour} {minute}", "{hour} {minute} 零? {number} 秒"
 FORMS.rule("face", Clock, "{hour} 踏? 整|正 !在|好|式|常|理|个|合", "{number} 点钟")
 FORMS.rule("face", lambda minutes, hour: Clock(hour, minutes), "{minutes_short} {hour}")
 FORMS.alias("face", "{digital} 分|整|点?")
-FORMS.rule("bare_hour", Clock, "{hour} 多|过|来钟? ![listed]", "{hour} &都提醒|都要|都叫|都喊|都得|都记得")
+FORMS.rule("bare_hour", Clock, "{hour} 多|过|来钟? ![listed]", "{hour} &[all_of_them]")
+FORMS.alias("all_of_them", "都 [pause]", "都 要|得")
 FORMS.alias("any_face", "{face}", "{bare_hour}")
 
 
