@@ -42,7 +42,8 @@ _CLOSING = r"(?:[ ,]+(?:please|pls|thanks|thank you|thx|already)|[ ,]*(?:谢谢|
 
 _VERBS: dict[Kind, str] = {
     "done": r"(?:is |are |it's |that's )?(?:all |already )?(?:done|finished|completed?|did|closed?)(?: with)?|[✅✔☑✓√]|"
-    r"(?:都|也|我|已经|已|刚刚?)*(?:完成|搞定|[做办弄搞干写打吃交买][完好过]|处理[完好]|做了|办了|完了|好了)了?|已[办做]|已处理",
+    r"(?:都|也|我|已经|已|刚刚?)*(?:完成|搞定|[做办弄搞干写打吃交买][完好过]|处理[完好]|做了|办了|完了|好了)了?|"
+    r"已[办做]|已处理",
     "cancel": r"cancell?(?:ed)?|delete|remove|drop|stop|forget|stop reminding me(?: about)?|❌|"
     r"(?:都|也|已)*(?:取消|删除|删掉|删)掉?了?(?:提醒)?|(?:不用|不要|不必|别)再?提醒我?了?|不[用要做办]了",
     "undo": r"undo|reopen|restore|撤销|撤回|恢复|重新打开|重开|[点弄搞发]错了",
