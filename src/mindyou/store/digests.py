@@ -22,7 +22,7 @@ class DigestPlan(NamedTuple):
 _TABLE = Table("digests", DigestPlan)
 _TO_DO_BY = (
     "WHERE owner = ? AND until_done = 1 AND status = 'active'"
-    " AND (due_since IS NOT NULL OR next_at < ? OR raise_at < ?)"
+    " AND (due_since IS NOT NULL OR next_at < ? OR (raise_at < ? AND armed = 0))"
 )
 
 

@@ -39,6 +39,7 @@ def export(scope: Scope, form: Format) -> Export:
         from mindyou.transfer.formats import ics_writing
 
         text, notes = ics_writing.write(scope, everything)
+        notes += _triggers_lost(everything)
     else:
         from mindyou.transfer.formats import native
 
@@ -73,9 +74,14 @@ def _for_smart_reminder(scope: Scope, everything: list[Reminder], faults: list[P
         "transfer.clocks_lost": sum(each.is_open and each.timed for each in shared),
         "transfer.pauses_lost": sum(each.status == "paused" for each in shared),
     }
-    notes = [phrase(key, count=count) for key, count in losses.items() if count]
+    notes = [phrase(key, count=count) for key, count in losses.items() if count] + _triggers_lost(shared)
     texts = {smart_reminder.FILES[name]: _indented(records) for name, records in lists.items()}
     return Export(_indented(lists), texts, len(shared), notes, faults)
+
+
+def _triggers_lost(written: list[Reminder]) -> list[Phrase]:
+    count = sum(each.trigger_key is not None for each in written)
+    return [phrase("transfer.triggers_lost", count=count)] if count else []
 
 
 def _indented(value: object) -> str:

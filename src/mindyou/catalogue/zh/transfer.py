@@ -33,6 +33,7 @@ SENTENCES = {
     "ics_other_scale": "{value} 这条规则无法保留；公历以外只支持每月或每年的农历日期",
     "ics_too_large": "它的日期和闹钟超过了 {limit} MB",
     "edited_here": "日历里改了它，但你也改过，所以提醒 {id} 保持不变；想以日历为准，请删除它再导入一次",
+    "triggers_lost": "有 {count} 条提醒在等触发条件，这种格式无法保存，导出时已略去该条件。",
     "updated": "随日历更新了 {count} 条提醒。",
     "would_update": "将随日历更新 {count} 条提醒。",
     "ics_unclosed": "缺少 END:{name}，文件可能不完整",
