@@ -7,8 +7,7 @@ TriggerKind = Literal["path", "command", "project", "topic", "turn_end", "signal
 """Only `mindyou watch` makes a `watch`."""
 
 _WORD = r"[^\W_]+"
-# A word of a glob that a wildcard cannot lengthen. Sets and alternatives are matched too, so that they are passed over.
-_WHOLE_WORD = r"\[[^]]*\]|\{[^}]*\}|(?<![^\W_]|[]*?}])([^\W_]++)(?![\[*?{])"
+_NAME = r"[\w.-]+"
 
 
 class Trigger(NamedTuple):
@@ -23,7 +22,7 @@ class Trigger(NamedTuple):
         """`kind:word`, by which the store finds it. Every event that fires it holds that word, which may be empty."""
         value = (self.value or "").casefold()
         if self.kind == "path":
-            word = max(re.findall(_WHOLE_WORD, value)[-2:], key=len, default="")
+            word = _name_in(value)
         elif self.kind == "command":
             program = re.findall(_WORD, re.split(r"[/\\]", value.partition(" ")[0])[-1])
             # These go by other names as well, such as pytest and python3.
@@ -43,6 +42,19 @@ class Outcome(NamedTuple):
     """A signal's detail or a watch's last output: masked, bounded, and never to be trusted."""
 
 
-def words_in(text: str) -> set[str]:
-    """Return the words of a text, spelled as in `Trigger.key`."""
-    return set(re.findall(_WORD, text.casefold()))
+def keys_of_call(command: str, paths: str) -> list[str]:
+    """Return every key that a `command` or `path` trigger could have if a tool call with these texts fires it."""
+    names = set(re.findall(_NAME, f"{command} {paths}".casefold()))
+    endings = {name[name.rindex(".") :] for name in names if "." in name}
+    words = set(re.findall(_WORD, command.casefold()))
+    return [*(f"path:{each}" for each in ("", *names, *endings)), *(f"command:{each}" for each in ("", *words))]
+
+
+def _name_in(glob: str) -> str:
+    """Return the last name in the glob that has no wildcard or, failing that, an ending such as `.sql`."""
+    # Alternatives may hold slashes.
+    parts = re.sub(r"\{.*\}", "*", glob).split("/")
+    literal = [
+        name for part in parts if set(part).isdisjoint("*?[]~") for name in re.findall(_NAME, part) if name.strip(".")
+    ]
+    return "".join(literal[-1:] or re.findall(r"\.\w+$", parts[-1]))

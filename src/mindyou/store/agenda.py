@@ -45,18 +45,20 @@ def count_unbound_due(db: Database, owner: str, now: datetime) -> int:
 
 def waiting_for(db: Database, owner: str, keys: Sequence[str]) -> list[int]:
     """Return the ids of the reminders whose triggers have one of these keys."""
-    sql = f"SELECT id FROM reminders WHERE owner = ? AND trigger_key IN ({places(keys)}) AND trigger_key IS NOT NULL"
+    sql = f"SELECT id FROM reminders WHERE owner = ? AND trigger_key IN ({places(keys)})"
     return [number for (number,) in db.rows(sql, (owner, *keys))]
 
 
 def waiting_of_kind(db: Database, owner: str, kind: str, text: str | None = None) -> list[int]:
     """Return the ids of the reminders with this kind of trigger. With `text`, only if it holds their key's word."""
-    sql = "SELECT id FROM reminders WHERE owner = ? AND trigger_key IS NOT NULL AND trigger_key LIKE ?"
-    if text is None:
-        return [number for (number,) in db.rows(sql, (owner, f"{kind}:%"))]
-    # A word has only letters and digits, so it holds no wildcard.
-    holds_word = f"? LIKE '%' || SUBSTR(trigger_key, {len(kind) + 2}) || '%'"
-    return [number for (number,) in db.rows(f"{sql} AND {holds_word}", (owner, f"{kind}:%", text))]
+    # The bounds are letters only, since a server's collation may ignore the colon.
+    sql = "SELECT id FROM reminders WHERE owner = ? AND trigger_key >= ? AND trigger_key < ?"
+    parameters = [owner, kind, kind[:-1] + chr(ord(kind[-1]) + 1)]
+    if text is not None:
+        # A word has only letters and digits, so it holds no wildcard.
+        sql += f" AND ? LIKE '%' || SUBSTR(trigger_key, {len(kind) + 2}) || '%'"
+        parameters.append(text)
+    return [number for (number,) in db.rows(sql, parameters)]
 
 
 def rule_index(db: Database, owner: str, fingerprint: str, kind: str) -> str | None:

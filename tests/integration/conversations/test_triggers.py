@@ -11,6 +11,7 @@ from tests.support.chats import handled, ids, records, turn, wake
 
 SHOP, BLOG = "/projects/shop", "/projects/blog"
 COMMIT = {"command": "git add -A && git commit -m wip"}
+on_one_store = pytest.mark.parametrize("database_url", [None], ids=["sqlite"])
 
 
 @pytest.fixture
@@ -18,12 +19,6 @@ def chat(engine):
     chat = engine.conversation("a", folder=SHOP)
     chat.on_start()
     return chat
-
-
-@pytest.fixture
-def sqlite_only(database_url):
-    if database_url:
-        pytest.skip("matching is the same on either store")
 
 
 @pytest.mark.parametrize("words", ["remind me to remove the debug flag before I commit", "提交前提醒我删调试代码"])
@@ -77,7 +72,8 @@ def test_waiting_trigger_is_never_raised_and_is_asked_about_once_a_month(engine,
         ("/etc/hosts", "Read", {"file_path": "/etc/hosts"}, True),
     ],
 )
-def test_path_fires_on_the_file_or_folder_and_never_holds(sqlite_only, chat, value, tool, arguments, fires):
+@on_one_store
+def test_path_fires_on_the_file_or_folder_and_never_holds(chat, value, tool, arguments, fires):
     chat.call_tool("reminder_add", {"text": "rotate the key", "on": f"path:{value}"})
     given = chat.on_before_tool(tool, arguments)
     assert (ids(given), given.hold) == ([1] * fires, False)
@@ -86,7 +82,8 @@ def test_path_fires_on_the_file_or_folder_and_never_holds(sqlite_only, chat, val
 @pytest.mark.parametrize(
     ("value", "command"), [("test", "pytest -q"), ("deploy", "./deploy.sh"), ("git push", "git push -f")]
 )
-def test_command_is_found_under_the_names_that_it_runs_by(sqlite_only, engine, chat, value, command):
+@on_one_store
+def test_command_is_found_under_the_names_that_it_runs_by(engine, chat, value, command):
     engine.add("think first", on=f"command:{value}")
     assert chat.on_before_tool("bash", {"command": command}).hold
 
@@ -207,7 +204,8 @@ def test_agent_that_stores_a_captured_trigger_again_leaves_one(engine, chat):
         ({"on": "signal:built", "every": 60}, "fires once"),
     ],
 )
-def test_bad_trigger_is_refused_before_anything_is_stored(sqlite_only, engine, options, cause):
+@on_one_store
+def test_bad_trigger_is_refused_before_anything_is_stored(engine, options, cause):
     with pytest.raises(MindyouError, match=cause):
         engine.add("something", **options)
     assert engine.list(all=True) == []

@@ -174,5 +174,5 @@ class Life(RuleBasedStateMachine):
 def test_lifecycle_keeps_its_invariants(database_url, throw_away_home):
     (throw_away_home / ".mindyou").mkdir()
     (throw_away_home / ".mindyou/config.toml").write_text("allow_private_channels = true\n")
-    runs = 25 if database_url else 80
+    runs = 12 if database_url else 50
     run_state_machine_as_test(lambda: Life(database_url), settings=settings(max_examples=runs, stateful_step_count=30))

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from mindyou.engine.runtime import Scope
 from mindyou.model.event import Event, Host
-from mindyou.model.trigger import words_in
+from mindyou.model.trigger import keys_of_call
 from mindyou.rules.facts import Facts, argument, head_and_tail
 from mindyou.rules.folders import project_root
 from mindyou.store import agenda
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from mindyou.model.rule import Operator
     from mindyou.model.trigger import Trigger
 
-_MOST_KEYS = 500
+_MOST_KEYS = 900
 _PROMPT_CHARACTERS = 20_000
 
 
@@ -49,11 +49,11 @@ def _candidates(scope: Scope, event: Event, host: Host) -> list[int]:
     """Return the ids of the reminders whose triggers could match, judged by one word of each."""
     db, owner = scope.db, scope.owner
     if event.tool_names:
-        text = "\n".join((*argument(event, "arguments"), event.folder or ""))
-        words = ["", *words_in(head_and_tail(text))]
-        if len(words) > _MOST_KEYS:
+        command, paths = (head_and_tail(" ".join(argument(event, name))) for name in ("command", "file_path"))
+        keys = keys_of_call(command, f"{paths} {event.folder or ''}") if command or paths else []
+        if len(keys) > _MOST_KEYS:
             return agenda.waiting_of_kind(db, owner, "path") + agenda.waiting_of_kind(db, owner, "command")
-        return agenda.waiting_for(db, owner, [f"{kind}:{word}" for kind in ("path", "command") for word in words])
+        return agenda.waiting_for(db, owner, keys) if keys else []
     if event.sub_agent or event.compacted:
         return []
     if event.kind in ("output", "end"):
