@@ -144,6 +144,18 @@ def occasion_at(schedule: Schedule, instant: datetime) -> Occasion:
     return Occasion(instant, instant, is_all_day(schedule, instant))
 
 
+def is_date_only(schedule: Schedule, occurrence: datetime) -> bool:
+    """Whether an occurrence, which may be a warning, has no clock time."""
+    if schedule.is_plain or not schedule.timed:
+        return schedule.all_day
+    return occasion_at(schedule, occurrence).all_day
+
+
+def next_for_a_later_event(schedule: Schedule, after: datetime, event: datetime) -> datetime | None:
+    """The first occurrence after an instant that is not for this event, nor for an earlier one."""
+    return next((each.at for each in occasions(schedule, after) if each.event > event), None)
+
+
 def is_all_day(schedule: Schedule, event: datetime) -> bool:
     """Whether an event is a date with no clock time. A schedule of several may have both sorts."""
     if schedule.all_day or not any(part.all_day for part in schedule.parts):
