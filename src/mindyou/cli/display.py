@@ -21,20 +21,22 @@ from mindyou.schedule.moments import duration, local_time
 
 @click.command("list")
 @click.option("--all", "closed_too", is_flag=True, help="Closed ones too.")
+@click.option("--search", metavar="WORDS", help="Only those that hold all these words.")
 @json_option
 @click.pass_obj
-def list_reminders(session: Session, closed_too: bool) -> None:
+def list_reminders(session: Session, closed_too: bool, search: str | None) -> None:
     """List the open reminders, soonest first."""
     scope = session.scope()
-    reminders = lookup.everything(scope, closed_too=closed_too)
+    everything = lookup.everything(scope, closed_too=closed_too)
+    reminders = lookup.matching(everything, search) if search else everything
     if session.json:
         print_json([as_json(reminder_view(reminder)) for reminder in reminders])
     elif reminders:
         reminders.sort(key=lambda each: (not each.is_open, not _moment(each), _moment(each) or each.created_at))
         print_table(scope.say("cli.list_headings").split("|"), [_row(scope, reminder) for reminder in reminders])
     else:
-        session.say("cli.none_yet")
-    for complaint in lookup.complaints(scope, len(reminders), closed_too=closed_too):
+        session.say("cli.none_found" if everything else "cli.none_yet")
+    for complaint in lookup.complaints(scope, len(everything), closed_too=closed_too):
         click.echo(f"mindyou: {complaint}", err=True)
 
 
@@ -72,10 +74,12 @@ def _title(reminder: Reminder) -> str:
 
 def _row(scope: Scope, reminder: Reminder) -> list[object]:
     language, moment = scope.settings.language, _moment(reminder)
+    # Once it has warned, what matters is when the event is.
+    warned_of = views.event_moment(scope, reminder, language) if moment and moment <= scope.now else None
     return [
         reminder.id,
         _title(reminder),
-        moment and views.moment(scope, reminder, moment, language),
+        moment and (warned_of or views.moment(scope, reminder, moment, language)),
         views.schedule_words(reminder, language),
         views.status(scope, reminder, language),
     ]
@@ -89,6 +93,7 @@ def _facts(scope: Scope, reminder: Reminder) -> dict[str, object]:
         "cli.fact_closed_by": reminder.closed_by,
         "cli.fact_due": reminder.due_since and views.moment(scope, reminder, reminder.due_since, language),
         "cli.fact_next": reminder.next_at and views.moment(scope, reminder, reminder.next_at, language, True),
+        "cli.fact_event": views.event_moment(scope, reminder, language),
         "cli.fact_schedule": views.schedule_words(reminder, language),
         "cli.fact_expression": schedule and schedule.expression,
         "cli.fact_bound" if reminder.bound else "cli.fact_home": reminder.conversation,
@@ -138,7 +143,7 @@ def print_receipt(session: Session, scope: Scope, key: str, receipt: Receipt) ->
     if reminder.schedule and reminder.next_at:
         when = views.moment(scope, reminder, reminder.next_at, language, zone_too=True)
         click.echo(f"  {say(language, 'cli.next', when=when)}")
-        if reminder.repeats:
+        if reminder.repeats or reminder.warns:
             click.echo(f"  {describe(reminder.schedule, language)}")
     if words := trigger_words.waits_for(reminder, language):
         click.echo(f"  {say(language, 'cli.or_sooner' if reminder.schedule else 'cli.comes', words=words)}")

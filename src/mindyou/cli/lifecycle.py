@@ -1,4 +1,4 @@
-"""The commands that act on one reminder by its id."""
+"""The commands that act on reminders by their ids."""
 
 import sys
 from collections.abc import Callable
@@ -9,6 +9,7 @@ from mindyou.cli.display import print_receipt
 from mindyou.cli.session import Session, json_option, print_json
 from mindyou.engine.reminders import actions, lookup
 from mindyou.engine.reminders.receipts import Receipt
+from mindyou.engine.reminders.views import as_json, reminder_view
 from mindyou.engine.runtime import Scope
 from mindyou.model.errors import MindyouError
 from mindyou.model.reminder import Reminder
@@ -28,10 +29,29 @@ def _command(name: str, act: Callable[[Scope, int], Reminder], key: str, summary
     return command
 
 
-done = _command("done", actions.done, "cli.done", "Mark a reminder done. One that repeats goes on.")
-cancel = _command("cancel", actions.cancel, "cli.cancelled", "Close a reminder for good, keeping its history.")
+def _command_for_several(name: str, act: Callable[[Scope, int], Reminder], key: str, summary: str) -> click.Command:
+    @click.command(name, help=f"{summary}\n\nIf one of several is refused, none changes.\n\n\b\nmindyou {name} 3 5")
+    @click.argument("reminder_ids", metavar="ID...", type=int, nargs=-1, required=True)
+    @json_option
+    @click.pass_obj
+    def command(session: Session, reminder_ids: tuple[int, ...]) -> None:
+        scope = session.scope()
+        changed = actions.each_of(scope, act, reminder_ids)
+        if session.json and len(reminder_ids) > 1:
+            print_json([as_json(reminder_view(reminder)) for reminder in changed])
+            return
+        for reminder in changed:
+            print_receipt(session, scope, key, Receipt(reminder))
+
+    return command
+
+
+done = _command_for_several("done", actions.done, "cli.done", "Mark reminders done. One that repeats goes on.")
+cancel = _command_for_several(
+    "cancel", actions.cancel, "cli.cancelled", "Close reminders for good, keeping their history."
+)
 reopen = _command(
-    "reopen", actions.reopen, "cli.reopened", "Undo the latest done, cancel or snooze, or reopen what settled."
+    "reopen", actions.reopen, "cli.reopened", "Undo a done, cancel, snooze or skip, or reopen what settled."
 )
 pause = _command("pause", actions.pause, "cli.paused", "Hold a reminder until it is resumed.")
 resume = _command("resume", actions.resume, "cli.resumed", "Let a paused reminder go on.")
@@ -52,6 +72,27 @@ def snooze(session: Session, reminder_id: int, words: tuple[str, ...]) -> None:
     """
     scope = session.scope()
     print_receipt(session, scope, "cli.snoozed", actions.snooze(scope, reminder_id, " ".join(words)))
+
+
+@click.command()
+@_id_argument
+@click.argument("words", nargs=-1)
+@click.option("--to", metavar="WORDS", help="Move that occurrence to this time instead.")
+@json_option
+@click.pass_obj
+def skip(session: Session, reminder_id: int, words: tuple[str, ...], to: str | None) -> None:
+    """Leave out or move an occurrence of a series.
+
+    With no WORDS, it is the next one. `reopen` undoes it.
+
+    \b
+    mindyou skip 3
+    mindyou skip 3 next week
+    mindyou skip 3 friday --to "saturday 10am"
+    """
+    scope = session.scope()
+    receipt = actions.skip(scope, reminder_id, " ".join(words) or None, to)
+    print_receipt(session, scope, "cli.skipped" if to is None else "cli.moved_one", receipt)
 
 
 @click.command()

@@ -14,6 +14,7 @@ from mindyou.model.text import clean, language_of, one_line
 from mindyou.schedule.build import read_instant
 from mindyou.schedule.describe import describe
 from mindyou.schedule.moments import local_time
+from mindyou.schedule.occurrences import is_date_only
 
 _UPCOMING = 3
 _now_option = click.option("--now", metavar="RFC3339", help="Read it as at this moment.")
@@ -102,8 +103,9 @@ def _as_json(when: When, language: Language) -> dict[str, object]:
 def _print(session: Session, when: When, language: Language) -> None:
     schedule = when.schedule
     click.echo(describe(schedule, language))
-    if schedule.repeats or schedule.kind == "after":
+    if schedule.repeats or schedule.ahead or schedule.kind == "after":
         for instant in when.upcoming(_UPCOMING):
-            click.echo(f"  {local_time(instant, schedule.zone, language, all_day=schedule.all_day)} {schedule.zone}")
+            wall = local_time(instant, schedule.zone, language, all_day=is_date_only(schedule, instant))
+            click.echo(f"  {wall} {schedule.zone}")
     for note in when.notes:
         session.warn(note.say(language))

@@ -17,7 +17,9 @@ _SECTIONS = {
     "Reminders": {
         **dict.fromkeys(("add", "edit"), "writing"),
         **dict.fromkeys(("list", "show"), "display"),
-        **dict.fromkeys(("done", "snooze", "cancel", "reopen", "pause", "resume", "run", "delete"), "lifecycle"),
+        **dict.fromkeys(
+            ("done", "snooze", "skip", "cancel", "reopen", "pause", "resume", "run", "delete"), "lifecycle"
+        ),
         "signal": "triggers",
         **dict.fromkeys(("parse", "detect"), "parsing"),
     },

@@ -31,13 +31,16 @@ _SHARED_OPTIONS = (
     click.option("--every", type=int, metavar="SECONDS", help="At this interval, 60 or more."),
     click.option("--daily", metavar="HH:MM", help="Each day at this time."),
     click.option("--weekdays", metavar="DAYS", callback=_weekdays, help="With --daily, only these: mon,wed."),
-    click.option("--cron", metavar="EXPR", help="Five fields: '*/15 9-17 * * 1-5'."),
+    click.option("--cron", metavar="EXPR", help="Five fields: '*/15 9-17 * * MON-FRI'."),
     click.option("--rrule", metavar="RULE", help="An iCalendar rule: 'FREQ=MONTHLY;BYDAY=-1FR'."),
     click.option(
         "--on",
         metavar="KIND[:VALUE]",
         help="A trigger: command:commit, path:auth.py, project:NAME, topic:WORDS, signal:NAME or turn_end.",
     ),
+    click.option("--ahead", multiple=True, metavar="LENGTH", help="Warn this long before too: 30m, 3d. Repeatable."),
+    click.option("--after-done", metavar="LENGTH", help="Come again this long after each time it is done."),
+    click.option("--except", "exceptions", multiple=True, metavar="WORDS", help="Leave out: 'weekends', '节假日'."),
     click.option("--time-zone", metavar="ZONE", help="An IANA name such as Asia/Shanghai."),
     click.option("--on-gap", type=click.Choice(["skip", "shift"]), help="For a time that a clock change leaves out."),
     click.option("--title", help="A short name."),
@@ -56,6 +59,7 @@ def _shared_options(command: Command) -> Command:
 
 def _take_timing(options: dict[str, Any]) -> Timing:
     timing = Timing(**{name: options.pop(name) for name in Timing._fields if name in options})
+    timing = timing._replace(ahead=timing.ahead or None, exceptions=timing.exceptions or None)
     if len(timing.selectors) > 1:
         raise click.UsageError(f"give only one of {', '.join(f'--{name}' for name in timing.selectors)}")
     return timing
@@ -77,6 +81,7 @@ def add(session: Session, /, **options: Any) -> None:
     mindyou add "明天下午三点给李总打电话"
     mindyou add "drop the debug flag" --on command:commit
     mindyou add "stand up" --cron "0 9-17 * * 1-5"
+    mindyou add "pay the tiler" --when "Jan 20" --ahead 3d
     """
     timing = _take_timing(options)
     new = NewReminder(
@@ -102,7 +107,7 @@ def add(session: Session, /, **options: Any) -> None:
 def edit(session: Session, /, reminder_id: int, revision: int | None, no_channels: bool, **options: Any) -> None:
     """Change a reminder, keeping its id and history.
 
-    0 removes --nag or --expires-after, and `--on none` the trigger.
+    0 removes --nag, --expires-after, --ahead, --after-done or --except, and `--on none` the trigger.
 
     \b
     mindyou edit 3 --when "tomorrow 11am"

@@ -12,7 +12,7 @@ from mindyou.engine.conversations import outage
 from mindyou.engine.reminders import actions, creating, fields, lookup
 from mindyou.engine.reminders.actions import Edit
 from mindyou.engine.reminders.creating import NewReminder
-from mindyou.engine.reminders.timing import Timing
+from mindyou.engine.reminders.timing import Span, Timing
 from mindyou.engine.reminders.views import DeliveryView, ReminderView, delivery_view, receipt_view, reminder_view
 from mindyou.engine.runtime import Clock, Runtime, Scope
 from mindyou.engine.triggers import signals
@@ -53,12 +53,16 @@ class Engine:
         expires_after: int | None = None,
         nag: int | None = None,
         on_gap: OnGap | None = None,
+        ahead: Span | Sequence[Span] | None = None,
+        after_done: Span | None = None,
+        exceptions: str | Sequence[str] | None = None,
         on: str | None = None,
     ) -> ReminderView:
         """With no time argument, the time is read from the text. It is stored by the time that this returns."""
+        timing = Timing(when, at, after, every, daily, cron, rrule, None, weekdays or (), time_zone, on_gap)
         new = NewReminder(
             text,
-            Timing(when, at, after, every, daily, cron, rrule, None, weekdays or (), time_zone, on_gap),
+            timing._replace(ahead=ahead, after_done=after_done, exceptions=exceptions),
             title=title,
             conversation=conversation,
             bound=conversation is not None,
@@ -93,11 +97,15 @@ class Engine:
         expires_after: int | None = None,
         nag: int | None = None,
         on_gap: OnGap | None = None,
+        ahead: Span | Sequence[Span] | None = None,
+        after_done: Span | None = None,
+        exceptions: str | Sequence[str] | None = None,
         on: str | None = None,
         revision: int | None = None,
     ) -> ReminderView:
         """Change what is given. With `revision`, refuse if the reminder has been changed since that one."""
         timing = Timing(when, at, after, every, daily, cron, rrule, None, weekdays or (), time_zone, on_gap)
+        timing = timing._replace(ahead=ahead, after_done=after_done, exceptions=exceptions)
         changes = Edit(text, title, timing, channels, until_done, important, expires_after, nag, conversation, on)
         return receipt_view(actions.edit(self._scope(), id, changes, revision))
 
@@ -126,6 +134,10 @@ class Engine:
     def snooze(self, id: int, when: str | timedelta | datetime) -> ReminderView:
         """`when` is a time or a length, in words or as a value. `reopen` undoes it."""
         return receipt_view(actions.snooze(self._scope(), id, when))
+
+    def skip(self, id: int, when: str | datetime | None = None, *, to: str | datetime | None = None) -> ReminderView:
+        """Leave out a series' next occurrence, or those that `when` names; or move one `to` another time."""
+        return receipt_view(actions.skip(self._scope(), id, when, to))
 
     def pause(self, id: int) -> ReminderView:
         return reminder_view(actions.pause(self._scope(), id))

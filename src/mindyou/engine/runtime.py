@@ -9,7 +9,7 @@ from mindyou.catalogue import say
 from mindyou.engine.settings import loading
 from mindyou.model.errors import MindyouError
 from mindyou.model.limits import NAME_CHARACTERS
-from mindyou.model.schedule import Schedule
+from mindyou.model.schedule import Occasion, Schedule
 from mindyou.model.settings import Settings
 from mindyou.store import state
 from mindyou.store.database import Database
@@ -135,6 +135,21 @@ class Scope:
         from mindyou.schedule import occurrences
 
         return occurrences.next_after(schedule, instant)
+
+    def occasion_at(self, schedule: Schedule, occurrence: datetime) -> Occasion:
+        from mindyou.schedule import occurrences
+
+        return occurrences.occasion_at(schedule, occurrence)
+
+    def next_for_a_later_event(self, schedule: Schedule, after: datetime, event: datetime) -> datetime | None:
+        from mindyou.schedule import occurrences
+
+        return occurrences.next_for_a_later_event(schedule, after, event)
+
+    def restarted(self, schedule: Schedule) -> Schedule:
+        from mindyou.schedule import compose
+
+        return compose.restarted(schedule, self.now)
 
     def next_day_start(self) -> datetime:
         return _next_at_clock(self.local(self.now), self.day_starts)

@@ -10,6 +10,7 @@ from mindyou.engine.tools import results
 from mindyou.model.reminder import Reminder
 from mindyou.model.text import one_line, shorten
 from mindyou.schedule.moments import local_time, relative
+from mindyou.schedule.occurrences import is_date_only
 
 _TITLE_CHARACTERS = 40
 _TRIGGER_CHARACTERS = 60
@@ -58,6 +59,6 @@ def _when(scope: Scope, reminder: Reminder) -> str:
         return shorten(one_line(words), _TRIGGER_CHARACTERS)
     if schedule is None or at is None or at <= scope.now:
         return scope.say("hosts.status_due")
-    if schedule.all_day:
+    if is_date_only(schedule, at):
         return local_time(at, schedule.zone, scope.settings.language, all_day=True)
     return relative(at, scope.now, scope.settings.language)

@@ -83,6 +83,12 @@ def phrase_errands(errands: Sequence[Errand], more: bool, now: datetime, languag
     return say(language, "speech.more", sentence=sentence) if more else sentence
 
 
+def phrase_countdown(event: datetime, timed: bool, now: datetime, language: Language) -> str:
+    """还有3天（1月20号）, or "3 days to go (January 20)"."""
+    left, when = _time_left(event, now, language), _event_time(event, timed, now, language)
+    return say(language, "speech.countdown", left=left, when=when)
+
+
 def _as_of_its_event(errand: Errand) -> Errand:
     return errand._replace(due=errand.event[0], timed=errand.event[1]) if errand.event else errand
 

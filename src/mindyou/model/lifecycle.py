@@ -11,10 +11,11 @@ Each function is pure: it takes a state and what happened, and returns the next 
     due and unbound         `sent`, `replied`, `prompted`      due, until it is done or settles
     due                     `expired`                          ended; a series waits again, a to-do stays due
     active, paused          `done`                             done; a series waits again
+    active, paused          `skipped`                          the same, less some occurrences; ended if none is left
     active, paused          `cancelled`                        cancelled
     active, ended, settled  `snoozed`                          active, and silent until then
     active                  `paused`                           paused, until `resumed`
-    closed, snoozed         `reopened`                         what it was before
+    closed, put off         `reopened`                         what it was before
     timed by a fast clock   `rewound`                          waiting again for the occurrences that have not come
 
     A delivery that is      and then                           becomes
@@ -31,8 +32,8 @@ Invariants, which `tests/integration/reminders/test_invariants.py` holds:
    delivery. The one exception is a bound to-do that has been delivered, which the digest lists.
 2. Nothing is due in the future.
 3. A reminder has at most one outstanding delivery for each destination, and a closed one has none for a conversation.
-4. `reopened` restores what `done`, `cancelled` or `snoozed` found, and `resumed` what `paused` found. A series that
-   was cancelled or paused goes on from now, even if it had been snoozed past its next occurrences.
+4. `reopened` restores what `done`, `cancelled`, `snoozed` or `skipped` found, and `resumed` what `paused` found. A
+   series that was cancelled or paused goes on from now, even if it had been snoozed past its next occurrences.
 """
 
 from collections.abc import Sequence
@@ -42,7 +43,7 @@ from typing import Literal, NamedTuple, Protocol
 from mindyou.model.delivery import ANY_CONVERSATION, DIGEST, Delivery, Reason, Route, State, to_channel, to_conversation
 from mindyou.model.errors import MindyouError
 from mindyou.model.reminder import Attention, ClosedBy, Reminder, Undo, sooner
-from mindyou.model.schedule import Schedule
+from mindyou.model.schedule import Occasion, Schedule
 from mindyou.model.trigger import Outcome, Trigger
 
 NEXT_ROUND = -1
@@ -52,6 +53,7 @@ _ASKED_ABOUT_AFTER = timedelta(days=30)
 _UNDATED_REST = timedelta(hours=1)
 _COUNTED_REST = timedelta(hours=1)
 _SETTLES_AFTER = timedelta(minutes=10)
+_SAID_TWICE = timedelta(minutes=1)
 _COMES_BACK_AFTER = timedelta(hours=4)
 
 
@@ -64,6 +66,14 @@ class OwnerClock(Protocol):
         """The latest occurrence from `due` to `until`, how many came before it, and the one after it."""
 
     def next_after(self, schedule: Schedule, instant: datetime) -> datetime | None: ...
+
+    def occasion_at(self, schedule: Schedule, occurrence: datetime) -> Occasion:
+        """The event that an occurrence is for, and whether the occurrence has a clock time."""
+
+    def next_for_a_later_event(self, schedule: Schedule, after: datetime, event: datetime) -> datetime | None: ...
+
+    def restarted(self, schedule: Schedule) -> Schedule:
+        """A repeat from completion, done now."""
 
     def next_nag(self, seconds: int) -> datetime: ...
 
@@ -86,7 +96,7 @@ def started(reminder: Reminder, first: datetime | None, clock: OwnerClock) -> Re
     if reminder.trigger:
         return _armed(reminder._replace(scheduled_at=first), clock.now)
     if reminder.schedule:
-        return reminder._replace(scheduled_at=first)
+        return _with_schedule(reminder, reminder.schedule)._replace(scheduled_at=first)
     if not reminder.until_done:
         return reminder._replace(raise_at=clock.now + _UNDATED_REST, raise_elsewhere=True)
     # A to-do that was just said in a conversation has had its showing for today.
@@ -290,18 +300,49 @@ def deliveries_rewound(deliveries: tuple[Delivery, ...], now: datetime) -> tuple
 
 
 def done(state: ReminderState, clock: OwnerClock, by: ClosedBy) -> ReminderState:
-    """Close it or, if it repeats, only the occurrence that has come. Saying so twice changes nothing more."""
+    """Close it or, if it repeats, only the occurrence that has come. Saying so twice changes nothing more.
+
+    Done at a warning is done for its event. A repeat from completion counts from now, even if it was not due.
+    """
     reminder, now = state.reminder, clock.now
     if not reminder.is_open:
         return state
     if not reminder.repeats:
         closed = _at_rest(reminder)._replace(status="done", closed_at=now, closed_by=by)
+    elif reminder.schedule and reminder.schedule.interval:
+        schedule, undo = clock.restarted(reminder.schedule), reminder.undo
+        if undo and undo.action == "done" and (schedule == reminder.schedule or now - undo.at < _SAID_TWICE):
+            return state
+        again = _skipped_to(reminder, clock, now)._replace(
+            schedule=schedule, scheduled_at=clock.next_after(schedule, now)
+        )
+        if again.occurrence_at and again.occurrence_at > now:
+            again = again._replace(occurrence_at=None)
+        closed = _occurrence_closed(again, by, now)
     else:
         come = _skipped_to(_realigned(reminder, clock) if _snooze_skips(reminder, clock) else reminder, clock, now)
+        if come.schedule and come.scheduled_at and (event := _coming_event(come, clock)):
+            later = clock.next_for_a_later_event(come.schedule, come.scheduled_at - timedelta.resolution, event)
+            come = come._replace(scheduled_at=later)
         if reminder.closed_by in ("user", "agent") and _at_rest(come) == reminder:
             return state
         closed = _occurrence_closed(come, by, now)
     return ReminderState(closed._replace(undo=_undo("done", reminder, now)), _all_withdrawn(state, "closed", now))
+
+
+def skipped(
+    state: ReminderState, clock: OwnerClock, schedule: Schedule, first: datetime | None, closes: bool
+) -> ReminderState:
+    """Give a series the schedule that leaves some events out. `closes` says that the open or snoozed one is such."""
+    before, now = require_open(state.reminder), clock.now
+    reminder, deliveries = before._replace(schedule=schedule, scheduled_at=first), state.deliveries
+    if closes:
+        has_come = reminder.occurrence_at and reminder.occurrence_at <= now
+        reminder = _at_rest(reminder)._replace(occurrence_at=reminder.occurrence_at if has_come else None)
+        deliveries = _all_withdrawn(state, "skipped", now)
+    if not (first or reminder.due_since or reminder.again_at or reminder.raise_at):
+        reminder = reminder._replace(status="ended", closed_at=now, closed_by="user")
+    return ReminderState(reminder._replace(undo=_undo("skip", before, now)), deliveries)
 
 
 def cancelled(state: ReminderState, clock: OwnerClock, by: ClosedBy) -> ReminderState:
@@ -315,7 +356,7 @@ def cancelled(state: ReminderState, clock: OwnerClock, by: ClosedBy) -> Reminder
 
 
 def reopened(state: ReminderState, clock: OwnerClock) -> ReminderState:
-    """Undo the latest done, cancel or snooze. What closed by itself is due again."""
+    """Undo the latest done, cancel, snooze or skip. What closed by itself is due again."""
     reminder, undo = state.reminder, state.reminder.undo
     if undo:
         state = _restored(state, clock, undo)
@@ -356,7 +397,7 @@ def snoozed(
     # Someone who has just been reminded may well ask to hear it again, though arriving has closed it.
     if reminder.status in ("cancelled", "paused") or reminder.closed_by in ("user", "agent"):
         _require_active(reminder)
-    if not reminder.timed and not reminder.repeats:
+    if not (reminder.timed or reminder.repeats or reminder.warns):
         later = _at_rest(reminder)._replace(schedule=asked, scheduled_at=until, time_text=words)
     else:
         later = _silent_until(_skipped_to(reminder, clock, now), clock, until, asked.all_day)
@@ -375,7 +416,7 @@ def rescheduled(
     if not reminder.repeats:
         deliveries = _all_withdrawn(state, "rescheduled", clock.now)
         reminder = _at_rest(reminder)._replace(occurrence_at=None)
-    reminder = reminder._replace(schedule=schedule, scheduled_at=first, time_text=words, undo=None)
+    reminder = _with_schedule(reminder, schedule)._replace(scheduled_at=first, time_text=words, undo=None)
     return ReminderState(_armed(reminder, clock.now) if reminder.armed else reminder, deliveries)
 
 
@@ -397,7 +438,7 @@ def with_trigger(state: ReminderState, clock: OwnerClock, trigger: Trigger | Non
 
 def with_same_rule(state: ReminderState, clock: OwnerClock, schedule: Schedule) -> ReminderState:
     """It is given a schedule with the occurrences that it has. A series whose next one is too far ahead is mended."""
-    reminder = state.reminder._replace(schedule=schedule)
+    reminder = _with_schedule(state.reminder, schedule)
     return state._replace(reminder=reminder if reminder.is_snoozed else _realigned(reminder, clock))
 
 
@@ -414,6 +455,8 @@ def with_until_done(state: ReminderState, clock: OwnerClock, until_done: bool) -
     """Make it a to-do, or not. A bound one that was open only because it was a to-do then closes as delivered."""
     if until_done or not state.reminder.until_done:
         return state._replace(reminder=state.reminder._replace(until_done=until_done))
+    if state.reminder.schedule and state.reminder.schedule.interval:
+        raise MindyouError("invalid_argument", "reminders.after_done_is_todo", field="until_done")
     reminder, deliveries = with_nag(state, clock, None)
     reminder = reminder._replace(until_done=False)
     if reminder.bound and reminder.due_since and reminder.again_at is None and not _is_on_its_way(state):
@@ -587,13 +630,14 @@ def replied(
 
 
 def prompted(
-    state: ReminderState, now: datetime, about: Literal["not_yet", "it", "other"], settling: bool
+    state: ReminderState, clock: OwnerClock, about: Literal["not_yet", "it", "other"], settling: bool
 ) -> ReminderState:
     """The user has typed in the conversation that raised it. Other talk, ten minutes after it was shown, settles it.
 
-    A to-do or an important reminder stays open and comes up again, as do all when `settling` is off.
+    A to-do, an important reminder or a warning of a coming event stays open and comes up again, as do all when
+    `settling` is off.
     """
-    reminder = state.reminder
+    reminder, now = state.reminder, clock.now
     waited = reminder.attention_at is not None and now - reminder.attention_at >= _SETTLES_AFTER
     if reminder.attention == "offered":
         return state._replace(reminder=reminder._replace(attention="asked", attention_at=now))
@@ -601,7 +645,7 @@ def prompted(
         return state._replace(reminder=reminder._replace(attention="deferred", just_raised=False))
     if reminder.attention != "shown" or not waited or about != "other":
         return state._replace(reminder=reminder._replace(just_raised=False))
-    if reminder.until_done or reminder.important or not settling:
+    if reminder.until_done or reminder.important or not settling or _coming_event(reminder, clock):
         return state._replace(reminder=reminder._replace(attention=None))
     return ReminderState(_occurrence_closed(reminder, "settled", now), _all_withdrawn(state, "closed", now))
 
@@ -760,7 +804,7 @@ def _new_round(state: ReminderState, clock: OwnerClock, round: _Round, escalates
         reminder = reminder._replace(armed=False, outcome=outcome)
     # A reminder that was moved back, or snoozed ahead of its time, may meet an occurrence that it has had before.
     is_new = before.first_delivery_at is None or (before.occurrence_at and before.occurrence_at < round.occurrence)
-    quiet = round.reason == "due" and not before.timed and not is_triggered
+    quiet = round.reason == "due" and not is_triggered and _is_date_only(before, clock, round.occurrence)
     home = _delivery(
         reminder,
         round.reason,
@@ -838,6 +882,8 @@ def _armed(reminder: Reminder, now: datetime) -> Reminder:
     """Wait for the trigger. With no time to end the wait, the owner is asked about it every 30 days."""
     if reminder.repeats:
         raise MindyouError("invalid_rule", "triggers.repeats", field="on")
+    if reminder.warns:
+        raise MindyouError("invalid_rule", "triggers.warns", field="on")
     raise_at = None if reminder.schedule else now + _ASKED_ABOUT_AFTER
     return reminder._replace(armed=True, outcome=None, raise_at=raise_at, raise_elsewhere=False)
 
@@ -869,15 +915,37 @@ def _nagging(reminder: Reminder, clock: OwnerClock) -> Reminder:
 
 
 def _raised(reminder: Reminder, clock: OwnerClock, conversation: str | None, stage: Attention) -> Reminder:
-    """Note that it came up. A to-do comes back the next day; any other after four hours, in another conversation."""
+    """Note that it came up. A to-do or an early warning comes back the next day, any other elsewhere in four hours."""
+    event = _coming_event(reminder, clock)
+    daily = reminder.until_done or bool(event and event >= clock.next_day_start())
     return reminder._replace(
         raised_in=conversation,
         attention=stage,
         attention_at=clock.now,
         just_raised=True,
-        raise_at=clock.next_day_start() if reminder.until_done else clock.now + _COMES_BACK_AFTER,
-        raise_elsewhere=not reminder.until_done,
+        raise_at=clock.next_day_start() if daily else clock.now + _COMES_BACK_AFTER,
+        raise_elsewhere=not daily,
     )
+
+
+def _coming_event(reminder: Reminder, clock: OwnerClock) -> datetime | None:
+    """The event that its latest occurrence warned of, if that is still ahead."""
+    if not (reminder.schedule and reminder.warns and reminder.occurrence_at):
+        return None
+    event = clock.occasion_at(reminder.schedule, reminder.occurrence_at).event
+    return event if event > clock.now else None
+
+
+def _is_date_only(reminder: Reminder, clock: OwnerClock, occurrence: datetime) -> bool:
+    schedule = reminder.schedule
+    if schedule is None or schedule.is_plain or not schedule.timed:
+        return not reminder.timed
+    return clock.occasion_at(schedule, occurrence).all_day
+
+
+def _with_schedule(reminder: Reminder, schedule: Schedule) -> Reminder:
+    """A repeat from completion is a to-do, since nothing but being done brings its next occurrence."""
+    return reminder._replace(schedule=schedule, until_done=reminder.until_done or schedule.interval is not None)
 
 
 def _skipped_to(reminder: Reminder, clock: OwnerClock, instant: datetime) -> Reminder:
@@ -984,7 +1052,7 @@ def _stamps_rewound(state: ReminderState, clock: OwnerClock) -> Reminder:
 # Undoing
 
 
-def _undo(action: Literal["done", "cancel", "snooze"], reminder: Reminder, now: datetime) -> Undo:
+def _undo(action: Literal["done", "cancel", "snooze", "skip"], reminder: Reminder, now: datetime) -> Undo:
     snooze = reminder.undo if reminder.undo and reminder.undo.action == "snooze" else None
     fields = {name: getattr(reminder, name) for name in Undo._fields[3:-1]}
     return Undo(action, now, reminder.status == "paused", **fields, earlier=snooze and (snooze.earlier or snooze))
@@ -1005,8 +1073,10 @@ def _restored(state: ReminderState, clock: OwnerClock, undo: Undo) -> ReminderSt
         closed_by=None,
         undo=undo.earlier,
     )
-    if undo.schedule is None or (undo.schedule.all_day and not undo.schedule.repeats):
-        # Only here does a snooze replace the schedule.
+    was_restarted = undo.action == "done" and undo.schedule and undo.schedule.interval
+    is_plain_date = undo.schedule is None or not (undo.schedule.timed or undo.schedule.repeats or undo.schedule.ahead)
+    if is_plain_date or was_restarted or undo.action == "skip":
+        # Only in these cases does an action replace the schedule.
         reminder = reminder._replace(schedule=undo.schedule, time_text=undo.time_text)
     if undo.action != "done" and undo.scheduled_at and undo.scheduled_at > undo.at:
         reminder = _from_now_on(reminder, clock)
@@ -1042,7 +1112,9 @@ def _due_again(state: ReminderState, clock: OwnerClock) -> ReminderState:
     first = state.reminder._replace(first_delivery_at=reminder.first_delivery_at or now)
     return _with(
         state._replace(reminder=first),
-        _delivery(reminder, "due", now, quiet=not (reminder.timed or reminder.was_triggered)),
+        _delivery(
+            reminder, "due", now, quiet=not reminder.was_triggered and _is_date_only(reminder, clock, occurrence)
+        ),
     )
 
 

@@ -26,9 +26,9 @@ _DERIVED_TITLE_CHARACTERS = 80
 
 
 class Undo(NamedTuple):
-    """What a done, a cancel or a snooze replaced. The fields after `paused` are the reminder's, as they were."""
+    """What a done, cancel, snooze or skip replaced. The fields after `paused` are the reminder's, as they were."""
 
-    action: Literal["done", "cancel", "snooze"]
+    action: Literal["done", "cancel", "snooze", "skip"]
     at: datetime
     paused: bool
     schedule: Schedule | None
@@ -148,6 +148,11 @@ class Reminder(NamedTuple):
     @property
     def repeats(self) -> bool:
         return self.schedule is not None and self.schedule.repeats
+
+    @property
+    def warns(self) -> bool:
+        """It comes ahead of an event."""
+        return self.schedule is not None and bool(self.schedule.ahead)
 
     @property
     def timed(self) -> bool:

@@ -54,6 +54,22 @@ def count_todos_by(db: Database, owner: str, end: datetime) -> int:
     return int(db.rows(f"SELECT COUNT(*) FROM reminders {_TO_DO_BY}", (owner, end, end))[0][0])
 
 
+def warned_by(db: Database, owner: str, end: datetime, limit: int) -> list[Reminder]:
+    """Reminders with warnings, other than to-dos, that are due or come before `end`."""
+    warns = "owner = ? AND status = 'active' AND until_done = 0 AND schedule IS NOT NULL AND schedule LIKE ?"
+    # Two queries, so that each can use its own index.
+    return [
+        reminder
+        for state, values in (
+            ("due_since IS NOT NULL ORDER BY due_since DESC", ()),
+            ("due_since IS NULL AND next_at < ? ORDER BY next_at", (end,)),
+        )
+        for reminder in reminders.TABLE.select(
+            db, f"WHERE {warns} AND {state} LIMIT ?", (owner, '%"ahead":%', *values, limit)
+        )
+    ]
+
+
 def todos_done(db: Database, owner: str, since: datetime) -> list[Reminder]:
     clauses = (
         "WHERE owner = ? AND until_done = 1 AND closed_at >= ? AND closed_by IN ('user', 'agent')"

@@ -71,6 +71,7 @@ def _for_smart_reminder(scope: Scope, everything: list[Reminder], faults: list[P
     losses = {
         "transfer.bound_left_out": len(everything) - len(shared),
         "transfer.repeats_lost": sum(each.is_open and each.repeats for each in shared),
+        "transfer.warnings_lost": sum(each.is_open and each.warns for each in shared),
         "transfer.clocks_lost": sum(each.is_open and each.timed for each in shared),
         "transfer.pauses_lost": sum(each.status == "paused" for each in shared),
     }

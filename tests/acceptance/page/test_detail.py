@@ -99,6 +99,17 @@ def test_saving_never_alters_a_schedule_that_was_not_touched(browser, server, en
     assert before.id == 7
 
 
+def test_a_new_hour_keeps_exceptions_skips_and_warnings(page, engine):
+    engine.add("stretch", daily="09:00", exceptions="weekends", ahead="10m")
+    engine.skip(1)
+    page.goto("/reminders/1")
+    page.fill("#clock", "08:00")
+    save(page)
+    assert engine.get(1).schedule == (
+        "every day at 08:00, except weekends and Tue 2027-01-05 08:00, with a reminder 10 min before and at the time"
+    )
+
+
 def test_a_conflicting_edit_is_caught_and_neither_side_is_lost(page, engine):
     engine.add("call Ann", when="15:00")
     page.goto("/reminders/1")

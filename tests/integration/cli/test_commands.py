@@ -129,3 +129,19 @@ def test_commands_work_under_the_c_locale(coercion):
     mindyou("add", "明天交报告", "--important", env=locale)
     assert "交报告" in mindyou("list", env=locale).stdout
     assert mindyou_json("list", env=locale)[0]["text"] == "交报告"
+
+
+def test_several_are_closed_at_once_or_not_at_all():
+    for errand in ("buy milk", "buy paint", "call Ann"):
+        mindyou("add", errand, "--after", "600")
+    assert mindyou_json("done", 1, 9, expect=1)["error"]["code"] == "schedule_not_found"
+    assert [each["id"] for each in mindyou_json("list", "--search", "BUY")] == [1, 2]
+    assert [each["status"] for each in mindyou_json("cancel", 1, 3)] == ["cancelled", "cancelled"]
+    assert [each["id"] for each in mindyou_json("list", "--all", "--search", "#3 ann")] == [3]
+    assert "No reminder holds" in mindyou("list", "--search", "milk").stdout
+
+
+def test_exceptions_are_given_and_removed():
+    added = mindyou_json("add", "stretch", "--daily", "9:00", "--except", "weekends", "--except", "wednesdays")
+    assert added["schedule"] == "every day at 09:00, except weekends and Wednesday"
+    assert mindyou_json("edit", 1, "--except", "0")["schedule"] == "every day at 09:00"

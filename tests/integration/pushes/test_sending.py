@@ -124,3 +124,11 @@ def test_the_log_has_facts_but_no_text_or_secret(engine, post, caplog):
     assert [(record.channel, record.outcome) for record in ours] == [("hook", "retry"), ("hook", "accepted")]
     everything = repr([vars(record) for record in caplog.records])
     assert not any(private in everything for private in ("dentist", hook.token, hook.secret))
+
+
+def test_a_pushed_warning_says_how_long_is_left_and_the_event_its_own_time(engine, post):
+    hook = post.channel("hook", Webhook())
+    engine.add("交瓷砖尾款", when="1月20号下午3点", ahead="3d", channels=["hook"])
+    post.work("2027-01-17 15:00")
+    post.work("2027-01-20 15:00")
+    assert hook.texts == ["交瓷砖尾款\n#1，还有3天（1月20号下午3点）。", "交瓷砖尾款\n#1，2027-01-20 周三 15:00。"]

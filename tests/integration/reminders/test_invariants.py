@@ -19,8 +19,19 @@ from tests.support.recording import ERRANDS, MINUTES, OPTIONS, PROMPTS, SNOOZES,
 
 HOST = Host("test", frozenset({"start", "prompt", "output"}), wakes=True)
 TRIGGERS = ("signal:built", "topic:footer", "turn_end")
+COMBINED = (
+    {"when": "in 3 days", "ahead": ["2d", "1d@09:00"]},
+    {"daily": "12:00", "ahead": ["30m", "26h"]},
+    {"every": 7200, "exceptions": "11pm to 8am"},
+    {"when": "in 1 hour and in 2 days"},
+    {"after_done": "1d"},
+    {"after": 600, "after_done": "3h"},
+)
 EDITS = (
     *filter(None, TIMINGS),
+    *COMBINED,
+    *({name: value} for name in ("ahead", "after_done") for value in (0, "1d")),
+    *({"exceptions": words} for words in ("", "tuesdays")),
     *({name: value} for name in ("until_done", "important") for value in (True, False)),
     *({name: value} for name in ("nag", "expires_after") for value in (0, 600)),
     {"conversation": "a"},
@@ -33,7 +44,9 @@ numbers = st.integers(0, 3)
 fates = st.sampled_from(["acknowledged", "acknowledged", "lost", "late"])
 new_reminders = {
     "text": st.sampled_from(ERRANDS),
-    "timing": st.sampled_from((*TIMINGS, *({"on": on} for on in TRIGGERS), {"on": "signal:built", "after": 600})),
+    "timing": st.sampled_from(
+        (*TIMINGS, *COMBINED, *({"on": on} for on in TRIGGERS), {"on": "signal:built", "after": 600})
+    ),
     "options": st.sampled_from((*OPTIONS, {"channels": ["phone"]})),
     "home": st.sampled_from([None, None, "a", "b"]),
 }
@@ -81,7 +94,7 @@ class Life(RuleBasedStateMachine):
         with suppress(MindyouError):
             self.engine.add(text, **timing, **options, conversation=home if timing else None)
 
-    @rule(number=numbers, action=st.sampled_from(["done", "cancel", "reopen", "pause", "resume", "run"]))
+    @rule(number=numbers, action=st.sampled_from(["done", "cancel", "reopen", "pause", "resume", "run", "skip"]))
     def act(self, number, action):
         with suppress(MindyouError):
             getattr(self.engine, action)(self.pick(number))
@@ -90,6 +103,11 @@ class Life(RuleBasedStateMachine):
     def snooze(self, number, when):
         with suppress(MindyouError):
             self.engine.snooze(self.pick(number), when)
+
+    @rule(number=numbers, when=st.sampled_from(["today", "tomorrow", "this week"]), to=st.sampled_from([None, "3pm"]))
+    def skip(self, number, when, to):
+        with suppress(MindyouError):
+            self.engine.skip(self.pick(number), when, to=to)
 
     @rule(number=numbers, changes=st.sampled_from(EDITS))
     def edit(self, number, changes):
@@ -133,7 +151,7 @@ class Life(RuleBasedStateMachine):
         while self.late_tokens:
             injection.acknowledge(self.scope, self.late_tokens.pop())
 
-    @rule(number=numbers, action=st.sampled_from(["done", "cancel", "pause", *SNOOZES]))
+    @rule(number=numbers, action=st.sampled_from(["done", "cancel", "pause", "skip", *SNOOZES]))
     def undoing_restores_what_was_there(self, number, action):
         firing.fire_batch(self.runtime, self.runtime.owner)
         with suppress(MindyouError):

@@ -132,3 +132,14 @@ def test_snooze_is_refused_while_paused_and_past_the_quota(engine, runtime, cloc
     turn(engine.conversation("a"), "hello")
     engine.add("another", after=60)
     assert act("snooze", when="1 hour")["error"]["code"] == "limit_exceeded"
+
+
+def test_exceptions_warnings_and_skips_are_the_same_everywhere(act, engine):
+    engine.add("stretch", daily="08:00")
+    edited = act("edit", ahead="30m")
+    assert datetime.fromisoformat(edited["event_at"]) == TOMORROW
+    assert datetime.fromisoformat(act("skip")["next_at"]) == shanghai("2027-01-06 07:30")
+    assert act("reopen")["schedule"] == edited["schedule"]
+    assert "except Wed 2027-01-06 08:00" in act("skip", when="wednesday")["schedule"]
+    assert act("skip", when="no such day")["error"]["code"] == "unreadable_time"
+    assert act("edit", ahead="0", after_done="2d")["kind"] == "after_done"

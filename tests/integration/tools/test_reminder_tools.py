@@ -110,3 +110,11 @@ def test_manual_shows_each_description_that_the_model_sees():
     for tool in toolbox.definitions("en"):
         for described in (tool, *tool["parameters"]["properties"].values()):
             assert described.get("description", "") in manual
+
+
+def test_warnings_exceptions_and_skips(call):
+    added = call("reminder_add", text="stretch", when="every day at 9am", ahead=["10m"], exceptions="weekends")
+    assert added["repeats"] == "every day at 09:00, except weekends, with a reminder 10 min before and at the time"
+    assert call("reminder_update", id="1", action="skip")["localTime"].startswith("Wed 2027-01-06 08:50")
+    assert call("reminder_update", id="1", action="edit", ahead=[], exceptions="")["repeats"] == "every day at 09:00"
+    assert call("reminder_add", text="water the ferns", after_done="7d")["todo"]

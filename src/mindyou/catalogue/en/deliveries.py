@@ -29,6 +29,7 @@ SENTENCES = {
     "cause_no_reply": "the host does not show the reply",
     "cause_not_mentioned": "the reply did not mention it",
     "cause_rescheduled": "moved to another time",
+    "cause_skipped": "its occurrence was skipped",
     "cause_snoozed": "snoozed",
     "state_confirmed": "confirmed",
     "state_failed": "failed",

@@ -5,6 +5,8 @@ SENTENCES = {
     "today": "To do today ({count}):",
     "done": "Done today ({count}):",
     "left": "Still to do ({count}):",
+    "coming": "Coming up ({count}):",
+    "warning": "{item}: {left}",
     "settled": "Mentioned, then closed without your answer ({count}):",
     "how_to_reopen": "If one is not finished, ask your agent to reopen it, or run `mindyou reopen {id}`.",
     "stranded": "Waiting in closed conversations ({count}):",

@@ -52,4 +52,23 @@ SENTENCES = {
     "comes up at your next prompt.",
     "receipt_snooze_ended": "It was snoozed, and the new time ends that snooze.",
     "receipt_still_snoozed": "Its schedule is the same, so it stays snoozed. `mindyou reopen {id}` ends the snooze.",
+    "addition_needs_time": "warnings and exceptions need a time to apply to; give one too",
+    "after_done_is_todo": "a repeat from completion waits until it is done; remove after_done first",
+    "exceptions_unreadable": (
+        "cannot tell what {words} leaves out; try words such as 'weekends', 'Jan 7 to Jan 9', '11pm to 8am' or '节假日'"
+    ),
+    "move_date_to_time": "this reminder has no clock time, so an occurrence can move only to another date",
+    "move_several": "{words} names more than one occurrence; name the one to move",
+    "receipt_parts_dropped": (
+        "Some of its exceptions, warnings or shifts do not fit the new time, and were dropped; check its schedule."
+    ),
+    "receipt_skipped": "It will not come for {when}.",
+    "receipt_skipped_once": "This is for one time only; for every time, edit its exceptions.",
+    "skip_after_done": (
+        "reminder {id} counts from completion, so only its one coming occurrence can be skipped; to move that, "
+        "snooze it"
+    ),
+    "skip_none_left": "reminder {id} has no occurrence left to skip; mark it done, or cancel it",
+    "skip_nothing": "reminder {id} does not come at {words}, so nothing was skipped",
+    "skip_once": "reminder {id} does not repeat, so there is nothing to skip; cancel or snooze it instead",
 }

@@ -26,6 +26,7 @@ SENTENCES = {
     "also": "to {text}",
     "ahead": "you need to {text}, with {left} to go ({when})",
     "ahead_thing": "“{text}” is in {left} ({when})",
+    "countdown": "{left} to go ({when})",
     "month_day": "{month} {day}",
     "minutes_left": "1 minute|{count} minutes",
     "hours_left": "1 hour|{count} hours",

@@ -1,4 +1,6 @@
 SENTENCES = {
+    "after_done": "Repeat this long after each completion: '7d'.",
+    "ahead": "Also warn this long before when: '30m', '3d'.",
     "after_seconds": "Once, after this many whole seconds.",
     "at": "Once: RFC 3339 with an offset, or date YYYY-MM-DD, time HH:mm:ss and an IANA time_zone.",
     "bad_action": "action must be one of {actions}",
@@ -11,6 +13,7 @@ SENTENCES = {
     "daily": "time is HH:mm:ss; time_zone is an IANA name.",
     "empty_update": "give a new title, prompt or time as well as the id",
     "every_seconds": "Repeat at this interval, 60 or more.",
+    "exceptions": "What a repeat leaves out, in words: 'weekends', '节假日'.",
     "foreign": "reminder {id} is bound to another conversation; it can be edited only there, or with "
     "`mindyou edit {id}`",
     "internal_error": "mindyou failed, and the call may not have taken effect; `mindyou doctor` shows why",
@@ -32,8 +35,9 @@ SENTENCES = {
     "reminder_list": "List the user's reminders and to-dos from every conversation, soonest first, 25 at a "
     "time. search keeps those that hold all its words.",
     "reminder_update": "Act on one of the user's reminders or to-dos. done closes only the current occurrence "
-    "of one that repeats; cancel ends it; delete also erases its history. snooze takes when; edit takes text, "
-    "when or both. move brings one here from a closed conversation.",
+    "of one that repeats; cancel ends it; delete also erases its history. snooze takes when; skip leaves out "
+    "the next occurrence, or those that when names; edit takes what is to change. move brings one here from a "
+    "closed conversation.",
     "rrule": "An RFC 5545 rule, with or without a DTSTART line.",
     "schedule_create": "Schedule a prompt to come back as a new turn in this conversation, once or repeatedly. "
     "Use it for follow-up work, and for reminders that belong here. Give exactly one of when, after_seconds, at, "

@@ -109,4 +109,5 @@ SENTENCES = {
     "script_rows_left": "records in {path} not taken over: {count}. `mindyou import` names each; mend or remove them",
     "script_unknown_command": "{name} is not a command; use detect, add, check, done, list or remove",
     "script_usage": "usage: reminder-engine {name} {arguments}",
+    "warnings_lost": "Smart Reminder has no warnings ahead, so these keep only their event's date: {count}",
 }

@@ -32,4 +32,5 @@ SENTENCES = {
     "waits_topic": 'when you next mention "{value}"',
     "waits_turn_end": "when the agent's turn ends",
     "waits_watch": "watching {value}",
+    "warns": "a trigger has no time to warn ahead of, so it cannot go with warnings; use one or the other",
 }

@@ -29,6 +29,7 @@ SENTENCES = {
     "cause_no_reply": "宿主不提供回复内容，无法确认",
     "cause_not_mentioned": "回复里没有提到它",
     "cause_rescheduled": "已改到其他时间",
+    "cause_skipped": "这一次被跳过了",
     "cause_snoozed": "已推迟",
     "state_confirmed": "已送达",
     "state_failed": "失败",

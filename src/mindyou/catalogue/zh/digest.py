@@ -5,6 +5,8 @@ SENTENCES = {
     "today": "今日待办（{count}）：",
     "done": "今日已完成（{count}）：",
     "left": "还没完成（{count}）：",
+    "coming": "即将到来（{count}）：",
+    "warning": "{item}，{left}",
     "settled": "提醒过你，未见答复，已自动了结（{count}）：",
     "how_to_reopen": "如果还没做完，可以让助手重新打开，或运行 `mindyou reopen {id}`。",
     "stranded": "在已关闭的对话里等待（{count}）：",

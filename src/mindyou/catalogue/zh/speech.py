@@ -26,6 +26,7 @@ SENTENCES = {
     "also": "{text}",
     "ahead": "要{text}，还有{left}（{when}）",
     "ahead_thing": "{text}，还有{left}（{when}）",
+    "countdown": "还有{left}（{when}）",
     "month_day": "{month}月{day}号",
     "minutes_left": "1分钟|{count}分钟",
     "hours_left": "1小时|{count}小时",

@@ -1,4 +1,6 @@
 SENTENCES = {
+    "after_done": "每次完成后隔多久再提醒：'7d'。",
+    "ahead": "在 when 之前多久也提醒：'30m'、'3d'。",
     "after_seconds": "过这么多秒（整数）后执行一次。",
     "at": "一次：带时差的 RFC 3339 时间，或者 date（YYYY-MM-DD）、time（HH:mm:ss）加 IANA time_zone。",
     "bad_action": "action 必须是 {actions} 之一",
@@ -11,6 +13,7 @@ SENTENCES = {
     "daily": "time 为 HH:mm:ss；time_zone 为 IANA 时区名。",
     "empty_update": "除了 id，还要给出新的 title、prompt 或时间",
     "every_seconds": "按此间隔重复，至少 60 秒。",
+    "exceptions": "重复时排除什么，用原话：'周末'、'节假日'。",
     "foreign": "提醒 {id} 绑定在另一个对话里；只能在那里修改，或使用 `mindyou edit {id}`",
     "internal_error": "mindyou 出错了，这次调用可能没有生效；`mindyou doctor` 会说明原因",
     "not_stranded": "提醒 {id} 并没有滞留在已关闭的对话里，不需要移动",
@@ -29,7 +32,8 @@ SENTENCES = {
     "说已经记下的，不要再添加。",
     "reminder_list": "列出用户在所有对话里的提醒和待办，按时间先后，每次 25 条。search 只保留含有其中全部词语的条目。",
     "reminder_update": "处理用户的一条提醒或待办。对重复的提醒，done 只完成当前这一次；cancel 彻底结束；delete "
-    "连记录一起删除。snooze 需要 when；edit 需要 text 或 when；move 把已关闭对话里的提醒移到这里。",
+    "连记录一起删除。snooze 需要 when；skip 跳过下一次，或 when 指明的那些；edit 只给要改的项；"
+    "move 把已关闭对话里的提醒移到这里。",
     "rrule": "RFC 5545 规则，可带 DTSTART 行。",
     "schedule_create": "安排一条提示，到点后作为新的一轮回到本对话，可以一次，也可以重复。用于稍后要做的工作，"
     "以及属于本对话的提醒。when、after_seconds、at、every_seconds、daily、weekly、cron、rrule 必须且只能给一个；"

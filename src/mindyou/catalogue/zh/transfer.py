@@ -88,4 +88,5 @@ SENTENCES = {
     "script_rows_left": "{path} 里有 {count} 条记录没能接管。`mindyou import` 会逐条列出；请修正或删掉它们",
     "script_unknown_command": "没有 {name} 这个命令；可用 detect、add、check、done、list、remove",
     "script_usage": "用法：reminder-engine {name} {arguments}",
+    "warnings_lost": "Smart Reminder 没有提前提醒，{count} 条提醒只保留事项本身的日期",
 }

@@ -29,4 +29,5 @@ SENTENCES = {
     "waits_topic": "下次提到“{value}”时",
     "waits_turn_end": "这一轮做完时",
     "waits_watch": "正在等待：{value}",
+    "warns": "触发条件没有可提前的时间，不能和提前提醒一起用；请二选一",
 }

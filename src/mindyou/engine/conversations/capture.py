@@ -125,7 +125,7 @@ def _store_request(scope: Scope, conversation: Conversation, request: Request) -
     except MindyouError as error:
         return _refused(error, language)
     record = delivery.record(scope, reminder)
-    if reminder.schedule and (reminder.repeats or reminder.schedule.ahead):
+    if reminder.schedule and (reminder.repeats or reminder.warns):
         from mindyou.schedule.describe import describe
 
         record["repeats"] = describe(reminder.schedule, language)

@@ -291,11 +291,12 @@ def record(scope: Scope, reminder: Reminder, delivery: Delivery | None = None) -
         facts["time_words"] = reminder.time_text
     if words := trigger_words.waits_for(reminder, reminder.language):
         facts["waits_for"] = words
+    event = _add_event(scope, reminder, due, facts) if reminder.warns else None
     if delivery is None:
         return facts
     facts |= _origin(reminder)
-    open_for = scope.now - delivery.occurrence_at
-    if delivery.reason == "due" and (reminder.timed or reminder.was_triggered) and open_for >= _LATE:
+    open_for = scope.now - (event or delivery.occurrence_at)
+    if delivery.reason == "due" and not delivery.quiet and open_for >= _LATE:
         facts["late_by_minutes"] = open_for // timedelta(minutes=1)
     if delivery.missed:
         facts["missed_before"] = delivery.missed
@@ -329,6 +330,18 @@ def _loop(reminder: Reminder, delivery: Delivery | None = None) -> dict[str, obj
     return facts | {"stop_with": "schedule_delete" if reminder.bound else "reminder_update cancel"}
 
 
+def _add_event(scope: Scope, reminder: Reminder, due: datetime | None, facts: dict[str, object]) -> datetime | None:
+    """Add to the facts when the event that it warns of is, and how long is left. Returns the event."""
+    from mindyou.engine.reminders import views
+
+    event = views.event_of(reminder, due)
+    if event and reminder.schedule:
+        facts["event"] = _moment(scope, event, reminder._replace(schedule=reminder.schedule._replace(ahead=())))
+    if left := views.countdown(scope, reminder, reminder.language, due):
+        facts["time_left"] = left
+    return event
+
+
 def _item(scope: Scope, due: Due, priority: int, lead: str, is_loop: bool = False) -> Item:
     rest = say(due.reminder.language, "framing.rest", id=due.reminder.id)
     return Item(priority, lead, record(scope, *due) | (_loop(*due) if is_loop else {}), rest, effects=(due.effect,))
@@ -337,23 +350,32 @@ def _item(scope: Scope, due: Due, priority: int, lead: str, is_loop: bool = Fals
 def _moment(scope: Scope, instant: datetime, reminder: Reminder | None = None) -> str:
     schedule = reminder.schedule if reminder else None
     local = scope.local(instant, schedule.zone if schedule else None)
-    return local.date().isoformat() if schedule and schedule.all_day else local.isoformat(timespec="minutes")
+    is_date = reminder and schedule and _is_date_only(scope, reminder, instant)
+    return local.date().isoformat() if is_date else local.isoformat(timespec="minutes")
+
+
+def _is_date_only(scope: Scope, reminder: Reminder, occurrence: datetime) -> bool:
+    schedule = reminder.schedule
+    if schedule is None or schedule.is_plain or not schedule.timed:
+        return not reminder.timed
+    return scope.occasion_at(schedule, occurrence).all_day
 
 
 def _sentences(scope: Scope, named: Sequence[Due], more: bool) -> str:
     from mindyou.language.phrasing import Errand, phrase_errands
 
+    are_dates = [_is_date_only(scope, reminder, delivery.occurrence_at) for reminder, delivery in named]
     errands = [
         Errand(
             title_from(reminder.text),
-            scope.local(delivery.occurrence_at, None if reminder.timed else reminder.schedule.zone)
+            scope.local(delivery.occurrence_at, reminder.schedule.zone if is_date else None)
             if reminder.schedule and not reminder.was_triggered
             else None,
-            reminder.timed,
+            not is_date,
             reminder.time_text,
             _coming_event(scope, reminder, delivery),
         )
-        for reminder, delivery in named
+        for (reminder, delivery), is_date in zip(named, are_dates, strict=True)
     ]
     groups = [errands[start : start + _PER_SENTENCE] for start in range(0, len(errands), _PER_SENTENCE)]
     now, language = scope.local(scope.now), named[0].reminder.language

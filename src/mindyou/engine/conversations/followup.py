@@ -47,9 +47,9 @@ def after_prompt(scope: Scope, conversation: Conversation, prompt: str, replied:
     def transition(state: ReminderState) -> ReminderState:
         settling = scope.settings.settle == "on"
         if says_not_yet(prompt):
-            return lifecycle.prompted(state, scope.now, "not_yet", settling)
+            return lifecycle.prompted(state, scope, "not_yet", settling)
         is_about_it = replied or is_about(prompt, state.reminder.text)
-        return lifecycle.prompted(state, scope.now, "it" if is_about_it else "other", settling)
+        return lifecycle.prompted(state, scope, "it" if is_about_it else "other", settling)
 
     saving.advance(scope, reminders.raised_in(scope.db, scope.owner, conversation.id), transition)
 

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 
 from mindyou.catalogue import Language, say
 from mindyou.engine.digest import sections
+from mindyou.engine.reminders import views
 from mindyou.engine.runtime import Scope
 from mindyou.model.reminder import STALE_TODO, Reminder
 from mindyou.model.schedule import Schedule
@@ -46,16 +47,17 @@ def compose(scope: Scope, due_at: datetime | None = None) -> Digest:
     todos = digests.todos_by(scope.db, scope.owner, midnight, _MOST_TODOS)
     left = len(todos) if len(todos) < _MOST_TODOS else digests.count_todos_by(scope.db, scope.owner, midnight)
     done = digests.todos_done(scope.db, scope.owner, place.day_start) if place.previous else []
-    stranded = _stranded(scope)
+    stranded, coming = _stranded(scope), _coming(scope, midnight)
     last_sent_at = digests.last_sent_at(scope.db, scope.owner)
     settled = digests.settled_since(scope.db, scope.owner, last_sent_at or scope.now - timedelta(days=1))
-    language = _language(scope, [*todos, *done, *stranded, *settled])
+    language = _language(scope, [*todos, *done, *coming, *stranded, *settled])
     heading = "digest.left" if place.previous else "digest.today"
     lines = [
         *([] if place.previous else sections.of_brief(scope, language)),
         *_listed(language, "digest.done", len(done), [f"✓ {_named(each, language)}" for each in done[:_MOST_DONE]]),
         *_listed(language, heading, left, [_todo_line(scope, todo, language) for todo in todos]),
         *([] if todos else [say(language, "digest.all_done" if done else "digest.no_todos")]),
+        *_listed(language, "digest.coming", len(coming), [_coming_line(scope, each, language) for each in coming]),
         *_listed(language, "digest.stranded", len(stranded), [_named(each, language) for each in stranded]),
         *([say(language, "digest.how_to_close", id=todos[0].id)] if todos else []),
         *_listed(
@@ -85,6 +87,33 @@ def _stranded(scope: Scope) -> list[Reminder]:
     ][:_MOST_STRANDED]
 
 
+def _coming(scope: Scope, midnight: datetime) -> list[Reminder]:
+    """The reminders whose warnings have begun or begin today, until the day of the event is over. Soonest first."""
+    today = scope.local(scope.now).date()
+    found = [(_event(scope, each), each) for each in digests.warned_by(scope.db, scope.owner, midnight, _MOST_TODOS)]
+    return [each for event, each in sorted(found, key=lambda pair: (pair[0], pair[1].id)) if event.date() >= today]
+
+
+def _occurrence(scope: Scope, reminder: Reminder) -> datetime | None:
+    """Its latest occurrence if that has come and nothing has fired it yet."""
+    if reminder.schedule and reminder.scheduled_at and reminder.scheduled_at <= scope.now:
+        return scope.catch_up(reminder.schedule, reminder.scheduled_at, scope.now)[0]
+    return None
+
+
+def _event(scope: Scope, reminder: Reminder) -> datetime:
+    """The local time of the event that a reminder warns of. A date is in its own zone."""
+    event = views.event_of(reminder, _occurrence(scope, reminder)) or scope.now
+    return scope.local(event, reminder.schedule.zone if reminder.schedule and reminder.schedule.all_day else None)
+
+
+def _coming_line(scope: Scope, reminder: Reminder, language: Language) -> str:
+    is_date = reminder.schedule and reminder.schedule.all_day
+    today = say(language, "cli.today") if is_date else f"{_event(scope, reminder):%H:%M}"
+    left = views.countdown(scope, reminder, language, _occurrence(scope, reminder))
+    return say(language, "digest.warning", item=_named(reminder, language), left=left or today)
+
+
 def _language(scope: Scope, listed: Sequence[Reminder]) -> Language:
     """Chinese if most of the items are, else the owner's language. A service often runs under the C locale."""
     return "zh" if 2 * sum(each.language == "zh" for each in listed) > len(listed) else scope.settings.language
@@ -104,6 +133,10 @@ def _named(reminder: Reminder, language: Language) -> str:
 
 def _todo_line(scope: Scope, todo: Reminder, language: Language) -> str:
     since = todo.due_since or todo.next_at or todo.raise_at or scope.now
+    if todo.schedule and todo.warns:
+        if views.coming_event(scope, todo, _occurrence(scope, todo)):
+            return _coming_line(scope, todo, language)
+        since, todo = _event(scope, todo), todo._replace(schedule=todo.schedule._replace(ahead=()))
     # A date with no clock time is a date in its own zone.
     due = scope.local(since, todo.schedule.zone if todo.schedule and not todo.timed else None)
     days = (scope.local(scope.now).date() - due.date()).days

@@ -3,13 +3,14 @@
 from datetime import timedelta
 
 from mindyou.catalogue import Language, say
-from mindyou.engine.reminders import trigger_words
+from mindyou.engine.reminders import trigger_words, views
 from mindyou.engine.replies import buttons
 from mindyou.engine.runtime import Scope
 from mindyou.model.channel import Message
 from mindyou.model.delivery import DIGEST, Delivery
 from mindyou.model.reminder import Reminder, title_from
 from mindyou.model.text import language_of
+from mindyou.schedule import occurrences
 from mindyou.schedule.moments import local_time, relative
 
 _DETAIL_CHARACTERS = 400
@@ -45,12 +46,16 @@ def _what_happened(reminder: Reminder, language: Language) -> list[str]:
 
 def _notes(scope: Scope, push: Delivery, reminder: Reminder | None, language: Language) -> list[str]:
     """The footer's sentences: when it was due, whether it is late, and how many occurrences were missed."""
+    if reminder and (left := views.countdown(scope, reminder, language, push.occurrence_at)):
+        return [say(language, "deliveries.due", id=push.reminder_id, when=left)]
     schedule = reminder.schedule if reminder else None
     due_at = push.occurrence_at if push.reason == "due" else push.created_at
+    if reminder and push.reason == "due":
+        # A warning that is sent once its event has come speaks of the event.
+        due_at = views.event_of(reminder, due_at) or due_at
     zone = schedule.zone if schedule else scope.settings.time_zone
-    all_day = (
-        push.reason == "due" and schedule is not None and schedule.all_day and not (reminder and reminder.was_triggered)
-    )
+    is_by_time = push.reason == "due" and not (reminder and reminder.was_triggered)
+    all_day = is_by_time and schedule is not None and occurrences.is_all_day(schedule, due_at)
     when = local_time(due_at.replace(second=0, microsecond=0), zone, language, all_day=all_day)
     if zone != scope.settings.time_zone:
         when = f"{when} {zone}"

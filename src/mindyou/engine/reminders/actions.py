@@ -1,12 +1,12 @@
 """What a person or an agent does to a reminder once it exists. Each action returns it as it is afterwards."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import UTC, datetime, timedelta
 from math import ceil
 from typing import Literal, NamedTuple
 
 from mindyou.catalogue import phrase
-from mindyou.engine.reminders import fields, lookup, receipts, saving, timing
+from mindyou.engine.reminders import additions, fields, lookup, receipts, saving, timing
 from mindyou.engine.reminders.receipts import Receipt
 from mindyou.engine.reminders.timing import Reading, Timing
 from mindyou.engine.runtime import Scope
@@ -34,7 +34,7 @@ def cancel(scope: Scope, reminder_id: int, by: Actor = "user") -> Reminder:
 
 
 def reopen(scope: Scope, reminder_id: int) -> Reminder:
-    """Undo the latest done, cancel or snooze, or make due again what settled or expired."""
+    """Undo the latest done, cancel, snooze or skip, or make due again what settled or expired."""
 
     def transition(state: ReminderState) -> ReminderState:
         return lifecycle.reopened(state if state.reminder.undo else lifecycle.with_expiry_applied(state, scope), scope)
@@ -85,6 +85,27 @@ def snooze(
         return lifecycle.snoozed(state, scope, until, reading.schedule, reading.time_text)
 
     return receipts.issue(scope, saving.change(scope, reminder_id, _for(scope, occurrence, transition)), reading.notes)
+
+
+def skip(
+    scope: Scope, reminder_id: int, when: str | datetime | None = None, to: str | datetime | None = None
+) -> Receipt:
+    """Leave out a series' next event, or those that `when` names. With `to`, move that one event there instead."""
+    notes = []
+
+    def transition(state: ReminderState) -> ReminderState:
+        planned = additions.skipping(scope, lifecycle.require_open(state.reminder), when, to)
+        notes.extend(planned.notes)
+        return lifecycle.skipped(state, scope, planned.schedule, planned.first, planned.closes)
+
+    reminder = saving.change(scope, reminder_id, transition)
+    return Receipt(reminder, tuple(note.say(reminder.language) for note in notes))
+
+
+def each_of(scope: Scope, act: Callable[[Scope, int], Reminder], reminder_ids: Sequence[int]) -> list[Reminder]:
+    """Apply one action to several reminders. If any is refused, none changes."""
+    with scope.db.transaction(scope.owner):
+        return [act(scope, reminder_id) for reminder_id in dict.fromkeys(reminder_ids)]
 
 
 def delete(scope: Scope, reminder_id: int) -> None:
@@ -159,7 +180,7 @@ def edit(scope: Scope, reminder_id: int, changes: Edit, revision: int | None = N
             notes.append(phrase("reminders.receipt_masked"))
         state = state._replace(reminder=reminder)
         if changes.timing != Timing():
-            reading = timing.read(scope, changes.timing, reminder.schedule)
+            reading = additions.for_edit(scope, reminder, changes.timing)
             notes.extend(reading.notes)
             state = _retimed(scope, state, reading, changes.ends_snooze)
             if reminder.is_snoozed and not state.reminder.is_snoozed:
@@ -185,6 +206,9 @@ def _retimed(scope: Scope, state: ReminderState, reading: Reading, ends_snooze: 
     old, new = state.reminder.schedule, reading.schedule
     if new is None or reading.first is None:
         return state
+    if old and (old.interval or new.interval) and reading.first == old.start and reading.first <= scope.now:
+        # Only what follows its completion changes. The occurrence that has come stays as it is.
+        return lifecycle.with_same_rule(state, scope, new)
     if old and _same_rule(old, new) and not (ends_snooze and state.reminder.is_snoozed):
         return lifecycle.with_same_rule(state, scope, old._replace(zone=new.zone))
     return lifecycle.rescheduled(state, scope, new, reading.first, reading.time_text)
@@ -192,7 +216,7 @@ def _retimed(scope: Scope, state: ReminderState, reading: Reading, ends_snooze: 
 
 def _same_rule(old: Schedule, new: Schedule) -> bool:
     """Whether both give the same occurrences. The same interval keeps its grid, and an instant ignores its zone."""
-    if old.kind in ("after", "at", "every") and not (old.all_day or old.workdays):
+    if old.kind in ("after", "at", "every") and old.is_plain and not (old.all_day or old.workdays):
         old = old._replace(zone=new.zone)
     return old == new or (new.kind in ("every", "rrule") and old._replace(start=new.start) == new)
 

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Generic, Literal, NamedTuple, TypeVar, get_args
 
-from mindyou.engine.reminders import fields, lookup
+from mindyou.engine.reminders import fields, lookup, views
 from mindyou.engine.runtime import Scope
 from mindyou.model.conversation import Conversation
 from mindyou.model.delivery import Delivery, State
@@ -79,9 +79,13 @@ def group_of(scope: Scope, reminder: Reminder, zone: str | None = None) -> Group
     moment = reminder.due_since or reminder.next_at
     if reminder.schedule is None or moment is None:
         return "undated"
-    if reminder.timed and (reminder.due_since or moment <= scope.now):
+    if moment <= scope.now and views.coming_event(scope, reminder):
+        return "today"
+    moment = (views.event_of(reminder) if moment <= scope.now else None) or moment
+    timed = not views.is_date_only(reminder, moment)
+    if timed and moment <= scope.now:
         return "overdue"
-    day = scope.local(moment, zone if reminder.timed else reminder.schedule.zone).date()
+    day = scope.local(moment, zone if timed else reminder.schedule.zone).date()
     today = scope.local(scope.now, zone).date()
     return "overdue" if day < today else "today" if day == today else "upcoming"
 

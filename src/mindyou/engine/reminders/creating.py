@@ -67,6 +67,10 @@ def preview(scope: Scope, new: NewReminder) -> Receipt:
     if reading.schedule is None and new.on is None:
         text, reading, nag = _time_in_text(scope, text, new.timing)
         new = new._replace(nag=nag) if new.nag is None else new
+    if new.timing.has_additions:
+        from mindyou.engine.reminders import additions
+
+        reading = additions.for_new(scope, reading, new.timing)
     if reading.schedule is None and new.bound and new.on is None and reading.trigger is None:
         raise MindyouError("unreadable_time", "reminders.bound_needs_time", field="when")
     return receipts.issue(scope, plan(scope, new._replace(text=text), reading), (*notes, *reading.notes))

@@ -1,7 +1,7 @@
 """Turning the ways of saying when into a schedule."""
 
 from collections.abc import Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from mindyou.catalogue import Phrase
@@ -11,10 +11,13 @@ from mindyou.model.limits import NAME_CHARACTERS
 from mindyou.model.schedule import OnGap, Schedule
 from mindyou.model.text import clean, shorten
 from mindyou.model.trigger import Trigger
-from mindyou.schedule import build, occurrences
+from mindyou.schedule import build, occurrences, revising
 from mindyou.schedule.zones import canonical_name, zone_named
 
 _SELECTORS = ("when", "at", "after", "every", "daily", "cron", "rrule", "schedule")
+
+Span = str | int | timedelta
+"""A length of time: "30m", "3d", seconds, or a timedelta."""
 
 
 class Timing(NamedTuple):
@@ -32,6 +35,14 @@ class Timing(NamedTuple):
     """Narrows `daily`."""
     time_zone: str | None = None
     on_gap: OnGap | None = None
+    ahead: Span | Sequence[Span] | None = None
+    after_done: Span | None = None
+    exceptions: str | Sequence[str] | None = None
+    """These three are for `additions` to apply. In an edit, an empty one removes what the reminder has."""
+
+    @property
+    def has_additions(self) -> bool:
+        return (self.ahead, self.after_done, self.exceptions) != (None, None, None)
 
     @property
     def selectors(self) -> list[str]:
@@ -71,6 +82,12 @@ def read(scope: Scope, timing: Timing, current: Schedule | None = None) -> Readi
     except MindyouError as error:
         error.field = error.field or next(iter(timing.selectors), None)
         raise
+
+
+def in_zone(scope: Scope, timing: Timing, current: Schedule) -> Schedule:
+    """The schedule with the zone and `on_gap` that a timing with no selector asks for. It may lie in the past."""
+    scope.require_sound_config()
+    return _moved(scope, current, zone_of(scope, timing, current))._replace(on_gap=on_gap_of(timing, current))
 
 
 def reading_of(
@@ -143,5 +160,7 @@ def _moved(scope: Scope, schedule: Schedule, zone: str) -> Schedule:
     if schedule.kind == "rrule":
         raise MindyouError("invalid_selector", "reminders.rrule_zone", field="time_zone")
     if schedule.kind == "at" and schedule.all_day and schedule.start:
-        return build.on_day(scope.local(schedule.start, schedule.zone).date(), zone, scope.day_starts)
-    return schedule._replace(zone=zone)
+        day = build.on_day(scope.local(schedule.start, schedule.zone).date(), zone, scope.day_starts)
+        return day._replace(ahead=schedule.ahead)
+    parts = tuple(_moved(scope, part, zone) for part in schedule.parts)
+    return revising.rezoned(schedule._replace(zone=zone, parts=parts), schedule.zone)

@@ -12,6 +12,7 @@ from mindyou.model.delivery import Delivery, Reason, State
 from mindyou.model.reminder import Author, ClosedBy, Reminder, Status
 from mindyou.model.schedule import Kind
 from mindyou.model.trigger import TriggerKind
+from mindyou.schedule import occurrences
 from mindyou.schedule.describe import describe
 from mindyou.schedule.moments import local_time, relative
 
@@ -53,7 +54,9 @@ class ReminderView:
     closed_by: ClosedBy | None
     revision: int
     warnings: tuple[str, ...] = ()
-    """Only on what `add`, `edit` and `snooze` return."""
+    """Only on what `add`, `edit`, `snooze` and `skip` return."""
+    event_at: datetime | None = None
+    """If it comes ahead of an event: the event of the occurrence that is open, or else of the next."""
     trigger: TriggerView | None = None
     waits_for: str | None = None
     """Its trigger in plain words, while it waits for that."""
@@ -82,7 +85,7 @@ class DeliveryView:
 
 def reminder_view(reminder: Reminder, warnings: tuple[str, ...] = (), language: Language | None = None) -> ReminderView:
     schedule, next_at, language = reminder.schedule, reminder.next_at, language or reminder.language
-    all_day = bool(schedule and schedule.all_day and next_at == reminder.scheduled_at)
+    all_day = bool(next_at and next_at == reminder.scheduled_at and is_date_only(reminder, next_at))
     derived: dict[str, Any] = {
         "local_time": schedule and next_at and local_time(next_at, schedule.zone, language, all_day=all_day),
         "time_zone": schedule and schedule.zone,
@@ -90,11 +93,56 @@ def reminder_view(reminder: Reminder, warnings: tuple[str, ...] = (), language: 
         "schedule": schedule and describe(schedule, language),
         "expression": schedule and schedule.expression,
         "warnings": warnings,
+        "event_at": event_of(reminder),
         "trigger": reminder.trigger and TriggerView(*reminder.trigger),
         "waits_for": trigger_words.waits_for(reminder, language),
     }
     stored = {field.name: getattr(reminder, field.name) for field in fields(ReminderView) if field.name not in derived}
     return ReminderView(**stored, **derived)
+
+
+def is_date_only(reminder: Reminder, occurrence: datetime) -> bool:
+    """Whether this occurrence has no clock time. Of a reminder's occurrences, some may have one and some not."""
+    return reminder.schedule is None or occurrences.is_date_only(reminder.schedule, occurrence)
+
+
+def event_of(reminder: Reminder, occurrence: datetime | None = None) -> datetime | None:
+    """The event that this occurrence warns of, by default the open or else the next. None if it has no warnings."""
+    if not (reminder.schedule and reminder.warns):
+        return None
+    if not reminder.repeats and reminder.schedule.kind in ("after", "at"):
+        return reminder.schedule.start
+    is_held = reminder.due_since or reminder.is_snoozed or not reminder.scheduled_at
+    occurrence = occurrence or (reminder.occurrence_at if is_held else None) or reminder.scheduled_at
+    return occurrence and occurrences.occasion_at(reminder.schedule, occurrence).event
+
+
+def coming_event(scope: Scope, reminder: Reminder, occurrence: datetime | None = None) -> datetime | None:
+    """`event_of`, while that lies ahead. A date does so until its day."""
+    event = event_of(reminder, occurrence)
+    if event is None or reminder.schedule is None or event <= scope.now:
+        return None
+    zone, is_date = reminder.schedule.zone, occurrences.is_all_day(reminder.schedule, event)
+    return None if is_date and scope.local(event, zone).date() <= scope.local(scope.now, zone).date() else event
+
+
+def countdown(scope: Scope, reminder: Reminder, language: Language, occurrence: datetime | None = None) -> str | None:
+    """How long is left until the coming event, if there is one, and when that is: "3 days to go (January 20)"."""
+    event = coming_event(scope, reminder, occurrence)
+    if event is None or reminder.schedule is None:
+        return None
+    from mindyou.language.phrasing import phrase_countdown
+
+    is_date = occurrences.is_all_day(reminder.schedule, event)
+    zone = reminder.schedule.zone if is_date else None
+    return phrase_countdown(scope.local(event, zone), not is_date, scope.local(scope.now, zone), language)
+
+
+def event_moment(scope: Scope, reminder: Reminder, language: Language) -> str | None:
+    """`event_of` as a local time and a distance from now."""
+    event = event_of(reminder)
+    plain = reminder.schedule and reminder.schedule._replace(ahead=())
+    return moment(scope, reminder._replace(schedule=plain, again_at=None), event, language) if event else None
 
 
 def receipt_view(receipt: Receipt) -> ReminderView:
@@ -126,7 +174,7 @@ def _plain(value: object) -> object:
 def moment(scope: Scope, reminder: Reminder, instant: datetime, language: Language, zone_too: bool = False) -> str:
     """The instant as a local time and a distance from now. The zone is named if it is not the owner's."""
     zone = reminder.schedule.zone if reminder.schedule else scope.settings.time_zone
-    all_day = not (reminder.timed or reminder.was_triggered) and instant != reminder.again_at
+    all_day = not reminder.was_triggered and instant != reminder.again_at and is_date_only(reminder, instant)
     wall = local_time(instant, zone, language, all_day=all_day)
     if zone_too or zone != scope.settings.time_zone:
         wall = f"{wall} {zone}"
@@ -142,6 +190,9 @@ def status(scope: Scope, reminder: Reminder, language: Language) -> str:
         return say(language, "triggers.status_waiting")
     if since is None or since > scope.now:
         return say(language, "cli.status_snoozed" if reminder.again_reason == "snooze" else "cli.status_active")
+    if coming_event(scope, reminder):
+        return say(language, "cli.status_coming")
+    since = event_of(reminder) or since
     overdue = reminder.schedule and scope.local(since).date() < scope.local(scope.now).date()
     return say(language, "cli.status_overdue" if overdue else "cli.status_due")
 
@@ -150,7 +201,7 @@ def schedule_words(reminder: Reminder, language: Language) -> str:
     """How the reminder repeats or what it waits for, or that it is a one-shot, a to-do or undated."""
     if words := trigger_words.waits_for(reminder, language) or trigger_words.came_by(reminder, language):
         return words
-    if reminder.schedule and reminder.repeats:
+    if reminder.schedule and (reminder.repeats or reminder.warns):
         return describe(reminder.schedule, language)
     if reminder.until_done:
         return say(language, "cli.until_done")

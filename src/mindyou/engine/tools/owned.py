@@ -27,7 +27,8 @@ _ACTION_ARGUMENTS = {
     "reopen": (),
     "delete": (),
     "snooze": ("when",),
-    "edit": ("text", "when", "on"),
+    "skip": ("when",),
+    "edit": ("text", "when", "ahead", "after_done", "exceptions", "on"),
     "move": (),
 }
 _JSON_TYPES: dict[type, str] = {str: "string", bool: "boolean", list: "array"}
@@ -61,7 +62,7 @@ def _add(scope: Scope, caller: Caller, arguments: Arguments) -> View:
     nag = arguments.get("nag_seconds")
     new = NewReminder(
         _typed(arguments, "text", str) or "",
-        Timing(when=_typed(arguments, "when", str)),
+        _timing(arguments),
         conversation=caller.conversation,
         channels=[fields.name(name, "channels") for name in _typed(arguments, "channels", list) or ()],
         until_done=bool(_typed(arguments, "todo", bool)),
@@ -100,13 +101,22 @@ def _update(scope: Scope, caller: Caller, arguments: Arguments) -> View:
 def _apply_action(scope: Scope, reminder_id: int, action: str, arguments: Arguments) -> Receipt:
     when = _typed(arguments, "when", str)
     if action == "edit":
-        changes = Edit(_typed(arguments, "text", str), timing=Timing(when=when), on=_typed(arguments, "on", str))
+        changes = Edit(_typed(arguments, "text", str), timing=_timing(arguments), on=_typed(arguments, "on", str))
         return actions.edit(scope, reminder_id, changes, by="agent")
     if action == "snooze":
         return actions.snooze(scope, reminder_id, when or "")
+    if action == "skip":
+        return actions.skip(scope, reminder_id, when)
     if action == "reopen":
         return Receipt(actions.reopen(scope, reminder_id))
     return Receipt((actions.done if action == "done" else actions.cancel)(scope, reminder_id, "agent"))
+
+
+def _timing(arguments: Arguments) -> Timing:
+    when, after_done, exceptions = (_typed(arguments, name, str) for name in ("when", "after_done", "exceptions"))
+    one = arguments.get("ahead")
+    ahead = one if isinstance(one, str) else _typed(arguments, "ahead", list)
+    return Timing(when=when, ahead=ahead, after_done=after_done, exceptions=exceptions)
 
 
 def _moved_here(scope: Scope, caller: Caller, reminder: Reminder) -> Receipt:
@@ -146,6 +156,9 @@ _LISTED_BY: dict[str, Schema] = {"search": _TEXT, "include_closed": _FLAG, "offs
 _ADDED_WITH: dict[str, Schema] = {
     "text": _TEXT,
     "when": _WHEN,
+    "ahead": {"type": "array", "items": _TEXT, "description": "tools.ahead"},
+    "after_done": {**_TEXT, "description": "tools.after_done"},
+    "exceptions": {**_TEXT, "description": "tools.exceptions"},
     "on": {**_TEXT, "description": "tools.on"},
     "todo": {**_FLAG, "description": "tools.todo"},
     "important": _FLAG,
@@ -156,6 +169,9 @@ _UPDATED_WITH: dict[str, Schema] = {
     "id": _TEXT,
     "action": {"type": "string", "enum": list(_ACTION_ARGUMENTS)},
     "when": _WHEN,
+    "ahead": {"type": "array", "items": _TEXT},
+    "after_done": _TEXT,
+    "exceptions": _TEXT,
     "on": _TEXT,
     "text": _TEXT,
 }

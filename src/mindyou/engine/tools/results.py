@@ -13,6 +13,7 @@ from mindyou.model.schedule import Schedule
 from mindyou.model.text import shorten
 from mindyou.schedule.describe import describe
 from mindyou.schedule.moments import local_time
+from mindyou.schedule.occurrences import is_date_only
 from mindyou.store import reminders
 
 View = dict[str, object]
@@ -83,6 +84,10 @@ def summary(scope: Scope, reminder: Reminder, conversation: str, warnings: tuple
             "due": bool(at and scope.now >= at) or bool(reminder.was_triggered and reminder.due_since),
             "waitsFor": _waits_for(scope, reminder),
             "repeats": schedule and schedule.repeats and describe(schedule, scope.settings.language),
+            "warnsOf": schedule
+            and schedule.ahead
+            and not schedule.repeats
+            and describe(schedule, scope.settings.language),
             "timeWords": schedule is None and reminder.trigger is None and reminder.time_text,
             "todo": reminder.until_done,
             "important": reminder.important,
@@ -141,7 +146,7 @@ def _local_time(scope: Scope, reminder: Reminder) -> str | None:
     schedule, at = reminder.schedule, due_at(reminder)
     if schedule is None or at is None:
         return None
-    all_day = schedule.all_day and at != reminder.again_at
+    all_day = at != reminder.again_at and is_date_only(schedule, at)
     return f"{local_time(at, schedule.zone, scope.settings.language, all_day=all_day)} {schedule.zone}"
 
 

@@ -21,10 +21,9 @@ from mindyou.model.errors import MindyouError
 from mindyou.model.limits import TEXT_CHARACTERS, TITLE_CHARACTERS
 from mindyou.model.reminder import Reminder
 from mindyou.model.schedule import Schedule
-from mindyou.model.text import clean, language_of, one_line, shorten
+from mindyou.model.text import clean, one_line, shorten
 from mindyou.schedule import arguments, occurrences
 from mindyou.schedule.cautions import cautions
-from mindyou.schedule.moments import local_time
 from mindyou.transfer import following, import_reminders
 from mindyou.transfer.following import Version
 from mindyou.transfer.formats import native
@@ -134,9 +133,7 @@ class _Rows(Sequence[Row]):
         plan, first = self._exported(item) or self._planned(times, [each for each, _ in changes], is_todo)
         record = Record({name: item.text(name) for name in ("STATUS", "CREATED", "COMPLETED", PAUSED)})
         origin, title = origin_of(uid.removesuffix(UID_SUFFIX)), shorten(one_line(summary), TITLE_CHARACTERS)
-        text = (
-            (item.text("DESCRIPTION") or item.text("SUMMARY")) if origin else _text(item, plan.schedule, record.notes)
-        )
+        text = (item.text("DESCRIPTION") or item.text("SUMMARY")) if origin else _text(item, record.notes)
         new = NewReminder(text, title=title or None, until_done=is_todo, important=item.text("PRIORITY") in _IMPORTANT)
         created_at = record.incidental_instant("CREATED", "UTC")
         reminder = import_reminders.plan(scope, new, Reading(plan.schedule, first), created_at)
@@ -312,13 +309,10 @@ def _with_status(scope: Scope, status: str, record: Record, reminder: Reminder) 
     return import_reminders.paused(reminder) if record.flag(PAUSED) else reminder
 
 
-def _text(item: Component, schedule: Schedule | None, notes: list[Phrase]) -> str:
-    """Join the summary, place and description into the reminder's text, with the time if alarms come at another."""
+def _text(item: Component, notes: list[Phrase]) -> str:
+    """Join the summary, place and description into the reminder's text."""
     summary, description = item.text("SUMMARY"), item.text("DESCRIPTION")
-    when = ""
-    if schedule and schedule.ahead and schedule.start and not schedule.repeats:
-        when = f"({local_time(schedule.start, schedule.zone, language_of(summary), all_day=schedule.all_day)})"
-    lines = [summary, when, item.text("LOCATION"), description if description != summary else ""]
+    lines = [summary, item.text("LOCATION"), description if description != summary else ""]
     # Masked before it is cut, or half of a secret could stay.
     text = mask(clean("\n".join(filter(None, lines))[: 2 * TEXT_CHARACTERS])) if summary or description else ""
     if len(text) > TEXT_CHARACTERS:

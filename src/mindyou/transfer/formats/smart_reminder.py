@@ -5,7 +5,7 @@ from datetime import datetime
 from functools import partial
 
 from mindyou.catalogue import phrase
-from mindyou.engine.reminders import fields
+from mindyou.engine.reminders import fields, views
 from mindyou.engine.reminders.creating import NewReminder
 from mindyou.engine.reminders.timing import Reading
 from mindyou.engine.runtime import Scope
@@ -53,9 +53,10 @@ def record_of(scope: Scope, reminder: Reminder) -> dict[str, object]:
     """Write a reminder as Smart Reminder's record."""
     schedule = reminder.schedule
     instant = schedule and (reminder.due_since or reminder.next_at or reminder.scheduled_at or reminder.occurrence_at)
+    instant = views.event_of(reminder) or instant
     zone = schedule.zone if schedule and schedule.all_day else scope.settings.time_zone
     local = wall.local(instant, zone_named(zone)) if instant else None
-    written = local.strftime("%Y-%m-%d %H:%M" if reminder.timed else "%Y-%m-%d") if local else ""
+    written = local.strftime("%Y-%m-%d %H:%M" if schedule and not schedule.all_day else "%Y-%m-%d") if local else ""
     record: dict[str, object] = {
         "id": id_of(reminder),
         "time_raw": reminder.time_text or written,

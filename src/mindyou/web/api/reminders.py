@@ -30,6 +30,9 @@ class _Fields(Body):
     time_zone: str | None = None
     on_gap: OnGap | None = None
     on: str | None = None
+    ahead: str | int | list[str | int] | None = None
+    after_done: str | int | None = None
+    exceptions: str | list[str] | None = None
     title: str | None = None
     conversation: str | None = None
     channels: list[str] | None = None
@@ -40,7 +43,15 @@ class _Fields(Body):
 
     def timing(self) -> Timing:
         selectors = (self.when, self.at, self.after, self.every, self.daily, self.cron, self.rrule)
-        return Timing(*selectors, weekdays=self.weekdays or (), time_zone=self.time_zone, on_gap=self.on_gap)
+        return Timing(
+            *selectors,
+            weekdays=self.weekdays or (),
+            time_zone=self.time_zone,
+            on_gap=self.on_gap,
+            ahead=self.ahead,
+            after_done=self.after_done,
+            exceptions=self.exceptions,
+        )
 
 
 class ReminderToAdd(_Fields):
@@ -54,10 +65,20 @@ class ReminderToAdd(_Fields):
 
 
 class ReminderChanges(_Fields):
-    """The fields to change. Omitted fields keep their values, and 0 removes `expires_after` or `nag`."""
+    """The fields to change. Omitted fields keep their values, and 0 removes `expires_after` or `nag`.
+
+    An empty `ahead`, `after_done` or `exceptions` removes that.
+    """
 
     text: str | None = None
     revision: int | None = None
+
+
+class Skip(Body):
+    """With no `when`, the next occurrence. With `to`, that occurrence moves there."""
+
+    when: str | None = None
+    to: str | None = None
 
 
 class Snooze(Body):
@@ -141,6 +162,13 @@ def delete_reminder(scope: TokenHolder, id: Id) -> None:
 @router.post("/{id}/snooze", response_model=ReminderView)
 def snooze_reminder(scope: TokenHolder, id: Id, body: Snooze) -> Response:
     return one(receipt_view(actions.snooze(scope, id, body.when)))
+
+
+@router.post("/{id}/skip", response_model=ReminderView)
+def skip_reminder(scope: TokenHolder, id: Id, body: Skip | None = None) -> Response:
+    """Leave out occurrences of a repeating reminder, or move one. `reopen` undoes it."""
+    asked = body or Skip()
+    return one(receipt_view(actions.skip(scope, id, asked.when, asked.to)))
 
 
 @router.post("/{id}/{action}", response_model=ReminderView)

@@ -9,7 +9,7 @@ from pydantic import BaseModel
 from starlette.responses import HTMLResponse
 
 from mindyou.engine import channels
-from mindyou.engine.reminders import actions, browsing, lookup, timing
+from mindyou.engine.reminders import actions, additions, browsing, lookup
 from mindyou.engine.reminders.actions import Edit
 from mindyou.engine.reminders.timing import Timing
 from mindyou.engine.runtime import Scope
@@ -69,7 +69,7 @@ def preview(scope: SignedIn, reminder_id: int, body: Draft) -> Answer:
             if snoozed := reminder_form.snoozed_schedule(reminder):
                 return schedule_preview(scope, snoozed, snoozed.start)
             return schedule_preview(scope, reminder.schedule, reminder.scheduled_at)
-        reading = timing.read(scope, wanted, reminder.schedule)
+        reading = additions.for_edit(scope, reminder, wanted)
     except MindyouError as error:
         return refusal_preview(scope, error)
     notes = [*reading.notes, *(cautions(reading.schedule, scope.now) if reading.schedule else ())]

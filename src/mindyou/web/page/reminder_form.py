@@ -77,7 +77,7 @@ def of(scope: Scope, reminder: Reminder) -> ReminderForm:
 
 def snoozed_schedule(reminder: Reminder) -> Schedule | None:
     """Return a snoozed one-shot's new time, which the form shows in place of its schedule. None for any other."""
-    if reminder.schedule is None or reminder.repeats or reminder.again_reason != "snooze":
+    if reminder.schedule is None or reminder.repeats or reminder.warns or reminder.again_reason != "snooze":
         return None
     return Schedule("at", reminder.schedule.zone, start=reminder.again_at)
 
@@ -133,8 +133,11 @@ def timing_of(scope: Scope, original: ScheduleForm, draft: ScheduleForm) -> Timi
 
 
 def _kind_of(schedule: Schedule) -> FormKind:
-    """Return the kind of form that can show a schedule, or "words" if no other can express all of it."""
-    if not schedule.is_plain or schedule.kind == "several" or schedule.kind == "after_done":
+    """Return the kind of form that can show a schedule, or "words" if no other can express its rule.
+
+    No form has fields for exceptions and warnings. The engine keeps those through a change of the rule.
+    """
+    if schedule.shift or schedule.kind == "several" or schedule.kind == "after_done":
         return "words"
     if schedule.kind == "after" or schedule.kind == "at":
         return "date" if schedule.all_day else "once"

@@ -72,11 +72,14 @@ class Wording:
         instant = reminder.due_since or reminder.next_at
         if reminder.schedule is None or reminder.status == "paused" or instant is None:
             return None
+        if instant <= self._scope.now and (event := views.event_of(reminder)):
+            # Once it has warned, what matters is when the event is.
+            return self.occurrence(reminder._replace(schedule=reminder.schedule._replace(ahead=())), event)
         return self.occurrence(reminder, instant)
 
     def occurrence(self, reminder: Reminder, instant: datetime) -> When:
         """Format one occurrence. A reminder with no clock time shows only its day."""
-        if reminder.schedule is None or reminder.timed or instant == reminder.again_at:
+        if reminder.schedule is None or instant == reminder.again_at or not views.is_date_only(reminder, instant):
             return When(self.moment(instant), self.distance(instant))
         zone = reminder.schedule.zone
         label = self.moment(instant, zone, all_day=True)
@@ -103,7 +106,8 @@ class Wording:
     def can_be_done(self, reminder: Reminder) -> bool:
         """Whether to offer Done: the reminder is active and, if it repeats, an occurrence has come due."""
         has_come = reminder.due_since or reminder.again_at or (reminder.next_at or self._scope.now) <= self._scope.now
-        return reminder.status == "active" and bool(has_come or not reminder.repeats)
+        any_time = not reminder.repeats or (reminder.schedule and reminder.schedule.interval)
+        return reminder.status == "active" and bool(has_come or any_time)
 
     def snoozes(self, reminder: Reminder) -> list[Snooze]:
         return _offered_snoozes(self._scope, reminder)
