@@ -168,7 +168,7 @@ def mcp(session: Session, host: str | None, conversation: str | None) -> None:
     if host:
         record.restore_store_variables(registry.payloads(host).folder())
     _open_even_if_down(session)
-    stdio.serve(session.runtime, registry.server(host) if host else None, conversation, session.language)
+    stdio.serve(session.runtime, host, conversation, session.language)
 
 
 def _open_even_if_down(session: Session) -> Settings:

@@ -30,7 +30,13 @@ class Payloads(Protocol):
 
 
 class Server(Protocol):
-    """Wakes a host's conversations from the MCP server that the host started."""
+    """What the MCP server that a host started does for it: it wakes its conversations, and takes its tool events."""
+
+    MODEL_CALL_MARK: str
+    """The key that the host puts in `_meta` when its model, and not a hook, calls a tool."""
+
+    def payload(self, fields: Payload, meta: Payload) -> Payload | None:
+        """Return the payload that an `mcp_tool` hook's fields stand for, or None if a command hook gets it too."""
 
     def declared(self) -> Host:
         """Return what the host that started this server can do."""
@@ -55,4 +61,4 @@ class Installer(Protocol):
         """Remove mindyou's entries. Files written by `Changes.add_file` are deleted without being named here."""
 
     def findings(self) -> list[Finding]:
-        """Return whatever stops the installation from working."""
+        """Return whatever stops the installation from working, and what else `doctor` should say of it."""

@@ -4,19 +4,22 @@ Several hosts share one shape for hooks: `{"hooks": {EVENT: [{"hooks": [HANDLER,
 """
 
 import hashlib
+import json
 import pathlib
 import re
 import shlex
 import sys
 from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
 
-from mindyou.catalogue import phrase
+from mindyou.catalogue import phrase, say
+from mindyou.hosts import served_hooks
 from mindyou.hosts.changes import Changes
 from mindyou.hosts.json_file import JsonFile, Path
 from mindyou.model.finding import Finding
 
-Handlers = Mapping[str, Sequence[Mapping[str, object]]]
-"""The hook handlers to install, by the host's name for the event."""
+Groups = Mapping[str, Sequence[Mapping[str, Any]]]
+"""The groups of handlers to install, by the host's name for the event."""
 
 # SHA-256 of the plugins and scripts that earlier releases installed. The protocol only grows, so they still work.
 _RELEASED_COPIES = {
@@ -40,6 +43,40 @@ def command_line(*arguments: str) -> str:
     return shlex.join([*program(), *arguments])
 
 
+def hook_line(host_name: str, *flags: str, event: str = "") -> str:
+    """Return a hook's command for a POSIX shell. It succeeds if mindyou has gone: a host may take failure as a refusal.
+
+    It then says so, at the start of a conversation. With `exec`, the hook's parent is the host and not a shell.
+    """
+    guard = " -a ".join(f"-x {shlex.quote(path)}" for path in _needed_programs())
+    otherwise = f"exec echo {shlex.quote(_gone_notice(host_name))}" if event == "SessionStart" else "exit 0"
+    return f"test {guard} || {otherwise}; exec {command_line('hook', host_name, *flags)}"
+
+
+def powershell_hook_line(host_name: str, *, event: str = "") -> str:
+    """Return `hook_line` for PowerShell, which some hosts use on Windows."""
+    is_gone = " -or ".join(f"!(Test-Path -LiteralPath {_for_powershell(path)})" for path in _needed_programs())
+    notice = f"{_for_powershell(_gone_notice(host_name))}; " if event == "SessionStart" else ""
+    command, *arguments = program()
+    return (
+        f"if ({is_gone}) {{ {notice}exit 0 }}; & {_for_powershell(command)} {' '.join([*arguments, 'hook', host_name])}"
+    )
+
+
+def _needed_programs() -> list[str]:
+    """Return mindyou's script, and the Python that it starts, which an upgrade of the system can remove."""
+    return list(dict.fromkeys([program()[0], pathlib.Path(sys.executable).as_posix()]))
+
+
+def _gone_notice(host_name: str) -> str:
+    return json.dumps({"systemMessage": say("en", "hosts.hook_program_gone", host=host_name)})
+
+
+def _for_powershell(text: str) -> str:
+    """Quote the text. PowerShell ends a string at a curly quotation mark too."""
+    return "'" + re.sub("(['\u2018-\u201b])", r"\1\1", text) + "'"
+
+
 def server_entry(host_name: str) -> dict[str, object]:
     """Return the `command` and `args` that start mindyou's MCP server for a host."""
     command, *arguments = program()
@@ -52,7 +89,7 @@ def _is_our_hook(command: object, host_name: str) -> bool:
     return isinstance(command, str) and re.search(pattern, command) is not None
 
 
-def install_hooks(changes: Changes, path: str, host_name: str, wanted: Handlers) -> None:
+def install_hooks(changes: Changes, path: str, host_name: str, wanted: Groups) -> None:
     """Make mindyou's hooks in a settings file match `wanted`, and leave all other hooks alone.
 
     Hooks that already match are not moved, because Codex records the user's trust by position.
@@ -61,14 +98,15 @@ def install_hooks(changes: Changes, path: str, host_name: str, wanted: Handlers)
     present: dict[str, list[object]] = {}
     for place in our_hooks(document, host_name):
         present.setdefault(str(place[1]), []).append(document.get(place))
-    right = {event for event, handlers in wanted.items() if present.get(event) == list(handlers)}
+    handlers = {event: [each for group in groups for each in group["hooks"]] for event, groups in wanted.items()}
+    right = {event for event in wanted if present.get(event) == handlers[event]}
     for place in reversed(our_hooks(document, host_name)):
         if place[1] not in right:
             _remove(changes, path, place)
-    for event, handlers in wanted.items():
-        if event not in right:
-            groups = changes.json(path).get(("hooks", event), list) or ()
-            changes.put_json(path, ("hooks", event, len(groups)), {"hooks": list(handlers)})
+    for event, groups in wanted.items():
+        for group in () if event in right else groups:
+            others = changes.json(path).get(("hooks", event), list) or ()
+            changes.put_json(path, ("hooks", event, len(others)), group)
 
 
 def uninstall_hooks(changes: Changes, path: str, host_name: str) -> None:
@@ -83,7 +121,7 @@ def our_hooks(document: JsonFile, host_name: str) -> list[Path]:
         for event, groups in (document.get(("hooks",), dict) or {}).items()
         for group_index, group in _objects(groups)
         for index, handler in _objects(group.get("hooks"))
-        if _is_our_hook(handler.get("command"), host_name)
+        if _is_our_hook(handler.get("command"), host_name) or served_hooks.is_ours(handler)
     ]
 
 
@@ -100,6 +138,11 @@ def _remove(changes: Changes, path: str, place: Path) -> None:
 def has_hooks(document: JsonFile, host_name: str, events: Iterable[str]) -> bool:
     """Whether mindyou has a handler for every one of these events."""
     return {place[1] for place in our_hooks(document, host_name)} >= set(events)
+
+
+def has_served_hooks(document: JsonFile, host_name: str) -> bool:
+    """Whether tool events go to the MCP server."""
+    return any(served_hooks.is_ours(document.get(place)) for place in our_hooks(document, host_name))
 
 
 def is_intact_copy(installed: str, current: str) -> bool:

@@ -1,19 +1,28 @@
-"""`mindyou hook HOST`: one payload in, at most one line of JSON out. Whatever happens, it exits with 0."""
+"""Answering a host's hook payload: once in `mindyou hook HOST`, and many times in a process that the host keeps."""
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from mindyou.engine.conversations import events, injection, outage, presence
 from mindyou.engine.runtime import Runtime, home_folder
 from mindyou.hosts import pipes, record, registry
 
 if TYPE_CHECKING:
+    from collections.abc import Mapping
+
     from mindyou.hosts.adapter import Payload, Payloads
-    from mindyou.model.event import Answer
+
+
+class Reply(NamedTuple):
+    output: Mapping[str, object] | None
+    """The JSON for the host, if any."""
+    token: str | None = None
+    """Pass it to `acknowledge` once the host has the output."""
 
 
 def main(host_name: str) -> None:
+    """One payload in, at most one line of JSON out. Whatever happens, the process then exits with 0."""
     try:
         adapter = registry.payloads(host_name)
         record.restore_store_variables(adapter.folder())
@@ -24,36 +33,39 @@ def main(host_name: str) -> None:
             if payload.get("request") is not None:
                 return plugin_requests.serve(host_name, payload)
             owner = plugin_requests.owner_of(payload)
-        _handle(adapter, payload, owner)
+        with Runtime(owner=owner, connect_later=True) as runtime, outage.deadline(runtime):
+            output, token = reply_to(runtime, host_name, adapter, payload)
+            if output is not None:
+                pipes.write_line(output)
+            acknowledge(runtime, token)
     except Exception as error:
         record_fault(f"hook {host_name}", error)
+
+
+def reply_to(runtime: Runtime, host_name: str, adapter: Payloads, payload: Payload) -> Reply:
+    """Run the payload's event, within the deadline for the store. Raises only for a payload that cannot be read."""
+    if (happening := adapter.read(payload)) is None:
+        return Reply(None)
+    conversation_id, event, host = happening
+    answer = injection.nothing()
+    try:
+        with outage.deadline(runtime):
+            handle = events.keep if outage.has_just_failed(runtime) else events.handle_or_keep
+            answer = handle(runtime, conversation_id, event, presence.with_attendance_override(host)) or answer
+    except Exception as error:
+        # The host is answered all the same: a call of one of our tools needs its stamp.
+        record_fault(f"hook {host_name}", error)
+    return Reply(adapter.answer(payload, answer.injection), answer.token)
+
+
+def acknowledge(runtime: Runtime, token: str | None) -> None:
+    """Record that the host has a reply, within the deadline for the store."""
+    if token is not None:
+        with outage.deadline(runtime):
+            injection.acknowledge(runtime.scope(), token)
 
 
 def record_fault(during: str, error: Exception) -> None:
     from mindyou.engine import faults
 
     faults.record(home_folder(), during, error)
-
-
-def _handle(adapter: Payloads, payload: Payload, owner: str | None) -> None:
-    """Translate the payload, run the event, print its answer, and only then acknowledge it."""
-    if (happening := adapter.read(payload)) is None:
-        return
-    conversation_id, event, host = happening
-    host = presence.with_attendance_override(host)
-    answer = None
-    try:
-        with Runtime(owner=owner, connect_later=True) as runtime, outage.deadline(runtime):
-            handle = events.keep if outage.has_just_failed(runtime) else events.handle_or_keep
-            answer = handle(runtime, conversation_id, event, host) or injection.nothing()
-            _print(adapter, payload, answer)
-            injection.acknowledge(runtime.scope(), answer.token)
-    finally:
-        # A call of one of our tools needs its stamp even when the store has failed.
-        if answer is None:
-            _print(adapter, payload, injection.nothing())
-
-
-def _print(adapter: Payloads, payload: Payload, answer: Answer) -> None:
-    if (reply := adapter.answer(payload, answer.injection)) is not None:
-        pipes.write_line(reply)

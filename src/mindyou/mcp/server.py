@@ -1,6 +1,6 @@
 """The tools as an MCP server, for any transport."""
 
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from importlib.metadata import version
 from typing import Any, NamedTuple
 
@@ -31,8 +31,14 @@ class Identity(NamedTuple):
 Identify = Callable[[Context], Identity]
 """Identifies one request. It runs in a worker thread, for listings too."""
 
+Intercept = Callable[[Context, types.CallToolRequestParams], Awaitable[types.CallToolResult | None]]
+"""Answers a call that is not for one of the listed tools, or returns None."""
 
-def build(identify: Identify) -> Server[Any]:
+# Claude Code puts these in every request. It names the others to the model, which loads them when it needs them.
+_EVERYDAY_TOOLS = ("schedule_create", "reminder_add", "reminder_list", "reminder_update")
+
+
+def build(identify: Identify, intercept: Intercept | None = None) -> Server[Any]:
     """Return an MCP server for the tools.
 
     It is the SDK's low-level server, which validates no arguments, so that the model gets our error codes.
@@ -42,6 +48,8 @@ def build(identify: Identify) -> Server[Any]:
         return await anyio.to_thread.run_sync(lambda: _listing(identify(context).scope))
 
     async def call_tool(context: Context, call: types.CallToolRequestParams) -> types.CallToolResult:
+        if intercept and (result := await intercept(context, call)):
+            return result
         return await anyio.to_thread.run_sync(lambda: _result(*identify(context), call))
 
     return Server("mindyou", version=version("mindyou"), on_list_tools=list_tools, on_call_tool=call_tool)
@@ -73,7 +81,11 @@ def _listing(scope: Scope) -> types.ListToolsResult:
         hints = types.ToolAnnotations(read_only_hint=True) if tool.read_only else None
         listed.append(
             types.Tool(
-                name=tool.name, description=told["description"], input_schema=told["parameters"], annotations=hints
+                name=tool.name,
+                description=told["description"],
+                input_schema=told["parameters"],
+                annotations=hints,
+                _meta={"anthropic/alwaysLoad": True} if tool.name in _EVERYDAY_TOOLS else None,
             )
         )
     return types.ListToolsResult(tools=listed)

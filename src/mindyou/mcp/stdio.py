@@ -20,24 +20,33 @@ from mindyou.engine.server import health
 from mindyou.engine.tools import hookless
 from mindyou.engine.tools.tool import Caller
 from mindyou.engine.worker.loop import Worker
-from mindyou.hosts import adapter
+from mindyou.hosts import registry, served_hooks
 from mindyou.mcp import server
 from mindyou.mcp.timer import Timer
+from mindyou.mcp.tool_events import Acknowledging, ToolEvents
 from mindyou.model.errors import MindyouError
 
 _REST_AFTER_FAULT_SECONDS = 5
 
 
-def serve(runtime: Runtime, host: adapter.Server | None, conversation_id: str | None, language: Language) -> None:
+def serve(runtime: Runtime, host_name: str | None, conversation_id: str | None, language: Language) -> None:
     """Serve until the host closes the input. A signal, or a store upgraded by a later mindyou, ends the process."""
+    host = registry.server(host_name) if host_name else None
+    tool_events = ToolEvents(runtime, host_name, host) if host_name and host else None
     nameless = hookless.Nameless(os.getcwd())
     timer = Timer(runtime, host) if host else None
 
     def identify(context: server.Context) -> server.Identity:
         scope, declared = runtime.scope(), presence.with_attendance_override(host.declared() if host else hookless.HOST)
-        caller = server.named_caller(context, declared) or Caller(conversation_id or nameless.id, declared)
+        named = server.named_caller(context, declared)
+        caller = named or Caller(conversation_id or nameless.id, declared)
+        if context.method == "tools/list" and host_name and host and (client := context.session.client_params):
+            served_hooks.note_version(host_name, client.client_info.version)
         if context.method == "tools/call":
             with _recording_faults(runtime):
+                # The stamp is missing if its hook failed. The host's process then still says whose call this is.
+                if not named and declared.process and (current := presence.current_in(scope, declared.process)):
+                    caller = Caller(current.id, declared)
                 if caller.conversation == nameless.id:
                     nameless.use(scope)
                 elif timer and hookless.sends_events(scope, caller.conversation):
@@ -65,12 +74,13 @@ def serve(runtime: Runtime, host: adapter.Server | None, conversation_id: str | 
             _exit(running.close, 1)
 
         with health.stop_on_newer_format(runtime, exit_with):
-            anyio.run(_serve_stdio, server.build(identify))
+            anyio.run(_serve_stdio, server.build(identify, tool_events.answer if tool_events else None), tool_events)
 
 
-async def _serve_stdio(mcp: Server[Any]) -> None:
+async def _serve_stdio(mcp: Server[Any], tool_events: ToolEvents | None) -> None:
     async with stdio_server() as (incoming, outgoing):
-        await mcp.run(incoming, outgoing, mcp.create_initialization_options())
+        sending = Acknowledging(outgoing, tool_events) if tool_events else outgoing
+        await mcp.run(incoming, sending, mcp.create_initialization_options())
 
 
 def _exit_on_signals(clean_up: Callable[[], None]) -> None:

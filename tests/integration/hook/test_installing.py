@@ -23,8 +23,10 @@ SETTINGS = """{
 STATE = '{"mcpServers":{},"numStartups":1.50}'
 
 
-@pytest.fixture
-def home(throw_away_home):
+@pytest.fixture(autouse=True)
+def home(throw_away_home, monkeypatch):
+    """What is installed depends on the host's version, so no host of this machine may be found."""
+    monkeypatch.setenv("PATH", str(throw_away_home / "bin"))
     return throw_away_home
 
 
@@ -132,20 +134,49 @@ def test_moved_program_is_diagnosed_and_a_new_install_replaces_its_entries(home,
         patch.setattr(sys, "executable", str(old / "python"))
         installing.install(HOST)
     command = json.loads(settings.read_text())["hooks"]["PreToolUse"][0]["hooks"][0]["command"]
-    assert shlex.split(command) == [str(old / "mindyou"), "hook", HOST]
-    assert diagnosis() == [("ok", "mindyou is installed")]
+    assert shlex.split(command)[-3:] == [str(old / "mindyou"), "hook", HOST]
+    assert [level for level, _ in diagnosis()] == ["ok"]
     (old / "mindyou").unlink()
-    ((level, message),) = diagnosis()
+    level, message = diagnosis()[-1]
     assert (level, str(old) in message) == ("problem", True)
     installing.install(HOST)
     assert "old env" not in settings.read_text() + (home / ".claude.json").read_text()
-    assert diagnosis() == [("ok", "mindyou is installed")]
+    assert [level for level, _ in diagnosis()] == ["ok"]
+
+
+def put_on_path(home, program):
+    program.parent.mkdir(parents=True, exist_ok=True)
+    program.touch(0o755)
+    (home / "bin").mkdir(exist_ok=True)
+    (home / "bin/claude").unlink(missing_ok=True)
+    (home / "bin/claude").symlink_to(program)
+
+
+def test_tool_events_go_to_the_server_only_in_a_host_that_is_new_enough(home, settings):
+    def route():
+        ((level, message),) = diagnosis()
+        return "mcp_tool" in settings.read_text(), level, "again" in message
+
+    put_on_path(home, home / "claude/versions/2.1.99")
+    installing.install(HOST)
+    assert route() == (False, "ok", True)
+    put_on_path(home, home / "npm/bin/claude.js")
+    (home / "npm/package.json").write_text('{"name": "@anthropic-ai/claude-code", "version": "2.10.0"}')
+    assert "quicker" in diagnosis()[0][1]
+    installing.install(HOST)
+    assert route() == (True, "ok", False)
+    assert "alwaysLoad" not in (home / ".claude.json").read_text()
+    assert installing.install(HOST).changed == []
+    put_on_path(home, home / "claude/versions/2.1.99")
+    assert route() == (True, "problem", True)
+    installing.uninstall(HOST)
+    assert not settings.exists()
 
 
 def test_doctor_tells_of_refused_messages_and_of_entries_that_have_gone(settings):
     installing.install(HOST)
     settings.write_text(json.dumps(json.loads(settings.read_text()) | {"crossSessionInbound": "refuse"}))
-    ((level, message),) = diagnosis()
+    level, message = diagnosis()[-1]
     assert (level, "crossSessionInbound" in message) == ("warning", True)
     settings.write_text("{}")
     assert [level for level, _ in diagnosis()] == ["problem"]

@@ -1,13 +1,17 @@
 """Installing into each host's folder, with no host there."""
 
 import json
+import os
+import subprocess
+import sys
 import tomllib
+from types import SimpleNamespace
 
 import pytest
 import yaml
 
 from mindyou import MindyouError
-from mindyou.hosts import installing
+from mindyou.hosts import entries, installing
 
 HOOKS = '{\n  // mine\n  "hooks": {\n    "SessionStart": [{"hooks": [{"command": "date"}]}]\n  }\n}\n'
 TOML = '# mine\nmodel = "x"  # why\n\n[mcp_servers.other]\ncommand = "y"\n\n# about the next\n[tui]\nz = 1\n'
@@ -19,6 +23,11 @@ USERS_FILES = {
     "codebuddy": {".codebuddy/settings.json": HOOKS, ".workbuddy/settings.json": HOOKS},
 }
 each_host = pytest.mark.parametrize("host", USERS_FILES)
+
+
+@pytest.fixture(autouse=True)
+def no_hosts(monkeypatch):
+    monkeypatch.setenv("PATH", "")
 
 
 def seed(home, files):
@@ -60,8 +69,7 @@ def test_file_that_cannot_be_parsed_stops_everything(throw_away_home, host):
 
 
 @each_host
-def test_survey_finds_the_host_and_doctor_sees_entries_go(throw_away_home, runtime, monkeypatch, host):
-    monkeypatch.setenv("PATH", "")
+def test_survey_finds_the_host_and_doctor_sees_entries_go(throw_away_home, runtime, host):
     seed(throw_away_home, USERS_FILES[host])
     assert [each.host for each in installing.survey() if each.found] == [host]
     installing.install(host)
@@ -135,3 +143,32 @@ def test_dsh_is_never_left_a_patch_file_that_holds_no_list(throw_away_home):
     file.write_text("# mine\n" + yaml.safe_dump(yaml.safe_load(file.read_text())))
     installing.uninstall("dsh")
     assert file.read_text() == "# mine\n[]\n"
+
+
+@pytest.mark.parametrize("lost", ["mindyou", "python"])
+def test_hook_line_succeeds_once_a_program_has_gone_and_says_so_at_the_start(tmp_path, monkeypatch, lost):
+    def run(event):
+        ran = subprocess.run(["/bin/sh", "-c", lines[event]], env={"PATH": "/bin"}, capture_output=True, check=True)
+        return (ran.stdout + ran.stderr).decode().strip()
+
+    folder = tmp_path / "李 it's"
+    folder.mkdir()
+    for name in ("mindyou", "python"):
+        (folder / name).write_text("#!/bin/sh\necho $PPID $*")
+        (folder / name).chmod(0o755)
+    monkeypatch.setattr(sys, "executable", str(folder / "python"))
+    lines = {event: entries.hook_line("gemini", event=event) for event in ("SessionStart", "BeforeAgent")}
+    assert run("BeforeAgent") == f"{os.getpid()} hook gemini"
+    (folder / lost).unlink()
+    assert run("BeforeAgent") == ""
+    assert "mindyou install gemini" in json.loads(run("SessionStart"))["systemMessage"]
+
+
+@pytest.mark.parametrize(("host", "name"), [("gemini", ".gemini/settings.json"), ("codex", ".codex/hooks.json")])
+def test_windows_gets_a_line_for_powershell(throw_away_home, monkeypatch, host, name):
+    monkeypatch.setattr(f"mindyou.hosts.{host}.installer.sys", SimpleNamespace(platform="win32"))
+    monkeypatch.setattr(entries, "program", lambda: ["C:/李 O'Neil’s/mindyou.exe"])
+    installing.install(host)
+    (handler,) = json.loads((throw_away_home / name).read_text())["hooks"]["SessionEnd"][0]["hooks"]
+    assert handler.get("commandWindows", handler["command"]).endswith(f"& 'C:/李 O''Neil’’s/mindyou.exe' hook {host}")
+    assert installing.install(host).changed == []

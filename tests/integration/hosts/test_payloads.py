@@ -1,8 +1,10 @@
 """Each host's payloads, replayed through the real hook."""
 
 import json
+import os
 import subprocess
 import sys
+from types import SimpleNamespace
 
 import pytest
 
@@ -163,8 +165,27 @@ def test_codebuddy_hook_that_runs_twice_captures_once():
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="it compares with /proc")
-def test_parent_is_named_alike_where_there_is_no_proc():
-    assert parent._listed_by_ps()[0] == parent.arguments()[0].split()[0]
+def test_parent_is_named_alike_where_there_is_no_proc(monkeypatch):
+    assert parent.ancestor_programs()[0] == os.readlink(f"/proc/{os.getppid()}/exe")
+    from_proc = parent.arguments()
+    monkeypatch.setattr(parent, "sys", SimpleNamespace(platform="darwin"))
+    assert parent.arguments()[0].split()[0] == from_proc[0].split()[0]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it needs a pseudo-terminal")
+def test_without_proc_a_parent_is_piped_unless_it_reads_its_terminal_key_by_key(monkeypatch):
+    import tty
+
+    ours, theirs = os.openpty()
+    monkeypatch.setattr(parent, "sys", SimpleNamespace(platform="darwin"))
+    monkeypatch.setattr("psutil.Process.terminal", lambda _: os.ttyname(theirs))
+    assert parent.is_piped()
+    tty.setraw(theirs)
+    assert not parent.is_piped()
+    monkeypatch.setattr("psutil.Process.terminal", lambda _: None)
+    assert parent.is_piped()
+    os.close(ours)
+    os.close(theirs)
 
 
 @pytest.mark.parametrize(("host", "folder"), [("codex", "codex"), ("gemini", "gemini-cli")])

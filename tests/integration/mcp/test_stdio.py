@@ -8,6 +8,7 @@ import pytest
 from mcp import ClientSession, StdioServerParameters, stdio_client
 
 from tests.support.commands import MINDYOU, environment, mindyou, mindyou_json
+from tests.support.rules import write_rule
 from tests.support.vendors import Webhook
 
 pytestmark = pytest.mark.anyio
@@ -21,8 +22,8 @@ def anyio_backend():
 
 
 @asynccontextmanager
-async def connected(*flags):
-    server = StdioServerParameters(command=MINDYOU, args=["mcp", *flags], env=environment())
+async def connected(*flags, **variables):
+    server = StdioServerParameters(command=MINDYOU, args=["mcp", *flags], env=environment(**variables))
     async with stdio_client(server) as streams, ClientSession(*streams) as session:
         await session.initialize()
         yield session
@@ -80,3 +81,25 @@ async def test_server_sends_pushes_while_it_lives():
             await blocks(session, "reminder_add", {"text": "Stretch", "when": "in 1 second", "channels": ["phone"]})
             phone.wait_for(1)
         assert "Stretch" in phone.texts[0]
+
+
+async def test_hooks_send_tool_events_which_a_model_cannot_forge(throw_away_home):
+    write_rule(
+        throw_away_home / ".mindyou/rules", "vent", "pre_tool", argument_pattern="^fire$", hold=True, repeat=True
+    )
+    inbox = {"CLAUDE_CODE_MESSAGING_SOCKET": str(throw_away_home / "inbox"), "CLAUDE_CODE_MESSAGING_TOKEN": "made up"}
+    mindyou("hook", "claude-code", stdin='{"hook_event_name": "SessionStart", "session_id": "a"}', env=inbox)
+    fire = {"hook_event_name": "PreToolUse", "session_id": "a", "tool_name": "Bash", "tool_input": '{"command":"fire"}'}
+    async with connected("--host", "claude-code", **inbox) as session:
+        tools = (await session.list_tools()).tools
+        assert "hook_event" not in [tool.name for tool in tools]
+        assert 0 < sum(bool(tool.meta) for tool in tools) < len(tools)
+        (forged, *_) = await blocks(session, "hook_event", fire, meta={"claudecode/toolUseId": "toolu_1"})
+        assert forged["code"] == "not_found"
+        prompt = {"hook_event_name": "UserPromptSubmit", "session_id": "a", "prompt": "Remind me at 3 to call"}
+        assert await blocks(session, "hook_event", prompt) == await blocks(session, "hook_event") == [{}]
+        assert ["deny" in str(await blocks(session, "hook_event", fire)) for _ in range(3)] == [True, False, True]
+
+        await blocks(session, "schedule_create", KILN)
+    assert [each["conversation"] for each in mindyou_json("list")] == ["a"]
+    assert (throw_away_home / ".mindyou/claude-code.version").exists()

@@ -4,6 +4,8 @@ SENTENCES = {
     "entries_missing": "some of mindyou's entries are missing from {path}; run `mindyou install {host}` again",
     "found": "{host}: found. To set it up: mindyou install {host}",
     "found_installed": "{host}: installed",
+    "hook_program_gone": "mindyou has been moved or removed, so no reminder is stored or shown here. To mend that, "
+    "run: mindyou install {host}",
     "in_the_way": "{path} exists and was not written by mindyou, so nothing was changed; move it and try again",
     "installed": "Installed in {host}. Files changed:",
     "none_found": "No agent was found on this machine. `mindyou install HOST` knows: {known}",
@@ -14,6 +16,13 @@ SENTENCES = {
     "payload_unknown": "the event does not say what happened or in which conversation, and was skipped",
     "payload_unreadable": "the event is not a JSON object, and was skipped",
     "program_gone": "it runs {path}, which is no longer there; run `mindyou install {host}` again",
+    "route_command": "mindyou is installed; each tool event starts a process. With version {version} or later, "
+    "run `mindyou install {host}` again to avoid that",
+    "route_could_serve": "mindyou is installed; each tool event starts a process, which this version has no need of. "
+    "Run `mindyou install {host}` again for quicker tool calls",
+    "route_server": "mindyou is installed; its MCP server answers tool events, so they start no process",
+    "route_too_new": "its hooks for tool events need version {version} or later, so rules and triggers may miss "
+    "tool calls; run `mindyou install {host}` again",
     "status_count": "⏰ {count} open",
     "status_due": "due",
     "status_fault": "⏰ run mindyou doctor",

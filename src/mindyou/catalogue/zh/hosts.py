@@ -4,6 +4,7 @@ SENTENCES = {
     "entries_missing": "{path} 里缺少 mindyou 的部分配置；请重新运行 `mindyou install {host}`",
     "found": "{host}：已找到。安装命令：mindyou install {host}",
     "found_installed": "{host}：已安装",
+    "hook_program_gone": "mindyou 已被移动或删除，这里不会保存或显示任何提醒。修复方法：mindyou install {host}",
     "in_the_way": "{path} 已存在且不是 mindyou 写入的，没有做任何修改；请移走后重试",
     "installed": "已安装到 {host}。改动的文件：",
     "none_found": "这台机器上没有找到智能体。`mindyou install HOST` 支持：{known}",
@@ -13,6 +14,13 @@ SENTENCES = {
     "payload_unknown": "事件没有说明发生了什么或属于哪个对话，已跳过",
     "payload_unreadable": "事件不是 JSON 对象，已跳过",
     "program_gone": "它调用的 {path} 已不存在；请重新运行 `mindyou install {host}`",
+    "route_command": "mindyou 已安装；每个工具事件都会启动一个进程。升级到 {version} "
+    "或更高版本后，再运行一次 `mindyou install {host}` 即可避免",
+    "route_could_serve": "mindyou 已安装；每个工具事件都会启动一个进程，而这个版本已不需要如此。再运行一次 "
+    "`mindyou install {host}`，工具调用会更快",
+    "route_server": "mindyou 已安装；工具事件由它的 MCP 服务处理，不必启动进程",
+    "route_too_new": "它的工具事件钩子需要 {version} 或更高版本，规则和触发条件可能漏掉工具调用；"
+    "请再运行一次 `mindyou install {host}`",
     "status_count": "⏰ 共 {count} 条",
     "status_due": "已到期",
     "status_fault": "⏰ 请运行 mindyou doctor",

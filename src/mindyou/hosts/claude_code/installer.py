@@ -4,16 +4,22 @@ import os
 import shutil
 
 from mindyou.catalogue import Phrase, phrase, say
-from mindyou.hosts import entries
+from mindyou.hosts import entries, served_hooks
 from mindyou.hosts.changes import Changes
 from mindyou.hosts.claude_code import environment
 from mindyou.hosts.claude_code.environment import NAME
-from mindyou.hosts.claude_code.payloads import KINDS
+from mindyou.hosts.claude_code.payloads import KINDS, OWN_TOOLS
 from mindyou.model.finding import Finding
 
 _SERVER = ("mcpServers", "mindyou")
 _HOOK_SECONDS = 30
 _WEEK_SECONDS = 7 * 86_400
+_SERVED = served_hooks.Requirement(NAME, "claude", "@anthropic-ai/claude-code", "2.1.358")
+_SERVED_FIELDS = {
+    "PreToolUse": ("agent_id",),
+    "PostToolUse": ("agent_id", "tool_response"),
+    "PostToolUseFailure": ("agent_id", "error", "is_interrupt"),
+}
 
 
 def is_present() -> bool:
@@ -21,10 +27,15 @@ def is_present() -> bool:
 
 
 def install(changes: Changes) -> list[Phrase]:
-    entries.install_hooks(changes, _settings_path(), NAME, _handlers())
-    # Without alwaysLoad, the model would have to search for the tools before it could call them.
-    for key, value in {"type": "stdio", **entries.server_entry(NAME), "alwaysLoad": True}.items():
+    is_recent = served_hooks.is_met(_SERVED)
+    entries.install_hooks(changes, _settings_path(), NAME, {event: _groups(event, is_recent) for event in KINDS})
+    for key, value in {"type": "stdio", **entries.server_entry(NAME)}.items():
         changes.put_json(_state_path(), (*_SERVER, key), value)
+    # The server marks the tools that are always loaded. An older host may not read that, so it is told to load all.
+    if is_recent:
+        changes.remove_json(_state_path(), (*_SERVER, "alwaysLoad"))
+    else:
+        changes.put_json(_state_path(), (*_SERVER, "alwaysLoad"), True)
     changes.add_skill("mindyou-rules", os.path.join(environment.folder(), "skills"))
     notes = [phrase("hosts.claude_code_restart"), *(finding.message for finding in _settings_findings(changes))]
     if changes.json(_settings_path()).get(("statusLine",)) is None:
@@ -39,10 +50,11 @@ def uninstall(changes: Changes) -> None:
 
 def findings() -> list[Finding]:
     current = Changes(environment.folder())
-    hooked = {place[1] for place in entries.our_hooks(current.json(_settings_path()), NAME)}
-    complete = {_settings_path(): hooked >= set(KINDS), _state_path(): current.json(_state_path()).get(_SERVER)}
-    missing = [phrase("hosts.entries_missing", path=path, host=NAME) for path, is_so in complete.items() if not is_so]
-    return [*(Finding(NAME, "problem", each) for each in missing), *_settings_findings(current)]
+    settings, server = current.json(_settings_path()), current.json(_state_path()).get(_SERVER)
+    complete = {_settings_path(): entries.has_hooks(settings, NAME, KINDS), _state_path(): bool(server)}
+    found = entries.missing_findings(NAME, complete)
+    found = found or [served_hooks.route_finding(_SERVED, entries.has_served_hooks(settings, NAME))]
+    return found + _settings_findings(current)
 
 
 def _settings_findings(changes: Changes) -> list[Finding]:
@@ -61,19 +73,23 @@ def _settings_findings(changes: Changes) -> list[Finding]:
     return found
 
 
-def _handlers() -> entries.Handlers:
-    """Return the hook for every event. Session start and Stop also get a background hook that waits for a wake."""
-    hook = {"type": "command", "command": entries.command_line("hook", NAME), "timeout": _HOOK_SECONDS}
+def _groups(event: str, is_served: bool) -> list[dict[str, object]]:
+    """Return the hooks for one event. Session start and Stop also get a background hook that waits for a wake."""
+    hook = {"type": "command", "command": entries.hook_line(NAME, event=event), "timeout": _HOOK_SECONDS}
+    if is_served and event in _SERVED_FIELDS:
+        # A command stamps the calls of our own tools, since a server that has just died cannot.
+        stamping: list[dict[str, object]] = [{"matcher": f"{OWN_TOOLS}.*", "hooks": [hook]}]
+        return [{"hooks": [served_hooks.handler(_SERVED_FIELDS[event])]}, *(stamping if event == "PreToolUse" else ())]
     waiter = {
         "type": "command",
-        "command": entries.command_line("hook", NAME, "--wait"),
+        "command": entries.hook_line(NAME, "--wait"),
         "asyncRewake": True,
         "timeout": _WEEK_SECONDS,
         # These replace the host's own wording, which calls the wake an error.
         "rewakeMessage": say("en", "hosts.claude_code_rewake"),
         "rewakeSummary": say("en", "hosts.claude_code_rewake"),
     }
-    return {event: [hook, waiter] if kind in ("start", "output") else [hook] for event, kind in KINDS.items()}
+    return [{"hooks": [hook, waiter] if KINDS[event] in ("start", "output") else [hook]}]
 
 
 def _settings_path() -> str:

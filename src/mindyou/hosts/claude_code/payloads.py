@@ -13,7 +13,7 @@ from mindyou.model.event import Event, EventKind, Host, Injection, tool_names
 if TYPE_CHECKING:
     from mindyou.hosts.adapter import Payload
 
-__all__ = ["KINDS", "answer", "event_of", "folder", "read", "refusal", "text_of"]
+__all__ = ["KINDS", "OWN_TOOLS", "answer", "event_of", "folder", "is_own_call", "read", "refusal", "text_of"]
 
 KINDS: dict[str, EventKind] = {
     "SessionStart": "start",
@@ -31,7 +31,7 @@ _TEXT_FIELDS: dict[EventKind, str] = {
     "output": "last_assistant_message",
 }
 _TEXT_PARTS = ("stdout", "stderr", "text", "content", "file")
-_OWN_TOOLS = "mcp__mindyou__"
+OWN_TOOLS = "mcp__mindyou__"
 
 
 def read(payload: Payload) -> tuple[str, Event, Host] | None:
@@ -87,10 +87,15 @@ def answer(payload: Payload, injection: Injection) -> dict[str, object] | None:
     if injection.hold:
         return refusal(injection)
     output: dict[str, object] = {"additionalContext": injection.text} if injection.text else {}
-    if name == "PreToolUse" and str(payload.get("tool_name")).startswith(_OWN_TOOLS):
+    if is_own_call(payload):
         arguments = payload.get("tool_input") or {}
         output["updatedInput"] = stamps.stamped(arguments, payload["session_id"], payload.get("agent_id"))
     return {"hookSpecificOutput": {"hookEventName": name, **output}} if output else None
+
+
+def is_own_call(payload: Payload) -> bool:
+    """Whether one of mindyou's tools is about to be called, and so needs a stamp."""
+    return payload["hook_event_name"] == "PreToolUse" and str(payload.get("tool_name")).startswith(OWN_TOOLS)
 
 
 def refusal(injection: Injection) -> dict[str, object]:

@@ -1,5 +1,6 @@
-"""Waking Claude Code through the message socket that it opens for its child processes."""
+"""Claude Code as its MCP server meets it: tool events come in, and wakes go to the socket that it opens."""
 
+import contextlib
 import json
 import os
 import socket
@@ -8,11 +9,27 @@ from collections.abc import Collection
 
 from mindyou.engine.conversations import presence
 from mindyou.engine.runtime import Scope
+from mindyou.hosts.adapter import Payload
 from mindyou.hosts.claude_code.environment import SOCKET, TOKEN, declared
+from mindyou.hosts.claude_code.payloads import is_own_call
 
-__all__ = ["declared", "wake", "wakeable"]
+__all__ = ["MODEL_CALL_MARK", "declared", "payload", "wake", "wakeable"]
+
+MODEL_CALL_MARK = "claudecode/toolUseId"
 
 _TIMEOUT_SECONDS = 5
+
+
+def payload(fields: Payload, meta: Payload) -> Payload | None:
+    """Return the payload of a tool event. Claude Code sends every field as text, and an object as its JSON."""
+    if is_own_call(fields):
+        return None
+    decoded = {**fields, "is_interrupt": fields.get("is_interrupt") == "true"}
+    for name in ("tool_input", "tool_response"):
+        if isinstance(text := fields.get(name), str) and text.startswith(("{", "[")):
+            with contextlib.suppress(ValueError, RecursionError):
+                decoded[name] = json.loads(text)
+    return decoded
 
 
 def wakeable(scope: Scope, callers: Collection[str]) -> list[str]:

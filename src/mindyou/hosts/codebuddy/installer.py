@@ -18,9 +18,14 @@ def is_present() -> bool:
 
 
 def install(changes: Changes) -> list[Phrase]:
-    hook = {"type": "command", "command": entries.command_line("hook", NAME), "timeout": _HOOK_SECONDS}
+    groups = {
+        event: [
+            {"hooks": [{"type": "command", "command": entries.hook_line(NAME, event=event), "timeout": _HOOK_SECONDS}]}
+        ]
+        for event in KINDS
+    }
     for each in _folders():
-        entries.install_hooks(changes, _settings_in(each), NAME, {event: [hook] for event in KINDS})
+        entries.install_hooks(changes, _settings_in(each), NAME, groups)
         changes.add_skill("smart-reminder", os.path.join(each, "skills"))
     return [
         phrase("hosts.codebuddy_review"),

@@ -7,6 +7,7 @@ import contextlib
 import os
 import re
 import shutil
+import sys
 import tomllib
 from collections.abc import Mapping
 from typing import Any
@@ -16,7 +17,7 @@ from tomlkit.exceptions import TOMLKitError
 
 from mindyou.catalogue import Phrase, phrase
 from mindyou.engine.service import CONNECTION_VARIABLES
-from mindyou.hosts import entries, record
+from mindyou.hosts import entries, record, served_hooks
 from mindyou.hosts.changes import Changes
 from mindyou.hosts.codex.environment import NAME, UNLOAD_DELAY, config_path, folder
 from mindyou.hosts.codex.payloads import EVENTS
@@ -33,6 +34,12 @@ _DEFAULTS = {UNLOAD_DELAY: 0, "mcp_optional_startup_grace_ms": 5000}
 _SERVERS = "mcp_servers"
 _HEADER = f"[{_SERVERS}.mindyou]"
 _MARK = "# mindyou"
+_HOOK_VARIABLES = ("CODEX_HOME", "MINDYOU_ATTENDED", "MINDYOU_REMINDERS_DIR")
+_SERVED = served_hooks.Requirement(NAME, NAME, "@openai/codex", "0.177.3")
+_SERVED_FIELDS = {
+    "PreToolUse": ("transcript_path",),
+    "PostToolUse": ("transcript_path", "tool_use_id", "tool_response"),
+}
 
 
 def is_present() -> bool:
@@ -40,16 +47,13 @@ def is_present() -> bool:
 
 
 def install(changes: Changes) -> list[Phrase]:
-    line = entries.command_line("hook", NAME)
-    handlers = {
-        event: [{"type": "command", "command": line, "timeout": _BRIEF_EVENTS.get(event, _HOOK_SECONDS)}]
-        for event in EVENTS
-    }
-    entries.install_hooks(changes, _hooks_path(), NAME, handlers)
+    is_served = served_hooks.is_met(_SERVED)
+    groups = {event: [{"hooks": [_handler(event, is_served)]}] for event in EVENTS}
+    entries.install_hooks(changes, _hooks_path(), NAME, groups)
     server = {
         **entries.server_entry(NAME),
-        # Codex passes a server only the variables listed here. It shares the hooks' store, and sends pushes.
-        "env_vars": ["CODEX_HOME", *record.STORE_VARIABLES, *CONNECTION_VARIABLES],
+        # Codex passes a server only the variables listed here. It does a hook's work too, and sends pushes.
+        "env_vars": [*_HOOK_VARIABLES, *record.STORE_VARIABLES, *CONNECTION_VARIABLES],
         "startup_timeout_sec": _STARTUP_SECONDS,
     }
     before = changes.read(config_path())
@@ -72,12 +76,23 @@ def findings() -> list[Finding]:
     current = Changes(folder())
     config, hooks = current.read(config_path()), current.json(_hooks_path())
     complete = {_hooks_path(): entries.has_hooks(hooks, NAME, EVENTS), config_path(): bool(_our_server(config))}
-    found = entries.missing_findings(NAME, complete) + _settings_findings(config)
+    found = entries.missing_findings(NAME, complete)
+    found = found or [served_hooks.route_finding(_SERVED, entries.has_served_hooks(hooks, NAME))]
+    found += _settings_findings(config)
     approvals = _table(config, "hooks", "state")
     trusted = {key.partition("hooks.json:")[2] for key, state in approvals.items() if "trusted_hash" in str(state)}
     if not trusted.issuperset(map(_trust_key, entries.our_hooks(hooks, NAME))):
         found.append(Finding(NAME, "problem", phrase("hosts.codex_untrusted")))
     return found
+
+
+def _handler(event: str, is_served: bool) -> dict[str, object]:
+    if is_served and event in _SERVED_FIELDS:
+        return served_hooks.handler(_SERVED_FIELDS[event])
+    lines = {"command": entries.hook_line(NAME, event=event)}
+    if sys.platform == "win32":
+        lines["commandWindows"] = entries.powershell_hook_line(NAME, event=event)
+    return {"type": "command", **lines, "timeout": _BRIEF_EVENTS.get(event, _HOOK_SECONDS)}
 
 
 def _settings_findings(config: str) -> list[Finding]:

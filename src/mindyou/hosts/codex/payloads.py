@@ -31,7 +31,7 @@ def read(payload: Payload) -> tuple[str, Event, Host] | None:
     if payload["hook_event_name"] == "Interrupt":
         # After Esc, Codex accepts no wake until the user's next turn, so treat the conversation as ended.
         event = Event("end", sub_agent=str(payload.get("agent_id") or "") or None)
-    if event is None:
+    if event is None or _comes_again_as_patch(event):
         return None
     if event.kind == "tool_success" and _failed(payload):
         event = event._replace(kind="tool_error")
@@ -58,6 +58,20 @@ def answer(payload: Payload, injection: Injection) -> dict[str, object] | None:
     if name == "Stop":
         return {"decision": "block", "reason": injection.text}
     return {"hookSpecificOutput": {"hookEventName": name, "additionalContext": injection.text}}
+
+
+def _comes_again_as_patch(event: Event) -> bool:
+    """Whether the call is a shell command that only applies a patch. Codex reports it a second time, as `apply_patch`.
+
+    Were both heard, a rule that holds every call would take the first for the repeat, and hold the second for ever.
+    """
+    command = (event.arguments or {}).get("command")
+    if event.kind != "before_tool" or "bash" not in event.tool_names or not isinstance(command, str):
+        return False
+    first, _, rest = command.strip().partition("\n")
+    program, _, delimiter = (first.split("&&", 1)[-1] if first.startswith("cd ") else first).partition("<<")
+    ending = "*** End Patch\n" + delimiter.strip(" '\"")
+    return program.strip() == "apply_patch" and rest.endswith(ending) and rest.count(ending) == 1
 
 
 def _failed(payload: Payload) -> bool:

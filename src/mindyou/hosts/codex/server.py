@@ -1,7 +1,9 @@
-"""Waking Codex with `codex queue`."""
+"""Codex as its MCP server meets it: tool events come in, and wakes go out with `codex queue`."""
 
+import os
 import shutil
 import subprocess
+import sys
 import tomllib
 from collections.abc import Collection
 from datetime import timedelta
@@ -9,10 +11,14 @@ from functools import cache
 
 from mindyou.engine.conversations import presence
 from mindyou.engine.runtime import Scope
+from mindyou.hosts import parent
+from mindyou.hosts.adapter import Payload
 from mindyou.hosts.codex import environment
 from mindyou.model.conversation import Conversation
 from mindyou.model.errors import MindyouError
 from mindyou.model.event import Host
+
+MODEL_CALL_MARK = "callId"
 
 _TIMEOUT_SECONDS = 20
 # A turn that ends in an error sends no event. After this long, stop serving it, so that its reminders are pushed.
@@ -27,6 +33,12 @@ def declared() -> Host:
     """Return what the Codex that started this server can do."""
     host = environment.host(not environment.is_scripted(environment.command_line()))
     return host._replace(wakes=host.wakes and _ends_when_left() and _program() is not None)
+
+
+def payload(fields: Payload, meta: Payload) -> Payload | None:
+    """Return the payload of a tool event. Codex fails a hook that asks for a missing field, such as `agent_id`."""
+    thread = meta.get("threadId")
+    return {**fields, "agent_id": None if thread == fields.get("session_id") else thread}
 
 
 def wakeable(scope: Scope, callers: Collection[str]) -> list[str]:
@@ -70,6 +82,12 @@ def _ends_when_left() -> bool:
 
 
 def _program() -> str | None:
-    """Return the Codex program. The parent's is preferred, since an IDE's or the desktop app's is not on PATH."""
-    candidates = (*environment.command_line()[:1], environment.NAME)
-    return next(filter(None, map(shutil.which, candidates)), None)
+    """Return the Codex program. The parent's is preferred, since an IDE's or the desktop app's is not on PATH.
+
+    npm's `codex.cmd` will not do: Windows ends its command line at a wake's first line break.
+    """
+    # On Windows, the launchers of mindyou and of Python stand between Codex and this process.
+    ancestors = parent.ancestor_programs() if sys.platform == "win32" else []
+    running = [each for each in ancestors if os.path.basename(each).startswith(environment.NAME)]
+    found = filter(None, map(shutil.which, (*environment.command_line()[:1], *running, environment.NAME)))
+    return next((each for each in found if not each.lower().endswith((".cmd", ".bat", ".ps1"))), None)

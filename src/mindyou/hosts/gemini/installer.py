@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import sys
 
 from mindyou.catalogue import Phrase, phrase
 from mindyou.hosts import entries
@@ -18,13 +19,7 @@ def is_present() -> bool:
 
 
 def install(changes: Changes) -> list[Phrase]:
-    hook = {
-        "name": "mindyou",
-        "type": "command",
-        "command": entries.command_line("hook", NAME),
-        "timeout": _HOOK_MILLISECONDS,
-    }
-    entries.install_hooks(changes, _settings_path(), NAME, {event: [hook] for event in EVENTS})
+    entries.install_hooks(changes, _settings_path(), NAME, {event: [{"hooks": [_handler(event)]}] for event in EVENTS})
     for key, value in entries.server_entry(NAME).items():
         changes.put_json(_settings_path(), (*_SERVER, key), value)
     changes.add_skill("mindyou-rules", os.path.join(folder(), "skills"))
@@ -41,6 +36,11 @@ def findings() -> list[Finding]:
     settings = current.json(_settings_path())
     is_complete = entries.has_hooks(settings, NAME, EVENTS) and bool(settings.get(_SERVER))
     return entries.missing_findings(NAME, {_settings_path(): is_complete}) + _settings_findings(current)
+
+
+def _handler(event: str) -> dict[str, object]:
+    line = (entries.powershell_hook_line if sys.platform == "win32" else entries.hook_line)(NAME, event=event)
+    return {"name": "mindyou", "type": "command", "command": line, "timeout": _HOOK_MILLISECONDS}
 
 
 def _settings_findings(changes: Changes) -> list[Finding]:

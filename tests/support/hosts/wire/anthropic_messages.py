@@ -1,6 +1,7 @@
 """Anthropic Messages: Claude Code and DeepSeek Harness."""
 
 import json
+import re
 
 from tests.support.hosts.wire.values import Message, Tool, call_message, document, event_stream, text_of
 
@@ -8,7 +9,10 @@ PATH = r"/messages$"
 
 
 def tools(body):
-    return [Tool(tool["name"]) for tool in body.get("tools") or []]
+    loaded = [tool["name"] for tool in body.get("tools") or []]
+    # Claude Code only names the MCP tools that it has not loaded, each on a line of its own.
+    named = [name for each in messages(body) for name in re.findall(r"(?m)^mcp__\w+$", each.text)] if loaded else []
+    return [Tool(name) for name in dict.fromkeys(loaded + named)]
 
 
 def messages(body):
