@@ -21,7 +21,8 @@ SWITCHES = {
     "DISABLE_AUTOUPDATER": "1",
     "DISABLE_ERROR_REPORTING": "1",
     "DISABLE_TELEMETRY": "1",
-    # By default a headless first turn goes without the tools of a server that takes 5 s to start.
+    # By default a headless first turn goes without the tools of a server that is slow to start.
+    "MCP_CONNECTION_NONBLOCKING": "0",
     "MCP_CONNECT_TIMEOUT_MS": "60000",
 }
 
