@@ -21,7 +21,7 @@ from mindyou.language.detect.marks import Marks, unmarked
 from mindyou.language.detect.reading import Grammar, Read, read
 from mindyou.language.detect.request import Draft, Request, Understanding
 from mindyou.language.detect.timing import Clock
-from mindyou.language.detect.trimming import PUNCTUATION, trim_end, trim_start
+from mindyou.language.detect.trimming import trim_end, trim_start
 from mindyou.language.detect.typed import Sentence, cued_sentences
 from mindyou.language.secrets import mask
 from mindyou.model.schedule import OnGap
@@ -33,7 +33,20 @@ _MOST_REQUESTS = 10
 _MOST_WITH_STATED = 2
 _LONGEST_CUED_TEXT = 1000
 _OWN_FRAMING = ("<mindyou", "[SCHEDULE REMINDER")
-_JOINTS = (*",，;；:：、(（—", " - ", " and ", " but ", " plus ", " then ", " or ")
+_JOINTS = (
+    *",，;；:：、(（—",
+    " - ",
+    "还有",
+    "以及",
+    "然后",
+    "另外",
+    " also ",
+    " and ",
+    " but ",
+    " plus ",
+    " then ",
+    " or ",
+)
 _RIDER_HINTS = (
     "except", "exclud", "other than", "apart from", "skip", " until i", " till i", " done", " if ", "complet", "after ",
     "again", "除", "完", "遇", "直到", "跳过", "不含", "不包括", " ",
@@ -132,7 +145,7 @@ def _lifted(sentence: Sentence, grammar: Grammar, marks: Marks, clock: Clock) ->
     continued: list[str] = []
     seen = cues.plain(sentence.text)
     hints = _RIDER_HINTS if grammar.language == "zh" else _RIDER_HINTS[:-1]
-    if sentence.onward or cues.holds(trim_end(seen), (*_JOINTS, *hints)):
+    if sentence.onward or cues.holds(trim_end(seen, ("谢谢", "thanks", "please")), (*_JOINTS, *hints)):
         from mindyou.language.detect.riders import lift_riders
 
         sentence, continued = lift_riders(sentence, grammar, marks, clock)
@@ -150,11 +163,17 @@ def _itemised(drafts: list[Draft], sentence: Sentence, grammar: Grammar, marks: 
     if later and cues.may_hold_request(later[-1]) and _passage(Sentence(later[-1], "", ""), clock).reads:
         later = later[:-2] if len(later) > 1 and not clock.find(later[-2]) else later[:-1]
     drafts[-1] = drafts[-1]._replace(tail="\n".join([drafts[-1].tail, *later]))
-    if not any(draft.tail.strip(PUNCTUATION) or cues.holds(trim_end(draft.body), _JOINTS) for draft in drafts):
+    if not any(_may_be_a_list(draft.body + draft.tail, clock) for draft in drafts):
         return drafts
     from mindyou.language.detect.lists import itemised
 
     return [item for draft in drafts for item in itemised(draft, grammar, marks, clock)]
+
+
+def _may_be_a_list(text: str, clock: Clock) -> bool:
+    """A second errand has a time, after some joint."""
+    joint = min((at for at in map(text.find, (*_JOINTS, "\n", "。")) if at >= 0), default=None)
+    return joint is not None and bool(trim_start(text[joint:])) and bool(clock.find(text[joint:]))
 
 
 def _clearest(found: list[Read]) -> tuple[list[Request], list[str]]:

@@ -81,6 +81,7 @@ class Clock:
         self.on_gap = on_gap
         self._effort = Effort(_MOST_MATCHES)
         self._found: dict[str, list[Found]] = {}
+        self._combined: dict[tuple[str, ...], When | None] = {}
         self._meanings: dict[str, When | None] = {}
 
     @property
@@ -131,7 +132,9 @@ class Clock:
             return None
         if len(exact) == 1 and (known := self._meanings.get(plain(exact[0]))):
             return known
-        return combine(exact, now=self.now, day_starts=self.day_starts, on_gap=self.on_gap)
+        if words not in self._combined:
+            self._combined[words] = combine(exact, now=self.now, day_starts=self.day_starts, on_gap=self.on_gap)
+        return self._combined[words]
 
     def words_in(self, text: str) -> tuple[str, ...]:
         return tuple(text[span.start : span.end] for span in self.runs(text))

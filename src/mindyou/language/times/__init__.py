@@ -7,6 +7,7 @@ cannot hold, with `qualifiers` and `skips` for exceptions.
 
 from collections.abc import Iterable, Sequence
 from datetime import datetime, time
+from functools import lru_cache
 from typing import NamedTuple
 
 from mindyou.language.times.folding import fold, has_hanzi
@@ -120,6 +121,7 @@ def _is_readable(text: str) -> bool:
     return 0 < len(words) <= TEXT_CHARACTERS and not (words.isdecimal() and len(words) <= 4)
 
 
+@lru_cache(maxsize=64)
 def _read_phrase(text: str) -> Parts | None:
     """None unless the phrase is one time or rule."""
     if not _is_readable(text):

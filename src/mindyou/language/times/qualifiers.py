@@ -6,6 +6,7 @@ in one clause, not by the grammar. Every text here is folded.
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
@@ -23,7 +24,7 @@ class Qualifying(NamedTuple):
 
 
 _CLAUSE_BREAK = (
-    r"[,;()，；（）。—!?！？]| --? |\.(?!\w)(?<![ap]\.m\.)|(?<=[\u4e00-\u9fff]) (?=[\u4e00-\u9fff])| (?=but |so |"
+    r"[,;()，；（）。—!?！？]| --? |\.(?!\w)(?<![ap]\.m\.)|(?<=[^ -~]) (?=[^ -~])| (?=but |so |"
     r"though )"
 )
 _ERRAND_LINK = (
@@ -129,7 +130,8 @@ _ZH_FROM_DONE = (
 )
 
 
-def find_qualifiers(text: str) -> list[Qualifying]:
+@lru_cache(maxsize=64)
+def find_qualifiers(text: str) -> tuple[Qualifying, ...]:
     """In order, and none overlapping another."""
     edges = [0, *(edge for match in re.finditer(_CLAUSE_BREAK, text) for edge in match.span()), len(text)]
     clauses = [(start, end) for start, end in zip(edges[::2], edges[1::2], strict=True) if text[start:end].strip()]
@@ -137,7 +139,7 @@ def find_qualifiers(text: str) -> list[Qualifying]:
     for each in (*_shifts(text, clauses), *_from_completion(text), *_exceptions(text, clauses)):
         if not any(each.start < other.end and other.start < each.end for other in found):
             found.append(each)
-    return sorted(found)
+    return tuple(sorted(found))
 
 
 def shift_direction(words: str) -> Literal["before", "after"] | None:
@@ -149,7 +151,9 @@ def shift_direction(words: str) -> Literal["before", "after"] | None:
 
 
 def _shifts(text: str, clauses: list[tuple[int, int]]) -> Iterator[Qualifying]:
-    for (start, end), (_, further) in pairwise([*clauses, (0, 0)]) if holds(text, _DAYS_OFF) else ():
+    for (start, end), (_, further) in (
+        pairwise([*clauses, (0, 0)]) if holds(text, _DAYS_OFF) and holds(text, _EARLIER + _LATER) else ()
+    ):
         opening = re.compile(_SHIFT_OPENING).search(text, start, end)
         for last in (end, further) if opening else ():
             assert opening is not None

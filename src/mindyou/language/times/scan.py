@@ -52,6 +52,8 @@ def may_qualify(text: str) -> bool:
 
 def _grammars(text: str) -> Iterator[Grammar]:
     chinese = has_hanzi(text)
+    if not any(map(str.isalnum, text)):
+        return
     if chinese:
         from mindyou.language.times.zh.grammar import CHINESE
 

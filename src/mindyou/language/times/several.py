@@ -6,6 +6,7 @@ from its neighbours: in 两天后和五天后的上午11点 the hour is for both
 
 from collections.abc import Iterator, Sequence
 from datetime import time
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from mindyou.catalogue import Phrase
@@ -97,7 +98,8 @@ def _without_qualifiers(text: str, qualifiers: list[tuple[str, str]]) -> str:
     return text
 
 
-def _pieces(text: str) -> list[_Piece] | None:
+@lru_cache(maxsize=64)
+def _pieces(text: str) -> tuple[_Piece, ...] | None:
     scanner = Scanner(text)
     pieces, read_to = [], 0
     for start, end, parts in scanner.expressions(trusting=True):
@@ -108,7 +110,7 @@ def _pieces(text: str) -> list[_Piece] | None:
         is_apart = joint == "none" and read_to and not text.isascii() and (start > read_to or _has_clock(parts))
         pieces.append(_Piece("comma" if is_apart else joint, parts, text[start:end]))
         read_to = end
-    return pieces if _joint(text[read_to:]) else None
+    return tuple(pieces) if _joint(text[read_to:]) else None
 
 
 def _joint(gap: str) -> _Joint | None:

@@ -80,7 +80,7 @@ def read_skips(text: str, setting: Setting, notes: list[Phrase]) -> list[Skip] |
         f" {rest} ", (" other ", " last ", " first ", " every ", "隔", "第", "最后")
     ):
         return None
-    if re.search(_UNKNOWN_ITEM, _outline(text)):
+    if holds(text, (" and ", " or ", *"和、及跟")) and re.search(_UNKNOWN_ITEM, _outline(text)):
         return None
     is_of_festival = any(each.parts.festival for each in named) and holds(text, _DURING_FESTIVAL)
     skips = [Skip(holidays=True)] if _names_holidays(text) and not is_of_festival else []

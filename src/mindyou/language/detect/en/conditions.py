@@ -171,7 +171,9 @@ def _ends_the_turn(opener: str, person: str, deed: str, event: str) -> bool | No
     if person:
         is_agent = person.startswith(("you", "u", "we"))
         is_past = person.endswith("ve") or event.startswith("you have ")
-        has_finished = re.match(rf"(?:get\w* (?:\w+ ){{0,3}})?{_FINISHING}", deed) or (is_past and "we" not in person)
+        has_finished = (is_agent and re.match(rf"(?:get\w* (?:\w+ ){{0,3}})?{_FINISHING}", deed)) or (
+            is_past and "we" not in person
+        )
         return True if is_agent and has_finished and not holds(deed, ("chance", "time", "moment")) else None
     ending = (
         "" if opener == "at the end of" else rf"(?:'s|s| is| are| has| gets)? {_FINISHING}(?: up| here| with| now)?"
@@ -183,6 +185,10 @@ def _ends_the_turn(opener: str, person: str, deed: str, event: str) -> bool | No
 
 
 def _topic(deed: str, person: str) -> Trigger | None:
+    if not holds(
+        plain(deed), ("about", "discuss", "mention", " up", "topic", "subject", "conversation", "talk", "chat", "say")
+    ):
+        return None
     for pattern in _TOPICS if person else (_TOPICS[0], _COMING_UP):
         if match := re.fullmatch(pattern, plain(deed)):
             topic = trim_end(trim_start(deed[slice(*match.span(1))], _ARTICLES), (*_AFTERTHOUGHTS, "stuff"))

@@ -39,7 +39,7 @@ def body_end(text: str, seen: str, start: int, clock: Clock) -> int:
         clause = trim_end(text[end + 1 : further])
         if seen[end] in "（(" and further < len(seen) and seen[further] in "）)":
             further = clause_end(seen, further + 1)
-        elif not (is_bare(text[start:end], clock) or _goes_on(seen[end], clause, clock)):
+        elif not (text[start:end] == "下" or is_bare(text[start:end], clock) or _goes_on(seen[end], clause, clock)):
             break
         end = further
     return end

@@ -139,7 +139,8 @@ def conditions(text: str, clock: Clock) -> Iterator[Placed]:
         else:
             before, may_be_outside = (start, cue.start()), True
         opening = len(text) - len(trim_start(text[cue.end() :], ("一下", "一声")))
-        inside = re.compile(_AFTER_CUE).match(seen, opening, clause_end(seen, opening))
+        may_open = holds(seen[opening:], tuple("前后时了"))
+        inside = re.compile(_AFTER_CUE).match(seen, opening, clause_end(seen, opening)) if may_open else None
         places = [
             (*before, may_be_outside),
             (opening, inside.end() if inside else opening, False),
@@ -191,6 +192,8 @@ def _ends_the_turn(seen: str) -> bool | None:
     )
     if event.startswith(("你", "您")):
         return True if holds(event, ("完", "好", "结束", "搞定", "收工", "收尾", "停下")) else None
+    if not holds(event, ("完", "好", "结束", "搞定", "收工", "收尾")):
+        return None
     event = trim_end(event, _CLOSINGS)
     if re.fullmatch(
         rf"(?:{_THIS_TASK})*都?(?:{_FINISHING})了?(?:{_THIS_TASK})*|(?:{_THIS_TASK})+(?:跑完|完|好)", event
@@ -204,7 +207,7 @@ def _ends_the_turn(seen: str) -> bool | None:
 
 
 def _topic(deed: str) -> Trigger | None:
-    for pattern in _TOPICS:
+    for pattern in _TOPICS if holds(deed[:4], (*"聊说谈问讲题", "提到", "提起", "提及", "讨论", "涉及")) else ():
         if match := re.fullmatch(pattern, plain(deed)):
             endings = (
                 "这个话题",
@@ -227,6 +230,8 @@ def _topic(deed: str) -> Trigger | None:
 
 def _project(words: str) -> Trigger | None:
     deed = trim_start(trim_end(words, _CLOSINGS), tuple(word for word in _OPENINGS if word != "在"))
+    if not holds(plain(deed), (*"进回到切", "打开", "cd", "仓库", "项目", "工程", "代码库", "repo", "project")):
+        return None
     named = re.search(_PROJECT, plain(deed)) or re.fullmatch(_ENTERED, plain(deed))
     if not named:
         return None

@@ -36,7 +36,10 @@ def _conditions(text: str, clock: Clock) -> Iterable[Placed]:
     seen = view(text)
     cues = _cues(seen)
     is_plain = len(cues) == 1 and is_bare(text[: cues[0][0]], clock)
-    if not cues or (is_plain and not holds(clock.without(seen[cues[0][1] :]), tuple("前后时完好，,"))):
+    if not cues or (
+        is_plain
+        and not holds(clock.without(seen[cues[0][1] :]), (*"前后时完好了等", "下次", "下回", "如果", "要是", "一旦"))
+    ):
         return ()
     from mindyou.language.detect.zh.conditions import conditions
 
