@@ -163,7 +163,7 @@ def _itemised(drafts: list[Draft], sentence: Sentence, grammar: Grammar, marks: 
     if later and cues.may_hold_request(later[-1]) and _passage(Sentence(later[-1], "", ""), clock).reads:
         later = later[:-2] if len(later) > 1 and not clock.find(later[-2]) else later[:-1]
     drafts[-1] = drafts[-1]._replace(tail="\n".join([drafts[-1].tail, *later]))
-    if not any(_may_be_a_list(draft.body + draft.tail, clock) for draft in drafts):
+    if not any(_may_be_a_list(part, clock) for draft in drafts for part in (draft.body + draft.tail, draft.earlier)):
         return drafts
     from mindyou.language.detect.lists import itemised
 

@@ -19,8 +19,8 @@ from mindyou.language.verbs import opens_with_verb
 # English entries have a space for the edge of a word.
 _ALWAYS = (
     " unless ", " only if ", " only when ", " or when ", " or if ", " or before ", " until i ", " till i ",
-    " whichever ", " keep remind", " remind me again", " once more ", "除非", "直到", "再提醒", "再叫", "再催",
-    "一直提醒", "一直催",
+    " whichever ", " if i haven't ", " keep remind", " remind me again", " once more ", "除非", "直到", "再提醒",
+    "再叫", "再催", "一直提醒", "一直催",
 )  # fmt: skip
 _EXCEPTING = (
     " except", " exclud", " but not ", " other than ", " apart from ", " until ", " till ", " only ", " holiday",
@@ -83,6 +83,9 @@ _REMARKS = (
     " cheers ", " ok ", " lol ", " it's ", " my ", "谢", "忘", "怕", "因为", "不然", "免得", "省得", "医生", "老是",
     "总是", "最近", "拜托", "麻烦", "辛苦", "好吗", "可以", "行吗", "哈", "记得", "重要",
 )  # fmt: skip
+_REASONS = (" i have ", " i'm ", " i've got ", " because ", " since ", " as ", " they ", " we have ", " he ", " she ")
+_CHINESE_REASONS = ("约了", "因为", "关门", "截止", "就没", "就要", "我在", "我有")
+_MORE = (" also ", " too ", " have to ", " got to ", " remind", " not ", "还", "也", "提醒", "不")
 _PRESENT = ("today", "now", "今天", "现在", "今年", "this week", "this year", "这周")
 _SPACES = str.maketrans(dict.fromkeys(",.;:!?()\n", " "))
 
@@ -209,7 +212,12 @@ def _scraps(found: Read, clock: Clock) -> str:
     is_cut = found.words and not trim_end(found.draft.body).endswith(trim_end(errand))
     is_scrap = plain(trim_end(closing)).rpartition(" ")[2] in ("every", "other", "last", "or", "before", "after", "of")
     last_words = found.words[-1] if found.words else ""
-    is_events_day = has_day(last_words) and len(found.words) > 1 and plain(trim_end(errand)).endswith(EN_EVENTS)
+    is_events_day = (
+        last_words in found.draft.body
+        and has_day(last_words)
+        and len(found.words) > 1
+        and plain(trim_end(errand)).endswith(EN_EVENTS)
+    )
     return closing if is_cut and is_scrap else last_words if is_cut and is_events_day else ""
 
 
@@ -243,6 +251,9 @@ def _in_tail(found: Read, used: str, clock: Clock) -> Iterator[str]:
         is_order = is_work(seen) or holds(seen, (" you ", "你"))
         if trim_end(clause) in used or (is_order and not any(map(has_clock, times)) and not holds(seen, _ALWAYS)):
             continue
+        is_reason = seen.startswith(_REASONS) or holds(seen, _CHINESE_REASONS)
+        if is_reason and when and not when.schedule.repeats and not holds(seen, (*_ALWAYS, *_FURTHER, *_MORE)):
+            continue
         # What goes on from a series in the same breath is likelier to narrow it than not.
         may_narrow = clause in own_sentence and not holds(seen, _REMARKS)
         if times or may_narrow or holds(seen, signals) or (holds(seen, _FURTHER) and holds(seen, _CALENDAR)):
@@ -261,6 +272,8 @@ def _in_earlier(found: Read, used: str, clock: Clock) -> Iterator[str]:
             is_needed = bool(times) or (clause == said[-1] and holds(_spaced(clause), (*_CONDITIONS, *_CALENDAR)))
         elif repeats:
             is_needed = holds(_spaced(clause), _EXCEPTING) or (bool(times) and holds(_spaced(clause), _LEAVING_OUT))
+        elif found.event_words and not own:
+            is_needed = any(words not in used and has_clock(words) for words in times)
         else:
             is_needed = is_dated and is_bare_clock(own) and not found.event_words
             is_needed = is_needed and any(words not in used or not found.errand.strip(PUNCTUATION) for words in times)

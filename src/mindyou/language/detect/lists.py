@@ -31,6 +31,7 @@ _COUNTS = (
     "these", "please", "me", "一下", "下", "这", "以下", "下面", *"2345两三四五几俩",
 )  # fmt: skip
 _REMARKS = ("你", "我", "就", "是", "不", "了", "要", "有", "吗", "呢", "什么", "怎么", "得", "再说", "可能", "别")
+_POINTING_AT_ALL = ("both", "each", "these", "those", "都", "分别")
 _OF_ALL = ("都", "both", "all ")
 _DAYS_OFF = ("放假", "休息", "请假", "出差", "停", "没", "改")
 _STATEMENTS = ("i", "i'm", "i'll", "i've", "we", "we're", "you", "it", "it's", "that", "that's", "he", "she", "they")
@@ -40,6 +41,7 @@ def itemised(draft: Draft, grammar: Grammar, marks: Marks, clock: Clock) -> list
     """One draft for each errand that has a time of its own."""
     if not draft.explicit:
         return [draft]
+    draft = _with_errands_first(draft, grammar, clock)
     text = draft.body + draft.tail
     cuts = _cuts(text, clock)
     is_bulleted = bool(re.match(_BULLET, text[cuts[1] :].lstrip(":：\n")))
@@ -49,8 +51,12 @@ def itemised(draft: Draft, grammar: Grammar, marks: Marks, clock: Clock) -> list
     for place, (start, end) in enumerate(pairwise(cuts[1:]), 1):
         first = text[starts[-1] : start]
         # A time and its errand may be parted by a comma.
-        if _is_bare(text[start:end], clock) and place + 2 < len(cuts) and not _is_bare(first, clock):
-            end = cuts[place + 2]
+        further = cuts[min(place + 2, len(cuts) - 1)]
+        is_time_next = (
+            not clock.find(text[start:end]) and clock.find(text[end:further]) and _is_bare(text[end:further], clock)
+        )
+        if (_is_bare(text[start:end], clock) or is_time_next) and not _is_bare(first, clock):
+            end = further
         is_timed = bool(clock.find(first)) or (len(starts) == 1 and bool(clock.find(draft.lead)))
         has_errand = not _is_bare(first, clock) or (
             is_pointing and len(starts) == 1 and not text.startswith(" ", start)
@@ -72,6 +78,17 @@ def itemised(draft: Draft, grammar: Grammar, marks: Marks, clock: Clock) -> list
         return [drafts[0], *(_with_verb(each, drafts[0], grammar, clock) for each in drafts[1:])]
     shared = " ".join(clock.words_in(draft.lead + " " + text[: starts[0]]))
     return [each._replace(lead=shared) for each in drafts if not _is_bare(each.body, clock)] or [draft]
+
+
+def _with_errands_first(draft: Draft, grammar: Grammar, clock: Clock) -> Draft:
+    """In 明天10点打电话，周五5点取快递，都提醒我一下 the list comes before a cue that only points at it."""
+    said, own = trim_end(draft.earlier).rpartition("\n")[2], draft.lead + draft.body
+    is_pointing = holds(plain(own), _POINTING_AT_ALL) and not grammar.clean_action(
+        trim_end(draft.body, _POINTING_AT_ALL)
+    )
+    if is_pointing and len(clock.find(said)) > 1 and not clock.find(own):
+        return draft._replace(lead="", body=said, context="", earlier="", is_heading=True)
+    return draft
 
 
 def _cuts(text: str, clock: Clock) -> list[int]:
@@ -127,7 +144,7 @@ def _is_errand(item: str, first: str, is_listed: bool, clock: Clock) -> bool:
         f" {seen} ", (" is ", " are ", " was ", " not ", " will ", " would ", " be ")
     ):
         return False
-    is_own = opens or is_parallel or (closes and has_clock(words) and opens_with_verb(seen))
+    is_own = opens or is_parallel or (closes and "," in item) or (closes and has_clock(words) and opens_with_verb(seen))
     return is_own and (has_clock(words) or not is_work(seen)) and (opens_with_verb(seen) or len(seen.split()) <= 4)
 
 

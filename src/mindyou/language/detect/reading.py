@@ -212,7 +212,10 @@ def _with_event(context: str, own: tuple[str, ...], clock: Clock) -> tuple[str, 
 
 def _with_antecedent(action: str, draft: Draft) -> str:
     """After "my passport expires in June", the words "renew it" would mean nothing later, so they keep that clause."""
-    said = trim_start(trim_end(draft.earlier).rpartition("\n")[2], ("and", "also", "oh", "so", "but"))
+    said = trim_start(
+        trim_end(draft.earlier).rpartition("\n")[2],
+        ("and", "also", "oh", "so", "but", "unrelated", "btw", "ok", "hey", "anyway", "ugh"),
+    )
     is_own_affair = (
         plain(said).startswith(_OWN_AFFAIRS) and not is_work(view(said)) and len(said) <= _LONGEST_ANTECEDENT
     )

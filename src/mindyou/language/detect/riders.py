@@ -7,7 +7,7 @@ from mindyou.language.cues import holds, plain
 from mindyou.language.detect.marks import Marks, Placed, unmarked
 from mindyou.language.detect.reading import Grammar
 from mindyou.language.detect.request import Qualifier
-from mindyou.language.detect.time_words import is_lead_time, is_past, is_vague
+from mindyou.language.detect.time_words import has_clock, is_lead_time, is_past, is_vague
 from mindyou.language.detect.timing import Clock
 from mindyou.language.detect.trimming import PUNCTUATION, trim_end, trim_start
 from mindyou.language.detect.typed import Sentence, view
@@ -21,9 +21,9 @@ _AGAIN = (
 )  # fmt: skip
 _FILLERS = (
     *_AGAIN, "only", "just", "inclusive", "though", "please", "pls", "thanks", "but", "or", "at", "on", "for", "it's",
-    "make it", "make that", "both times", "each time", "every time", "both", "both days", "all", "都是", "each", "say",
-    "ideally", "do it", "that's", "reminder", "nudge", "ping", "a", "in case", "just in case", "to be safe",
-    "at the latest", "otherwise", "哪个先到算哪个", "以先到的为准", "先到为准", "whichever happens first",
+    "make it", "make that", "both times", "each time", "every time", "both", "both days", "instead", "all", "都是",
+    "each", "say", "ideally", "do it", "that's", "reminder", "nudge", "ping", "a", "in case", "just in case",
+    "to be safe", "at the latest", "otherwise", "哪个先到算哪个", "以先到的为准", "先到为准", "whichever happens first",
     "whichever comes first", "whichever is first", "whichever is sooner", "failing that", "is fine", "works", "of it",
     "about it", "can you", "could you", "ok", "oh", "那", "的话", "是", "则", "就", "就行", "就好", "即可", "都",
     "都要", "都这样", "这样", "要", "各", "分别", "一次", "一遍", "一下", "一声", "来", "只", "只在", "只要", "仅",
@@ -74,11 +74,13 @@ def _riders(text: str, cue: tuple[int, int], request: str, grammar: Grammar, clo
     if may_qualify(seen):
         found += [each for each in _qualifiers(text, seen, cue, request, grammar, clock) if not _meets(each, found)]
     yield from found
-    is_joined = True
+    is_joined, is_other_errand = True, False
     for start, end in _clauses(text, seen, cue[1], clock):
-        further = _further_time(text, start, end, is_joined, grammar, clock)
+        further = None if is_other_errand else _further_time(text, start, end, is_joined, grammar, clock)
         is_taken = _meets((start + 1, end), found)
         is_joined = bool(further) or is_taken
+        # In "and the bins, Tuesday at 8" the time is the other errand's.
+        is_other_errand = not is_joined and trim_start(seen[start:end]).startswith(("and the ", "and my ", *_ADDING))
         if further and not is_taken:
             yield start, end, further
 
@@ -113,6 +115,12 @@ def _qualifiers(
             _names_an_errand(words[after:], clock) for _, after in grammar.cues(view(words))
         ):
             continue
+        if (
+            reason := re.compile(r" ?[(（][^()（）\d]*[)）]").match(text, end)
+            if holds(text[end:], ("(", "（"))
+            else None
+        ):
+            end = reason.end()
         start = max(len(text[:start].rstrip(" ,，;；(（—-")), cue[1]) if start >= cue[1] else start
         yield (
             start,
@@ -169,6 +177,8 @@ def _further_time(text: str, start: int, end: int, is_joined: bool, grammar: Gra
     if cues and not is_again and not any(map(is_lead_time, times)) and trim_start(text[end:]):
         return None
     joint = ("and " if bare.isascii() else "和") if is_again else ","
+    if holds(f" {plain(bare)}", (" but ", " instead", "改", "但")) and any(map(has_clock, times)):
+        joint = ",but " if bare.isascii() else ",改成"
     is_choice = plain(clause).startswith(("or ", "或")) and not holds(
         plain(text), ("before ", "when ", "time ", "前", "时")
     )

@@ -60,7 +60,7 @@ def combine(
     setting = _setting(now, day_starts, on_gap, any(map(has_hanzi, texts)))
     phrases = [_read_phrase(text) for text in texts]
     is_ahead = len(phrases) > 1 and any(parts and parts.shift and max(parts.shift) <= 0 for parts in phrases)
-    is_another = any(text.startswith(("and ", "和")) for text in texts)
+    is_another = any(text.startswith(("and ", "和", ",but ")) for text in texts)
     parts = None if is_another else _merged(phrases)
     if (parts and not is_ahead) or not all(map(_is_readable, texts)):
         return parts and resolve(parts, setting)

@@ -70,6 +70,8 @@ def _read(parts: Parts, setting: Setting) -> Reading | None:
         return read_repeating(parts, setting)
     if parts.skipped or ((parts.until or parts.starting) and days.day_fields(parts)):
         return None
+    if parts.lasting and not parts.lasting.seconds and parts.clocks:
+        return None
     if (parts.times or 1) > 1:
         # "Twice tomorrow, at 10 and 4" only counts what it lists.
         reading = _read(parts._replace(times=None), setting)

@@ -21,7 +21,7 @@ from mindyou.model.errors import MindyouError
 from mindyou.model.schedule import Length, Schedule
 from mindyou.schedule import build, compose, occurrences
 
-_Joint = Literal["none", "comma", "and"]
+_Joint = Literal["none", "comma", "and", "but"]
 """What stands before an expression. After a comma it may add to the last or rival it; after "and" it is another."""
 
 _ANDS = (
@@ -100,6 +100,11 @@ def _without_qualifiers(text: str, qualifiers: list[tuple[str, str]]) -> str:
 
 @lru_cache(maxsize=64)
 def _pieces(text: str) -> tuple[_Piece, ...] | None:
+    first, but, rest = text.replace(", but ", ",but ").partition(",but ")
+    if but:
+        # Read together, "but on Fridays at 9" would be taken for an exception.
+        before, after = _pieces(first), _pieces(rest)
+        return (*before, after[0]._replace(joint="but"), *after[1:]) if before is not None and after else None
     scanner = Scanner(text)
     pieces, read_to = [], 0
     for start, end, parts in scanner.expressions(trusting=True):
@@ -123,7 +128,9 @@ def _joint(gap: str) -> _Joint | None:
         return None
     if set(words) & set(_ANDS) or holds(gap, tuple(word for word in _ANDS if not word.isascii())):
         return "and"
-    return "comma" if holds(gap, (",", ";", "but")) else "none"
+    if holds(gap, ("but", "改")):
+        return "but"
+    return "comma" if holds(gap, (",", ";")) else "none"
 
 
 def _grouped(pieces: list[_Piece]) -> tuple[list[Parts], list[Parts]] | None:
@@ -178,9 +185,15 @@ def _add(times: list[Parts], parts: Parts, joint: _Joint, words: str) -> None:
         if counts_on:
             shift = Span(*map(sum, zip(last.shift or Span(), parts.offset, strict=True)))
             parts = last._replace(shift=shift)
-    elif last and joint == "comma" and last.cycle == DAY and days.day_fields(parts) - {"weekdays", "weekend"} == set():
+    elif (
+        last
+        and days.day_fields(parts) <= {"weekdays", "weekend"}
+        and (joint == "but" or (joint == "comma" and last.cycle == DAY))
+    ):
         # In "every day at 7, weekends at 9" the later words take those days over.
-        times[-1] = last._replace(skipped=parts.weekdays or (WEEKEND if parts.weekend else last.skipped))
+        taken_over = parts.weekdays or (WEEKEND if parts.weekend else ())
+        is_series = last.repeats or implies_a_repeat(last)
+        times[-1] = last._replace(skipped=(*last.skipped, *taken_over)) if is_series and taken_over else last
     times.append(parts)
 
 

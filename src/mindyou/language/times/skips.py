@@ -43,6 +43,14 @@ _UNKNOWN_ITEM = (
     r"§,? (?:and|or) (?:(?:on|the|public|bank|national|any|all|also|not|before|after|in|at|during) )*+\w|"
     r"§[和、及跟]\w|\w\w[和、]§|\b(?!but|so|except)\w+s (?:and|or) §"
 )
+_SYNONYMS = {
+    "overnight": "at night",
+    "lunch break": "lunchtime",
+    "the week of": "week of",
+    "午休": "中午",
+    "双休日": "周末",
+    "休息日": "周末和节假日",
+}
 _NIGHT = (time(22), time(7))
 _PERIODS = {
     p.AM: (time(0), time(12)),
@@ -94,29 +102,30 @@ def read_skips(text: str, setting: Setting, notes: list[Phrase]) -> list[Skip] |
     return skips or None
 
 
+def _plainly(text: str) -> str:
+    for words, plainer in _SYNONYMS.items():
+        text = text.replace(words, plainer)
+    return text
+
+
 def _outline(text: str) -> str:
     """The text with § for each thing that it names."""
+    text = _plainly(text)
     for words in (*(each.words for each in _scan(text)[0]), *_HOLIDAYS):
         text = text.replace(words, "§")
     return text
 
 
 def _names_holidays(text: str) -> bool:
-    return holds(text, _HOLIDAYS) and not holds(text, _AWAY)
+    return holds(_plainly(text), _HOLIDAYS) and not holds(text, _AWAY)
 
 
 @lru_cache(maxsize=64)
 def _scan(text: str) -> tuple[tuple[_Named, ...], str]:
+    text = _plainly(text)
     for words in (*_HOLIDAYS, *_NOT_TIMES):
         if not words.isascii() or f" {words} " in f" {text.replace(',', ' ')} ":
             text = text.replace(words, " " * len(words))
-    for words, plainly in (
-        ("overnight", "at night"),
-        ("lunch break", "lunchtime"),
-        ("午休", "中午"),
-        ("the week of", "week of"),
-    ):
-        text = text.replace(words, plainly)
     found = [each for each in Scanner(text).expressions(trusting=True) if _is_skippable(each.parts)]
     edges = [0, *(edge for each in found for edge in each[:2]), len(text)]
     gaps = [text[start:end].strip() for start, end in zip(edges[::2], edges[1::2], strict=True)]

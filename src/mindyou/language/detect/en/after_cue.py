@@ -124,6 +124,8 @@ def _about_something(draft: Draft, rest: str, has_time: bool) -> Draft | None:
     first, second, *_ = [*seen.split(), ""]
     if seen.startswith(("when to ", "when it's time", "when it is time")):
         return draft
+    if first in ("of", "about") and second in ("both", "these", "those", "each") and len(seen.split()) <= 4:
+        return draft
     if first == "never" or (first in ("of", "about") and second in _QUESTIONS):
         return None
     if deferred := _until_then(draft, rest):

@@ -134,6 +134,8 @@ def _end(text: str, start: int, cues: list[Cue], follows_cue: bool, clock: Clock
     """Where the event's words end: at a break, the next cue, a time, or the errand if that comes after them."""
     seen = view(text)
     stop = re.compile(_END).search(seen, start + len("you or" if seen.startswith("you or i", start) else ""))
+    if stop and stop[0] == "(" and path_in(text[stop.end() :].partition(")")[0]) and ")" in seen[stop.end() :]:
+        return seen.index(")", stop.end()) + 1
     ends = [stop.start() if stop else len(seen), *(cue.start for cue in cues if cue.start >= start)]
     end = start + len(trim_end(text[start : min(ends)], POLITE))
     last = clock.find(text[start:end])[-1:]
@@ -149,6 +151,7 @@ def _end(text: str, start: int, cues: list[Cue], follows_cue: bool, clock: Clock
 
 def _as_trigger(opener: str, event: str, words: str) -> Qualifier | None:
     is_after = opener in ("after", "once", "as soon as", "upon")
+    event = re.sub(r"(?i)^it(?:['’]?s| is) time to ", "I ", event) if " time to " in event else event
     subjectless = trim_start(event, _PERSONS)
     person = plain(event[: len(event) - len(subjectless)]).strip()
     deed = trim_end(trim_start(subjectless, _AUXILIARIES), _AFTERTHOUGHTS)
@@ -158,6 +161,11 @@ def _as_trigger(opener: str, event: str, words: str) -> Qualifier | None:
     name = re.fullmatch(rf"{_ENTERING}([a-z]+)", deed) if person and opener.endswith("time") else None
     if trigger is None and name and name[1] not in _PLACES:
         return Qualifier("trigger", words, Trigger("project", name[1]), is_sure=False)
+    subject = (
+        re.fullmatch(r"(?:work\w* on|touch|edit|get back to) (?:the|my|our) ([\w -]{3,30})", deed) if person else None
+    )
+    if trigger is None and subject and opener.endswith("time"):
+        return Qualifier("trigger", words, Trigger("topic", subject[1]), is_sure=False)
     if trigger is None:
         is_agents_deed = person.startswith(("you", "u")) and is_after and not holds(plain(deed), ("chance", "time"))
         return Qualifier("trigger", words, Trigger("turn_end")) if is_agents_deed else None
@@ -201,7 +209,7 @@ def _command(opener: str, deed: str, person: str) -> Trigger | None:
     is_ahead = holds(opener, ("before", "b4", "prior", "ahead", "next")) or opener in ("at", "on")
     first, *others = trim_start(deed, (*_DOING, *_ARTICLES, "next")).split() or [""]
     word = plain(first)
-    if not (person or is_ahead or word.endswith("ing") or plain(deed).startswith(("it's time to", "time to"))):
+    if not (person or is_ahead or word.endswith("ing")):
         return None
     if word in _RUNNING:
         return _spelled_command(" ".join(others), is_used=word.startswith("us"))

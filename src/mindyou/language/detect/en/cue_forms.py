@@ -68,7 +68,7 @@ _FORMS: tuple[tuple[Form, tuple[str, ...], str], ...] = (
         ("reminders",),
         rf"(?:\b(?:set(?: up)?|add|create|make|{_WANT})(?: me)?(?: (?:these|some|the following))? |^)"
         r"(?:(?:two|three|four|five|[2-9]|a couple(?: of)?|couple(?: of)?|a few) )?(?:(?:more|quick|separate) )?"
-        r"reminders(?=(?: please| pls| for me| for \w+)?(?: ?[:,.]| -|$))",
+        r"reminders(?=(?: please| pls| for me| for \w+| (?:for|about) [^:]{1,40}(?=:))?(?: ?[:,.]| -|$))",
     ),
     (
         "nudge",

@@ -22,17 +22,17 @@ CONNECTIVES = (
     "one more", "sorry", "quick one", "side note",
 )  # fmt: skip
 CLOSINGS = ("please", "pls", "plz", "thank you", "thanks", "thx", "ok", "okay", "will you", "would you")
-FILLERS = ("again", "for me", "for myself", "for", "on", "at", "by", "starting", "and", "of", *CLOSINGS)
+FILLERS = ("again", "for me", "for myself", "for", "on", "at", "by", "starting", "and", "of", "both", *CLOSINGS)
 QUESTION_WORDS = ("what", "what's", "whats", "why", "how", "where", "who", "whose", "which")
 CONDITIONS = (
     "when ", "whenever ", "once ", "after ", "before ", "if ", "as soon as ", "next time ", "the next time ", "while ",
 )  # fmt: skip
 
 _OPENERS = (
-    "again", "for me", "for myself", "please", "when to", "to", "2", "about", "abt", "of", "that", "for", "regarding",
-    "re", "saying", "on", "at", "and", "i need to", "i have to", "i've got to", "i must", "i should", "there is",
-    "there's", "we have", "remember to", "on my calendar", "in my calendar", "to my calendar", "so i don't forget",
-    "so that i don't forget", "so i can", "so that i can", "so i",
+    "both", "again", "for me", "for myself", "please", "when to", "to", "2", "about", "abt", "of", "that", "for",
+    "regarding", "re", "saying", "on", "at", "and", "i need to", "i have to", "i've got to", "i must", "i should",
+    "there is", "there's", "we have", "remember to", "on my calendar", "in my calendar", "to my calendar",
+    "so i don't forget", "so that i don't forget", "so i can", "so that i can", "so i",
 )  # fmt: skip
 _EVENT_OPENERS = (
     "i've got", "i have got", "i have to", "i need to", "i have", "i must", "i gotta", "i am", "i'm",

@@ -67,6 +67,7 @@ _GRUMBLES = (
     "的是",
     "的人",
 )
+_NOTICES = ("温馨", "友情", "特别", "重要", "系统", "个", "，", "我")
 _LONGEST_AFTERTHOUGHT = 20
 
 
@@ -84,7 +85,10 @@ def asked(sentence: Sentence, clock: Clock) -> list[Draft]:
 
 
 def _punctuated(text: str, clock: Clock) -> str:
-    """Dictation leaves out the comma of 三点提醒我开会，四点提醒我取快递."""
+    """Dictation leaves out the comma of 三点提醒我开会，四点提醒我取快递, and a label the cue of 吃药提醒：每天8点."""
+    errand, label, rest = text.replace("提醒:", "提醒：").partition("提醒：")
+    if label and 1 < len(errand) < 7 and not holds(errand, _NOTICES) and clock.find(rest) and is_bare(rest, clock):
+        return f"提醒我{errand}，{rest}"
     cues = list(re.finditer(_CUE, view(text)))[:_MOST_CUES]
     for earlier, cue in reversed(list(pairwise(cues))):
         between = text[earlier.end() : cue.start()]

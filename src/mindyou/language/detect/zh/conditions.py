@@ -87,7 +87,7 @@ _PROJECT = (
     r"(?:([A-Za-z0-9_.`/-]+) ?|(?:进入?|回到?|打开|切换?[到回]?|到|在|做|搞|弄|开)([^ ]{2,8}?))(?:这个|那个|"
     r"的)? ?(?:仓库|项目|工程|代码库|repo|project)"
 )
-_ENTERED = r"(?:进入?|回到?|打开|切换?[到回]|cd ?到?|到) ?`?([A-Za-z][\w-]+?)`? ?(?:里面?|下|干活|开发)*"
+_ENTERED = r"(?:进入?|回到?|打开|切换?[到回]|cd ?到?|到|在) ?`?([A-Za-z][\w-]+?)`? ?(?:里面?|下|干活|开发)*"
 _FOLDER = r"([A-Za-z0-9_-]+)`? ?(?:这个|那个)?(?:目录|文件夹|文件|模块)"
 _TOUCHING = (
     "改",
@@ -178,6 +178,8 @@ def _as_trigger(words: str) -> Qualifier | None:
         ending, ("前", "时", "话")
     )
     trigger = _topic(deed) or (_project(words) or _command(deed) or _path(deed, seen) if is_to_come else None)
+    if trigger is None and seen.startswith(("下次", "下回")) and deed.startswith(("改", "弄")) and 2 < len(deed) < 12:
+        return Qualifier("trigger", words, Trigger("topic", deed[1:].removeprefix("到")), is_sure=False)
     if trigger is None or (trigger.kind == "topic" and not (is_to_come or holds(deed[:3], ("到", "起")))):
         return None
     # A trigger fires once, and before its command runs.
@@ -230,7 +232,7 @@ def _topic(deed: str) -> Trigger | None:
 
 def _project(words: str) -> Trigger | None:
     deed = trim_start(trim_end(words, _CLOSINGS), tuple(word for word in _OPENINGS if word != "在"))
-    if not holds(plain(deed), (*"进回到切", "打开", "cd", "仓库", "项目", "工程", "代码库", "repo", "project")):
+    if not holds(plain(deed), (*"进回到切在", "打开", "cd", "仓库", "项目", "工程", "代码库", "repo", "project")):
         return None
     named = re.search(_PROJECT, plain(deed)) or re.fullmatch(_ENTERED, plain(deed))
     if not named:
@@ -241,6 +243,7 @@ def _project(words: str) -> Trigger | None:
 
 
 def _command(deed: str) -> Trigger | None:
+    deed = trim_start(deed, ("force", "强制"))
     verb = re.match(_RUNNING, deed)
     assert verb is not None
     spelled = re.match(r"`[^`]+`|[A-Za-z./][ -~]*", deed[verb.end() :])

@@ -48,7 +48,9 @@ _POINTERS = ("这件事", "这事", "这个", "下", "了", "不", "么", "好�
 
 
 def clean_action(text: str) -> str:
-    action = trim_start(" ".join(text.removeprefix("下，").split()), _OPENERS if "一次性" in text else (*_OPENERS, "一次"))
+    action = trim_start(
+        " ".join(text.removeprefix("下，").split()), _OPENERS if "一次性" in text else (*_OPENERS, "一次")
+    )
     action = _without_subject(trim_end(action, (*PARTICLES, "的提醒")))
     if (
         action.endswith("行")

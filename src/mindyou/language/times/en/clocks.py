@@ -14,7 +14,11 @@ def _after_joint(text: str, at: int) -> list[Match]:
     return [(at, True)] if joint and not before.removesuffix(joint)[-1:].isdecimal() else []
 
 
-TERMS = {"after_joint": Reader(_after_joint)}
+def _after_comma(text: str, at: int) -> list[Match]:
+    return [(at, True)] if text.endswith((", ", ","), 0, at) else []
+
+
+TERMS = {"after_joint": Reader(_after_joint), "after_comma": Reader(_after_comma)}
 
 # A `bare` number is a clock time only where its surroundings say so; a `clock` always is.
 FORMS.rule("hour", lambda hour: Clock(hour) if hour <= 24 else None, "{spelled}")

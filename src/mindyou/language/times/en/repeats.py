@@ -120,6 +120,10 @@ FORMS.piece(
     "x ~{times:integer}",
 )
 FORMS.piece(Parts(doubt=DOUBTFUL), "{times:how_often} &[listed_times]")
+FORMS.rule("days_long", lambda span: None if span.seconds else span, "{span}")
+FORMS.piece(
+    NOTHING, "&[after_comma] just|only? for {lasting:days_long} only? &[stop]", "{lasting:days_long} in? total &[stop]"
+)
 FORMS.alias("listed_times", ",|-? at|on|today|tomorrow|tonight")
 FORMS.piece(Parts(doubt=FOLLOWS), "for the_next? {lasting:span}", "for the_next {lasting:unit}")
 FORMS.piece(NOTHING, "for|over the_next {lasting:span}")

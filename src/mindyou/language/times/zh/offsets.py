@@ -76,6 +76,7 @@ FORMS.rule(
 # In 提前三天和一天 the first word is said of both.
 FORMS.rule("moment", lambda span: Parts(shift=span.times(-1)), "&[after_ahead] 前? {span} ![later]")
 FORMS.moment(Parts(shift=Span()), "&[after_ahead] 当天|当日|那天|到点|准点|到时")
+FORMS.moment(Parts(shift=Span()), "当天|当日 &和提前|、提前|和前|跟提前")
 FORMS.moment(Parts(shift=Span(), doubt=DOUBTFUL), "当天|当日 的? &[period]", "当天|当日 的? &[clock]")
 FORMS.moment(Parts(shift=Span(days=-1), doubt=FOLLOWS), "前夕|头一天|头天")
 FORMS.moment(Parts(shift=Span(days=1), doubt=FOLLOWS), "后? 的? 第二天|次日|翌日")

@@ -88,6 +88,7 @@ FORMS.piece(NOTHING, "共|一共|总共|总计|重复|连续|最多|只 提醒? 
 FORMS.rule("piece", lambda count: Parts(times=count, doubt=FOLLOWS) if count > 1 else None, "提醒? {times_per}")
 FORMS.piece(NOTHING, "连续|持续|连着|为期|坚持|接下来|未来|今后 的? {lasting:span} 内|里?")
 FORMS.piece(Parts(doubt=FOLLOWS), "共|一共|总共 {lasting:span}")
+FORMS.rule("piece", lambda span: None if span.seconds else Parts(lasting=span), "先|只? 提醒 {span} &[stop]")
 FORMS.alias("skippable", "{weekdays}")
 FORMS.rule("skippable", lambda: WEEKEND, "周末|双休日")
 FORMS.piece(NOTHING, "除了|除|除去|不含|不包括|跳过 {skipped:skippable} 以外|之外|外?", "{skipped:skippable} 除外")
