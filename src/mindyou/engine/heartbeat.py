@@ -10,6 +10,7 @@ BEAT_SECONDS = 10
 _LASTS = timedelta(seconds=2.5 * BEAT_SECONDS)
 _WORKER = "worker_until"
 _PAGE = "page"
+_PUBLIC = "public_address"
 
 
 def beat(runtime: Runtime) -> None:
@@ -35,19 +36,30 @@ def worker_is_running(scope: Scope) -> bool:
 
 def page_url(scope: Scope) -> str | None:
     """Return the running page's address, with no secret and no final slash, or None if no page is served."""
-    page = state.read(scope.db, state.EVERYONE, _PAGE)
-    return str(page["url"]) if page and page["until"] > milliseconds(scope.now) else None
+    return _announced(scope, _PAGE)
 
 
-def announce_page(runtime: Runtime, url: str) -> None:
+def public_url(scope: Scope) -> str | None:
+    """Return the address at which a phone can reach a running server, or None if none was given one."""
+    return _announced(scope, _PUBLIC)
+
+
+def announce_page(runtime: Runtime, url: str, is_public: bool = False) -> None:
     """Record that the page is served at this address, for the next 25 seconds."""
-    state.write(runtime.db, state.EVERYONE, _PAGE, {"url": url, "until": milliseconds(runtime.now() + _LASTS)})
+    for name in (_PAGE, _PUBLIC) if is_public else (_PAGE,):
+        state.write(runtime.db, state.EVERYONE, name, {"url": url, "until": milliseconds(runtime.now() + _LASTS)})
 
 
 def withdraw_page(runtime: Runtime, url: str) -> None:
     """Erase the page's address, unless another server has announced its own since."""
-    if page_url(runtime.scope()) == url:
-        state.erase(runtime.db, state.EVERYONE, _PAGE)
+    for name in (_PAGE, _PUBLIC):
+        if _announced(runtime.scope(), name) == url:
+            state.erase(runtime.db, state.EVERYONE, name)
+
+
+def _announced(scope: Scope, name: str) -> str | None:
+    page = state.read(scope.db, state.EVERYONE, name)
+    return str(page["url"]) if page and page["until"] > milliseconds(scope.now) else None
 
 
 def _until(db: Database) -> int:

@@ -7,10 +7,13 @@ commands: 完成3个报告 closes nothing.
 import re
 import unicodedata
 from collections.abc import Callable
+from datetime import datetime
+from functools import cache, partial
 from typing import Literal, NamedTuple
 
+from mindyou.language.times import Effort, find_times
+
 Kind = Literal["done", "cancel", "snooze", "undo", "list", "help", "thanks", "not_yet"]
-IsTime = Callable[[str], bool]
 
 
 class Command(NamedTuple):
@@ -18,10 +21,14 @@ class Command(NamedTuple):
     numbers: tuple[int, ...] = ()
     """Empty when the message leaves it to the context."""
     when: str = ""
-    """snooze: words for a time or a length. "" when none was given."""
+    """snooze: words for one time. "" when none was given."""
 
+
+_ReadTime = Callable[[str], str | None]
 
 _LONGEST = 200
+_MOST_MATCHES = 8_000
+_LONGEST_TIME = 40
 _MOST_NUMBERS = 50
 _TRADITIONAL = str.maketrans(
     "號遲後時鐘點銷單幫辦條項個經別說會兒這還沒謝刪開復過長’", "号迟后时钟点销单帮办条项个经别说会儿这还没谢删开复过长'"
@@ -29,7 +36,7 @@ _TRADITIONAL = str.maketrans(
 _DIGITS = "一二三四五六七八九"
 
 _NUMERAL = rf"(?:\d{{1,9}}(?!\d)|[{_DIGITS}]?十[{_DIGITS}]?|[{_DIGITS}])"
-_NUMBER = rf"(?:(?:reminders?|tasks?|items?|number|no\.?|第|任务|待办|提醒) ?)?#? ?{_NUMERAL}(?: ?(?:号|条|项|个))?"
+_NUMBER = rf"(?:(?:reminders?|tasks?|items?|number|no\.?|第|任务|待办|提醒) ?)?(?:# ?)?{_NUMERAL}(?: ?(?:号|条|项|个))?"
 _NUMBERS = rf"(?P<numbers>{_NUMBER}(?:(?: ?(?:[,、&+~-]|, and|and|和|跟|与|还有|到|至) ?| |(?=#)){_NUMBER})*?)"
 _IT = r"(?:(?:it|this|that)(?: one)?|这个|那个|这条|它)"
 _WHICH = rf"(?:{_NUMBERS}|{_IT})"
@@ -42,7 +49,7 @@ _CLOSING = r"(?:[ ,]+(?:please|pls|thanks|thank you|thx|already)|[ ,]*(?:谢谢|
 
 _VERBS: dict[Kind, str] = {
     "done": r"(?:is |are |it's |that's )?(?:all |already )?(?:done|finished|completed?|did|closed?)(?: with)?|[✅✔☑✓√]|"
-    r"(?:都|也|我|已经|已|刚刚?)*(?:完成|搞定|[做办弄搞干写打吃交买][完好过]|处理[完好]|做了|办了|完了|好了)了?|"
+    r"(?:都|也|我|已经|已|刚)*(?:完成|搞定|[做办弄搞干写打吃交买][完好过]|处理[完好]|[做办吃喝交买打完好]了)了?|"
     r"已[办做]|已处理",
     "cancel": r"cancell?(?:ed)?|delete|remove|drop|stop|forget|stop reminding me(?: about)?|❌|"
     r"(?:都|也|已)*(?:取消|删除|删掉|删)掉?了?(?:提醒)?|(?:不用|不要|不必|别)再?提醒我?了?|不[用要做办]了",
@@ -52,7 +59,7 @@ _SNOOZE = (
     r"snooze|postpone|delay|defer|reschedule|move|push|later|not now|(?:remind|ask|ping) me(?: again)?(?: about)?|"
     r"推迟|延后|延迟|延期|顺延|推后|往后推|[推改挪换延](?=到)|改成|改期|再?过|再?等"
 )
-_LATER = r"(?:稍后|晚点|晚些|待会|等会|等下|一会|过会|过一会|等一会|回头)儿?|later|a bit|a while"
+_LATER = r"(?:稍后|晚点|晚些|待会|等会|等下|一会|过会|过一会|等一会|回头)儿?|一下|later|a bit|a while|back"
 _AGAIN = r"再?(?:提醒|叫|喊|催)我?(?:一下|一次)?|再(?:说|做|弄|办|来)"
 _WORDS: dict[Kind, str] = {
     "list": r"list(?: all)?|ls|today|status|what(?:'s|s| is) (?:left|due|next|open|on)(?: today)?|"
@@ -72,37 +79,35 @@ _MEASURE = (
 )
 
 
-def read_commands(message: str, is_time: IsTime) -> list[Command]:
-    """The commands that make up the message, in order. Empty if any of it is something else.
-
-    `is_time` says whether some words are a time or a length of time.
-    """
+def read_commands(message: str, now: datetime) -> list[Command]:
+    """The commands that make up the message, in order. Empty if any of it is something else."""
     if len(message) > _LONGEST:
         return []
     text = unicodedata.normalize("NFKC", message).lower().translate(_TRADITIONAL).replace("\ufe0f", "")
     if text.strip() and not text.strip(" ?"):
         return [Command("help")]
     commands: list[Command] = []
+    read_time = cache(partial(_one_time, now=now, effort=Effort(_MOST_MATCHES)))
     for line in filter(None, map(str.strip, re.split(r"[\n;。]", text))):
-        if not (found := _read_line(" ".join(line.split()), is_time)):
+        if not (found := _read_line(" ".join(line.split()), read_time)):
             return []
         commands += found
     return commands
 
 
-def _read_line(line: str, is_time: IsTime) -> list[Command]:
+def _read_line(line: str, read_time: _ReadTime) -> list[Command]:
     """One command, or several that each name their numbers: 完成1、2，取消3."""
-    if command := _read_one(line, is_time):
+    if command := _read_one(line, read_time):
         return [command]
     for joint in reversed(list(re.finditer(r",? and |[,.] ?| ", line))):
-        first = _read_one(line[: joint.start()], is_time)
+        first = _read_one(line[: joint.start()], read_time)
         if first and first.numbers:
-            rest = _read_line(line[joint.end() :], is_time)
+            rest = _read_line(line[joint.end() :], read_time)
             return [first, *rest] if rest and rest[0].numbers else []
     return []
 
 
-def _read_one(words: str, is_time: IsTime) -> Command | None:
+def _read_one(words: str, read_time: _ReadTime) -> Command | None:
     words = re.sub(r"^/(\w+)(?:@\w+)?", r"\1", words).strip(" .,!~…")
     bare = re.sub(_CLOSING, "", re.sub(_OPENING, "", words)).strip(" ,") or words
     for kind, pattern in _WORDS.items():
@@ -115,39 +120,47 @@ def _read_one(words: str, is_time: IsTime) -> Command | None:
         for form in (rf"(?:{verb})(?:[ :]*{_WHICH}了?)?", rf"{_WHICH}[ :,]*(?:{verb})"):
             if match := re.fullmatch(form, bare):
                 return _command(kind, match["numbers"])
-    return _read_snooze(bare, is_time)
+    return _read_snooze(bare, read_time)
 
 
-def _read_snooze(words: str, is_time: IsTime) -> Command | None:
+def _read_snooze(words: str, read_time: _ReadTime) -> Command | None:
     """A number is a reminder's unless a unit follows it: 推迟3 is not 推迟3天."""
     which = rf"(?:{_NUMBERS}(?! ?(?:{_MEASURE})|[:.]\d)|{_IT})"
     verb, again = f"(?:{_SNOOZE})", f"(?: ?(?:{_AGAIN}))"
+    # Several numbers need a word such as "until" after them: "snooze 3 10" is ten minutes.
+    several = which.replace(")*?)", ")*)")
     for form in (
-        rf"{verb}[ :]*{which}",
+        rf"{verb}[ :]*{several} ?(?P<when>(?:until |till |to |for |[到至])\D.*)",
+        rf"{verb}[ :]*{which}(?:(?:[ :]+|(?=[到至])|(?<=[号条项]))(?P<when>.+?))?{again}?",
         rf"{which}[ :,]*{verb}[ :]*(?P<when>.*?){again}?",
-        rf"{verb}[ :]*{which}(?:[ :,]+|(?=[到至])|(?<=[号条项]))(?P<when>.+?){again}?",
         rf"{verb}[ :]*(?P<when>.*?){again}?",
         rf"{which}(?:[ :,]+|(?<=[条项个])|(?<=号)(?=[明后下今稍晚待等]))(?P<when>.+?){again}",
         rf"(?P<when>.+?) ?(?:{_AGAIN})(?: ?{which})?",
-        rf"{which}(?<!号)[ :,]+(?P<when>.+)",
-        r"(?P<when>.+)",
+        rf"{which}(?<!号)[ :,]+(?P<when>\D.*|\d.*\D.*)",
+        r"(?P<when>.*\D.*)",
     ):
         if match := re.fullmatch(form, words):
-            when = _time_words(match.groupdict().get("when") or "")
-            if not when or re.fullmatch(_LATER, when):
-                return _command("snooze", match.groupdict().get("numbers"))
-            if when.isdigit() and form.startswith(verb):
-                when += " minutes"
-            if not when.isdigit() and is_time(when):
+            said = match["when"] or ""
+            when = "" if not said or re.fullmatch(_LATER, said) else read_time(said)
+            if when is not None:
                 return _command("snooze", match.groupdict().get("numbers"), when)
     return None
 
 
-def _time_words(words: str) -> str:
-    words = re.sub(
-        r"^(?:back )?(?:for|until|till|til|to|by) |^[到至]|(?<=.) (?:later|more|instead)$|^another ", "", words
-    )
-    return re.sub(r"^(?:in )?\+?(\d+) ?([mhdw])$", lambda length: f"{length[1]} {_UNITS[length[2]]}", words.strip())
+def _one_time(said: str, now: datetime, effort: Effort) -> str | None:
+    """The words as the grammar of times reads them, if they are one time or length and nothing else."""
+    if len(said) > _LONGEST_TIME:
+        return None
+    words = re.sub(r"^(?:back )?(?:(?:for|until|till|til|to|by) )?(?:another )?", "", said)
+    words = re.sub(r"^[到至]| (?:later|more|instead)$", "", words)
+    words = re.sub(r"^(?:in )?\+?(\d+) ?([mhdw])$", lambda length: f"{length[1]} {_UNITS[length[2]]}", words)
+    if words.isdigit():
+        words = f"at {words}" if re.match(r"until|til|to|[到至]", said) else f"{words} minutes"
+    for attempt in (words, f"in {words}", f"{words}后"):
+        found = find_times(attempt, now=now, effort=effort)
+        if len(found) == 1 and (found[0].start, found[0].end) == (0, len(attempt)) and found[0].when:
+            return None if found[0].when.schedule.repeats else attempt
+    return None
 
 
 def _command(kind: Kind, listed: str | None, when: str = "") -> Command | None:

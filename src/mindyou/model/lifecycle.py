@@ -813,7 +813,7 @@ def _new_round(state: ReminderState, clock: OwnerClock, round: _Round, escalates
         number=0 if round.reason == "due" and is_new else NEXT_ROUND,
         missed=round.missed + _never_arrived(state, _destination(reminder), round.occurrence),
         expires_at=round.due_at + timedelta(seconds=before.expires_after) if before.expires_after else None,
-        escalate_at=now if escalates and not quiet else None,
+        escalate_at=now if escalates else None,
     )
     made = [home]
     for name in before.channels:

@@ -15,6 +15,9 @@ class Settings(NamedTuple):
     max_wakes: int = 48
     quiet_hours: str = ""
     """`HH:MM-HH:MM`, or empty."""
+    push_dates_at: str = "09:00"
+    """`HH:MM`, or `off`."""
+    digest_unchanged: Literal["send", "skip"] = "send"
     weather_place: str = ""
     digest_note: str = ""
 

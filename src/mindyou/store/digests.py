@@ -105,3 +105,9 @@ def last_sent_at(db: Database, owner: str) -> datetime | None:
     sql = "SELECT MAX(created_at) FROM deliveries WHERE owner = ? AND reminder_id = ? AND state = 'sent'"
     ((latest,),) = db.rows(sql, (owner, DIGEST))
     return None if latest is None else instant(latest)
+
+
+def texts_sent(db: Database, owner: str, since: datetime) -> list[str]:
+    """The digests that a service has accepted since then, latest first."""
+    sql = "SELECT text FROM deliveries WHERE owner = ? AND reminder_id = ? AND state = 'sent' AND updated_at >= ?"
+    return [text for (text,) in db.rows(f"{sql} ORDER BY updated_at DESC, id DESC", (owner, DIGEST, since))]

@@ -146,7 +146,7 @@ def to_escalate(db: Database, owner: str | None, now: datetime, limit: int) -> l
 def never_pushed_to(db: Database, lane: Lane) -> list[Delivery]:
     """Return the conversation deliveries that the lane has had no push for, important ones first.
 
-    They are the latest round of each open occurrence that has a clock time.
+    They are the latest round of each open occurrence.
     """
     same_occurrence = (
         "other.owner = deliveries.owner AND other.reminder_id = deliveries.reminder_id"
@@ -156,7 +156,8 @@ def never_pushed_to(db: Database, lane: Lane) -> list[Delivery]:
         db,
         f"""JOIN reminders ON reminders.owner = deliveries.owner AND reminders.id = reminder_id
             AND due_since = deliveries.occurrence_at
-        WHERE reminders.owner = ? AND status = 'active' AND destination NOT LIKE ? AND quiet = 0 AND state <> 'missed'
+        WHERE reminders.owner = ? AND status = 'active' AND destination NOT LIKE ? AND reason <> 'recall'
+        AND state <> 'missed'
         AND NOT EXISTS (SELECT 1 FROM deliveries AS other WHERE {same_occurrence} AND (
             (other.round > deliveries.round AND other.reason <> 'recall')
             OR (other.round = deliveries.round AND other.destination = ?)))
@@ -178,9 +179,10 @@ def causes_by_id(db: Database, owner: str) -> dict[int, str | None]:
 
 
 def stuck(db: Database, lane: Lane, before: datetime, limit: int) -> list[Delivery]:
-    """Return the lane's pushes that were made before `before` and still wait."""
+    """Return the lane's pushes that were made before `before` and still wait, except dates that await their hour."""
     clauses = f"WHERE owner = ? AND destination = ? AND send_at IS NOT NULL AND created_at < ? AND {_RUNNING}"
-    return TABLE.select(db, f"{clauses} ORDER BY send_at LIMIT ?", (*lane, before, limit))
+    is_held_up = "(quiet = 0 OR cause IS NOT NULL OR send_at < ?)"
+    return TABLE.select(db, f"{clauses} AND {is_held_up} ORDER BY send_at LIMIT ?", (*lane, before, before, limit))
 
 
 def troubled(db: Database, owner: str, since: datetime, limit: int) -> list[Delivery]:

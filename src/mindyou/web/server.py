@@ -21,7 +21,7 @@ from starlette.staticfiles import StaticFiles
 from mindyou.engine import heartbeat
 from mindyou.engine.runtime import Runtime
 from mindyou.model.errors import MindyouError
-from mindyou.web import access, monitoring, page, refusals
+from mindyou.web import access, links, monitoring, page, refusals
 from mindyou.web.api import deliveries, events, pushes, reminders, rules, settings, signals
 from mindyou.web.api.shapes import Refused
 from mindyou.web.guards import Guards
@@ -117,7 +117,7 @@ class Server(uvicorn.Server):
     def _announce(self) -> None:
         # Ignore a store failure: nobody can read the URL then, and the next refresh tries again.
         with contextlib.suppress(MindyouError):
-            heartbeat.announce_page(self._site.runtime, self._site.page_url)
+            heartbeat.announce_page(self._site.runtime, self._site.page_url, bool(self._site.public_urls))
 
 
 def _build_app(site: Site) -> FastAPI:
@@ -142,6 +142,7 @@ def _build_app(site: Site) -> FastAPI:
     app.router.routes.append(Route("/mcp", tools, name="mcp"))
     app.include_router(monitoring.router)
     app.include_router(access.router)
+    app.include_router(links.router)
     app.include_router(page.router)
     app.mount("/static", StaticFiles(directory=Path(page.__file__).with_name("static"), check_dir=False))
     return app

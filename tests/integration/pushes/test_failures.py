@@ -1,3 +1,5 @@
+import pytest
+
 from mindyou.engine import channels, doctor
 from tests.support.commands import mindyou
 from tests.support.vendors import Code, Drop, Normal, Status, Webhook, WeCom
@@ -214,3 +216,14 @@ def test_a_push_that_gets_through_at_last_keeps_its_failed_attempts(engine, post
     post.work(seconds=60)
     post.work(seconds=10)
     assert [(push.state, push.attempts, push.cause) for push in post.pushes(rent.id)] == [("sent", 1, None)]
+
+
+@pytest.mark.parametrize("timing", [{"every": 60}, {"after": 60, "nag": 60}])
+def test_a_push_that_would_be_replaced_before_its_next_attempt_goes_to_the_fallback(engine, post, timing):
+    spare = post.channel("spare", Webhook())
+    post.channel("main", Webhook(), fallback="spare").always(Status(500))
+    engine.add("stand up", channels=["main"], **timing)
+    for _ in range(2):
+        for seconds in (40 if spare.texts else 60, 5, 15):
+            post.work(seconds=seconds)
+    assert post.states(1) == [("main", "failed"), ("spare", "sent")] * 2

@@ -115,7 +115,7 @@ CALLS = {
     "rule_draft": {"id": "1", "advice": "Changed."},
     "rule_save": {"id": "1", "choice": "cancel"},
 }
-TESTED_APART = {"GET /api/v1/deliveries/stream", "* /mcp"}
+TESTED_APART = {"GET /api/v1/deliveries/stream", "* /mcp", "GET /r/{code}", "POST /r/{code}"}
 NO_OWNERS_DATA = {
     *("GET /api/v1/openapi.json", "GET /healthz", "GET /readyz", "* /static"),
     *("GET /enter", "GET /sign-in", "POST /sign-in", "POST /sign-out"),
@@ -201,7 +201,9 @@ def test_every_route_and_tool_is_covered(server):
 def test_no_route_with_an_owners_data_answers_a_stranger(server):
     stranger = server.client(headers={"Origin": server.url})
     for route in set(routes_of(server.app)) - NO_OWNERS_DATA:
-        assert send(stranger, route.replace("*", "POST"), Ask()).status_code == 401, route
+        # A signed link needs no sign-in, and one that is not signed does not exist.
+        refused = 404 if "/r/" in route else 401
+        assert send(stranger, route.replace("*", "POST"), Ask()).status_code == refused, route
 
 
 def test_the_page_takes_no_write_without_its_origin(server):

@@ -6,11 +6,10 @@ from collections.abc import Sequence
 from datetime import timedelta
 from typing import TYPE_CHECKING, NamedTuple
 
-from mindyou.catalogue import Language, phrase, say
+from mindyou.catalogue import Language, say
 from mindyou.engine.conversations import delivery
-from mindyou.engine.reminders import creating, receipts, timing
+from mindyou.engine.reminders import creating, receipts, requested
 from mindyou.engine.reminders.creating import NewReminder
-from mindyou.engine.reminders.timing import Reading, Timing
 from mindyou.engine.runtime import Scope
 from mindyou.engine.settings.almanac_cache import Almanac
 from mindyou.language import cues
@@ -33,7 +32,6 @@ _PRIORITY = 100
 _REPLY_PRIORITY = 95
 _COMPARED = 200
 _MOST_CANDIDATES = 5
-_SOURCE_CHARACTERS = 500
 _UNPLACED_CHARACTERS = 120
 _JUST_DUE = timedelta(minutes=30)
 _TOGETHER = timedelta(minutes=2)
@@ -110,17 +108,8 @@ def carry_out(scope: Scope, conversation: Conversation, parsed: Parsed) -> list[
 def _store_request(scope: Scope, conversation: Conversation, request: Request) -> Outcome:
     language = language_of(request.sentence)
     try:
-        scope.require_sound_config()
-        reading = _reading(scope, request)
-        new = NewReminder(
-            request.action or request.sentence,
-            conversation=conversation.id,
-            folder=conversation.folder,
-            on=request.trigger,
-            nag=request.nag,
-        )
-        planned = creating.plan(scope, new, reading)
-        planned = planned._replace(source=shorten(request.sentence, _SOURCE_CHARACTERS), language=language)
+        place = NewReminder("", conversation=conversation.id, folder=conversation.folder)
+        planned, reading = requested.plan_request(scope, request, place)
         reminder = creating.said_before(scope, planned) or creating.keep(scope, planned)
     except MindyouError as error:
         return _refused(error, language)
@@ -148,7 +137,7 @@ def _store_request(scope: Scope, conversation: Conversation, request: Request) -
 
 
 def _not_stored(key: str, words: str) -> Outcome:
-    record = {"text": shorten(words, _SOURCE_CHARACTERS), "written_by": "user"}
+    record = {"text": shorten(words, requested.SOURCE_CHARACTERS), "written_by": "user"}
     return Outcome(Item(_PRIORITY, say(language_of(words), key), record))
 
 
@@ -225,33 +214,8 @@ def _candidates(scope: Scope, conversation: Conversation, reply: Reply, raised: 
     ]
 
 
-def _reading(scope: Scope, request: Request) -> Reading:
-    """Read the request's time. If it cannot be used, the reminder is kept without one, and a note says why."""
-    if request.when is None and request.trigger:
-        return Reading(None, time_text=request.time_text)
-    if request.when is None:
-        unread = (phrase("reminders.receipt_time_unread", words=request.time_text),) if request.time_text else ()
-        return Reading(None, time_text=request.time_text or None, notes=unread)
-    try:
-        return timing.reading_of(scope, request.when.schedule, request.time_text, request.when.notes)
-    except MindyouError as error:
-        return Reading(
-            None, time_text=request.time_text, notes=(phrase("reminders.receipt_kept_undated", cause=error.phrase),)
-        )
-
-
 def _add_todo(scope: Scope, conversation: Conversation, command: TodoCommand) -> Reminder:
-    new = NewReminder(command.text, conversation=conversation.id, until_done=True, important=command.important)
-    try:
-        planned = creating.preview(scope, new._replace(text=f"{command.day} {command.text}")).reminder
-    except MindyouError as error:
-        if error.code != "not_future":
-            raise
-        planned = creating.plan(scope, new, Reading(None))
-    if not planned.timed:
-        # Only a clock time is lifted out. A date in a to-do ("准备周五的会") is what it is about, not when it starts.
-        planned = creating.plan(scope, new, timing.read(scope, Timing(when=command.day or None)))
-    planned = planned._replace(source=planned.text)
+    planned = requested.plan_todo(scope, command, NewReminder("", conversation=conversation.id))
     return creating.said_before(scope, planned) or creating.keep(scope, planned)
 
 

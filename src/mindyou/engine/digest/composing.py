@@ -152,6 +152,14 @@ def _todo_line(scope: Scope, todo: Reminder, language: Language) -> str:
     return say(language, "digest.noted", item=_named(todo, language), notes=say(language, "digest.and").join(notes))
 
 
+def has_listed(scope: Scope, reminder: Reminder, occurrence: datetime) -> bool:
+    """Whether a digest that was sent on the occurrence's day, or since, has a line for the reminder."""
+    since = datetime.combine((day := scope.local(occurrence)).date(), time(), day.tzinfo).astimezone(UTC)
+    openings = (f"\n#{reminder.id} ", f"\n⭐ #{reminder.id} ")
+    sent = digests.texts_sent(scope.db, scope.owner, since) if reminder.title_elsewhere else []
+    return any(opening in text for text in sent for opening in openings)
+
+
 class Place(NamedTuple):
     """Where a moment falls among the day's digests."""
 

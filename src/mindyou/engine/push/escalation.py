@@ -1,16 +1,17 @@
-"""Deciding whether a timed reminder that is meant for a conversation also goes to the default channel."""
+"""Deciding whether a reminder that is meant for a conversation also goes to the default channel."""
 
 from collections import defaultdict
 from datetime import datetime, timedelta
 
-from mindyou.engine.reminders import saving
+from mindyou.engine.digest import composing
+from mindyou.engine.reminders import saving, timing
 from mindyou.engine.runtime import Runtime, Scope
 from mindyou.model import lifecycle
 from mindyou.model.conversation import Conversation
-from mindyou.model.delivery import Delivery, to_channel
+from mindyou.model.delivery import DIGEST, Delivery, to_channel
 from mindyou.model.reminder import Reminder
 from mindyou.schedule import occurrences
-from mindyou.store import channels, conversations, deliveries, outbox, reminders
+from mindyou.store import channels, conversations, deliveries, digests, outbox, reminders
 from mindyou.store.outbox import Lane
 
 _BATCH = 100
@@ -82,6 +83,8 @@ def _is_latest_round(scope: Scope, reminder: Reminder, delivery: Delivery) -> bo
 
 def _when_to_push(scope: Scope, reminder: Reminder, delivery: Delivery) -> datetime | None:
     """When to push the delivery: now, a later time at which to decide again, or None if the owner has seen it."""
+    if delivery.quiet:
+        return _when_to_push_date(scope, reminder, delivery)
     deadline = delivery.created_at + _UNANSWERED
     if reminder.waits_for_typing and delivery.reason == "due":
         has_typed = conversations.typed_since(scope.db, scope.owner, delivery.created_at + timedelta(milliseconds=1))
@@ -97,6 +100,20 @@ def _when_to_push(scope: Scope, reminder: Reminder, delivery: Delivery) -> datet
         return None
     live = conversations.live_and_attended(scope.db, scope.owner, scope.now)
     return deadline if any(_will_wake(scope, each, reminder, delivery) for each in live) else scope.now
+
+
+def _when_to_push_date(scope: Scope, reminder: Reminder, delivery: Delivery) -> datetime | None:
+    """As `_when_to_push`, for an occurrence that has no clock time. A digest that is on its way goes first."""
+    push_at = timing.date_push_time(scope, reminder, delivery.occurrence_at)
+    if push_at is None or push_at > scope.now:
+        return push_at
+    was_shown = delivery.state == "confirmed" or (delivery.state, delivery.cause) == ("unknown", "no_reply")
+    if was_shown or composing.has_listed(scope, reminder, delivery.occurrence_at):
+        return None
+    plan = digests.get(scope.db, scope.owner)
+    queued = deliveries.outstanding(scope.db, [(scope.owner, DIGEST)])
+    is_coming = any(not each.attempts and scope.now - each.created_at < _UNANSWERED for each in queued)
+    return scope.now + _LOOK_AGAIN if is_coming or (plan and plan.next_at <= scope.now) else scope.now
 
 
 def _first_askable(delivery: Delivery) -> datetime:

@@ -12,7 +12,7 @@ from mindyou.engine.runtime import Scope
 from mindyou.model import lifecycle
 from mindyou.model.channel import Channel, Outcome, Part
 from mindyou.model.delivery import DIGEST, Delivery, State, to_channel
-from mindyou.store import channels, outbox, replies
+from mindyou.store import channels, digests, outbox, reminders, replies
 
 TAKEN = ("accepted", "queued")
 """The outcomes in which the service has the message."""
@@ -88,14 +88,24 @@ def _part_sent(scope: Scope, push: Delivery, part: Part, outcome: Outcome) -> De
 
 
 def _put_off(scope: Scope, push: Delivery, until: datetime, cause: Phrase) -> Delivery:
-    """Defer the push. If the wait is long or would outlast its expiry, use the fallback channel instead."""
+    """Defer the push. If the wait is long or the push would not last that long, use the fallback channel instead."""
     if push.state != "waiting":
         return push
     until = scope.outside_quiet_hours(until) if push.attempts else until
-    too_late = push.expires_at is not None and until > push.expires_at
+    replaced_at = _replaced_at(scope, push)
+    too_late = push.has_expired(until) or (replaced_at is not None and until >= replaced_at)
     if (too_late or until - scope.now > _LONGEST_WAIT_BEFORE_FALLBACK) and _fallback(scope, push):
         return given_up(scope, push, "failed", cause)
     return lifecycle.push_deferred(push, until, scope.now, cause.say(scope.settings.language))
+
+
+def _replaced_at(scope: Scope, push: Delivery) -> datetime | None:
+    """When the next occurrence, nag or digest will take the place of this push."""
+    if push.reminder_id == DIGEST:
+        plan = digests.get(scope.db, scope.owner)
+        return plan.next_at if plan else None
+    reminder = reminders.by_id(scope.db, scope.owner, [push.reminder_id]).get(push.reminder_id)
+    return reminder.next_at if reminder else None
 
 
 def _finished(scope: Scope, push: Delivery, state: State, cause: Phrase | None) -> Delivery:

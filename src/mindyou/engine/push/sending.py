@@ -14,7 +14,7 @@ from mindyou.channels.splitting import split
 from mindyou.engine.digest import composing
 from mindyou.engine.faults import FaultLog, log
 from mindyou.engine.push import messages, pacing, retry_policy
-from mindyou.engine.reminders import saving
+from mindyou.engine.reminders import saving, timing
 from mindyou.engine.runtime import LOCAL, Runtime, Scope
 from mindyou.model import lifecycle
 from mindyou.model.channel import Channel, Outcome, Part
@@ -74,6 +74,11 @@ class Attempt:
                 retry_policy.given_up, state="failed", cause=phrase("deliveries.channel_removed", name=push.channel)
             )
         reminder = reminders.by_id(scope.db, scope.owner, [push.reminder_id]).get(push.reminder_id)
+        # A date falls due before dawn. A program may want it then, but a person's phone should not ring.
+        is_for_a_person = reminder and push.quiet and channel.kind != "webhook"
+        hour = timing.date_push_time(scope, reminder, push.occurrence_at) if reminder and is_for_a_person else None
+        if hour and hour > scope.now:
+            return lambda scope, push: lifecycle.push_deferred(push, hour, scope.now)
         text = _new_text(scope, push, reminder)
         if text == "":
             return partial(retry_policy.skipped, cause=phrase("digest.nothing_to_report"))

@@ -73,7 +73,7 @@ def snooze(
 
     With `asked_at`, `when` counts from then. If it has passed since, the reminder comes back in a second.
     """
-    reading = snooze_time(scope.at(asked_at) if asked_at else scope, lookup.get(scope, reminder_id).schedule, when)
+    reading = _snooze_time(scope.at(asked_at) if asked_at else scope, lookup.get(scope, reminder_id).schedule, when)
 
     def transition(state: ReminderState) -> ReminderState:
         assert reading.schedule and reading.first
@@ -119,7 +119,7 @@ def _for(scope: Scope, occurrence: datetime | None, transition: saving.Transitio
     return lambda state: state if occurrence and lifecycle.is_past(state, scope, occurrence) else transition(state)
 
 
-def snooze_time(scope: Scope, current: Schedule | None, when: object) -> Reading:
+def _snooze_time(scope: Scope, current: Schedule | None, when: object) -> Reading:
     """Read an instant, a length, or words for either, such as "3pm", "10 minutes" or "半小时"."""
     if isinstance(when, timedelta) and when <= timedelta(0):
         raise MindyouError("not_future", "reminders.snooze_past", field="when")

@@ -1,19 +1,21 @@
 """Turning the ways of saying when into a schedule."""
 
 from collections.abc import Sequence
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, time, timedelta
 from typing import NamedTuple
 
 from mindyou.catalogue import Phrase
 from mindyou.engine.runtime import Scope
 from mindyou.model.errors import MindyouError
 from mindyou.model.limits import NAME_CHARACTERS
+from mindyou.model.reminder import Reminder
 from mindyou.model.schedule import OnGap, Schedule
 from mindyou.model.text import clean, shorten
 from mindyou.model.trigger import Trigger
 from mindyou.schedule import build, occurrences, revising
 from mindyou.schedule.zones import canonical_name, zone_named
 
+_JUST_SAID = timedelta(hours=2)
 _SELECTORS = ("when", "at", "after", "every", "daily", "cron", "rrule", "schedule")
 
 Span = str | int | timedelta
@@ -114,6 +116,19 @@ def on_gap_of(timing: Timing, current: Schedule | None = None) -> OnGap:
         raise MindyouError("invalid_rule", "reminders.bad_on_gap", field="on_gap")
     source = timing.schedule or current
     return timing.on_gap or (source.on_gap if source else "skip")
+
+
+def date_push_time(scope: Scope, reminder: Reminder, occurrence: datetime) -> datetime | None:
+    """When an occurrence that has no clock time is pushed: `push_dates_at` on its day, and never in the quiet hours.
+
+    One that was set on the day itself waits two hours from then. None if the setting is off.
+    """
+    if scope.settings.push_dates_at == "off":
+        return None
+    day = scope.local(occurrence, reminder.schedule.zone if reminder.schedule else None).date()
+    on_its_day = datetime.combine(day, time.fromisoformat(scope.settings.push_dates_at), scope.local(scope.now).tzinfo)
+    set_today = [reminder.created_at + _JUST_SAID] if reminder.created_at > occurrence else []
+    return scope.outside_quiet_hours(max(scope.now, on_its_day.astimezone(UTC), *set_today))
 
 
 def unreadable(words: object, field: str) -> MindyouError:

@@ -7,11 +7,10 @@ records the event, so that its effect happens once.
 import re
 from collections.abc import Callable, Sequence
 from datetime import UTC, datetime, timedelta
-from functools import partial
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from mindyou.catalogue import Language, say
-from mindyou.engine.reminders import actions, lookup
+from mindyou.engine.reminders import lookup, trigger_words
 from mindyou.engine.replies import buttons, changes, requests, wording
 from mindyou.engine.replies.changes import Result
 from mindyou.engine.runtime import Scope
@@ -59,22 +58,22 @@ def answer(scope: Scope, channel: str | None, reply: Typed | Tapped) -> Answer:
         return _typed(scope, sent, channel, reply._replace(text=clean(reply.text).strip()))
 
 
-def why_unusable(scope: Scope, grant: Grant) -> str | None:
-    """The key of the sentence that says why a genuine button can no longer be pressed, or None if it can."""
+def why_unusable(scope: Scope, grant: Grant) -> Literal["expired", "used", "orphaned"] | None:
+    """Why a genuine button can no longer be pressed, or None if it can."""
     if grant.expires_at < scope.now:
-        return "replies.button_expired"
+        return "expired"
     if buttons.is_used(scope, grant):
-        return "replies.button_used"
-    return None if reminders.by_id(scope.db, scope.owner, [grant.reminder_id]) else "replies.button_orphaned"
+        return "used"
+    return None if reminders.by_id(scope.db, scope.owner, [grant.reminder_id]) else "orphaned"
 
 
 def _tapped(scope: Scope, sent: Scope, value: str) -> Answer:
     grant = buttons.grant_of(scope, value)
     if grant is None:
         return Answer(scope.say("replies.button_invalid"), "invalid")
-    language = _language_for(scope, [grant.reminder_id])
+    language = language_for(scope, [grant.reminder_id])
     if cause := why_unusable(scope, grant):
-        return Answer(say(language, cause))
+        return Answer(say(language, f"replies.button_{cause}"))
     buttons.mark_used(scope, grant)
     target = _Target(grant.reminder_id, grant.occurrence_at)
     if grant.action == "undo":
@@ -86,9 +85,9 @@ def _tapped(scope: Scope, sent: Scope, value: str) -> Answer:
 def _typed(scope: Scope, sent: Scope, channel: str | None, message: Typed) -> Answer:
     text = message.text
     quoted = _quoted(scope, channel, message)
-    commands = read_commands(text, partial(_is_time, sent))
+    commands = read_commands(text, sent.local(sent.now))
     about = [number for command in commands for number in command.numbers] or ([quoted.id] if quoted else [])
-    language = language_of(text) if re.search(r"[^\W\d_]{2}|[\u3400-\u9fff]", text) else _language_for(scope, about)
+    language = language_of(text) if re.search(r"[^\W\d_]{2}|[\u3400-\u9fff]", text) else language_for(scope, about)
     if len(text) > _LONGEST_MESSAGE:
         return Answer(say(language, "replies.too_long", limit=f"{_LONGEST_MESSAGE:,}"))
     if commands:
@@ -161,7 +160,7 @@ def _attempted(scope: Scope, number: int, change: Callable[[Reminder], Result], 
     try:
         return change(lookup.get(scope, number))
     except MindyouError as error:
-        if error.code == "store_unavailable" or (is_store_failure(error) and error.code != "store_damaged"):
+        if is_store_failure(error) and error.code != "store_damaged":
             raise
         key = "replies.not_found" if error.code == "schedule_not_found" else "replies.refused"
         return Result(say(language, key, id=number, cause=error.phrase))
@@ -239,7 +238,7 @@ def _listing(scope: Scope, language: Language) -> str:
 
 
 def _listed(scope: Scope, reminder: Reminder, language: Language) -> str:
-    note = wording.next_time(scope, reminder, language)
+    note = wording.next_time(scope, reminder, language) or trigger_words.waits_for(reminder, language)
     if reminder.status == "paused":
         note = say(language, "replies.note_paused")
     elif reminder.due_since and reminder.schedule:
@@ -249,18 +248,7 @@ def _listed(scope: Scope, reminder: Reminder, language: Language) -> str:
     return say(language, "digest.noted", item=item, notes=note) if note else item
 
 
-def _language_for(scope: Scope, numbers: Sequence[int]) -> Language:
+def language_for(scope: Scope, numbers: Sequence[int]) -> Language:
     """The language of the first of these reminders, for a reply that has no words. Else the owner's."""
     found = reminders.by_id(scope.db, scope.owner, numbers[:1]) if numbers else {}
     return next((each.language for each in found.values()), scope.settings.language)
-
-
-def _is_time(sent: Scope, words: str) -> bool:
-    """Whether the words are one time or length. One that is past counts, so that the answer can say so."""
-    try:
-        actions.snooze_time(sent, None, words)
-    except MindyouError as error:
-        if is_store_failure(error):
-            raise
-        return error.code in ("not_future", "invalid_config")
-    return True

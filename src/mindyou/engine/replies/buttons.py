@@ -6,6 +6,7 @@ import hmac
 import re
 import secrets
 import struct
+from collections.abc import Sequence
 from datetime import datetime, timedelta
 from typing import get_args
 
@@ -33,15 +34,13 @@ def for_occurrence(
     scope: Scope, reminder: Reminder, occurrence: datetime, issued_at: datetime, language: Language
 ) -> tuple[Button, ...]:
     """Done, an hour and tomorrow. The same arguments give the same values, so a repeated push adds no buttons."""
+    done = Grant("done", reminder.id, occurrence, reminder.revision, issued_at + LIFETIME)
+    return of_grants(scope, [done, done._replace(action="hour"), done._replace(action="tomorrow")], language)
+
+
+def of_grants(scope: Scope, grants: Sequence[Grant], language: Language) -> tuple[Button, ...]:
     key = key_of(scope)
-    return tuple(
-        Button(
-            say(language, f"replies.button_{action}"),
-            _signed(key, Grant(action, reminder.id, occurrence, reminder.revision, issued_at + LIFETIME)),
-        )
-        for action in _ACTIONS
-        if action != "undo"
-    )
+    return tuple(Button(say(language, f"replies.button_{grant.action}"), _signed(key, grant)) for grant in grants)
 
 
 def undo(scope: Scope, reminder: Reminder, label: str) -> Button:
@@ -75,7 +74,7 @@ def key_of(scope: Scope) -> ButtonKey:
     if key := replies.key_of(scope.db, scope.owner):
         return key
     with scope.db.transaction(scope.owner):
-        replies.add_key(scope.db, ButtonKey(scope.owner, secrets.token_urlsafe(9), secrets.token_hex(32)))
+        replies.add_key(scope.db, ButtonKey(scope.owner, secrets.token_hex(6), secrets.token_hex(32)))
         return key_of(scope)
 
 

@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from mindyou.catalogue import Language, say
-from mindyou.engine.reminders import actions, lookup
+from mindyou.engine.reminders import actions, lookup, timing
 from mindyou.engine.replies import wording
 from mindyou.engine.runtime import Scope
 from mindyou.model import lifecycle
@@ -25,7 +25,7 @@ class Result(NamedTuple):
 
 
 def done(scope: Scope, sent: Scope, reminder: Reminder, occurrence: datetime | None, language: Language) -> Result:
-    if refusal := _why_not(scope, sent, reminder, occurrence, language):
+    if refusal := why_not(scope, sent, reminder, occurrence, language):
         return refusal
     if reminder.repeats and not _has_open_occurrence(scope, reminder):
         return Result(_line(scope, "nothing_due", reminder, language))
@@ -44,11 +44,15 @@ def snooze(
     scope: Scope, sent: Scope, reminder: Reminder, occurrence: datetime | None, when: str, language: Language
 ) -> Result:
     """Snooze it as of when the reply was sent. If that time has passed meanwhile, it comes back at once."""
-    if refusal := _why_not(scope, sent, reminder, occurrence, language, may_have_ended=True):
+    if refusal := why_not(scope, sent, reminder, occurrence, language, may_have_ended=True):
         return refusal
     if reminder.status == "paused":
         return Result(_line(scope, "paused", reminder, language))
     later = actions.snooze(scope, reminder.id, when, asked_at=sent.now).reminder
+    if later.raise_at and (hour := timing.date_push_time(scope, later, later.raise_at)):
+        # Snoozed to a day, a series of dates would only come up in a conversation.
+        actions.reopen(scope, reminder.id)
+        later = actions.snooze(scope, reminder.id, hour, asked_at=sent.now).reminder
     is_over = later.next_at is not None and later.next_at <= scope.now + timedelta(seconds=1)
     return Result(_line(scope, "snooze_over" if is_over else "snoozed", later, language), later)
 
@@ -69,7 +73,7 @@ def undo(scope: Scope, reminder: Reminder, revision: int | None, language: Langu
     return Result(_line(scope, "reopened_for" if waits else "reopened", opened, language), opened)
 
 
-def _why_not(
+def why_not(
     scope: Scope,
     sent: Scope,
     reminder: Reminder,

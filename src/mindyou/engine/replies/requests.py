@@ -3,80 +3,115 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from mindyou.catalogue import Language, say
-from mindyou.engine.reminders import creating, timing
+from mindyou.catalogue import Language, Phrase, phrase, say
+from mindyou.engine.reminders import creating, requested, trigger_words
 from mindyou.engine.reminders.creating import NewReminder
-from mindyou.engine.reminders.receipts import Receipt
 from mindyou.engine.replies import wording
 from mindyou.engine.replies.changes import Result
 from mindyou.engine.runtime import Scope
 from mindyou.language.detect import Request, split_time, understand
-from mindyou.language.todos import read_todo_commands
+from mindyou.language.todos import TodoCommand, read_todo_commands
 from mindyou.model.errors import MindyouError, is_store_failure
+from mindyou.model.reminder import Reminder
+from mindyou.model.text import shorten
+from mindyou.schedule.cautions import cautions
 from mindyou.schedule.describe import describe
+from mindyou.schedule.moments import duration
 from mindyou.store import channels
+
+_Planned = tuple[Reminder, Sequence[Phrase]]
+"""A reminder that is not stored yet, and the guesses that were made in reading it."""
+
+_QUOTED_CHARACTERS = 80
 
 
 def store_asked(scope: Scope, sent: Scope, channel: str | None, text: str, language: Language) -> list[Result]:
-    """Store the message's to-dos or requests. Empty if it asks for none."""
-    if todos := [each for each in read_todo_commands(text) if each.kind == "add"]:
-        made = [_new(scope, channel, each.text)._replace(until_done=True, important=each.important) for each in todos]
-        return [_told(scope, partial(creating.add, sent, new), (), language) for new in made]
+    """Store the message's to-dos or requests, read as of when it was `sent`. Empty if it asks for none."""
+    place = _place(scope, channel)
+    if todos := read_todo_commands(text):
+        return [_store_todo(scope, sent, place, each, language) for each in todos]
     read = understand(text, now=sent.local(sent.now), day_starts=sent.day_starts)
-    results = [_store(scope, sent, channel, each, language) for each in read.requests if each.action]
-    results += [Result(say(language, "replies.not_stored", words=words)) for words in (*read.outside, *read.unread)]
-    return results or [Result(say(language, "replies.what_about")) for _ in read.requests[:1]]
+    results = [_store_request(scope, sent, place, each, language) for each in read.requests]
+    return results + [_not_stored(words, language) for words in (*read.outside, *read.unread)]
 
 
 def store_stated(scope: Scope, sent: Scope, channel: str | None, text: str, language: Language) -> list[Result]:
-    """Store a line that only names an errand and its time, as in 明天3点开会. Empty if it is not one."""
+    """Store a line that only names an errand and a time to come, as in 明天3点开会. Empty if it is not one."""
     if "\n" in text or text.endswith(("?", "？", "吗")):
         return []
-    request = split_time(text, now=sent.local(sent.now), day_starts=sent.day_starts)
-    return [_store(scope, sent, channel, request, language)] if request.when and request.action != text else []
+    now = sent.local(sent.now)
+    request = split_time(text, now=now, day_starts=sent.day_starts)
+    if request.when is None or request.action == text or request.when.date < now.date():
+        return []
+    return [_store_request(scope, sent, _place(scope, channel), request, language)]
 
 
-def _store(scope: Scope, sent: Scope, channel: str | None, request: Request, language: Language) -> Result:
-    def add() -> Receipt:
-        when = request.when
-        reading = timing.reading_of(
-            sent, when.schedule if when else None, request.time_text, when.notes if when else ()
-        )
-        new = _new(scope, channel, request.action)._replace(nag=request.nag, until_done=when is None)
-        planned = creating.plan(sent, new, reading)._replace(source=request.sentence)
-        return Receipt(creating.keep(scope, planned), tuple(note.say(language) for note in reading.notes))
-
-    return _told(scope, add, request.unsure, language)
+def _place(scope: Scope, channel: str | None) -> NewReminder:
+    """With no default channel, a reminder goes back to the channel that it came from."""
+    needs_one = not channels.defaults(scope.db, [scope.owner]) and channel in channels.names(scope.db, scope.owner)
+    return NewReminder("", author="phone", channels=[channel] if channel and needs_one else [])
 
 
-def _new(scope: Scope, channel: str | None, text: str) -> NewReminder:
-    """With no default channel, the reminder goes back to the one that it came from."""
-    has_default = bool(channels.defaults(scope.db, [scope.owner]))
-    known = channel in channels.names(scope.db, scope.owner)
-    return NewReminder(text, author="phone", channels=[channel] if channel and known and not has_default else [])
+def _store_todo(scope: Scope, sent: Scope, place: NewReminder, command: TodoCommand, language: Language) -> Result:
+    if command.kind != "add":
+        return Result(say(language, "replies.send_apart", id=command.number))
+    return _stored(scope, lambda: (requested.plan_todo(sent, command, place), ()), (), language)
 
 
-def _told(scope: Scope, add: Callable[[], Receipt], unsure: Sequence[str], language: Language) -> Result:
-    """Store it, and give its reading back, with the words that were not placed."""
+def _store_request(scope: Scope, sent: Scope, place: NewReminder, request: Request, language: Language) -> Result:
+    if not request.action:
+        return Result(say(language, "replies.what_about"))
+    if request.trigger and request.trigger.kind == "turn_end":
+        return _not_stored(request.sentence, language)
+    return _stored(scope, partial(_planned, sent, place, request), request.unsure, language)
+
+
+def _planned(sent: Scope, place: NewReminder, request: Request) -> _Planned:
+    """With no time or trigger it is a to-do, since otherwise it would come up only in a conversation."""
+    planned, reading = requested.plan_request(sent, request, place)
+    if planned.schedule is None and planned.trigger is None:
+        planned, _ = requested.plan_request(sent, request, place._replace(until_done=True))
+    return planned, reading.notes
+
+
+def _stored(scope: Scope, plan: Callable[[], _Planned], unsure: Sequence[str], language: Language) -> Result:
+    """Store it unless it is there already, and give its reading back, with the words that were not placed."""
     try:
-        reminder, warnings = add()
+        planned, notes = plan()
+        if twin := creating.said_before(scope, planned):
+            return Result(say(language, "replies.have_it", item=wording.named(twin, language)))
+        reminder = creating.keep(scope, planned)
     except MindyouError as error:
         if is_store_failure(error):
             raise
         return Result(say(language, "replies.not_added", cause=error.phrase))
-    when = wording.next_time(scope, reminder, language) if reminder.schedule else None
-    if reminder.schedule and reminder.repeats:
-        when = say(language, "replies.repeating", schedule=describe(reminder.schedule, language), when=when)
-    lines = [
-        say(
-            language,
-            "replies.added" if when else "replies.added_todo",
-            item=wording.named(reminder, language),
-            when=when,
-        ),
-        *warnings,
-    ]
+    notes = [*notes, *(cautions(reminder.schedule, scope.now) if reminder.schedule else ())]
+    notes += [] if scope.is_on else [phrase("reminders.receipt_switched_off")]
+    lines = [_reading(scope, reminder, language), *(note.say(language) for note in notes)]
     if unsure:
-        words = say(language, "replies.and").join(say(language, "replies.quoted", words=each) for each in unsure)
+        words = say(language, "replies.and").join(_quoted(each, language) for each in unsure)
         lines.append(say(language, "replies.unplaced", words=words, id=reminder.id))
     return Result("\n".join(lines), reminder)
+
+
+def _reading(scope: Scope, reminder: Reminder, language: Language) -> str:
+    """What was stored, and all that decides when it comes."""
+    item, schedule = wording.named(reminder, language), reminder.schedule
+    when = wording.next_time(scope, reminder, language) if schedule else None
+    lines = [say(language, "replies.added" if when else "replies.added_todo", item=item, when=when)]
+    if waits := trigger_words.waits_for(reminder, language):
+        key = "replies.added_either" if when else "replies.added_waiting"
+        lines = [say(language, key, item=item, when=when, waits=waits)]
+    if schedule and (reminder.repeats or schedule.ahead):
+        lines.append(say(language, "replies.schedule", schedule=describe(schedule, language)))
+    if reminder.nag:
+        lines.append(say(language, "replies.nags", length=duration(reminder.nag, language)))
+    return "\n".join(lines)
+
+
+def _not_stored(words: str, language: Language) -> Result:
+    return Result(say(language, "replies.not_stored", words=shorten(words, _QUOTED_CHARACTERS)))
+
+
+def _quoted(words: str, language: Language) -> str:
+    return say(language, "replies.quoted", words=shorten(words, _QUOTED_CHARACTERS))

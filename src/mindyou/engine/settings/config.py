@@ -163,6 +163,10 @@ def _clock(value: object) -> str:
     return read_clock(_word(value)).strftime("%H:%M")
 
 
+def _clock_or_off(value: object) -> str:
+    return "off" if _word(value) in ("", "off", "false", "no", "never") else _clock(value)
+
+
 def _window(value: object) -> str:
     if not _word(value):
         return ""
@@ -194,6 +198,8 @@ OWNERS_KEYS: dict[str, Reader] = {
     "settle": _switch,
     "max_wakes": _number(0, 100_000),
     "quiet_hours": _window,
+    "push_dates_at": _clock_or_off,
+    "digest_unchanged": _choice("send", "skip"),
     "weather_place": _text,
     "digest_note": _text,
 }

@@ -22,6 +22,8 @@ class Settings(Body):
     settle: Literal["on", "off"] | None = None
     max_wakes: int | None = None
     quiet_hours: str | None = None
+    push_dates_at: str | None = None
+    digest_unchanged: Literal["send", "skip"] | None = None
     weather_place: str | None = None
     digest_note: str | None = None
 
