@@ -10,7 +10,7 @@ from datetime import UTC, datetime, timedelta
 from typing import Literal, NamedTuple
 
 from mindyou.catalogue import Language, say
-from mindyou.engine.reminders import lookup, trigger_words
+from mindyou.engine.reminders import lookup, trigger_words, views
 from mindyou.engine.replies import buttons, changes, requests, wording
 from mindyou.engine.replies.changes import Result
 from mindyou.engine.runtime import Scope
@@ -241,8 +241,11 @@ def _listed(scope: Scope, reminder: Reminder, language: Language) -> str:
     note = wording.next_time(scope, reminder, language) or trigger_words.waits_for(reminder, language)
     if reminder.status == "paused":
         note = say(language, "replies.note_paused")
+    elif reminder.due_since and (left := views.countdown(scope, reminder, language)):
+        note = left
     elif reminder.due_since and reminder.schedule:
-        when = wording.moment(scope, reminder.due_since, reminder, language, reminder.timed)
+        timed = not views.is_date_only(reminder, reminder.due_since)
+        when = wording.moment(scope, reminder.due_since, reminder, language, timed)
         note = say(language, "replies.note_due", when=when)
     item = wording.named(reminder, language)
     return say(language, "digest.noted", item=item, notes=note) if note else item

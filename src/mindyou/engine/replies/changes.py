@@ -27,9 +27,9 @@ class Result(NamedTuple):
 def done(scope: Scope, sent: Scope, reminder: Reminder, occurrence: datetime | None, language: Language) -> Result:
     if refusal := why_not(scope, sent, reminder, occurrence, language):
         return refusal
-    if reminder.repeats and not _has_open_occurrence(scope, reminder):
+    closed = actions.done(scope, reminder.id) if _can_be_done(scope, reminder) else reminder
+    if closed.revision == reminder.revision:
         return Result(_line(scope, "nothing_due", reminder, language))
-    closed = actions.done(scope, reminder.id)
     return Result(_line(scope, "done_for_now" if closed.is_open else "done", closed, language), closed)
 
 
@@ -93,10 +93,12 @@ def why_not(
     return None
 
 
-def _has_open_occurrence(scope: Scope, series: Reminder) -> bool:
-    """Whether a done would close anything: an occurrence that has come or is snoozed, and that no person has closed."""
-    has_come = series.next_at is not None and series.next_at <= scope.now
-    return bool(has_come or series.due_since or series.is_snoozed or series.closed_by in ("settled", "delivery"))
+def _can_be_done(scope: Scope, reminder: Reminder) -> bool:
+    """Whether a done would close anything. A series on a fixed schedule needs an occurrence that has come."""
+    if not (reminder.schedule and reminder.repeats) or reminder.schedule.interval:
+        return True
+    has_come = reminder.next_at is not None and reminder.next_at <= scope.now
+    return bool(has_come or reminder.due_since or reminder.is_snoozed or reminder.closed_by in ("settled", "delivery"))
 
 
 def _closed(scope: Scope, reminder: Reminder, language: Language) -> Result:

@@ -102,7 +102,7 @@ def _reading(scope: Scope, reminder: Reminder, language: Language) -> str:
     if waits := trigger_words.waits_for(reminder, language):
         key = "replies.added_either" if when else "replies.added_waiting"
         lines = [say(language, key, item=item, when=when, waits=waits)]
-    if schedule and (reminder.repeats or schedule.ahead):
+    if schedule and (reminder.repeats or reminder.warns):
         lines.append(say(language, "replies.schedule", schedule=describe(schedule, language)))
     if reminder.nag:
         lines.append(say(language, "replies.nags", length=duration(reminder.nag, language)))

@@ -3,6 +3,7 @@
 from datetime import datetime
 
 from mindyou.catalogue import Language, say
+from mindyou.engine.reminders import views
 from mindyou.engine.runtime import Scope
 from mindyou.language.phrasing import spoken_date
 from mindyou.model.reminder import Reminder
@@ -28,8 +29,9 @@ def moment(scope: Scope, instant: datetime, reminder: Reminder | None, language:
 
 def next_time(scope: Scope, reminder: Reminder, language: Language) -> str | None:
     """When it next comes up, or None if that is at no set time."""
-    if reminder.next_at and not (reminder.is_snoozed and reminder.raise_at):
-        return moment(scope, reminder.next_at, reminder, language, reminder.timed or bool(reminder.again_at))
     if reminder.is_snoozed and reminder.raise_at:
         return moment(scope, reminder.raise_at, reminder, language, timed=False)
-    return None
+    if reminder.next_at is None:
+        return None
+    timed = reminder.next_at == reminder.again_at or not views.is_date_only(reminder, reminder.next_at)
+    return moment(scope, reminder.next_at, reminder, language, timed)
