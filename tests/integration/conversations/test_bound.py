@@ -179,3 +179,14 @@ def test_what_was_given_at_the_start_gets_a_turn_if_nobody_types(engine, clock, 
     chat.on_start()
     clock.set("10:11")
     assert ids(wake(chat)) == [reminder.id]
+
+
+@pytest.mark.parametrize(("title", "text"), [("Build", "Check the build"), ("构建", "看一下构建结果")])
+def test_short_reminders_wake_adds_at_most_350_bytes(engine, clock, title, text):
+    chat = engine.conversation("a", folder="/projects/storefront")
+    chat.on_start()
+    chat.call_tool("schedule_create", {"title": title, "prompt": text, "after_seconds": 60})
+    engine.add(text, after=120)
+    for own in (title + text, text * 2):
+        clock.advance(minutes=1)
+        assert len(wake(chat).encode()) - len(own.encode()) <= 350
