@@ -130,7 +130,7 @@ def test_host_that_can_be_woken_gets_a_turns_end_as_a_wake(engine, runtime, chat
 def test_whichever_comes_first_fires_it_once_and_the_message_says_which(engine, clock, chat):
     by_trigger = engine.add("drop the flag", after=3600, on="command:commit").id
     by_time = engine.add("tag the release", after=3600, on="command:push").id
-    assert "`commit` is being run" in records(chat.on_before_tool("bash", COMMIT))[0]["because"]
+    assert "came to run `commit`" in records(chat.on_before_tool("bash", COMMIT))[0]["because"]
     chat.on_output("I dropped the flag.")
     clock.set("11:00")
     (record, _) = records(wake(chat))

@@ -2,8 +2,8 @@ SENTENCES = {
     "bad_glob": "{glob} is not a valid pattern for paths: check its brackets and braces",
     "bad_signal": "{name} cannot be a signal's name: use up to 100 letters, digits, dots, colons, dashes and "
     "underscores",
-    "happened_command": "`{value}` is being run",
-    "happened_path": "{value} is being read or changed",
+    "happened_command": "the agent came to run `{value}`",
+    "happened_path": "a tool came to {value}",
     "happened_project": "work has begun in the project {value}",
     "happened_signal": "the signal {value} has come",
     "happened_topic": '"{value}" has come up',

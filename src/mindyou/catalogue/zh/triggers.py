@@ -1,8 +1,8 @@
 SENTENCES = {
     "bad_glob": "{glob} 不是有效的路径模式：请检查方括号和花括号",
     "bad_signal": "{name} 不能作信号名：请用不超过 100 个字母、数字、汉字、点、冒号、连字符或下划线",
-    "happened_command": "正要执行 {value}",
-    "happened_path": "正要读取或修改 {value}",
+    "happened_command": "智能体要执行 {value}",
+    "happened_path": "有工具用到了 {value}",
     "happened_project": "已进入项目 {value}",
     "happened_signal": "收到了信号 {value}",
     "happened_topic": "提到了“{value}”",

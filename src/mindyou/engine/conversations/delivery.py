@@ -372,7 +372,7 @@ def _sentences(scope: Scope, named: Sequence[Due], more: bool) -> str:
             if reminder.schedule and not reminder.was_triggered
             else None,
             not is_date,
-            reminder.time_text,
+            None if reminder.was_triggered else reminder.time_text,
             _coming_event(scope, reminder, delivery),
         )
         for (reminder, delivery), is_date in zip(named, are_dates, strict=True)
