@@ -52,7 +52,8 @@ class Play:
 
     def shell(self, command):
         given = self.chat.on_before_tool("bash", {"command": command})
-        return f"YOU CALLED Bash: {command}\n{'RESULT (error)' if given.hold else 'IT RAN, AND THIS CAME WITH IT'}: {given.text}"
+        result = "RESULT (error)" if given.hold else "IT RAN, AND THIS CAME WITH IT"
+        return f"YOU CALLED Bash: {command}\n{result}: {given.text}"
 
     def seen(self, text):
         return f"YOU THEN SEE: {text}"

@@ -35,7 +35,7 @@ Intercept = Callable[[Context, types.CallToolRequestParams], Awaitable[types.Cal
 """Answers a call that is not for one of the listed tools, or returns None."""
 
 # Claude Code puts these in every request. It names the others to the model, which loads them when it needs them.
-_EVERYDAY_TOOLS = ("schedule_create", "reminder_add", "reminder_list", "reminder_update")
+EVERYDAY_TOOLS = ("schedule_create", "schedule_delete", "reminder_add", "reminder_list", "reminder_update")
 
 
 def build(identify: Identify, intercept: Intercept | None = None) -> Server[Any]:
@@ -85,7 +85,7 @@ def _listing(scope: Scope) -> types.ListToolsResult:
                 description=told["description"],
                 input_schema=told["parameters"],
                 annotations=hints,
-                _meta={"anthropic/alwaysLoad": True} if tool.name in _EVERYDAY_TOOLS else None,
+                _meta={"anthropic/alwaysLoad": True} if tool.name in EVERYDAY_TOOLS else None,
             )
         )
     return types.ListToolsResult(tools=listed)

@@ -1,9 +1,11 @@
 import json
 
+import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from mindyou.engine.tools import owned, schedules, toolbox
+from mindyou.mcp.server import EVERYDAY_TOOLS
 from tests.support.requirements import ROOT
 
 
@@ -118,3 +120,14 @@ def test_warnings_exceptions_and_skips(call):
     assert call("reminder_update", id="1", action="skip")["localTime"].startswith("Wed 2027-01-06 08:50")
     assert call("reminder_update", id="1", action="edit", ahead=[], exceptions="")["repeats"] == "every day at 09:00"
     assert call("reminder_add", text="water the ferns", after_done="7d")["todo"]
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_everyday_tools_and_the_names_of_the_rest_fit_in_4000_bytes(language):
+    sent = [
+        {"name": f"mcp__mindyou__{name}", "description": description, "input_schema": schema}
+        if name in EVERYDAY_TOOLS
+        else f"mcp__mindyou__{name}"
+        for name, description, schema in map(dict.values, toolbox.definitions(language))
+    ]
+    assert len(json.dumps(sent, ensure_ascii=False, separators=(",", ":")).encode()) <= 4000

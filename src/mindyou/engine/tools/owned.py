@@ -162,13 +162,13 @@ _ADDED_WITH: dict[str, Schema] = {
     "on": {**_TEXT, "description": "tools.on"},
     "todo": {**_FLAG, "description": "tools.todo"},
     "important": _FLAG,
-    "channels": {"type": "array", "items": _TEXT, "description": "tools.channels"},
+    "channels": {"type": "array", "items": _TEXT},
     "nag_seconds": {"type": "integer", "description": "tools.nag_seconds"},
 }
 _UPDATED_WITH: dict[str, Schema] = {
     "id": _TEXT,
     "action": {"type": "string", "enum": list(_ACTION_ARGUMENTS)},
-    "when": _WHEN,
+    "when": _TEXT,
     "ahead": {"type": "array", "items": _TEXT},
     "after_done": _TEXT,
     "exceptions": _TEXT,

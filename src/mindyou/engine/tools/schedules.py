@@ -182,19 +182,19 @@ def _object_schema(selector: str) -> dict[str, object]:
 
 _SELECTORS: Mapping[str, Schema] = {
     "when": {**_TEXT, "description": "tools.when"},
-    "after_seconds": {"type": "number", "description": "tools.after_seconds"},
+    "after_seconds": {"type": "number"},
     "at": {"anyOf": [_TEXT, _object_schema("at")], "description": "tools.at"},
     "every_seconds": {"type": "number", "description": "tools.every_seconds"},
     "daily": {**_object_schema("daily"), "description": "tools.daily"},
     "weekly": {**_object_schema("weekly"), "description": "tools.weekly"},
-    "cron": {**_object_schema("cron"), "description": "tools.cron"},
-    "rrule": {**_TEXT, "description": "tools.rrule"},
+    "cron": _object_schema("cron"),
+    "rrule": _TEXT,
 }
 
 
 _ID = {"id": {"type": "string"}}
 _WORDS = {
-    "title": {"type": "string", "description": "tools.title"},
+    "title": {"type": "string"},
     "prompt": {"type": "string", "description": "tools.prompt"},
 }
 # `schedule_update` refers to `schedule_create` for its arguments' descriptions, which saves tokens in every request.
