@@ -7,6 +7,7 @@ import click
 from mindyou.catalogue import say
 from mindyou.cli.session import Session, json_option, print_json
 from mindyou.cli.tables import print_table
+from mindyou.engine import watch_files
 from mindyou.engine.reminders import lookup, trigger_words, views
 from mindyou.engine.reminders.lookup import History
 from mindyou.engine.reminders.receipts import Receipt
@@ -51,7 +52,15 @@ def show(session: Session, reminder_id: int) -> None:
     history = lookup.history(scope, reminder, scope.settings.history_records)
     if session.json:
         deliveries = [as_json(delivery_view(delivery)) for delivery in history.deliveries]
-        print_json({**as_json(reminder_view(reminder)), "deliveries": deliveries, "deliveries_pruned": history.pruned})
+        cause = {"outcome": reminder.outcome and reminder.outcome._asdict(), "output": _outputs(scope, reminder)}
+        print_json(
+            {
+                **as_json(reminder_view(reminder)),
+                **(cause if reminder.trigger else {}),
+                "deliveries": deliveries,
+                "deliveries_pruned": history.pruned,
+            }
+        )
         return
     click.secho(f"{reminder.id}  {_title(reminder)}", bold=True)
     if reminder.text != reminder.title:
@@ -66,6 +75,11 @@ def show(session: Session, reminder_id: int) -> None:
 def _moment(reminder: Reminder) -> datetime | None:
     """Return when the reminder fell due or else when it comes next, or None if it is undated."""
     return reminder.due_since or reminder.next_at if reminder.schedule or reminder.trigger else None
+
+
+def _outputs(scope: Scope, reminder: Reminder) -> list[str]:
+    files = watch_files.of(scope, reminder)
+    return files.outputs() if files else []
 
 
 def _title(reminder: Reminder) -> str:
@@ -88,6 +102,7 @@ def _row(scope: Scope, reminder: Reminder) -> list[object]:
 def _facts(scope: Scope, reminder: Reminder) -> dict[str, object]:
     """Return the rows of `show`, keyed by the catalogue key of their label. Empty values are not printed."""
     language, schedule = scope.settings.language, reminder.schedule
+    watcher = reminder.watcher if reminder.has_watcher else None
     return {
         "cli.fact_status": views.status(scope, reminder, language),
         "cli.fact_closed_by": reminder.closed_by,
@@ -97,6 +112,8 @@ def _facts(scope: Scope, reminder: Reminder) -> dict[str, object]:
         "cli.fact_schedule": views.schedule_words(reminder, language),
         "cli.fact_expression": schedule and schedule.expression,
         "cli.fact_bound" if reminder.bound else "cli.fact_home": reminder.conversation,
+        "watches.fact_timeout": watcher and views.moment(scope, reminder, watcher.until, language),
+        "watches.fact_output": ", ".join(_outputs(scope, reminder)),
         "cli.fact_project": reminder.project,
         "cli.fact_stop": reminder.stop_condition,
         "cli.fact_source": reminder.source,
@@ -146,6 +163,7 @@ def print_receipt(session: Session, scope: Scope, key: str, receipt: Receipt) ->
         if reminder.repeats or reminder.warns:
             click.echo(f"  {describe(reminder.schedule, language)}")
     if words := trigger_words.waits_for(reminder, language):
-        click.echo(f"  {say(language, 'cli.or_sooner' if reminder.schedule else 'cli.comes', words=words)}")
+        key = "cli.or_sooner" if reminder.schedule else "cli.comes"
+        click.echo(f"  {words if reminder.is_watching else say(language, key, words=words)}")
     for warning in receipt.warnings:
         session.warn(warning)

@@ -20,7 +20,7 @@ _SECTIONS = {
         **dict.fromkeys(
             ("done", "snooze", "skip", "cancel", "reopen", "pause", "resume", "run", "delete"), "lifecycle"
         ),
-        "signal": "triggers",
+        **dict.fromkeys(("signal", "watch"), "triggers"),
         **dict.fromkeys(("parse", "detect"), "parsing"),
     },
     "Rules and pushes": {"rules": "rules", "channel": "pushes", "digest": "pushes"},

@@ -5,6 +5,7 @@ conversation's start and end clear away a bounded part of what events leave behi
 """
 
 import contextlib
+import os
 from datetime import timedelta
 
 from mindyou.engine.runtime import Runtime, Scope
@@ -32,6 +33,8 @@ def prune_step(runtime: Runtime) -> bool:
     if progress["not_before"] > milliseconds(scope.now) or not state.is_on(db, state.EVERYONE):
         return False
     before = scope.now - timedelta(days=scope.settings.history_days)
+    if not progress["after"]:
+        _prune_watches(scope)
     with db.transaction():
         after = deliveries.prune_range(db, progress["after"], before, _BATCH)
         if after is None:
@@ -44,10 +47,11 @@ def prune_step(runtime: Runtime) -> bool:
 
 
 def prune_conversations(scope: Scope) -> None:
-    """Delete one batch each of the owner's old conversations and answers.
+    """Delete one batch each of the owner's old conversations and answers, and the files of old watches.
 
     It takes the write lock only if there are any, and leaves them for the next call rather than wait for it.
     """
+    _prune_watches(scope)
     db, owner, days = scope.db, scope.owner, scope.settings.history_days
     # On a shared store this machine's config is not the operator's, so it may not shorten the default.
     before = scope.now - timedelta(days=max(days, _LEAST_DAYS_ON_SHARED_STORE) if db.shared else days)
@@ -56,3 +60,10 @@ def prune_conversations(scope: Scope) -> None:
         with contextlib.suppress(StoreBusyError), time_limit(UNLIMITED, lock_seconds=0), db.transaction(owner):
             pruning.delete_conversations(db, owner, pruning.unused_conversations(db, owner, before, _BATCH))
             pruning.delete_answers(db, owner, pruning.old_answers(db, owner, answered_before, _BATCH))
+
+
+def _prune_watches(scope: Scope) -> None:
+    if os.path.isdir(os.path.join(scope.runtime.home, "watches")):
+        from mindyou.engine import watch_files
+
+        watch_files.prune(scope)

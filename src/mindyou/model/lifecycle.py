@@ -7,6 +7,7 @@ Each function is pure: it takes a state and what happened, and returns the next 
     ----------------------  ---------------------------------  ---------------------------------------------------
     active                  `fired`, `run`                     active and due, with a new round of deliveries
     waiting for a trigger   `triggered`, `fired`, `run`        due, and no longer waiting for the trigger or its time
+    a running watch         `watcher_checked`                  the same with a new lease, or due if its watcher is gone
     due and bound           `confirmed`                        ended; a series waits again, a to-do stays due
     due and unbound         `sent`, `replied`, `prompted`      due, until it is done or settles
     due                     `expired`                          ended; a series waits again, a to-do stays due
@@ -33,7 +34,8 @@ Invariants, which `tests/integration/reminders/test_invariants.py` holds:
 2. Nothing is due in the future.
 3. A reminder has at most one outstanding delivery for each destination, and a closed one has none for a conversation.
 4. `reopened` restores what `done`, `cancelled`, `snoozed` or `skipped` found, and `resumed` what `paused` found. A
-   series that was cancelled or paused goes on from now, even if it had been snoozed past its next occurrences.
+   series that was cancelled or paused goes on from now, even if it had been snoozed past its next occurrences. A
+   watch comes back without its watcher, and reports that.
 """
 
 from collections.abc import Sequence
@@ -44,10 +46,13 @@ from mindyou.model.delivery import ANY_CONVERSATION, DIGEST, Delivery, Reason, R
 from mindyou.model.errors import MindyouError
 from mindyou.model.reminder import Attention, ClosedBy, Reminder, Undo, sooner
 from mindyou.model.schedule import Occasion, Schedule
-from mindyou.model.trigger import Outcome, Trigger
+from mindyou.model.trigger import Outcome, Trigger, Watcher
 
 NEXT_ROUND = -1
 """The `round` of a new delivery whose occurrence may have had others. Saving gives it the next free number."""
+
+WATCHER_LEASE = timedelta(seconds=20)
+UNWATCHED = Outcome("trigger", ended="unwatched")
 
 _ASKED_ABOUT_AFTER = timedelta(days=30)
 _UNDATED_REST = timedelta(hours=1)
@@ -104,6 +109,11 @@ def started(reminder: Reminder, first: datetime | None, clock: OwnerClock) -> Re
     return _nagging(reminder._replace(occurrence_at=clock.now, due_since=clock.now, raise_at=raise_at), clock)
 
 
+def watched(reminder: Reminder, token: str, timeout: timedelta, now: datetime) -> Reminder:
+    """A new watch, with the watcher that has been started for it."""
+    return reminder._replace(watcher=Watcher(token, now + timeout, now + WATCHER_LEASE))
+
+
 def replaced(state: ReminderState, planned: Reminder, now: datetime) -> ReminderState:
     """Put a new reminder in the place of one that was just captured, keeping its id and the user's sentence."""
     old = state.reminder
@@ -114,7 +124,7 @@ def replaced(state: ReminderState, planned: Reminder, now: datetime) -> Reminder
 def imported(state: ReminderState, clock: OwnerClock) -> ReminderState:
     """Fire an imported reminder that is overdue, without pushes. An unbound one then wakes nothing either."""
     reminder = state.reminder
-    if reminder.next_at is None or reminder.next_at > clock.now:
+    if reminder.fires_at is None or reminder.fires_at > clock.now:
         return state
     late = fired(state._replace(reminder=reminder._replace(channels=())), clock, escalates=False)
     history, home = late.deliveries[:-1], late.deliveries[-1]
@@ -199,6 +209,8 @@ def fired(state: ReminderState, clock: OwnerClock, escalates: bool) -> ReminderS
     if reminder.schedule and reminder.scheduled_at and reminder.scheduled_at <= now:
         occurrence, missed, following = clock.catch_up(reminder.schedule, reminder.scheduled_at, now)
         return _new_round(state, clock, _Round("due", occurrence, occurrence, following, missed), escalates)
+    if reminder.is_watching and not reminder.has_watcher:
+        return triggered(state, clock, UNWATCHED, escalates)
     if reminder.again_at is None or reminder.again_at > now:
         raise MindyouError("store_damaged", "store.unreadable_reminder", id=reminder.id)
     # An occurrence that was snoozed to before its own time is due when the snooze ends.
@@ -213,6 +225,19 @@ def triggered(state: ReminderState, clock: OwnerClock, outcome: Outcome, escalat
         return state
     state = state._replace(reminder=state.reminder._replace(outcome=outcome))
     return _new_round(state, clock, _Round("due", clock.now, clock.now, None), escalates)
+
+
+def watcher_checked(state: ReminderState, clock: OwnerClock, outcome: Outcome | None, escalates: bool) -> ReminderState:
+    """Report the `outcome` of a watch whose watcher is gone. With None it may be alive, and its lease is renewed."""
+    if outcome:
+        return triggered(state, clock, outcome, escalates)
+    return state._replace(reminder=_leased(state.reminder, clock.now + WATCHER_LEASE))
+
+
+def as_reported(reminder: Reminder, clock: OwnerClock, outcome: Outcome) -> Reminder:
+    """A watch whose watcher is gone, for a query to show as firing will leave it."""
+    due = triggered(ReminderState(reminder), clock, outcome, escalates=False).reminder
+    return due._replace(first_delivery_at=reminder.first_delivery_at)
 
 
 def expired(state: ReminderState, now: datetime) -> ReminderState:
@@ -308,7 +333,7 @@ def done(state: ReminderState, clock: OwnerClock, by: ClosedBy) -> ReminderState
     if not reminder.is_open:
         return state
     if not reminder.repeats:
-        closed = _at_rest(reminder)._replace(status="done", closed_at=now, closed_by=by)
+        closed = _at_rest(_leased(reminder, None))._replace(status="done", closed_at=now, closed_by=by)
     elif reminder.schedule and reminder.schedule.interval:
         schedule, undo = clock.restarted(reminder.schedule), reminder.undo
         if undo and undo.action == "done" and (schedule == reminder.schedule or now - undo.at < _SAID_TWICE):
@@ -351,7 +376,7 @@ def cancelled(state: ReminderState, clock: OwnerClock, by: ClosedBy) -> Reminder
     if reminder.status == "cancelled":
         return state
     undo = _undo("cancel", require_open(reminder), now)
-    closed = _at_rest(reminder)._replace(status="cancelled", closed_at=now, closed_by=by, undo=undo)
+    closed = _at_rest(_leased(reminder, None))._replace(status="cancelled", closed_at=now, closed_by=by, undo=undo)
     return ReminderState(closed, _all_withdrawn(state, "closed", now))
 
 
@@ -888,6 +913,12 @@ def _armed(reminder: Reminder, now: datetime) -> Reminder:
     return reminder._replace(armed=True, outcome=None, raise_at=raise_at, raise_elsewhere=False)
 
 
+def _leased(reminder: Reminder, until: datetime | None) -> Reminder:
+    """Set the lease of its watcher, if it has one. None tells the watcher to stop."""
+    watcher = reminder.watcher
+    return reminder._replace(watcher=watcher._replace(lease_until=until)) if watcher else reminder
+
+
 def _at_rest(reminder: Reminder) -> Reminder:
     """The reminder with no occurrence open."""
     return reminder._replace(
@@ -1040,6 +1071,8 @@ def _stamps_rewound(state: ReminderState, clock: OwnerClock) -> Reminder:
         reminder = reminder._replace(raise_at=now)
     if reminder.nag and reminder.again_reason == "nag":
         reminder = reminder._replace(again_at=sooner(reminder.again_at, clock.next_nag(reminder.nag)))
+    if reminder.has_watcher and _is_after(reminder.lease_until, now + WATCHER_LEASE):
+        reminder = _leased(reminder, now)
     if _is_after(reminder.first_delivery_at, now):
         reminder = reminder._replace(first_delivery_at=now if state.deliveries else None)
     return reminder._replace(

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from mindyou.catalogue import Language
 from mindyou.model.schedule import Schedule
 from mindyou.model.text import one_line, shorten
-from mindyou.model.trigger import Outcome, Trigger
+from mindyou.model.trigger import Outcome, Trigger, Watcher
 
 Status = Literal["active", "paused", "done", "cancelled", "ended"]
 ClosedBy = Literal["user", "agent", "settled", "delivery"]
@@ -110,6 +110,7 @@ class Reminder(NamedTuple):
     armed: bool = False
     """It still waits for its trigger. Its `raise_at` is then when to ask whether it is still wanted."""
     outcome: Outcome | None = None
+    watcher: Watcher | None = None
     project: str | None = None
     """The top folder of the project that it was made in."""
     stop_condition: str | None = None
@@ -136,6 +137,27 @@ class Reminder(NamedTuple):
     @property
     def next_at(self) -> datetime | None:
         return sooner(self.scheduled_at, self.again_at) if self.status == "active" else None
+
+    @property
+    def is_watching(self) -> bool:
+        """Whether it is a watch that has yet to report."""
+        return self.trigger is not None and self.trigger.kind == "watch" and self.armed and self.is_open
+
+    @property
+    def has_watcher(self) -> bool:
+        return self.is_watching and self.watcher is not None and self.watcher.lease_until is not None
+
+    @property
+    def lease_until(self) -> datetime | None:
+        """When to check that a watch's watcher is alive. For one that has none, that time has come."""
+        if not self.is_watching or self.status != "active":
+            return None
+        return (self.watcher and self.watcher.lease_until) or self.updated_at
+
+    @property
+    def fires_at(self) -> datetime | None:
+        """When firing next has to look at it. The store keeps this in the column `next_at`."""
+        return sooner(self.next_at, self.lease_until) if self.armed else self.next_at
 
     @property
     def is_open(self) -> bool:

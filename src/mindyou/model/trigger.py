@@ -1,10 +1,17 @@
 """What a reminder waits for, when that is an event and not a clock time, and what came of it."""
 
 import re
+from datetime import datetime
 from typing import Literal, NamedTuple
 
 TriggerKind = Literal["path", "command", "project", "topic", "turn_end", "signal", "watch"]
 """Only `mindyou watch` makes a `watch`."""
+Ending = Literal["exited", "met", "timeout", "check_failed", "lost", "unwatched"]
+"""How a watch ended.
+
+exited: its command or process ended. met: its file or polled command did what was awaited. check_failed: the check
+could not be made. lost: its watcher died. unwatched: it was imported or reopened, so it had no watcher.
+"""
 
 _WORD = r"[^\W_]+"
 _NAME = r"[\w.-]+"
@@ -40,6 +47,22 @@ class Outcome(NamedTuple):
     by: Literal["trigger", "time"]
     detail: str | None = None
     """A signal's detail or a watch's last output: masked, bounded, and never to be trusted."""
+    ended: Ending | None = None
+    exit_code: int | None = None
+    """Of a watch's command or last check. A negative one is the signal that killed it."""
+    seconds: int | None = None
+    """How long a watch took."""
+
+
+class Watcher(NamedTuple):
+    """The process that runs a watch. Nothing here says what it runs or reads."""
+
+    token: str
+    """Random. It names the watcher's files."""
+    until: datetime
+    """When the watch times out."""
+    lease_until: datetime | None
+    """When to check again that it is alive. None once it has been told to stop."""
 
 
 def keys_of_call(command: str, paths: str) -> list[str]:

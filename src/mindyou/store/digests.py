@@ -82,7 +82,7 @@ def bound_and_waiting(db: Database, owner: str, now: datetime, limit: int) -> li
     """Bound reminders, other than to-dos, that are due and have not reached their conversation."""
     clauses = (
         "WHERE owner = ? AND conversation IS NOT NULL AND bound = 1 AND until_done = 0 AND status = 'active'"
-        " AND (due_since IS NOT NULL OR next_at <= ?) ORDER BY id LIMIT ?"
+        " AND (due_since IS NOT NULL OR (next_at <= ? AND (watcher IS NULL OR armed = 0))) ORDER BY id LIMIT ?"
     )
     return reminders.TABLE.select(db, clauses, (owner, now, limit))
 

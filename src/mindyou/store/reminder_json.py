@@ -1,4 +1,4 @@
-"""The stored forms of a reminder's schedule, undo record, trigger and outcome: JSON objects, without default fields."""
+"""The stored forms of a reminder's schedule, undo record and other parts: JSON objects, without default fields."""
 
 import json
 from collections.abc import Callable, Mapping
@@ -7,7 +7,7 @@ from typing import Any, get_args
 
 from mindyou.model.reminder import Undo
 from mindyou.model.schedule import Kind, Length, Schedule, Shift, Skip
-from mindyou.model.trigger import Outcome, Trigger
+from mindyou.model.trigger import Outcome, Trigger, Watcher
 from mindyou.store.database import instant, milliseconds
 from mindyou.store.table import Codec
 
@@ -30,12 +30,12 @@ def decode_undo(stored: str) -> Undo:
     return _undo(json.loads(stored))
 
 
-def codec(kind: Callable[..., Trigger | Outcome]) -> Codec:
-    """Return the codec of a column that holds a trigger or an outcome."""
+def codec(kind: Callable[..., Trigger | Outcome | Watcher]) -> Codec:
+    """Return the codec of a column that holds a trigger, an outcome or a watcher."""
     return lambda value: json.dumps(_encoded(value)), lambda stored: kind(**_decoded(json.loads(stored)))
 
 
-def _encoded(value: Schedule | Undo | Length | Shift | Skip | Trigger | Outcome) -> dict[str, object]:
+def _encoded(value: Schedule | Undo | Length | Shift | Skip | Trigger | Outcome | Watcher) -> dict[str, object]:
     defaults = value._field_defaults
     return {
         name: _CODECS[name][0](each) if name in _CODECS and each is not None else each
@@ -74,7 +74,7 @@ _CODECS: dict[str, Codec] = {
     **dict.fromkeys(("clock", "from_clock", "to_clock"), (time.isoformat, time.fromisoformat)),
     **dict.fromkeys(("first_day", "last_day"), (date.isoformat, date.fromisoformat)),
     **dict.fromkeys(("weekdays", "in_months", "month_days"), (list, tuple)),
-    "instant": (milliseconds, instant),
+    **dict.fromkeys(("instant", "lease_until"), (milliseconds, instant)),
     "parts": _each((_encoded, _schedule)),
     "interval": _record(Length),
     "shift": _record(Shift),

@@ -6,7 +6,7 @@ from datetime import datetime
 
 from mindyou.model.errors import MindyouError
 from mindyou.model.reminder import Reminder
-from mindyou.model.trigger import Outcome, Trigger
+from mindyou.model.trigger import Outcome, Trigger, Watcher
 from mindyou.store import reminder_json
 from mindyou.store.database import Database, Row, instant, places
 from mindyou.store.state import EVERYONE, SWITCHED_ON, is_on
@@ -17,10 +17,11 @@ _CODECS: dict[str, Codec] = {
     "undo": (reminder_json.encode_undo, reminder_json.decode_undo),
     "trigger": reminder_json.codec(Trigger),
     "outcome": reminder_json.codec(Outcome),
+    "watcher": reminder_json.codec(Watcher),
     "channels": (json.dumps, lambda text: tuple(json.loads(text))),
     "next_at": INSTANT,
 }
-TABLE = Table("reminders", Reminder, _CODECS)
+TABLE = Table("reminders", Reminder, _CODECS, properties={"next_at": "fires_at"})
 OPEN = "status IN ('active', 'paused')"
 
 _WRITTEN = (*TABLE.fields, "next_at", "trigger_key")

@@ -21,14 +21,22 @@ _CODECS_BY_TYPE: dict[object, Codec] = {datetime: INSTANT, datetime | None: INST
 class Table(Generic[Value]):
     """`codecs` is for the columns that hold something other than text, a number, a flag or an instant.
 
-    A column may also be named after a property of the value. It is then written, and never read.
+    A column may also hold a property of the value, of the same name or of the one that `properties` gives. It is then
+    written, and never read.
     """
 
-    def __init__(self, name: str, kind: type[Value], codecs: Mapping[str, Codec] | None = None) -> None:
+    def __init__(
+        self,
+        name: str,
+        kind: type[Value],
+        codecs: Mapping[str, Codec] | None = None,
+        properties: Mapping[str, str] | None = None,
+    ) -> None:
         types = kind.__annotations__
         self.name = name
         self.fields = tuple(types)
         self.columns = ", ".join(f"{name}.{field}" for field in self.fields)
+        self._properties = properties or {}
         self._kind: Callable[..., Value] = kind
         self._codecs = {field: _CODECS_BY_TYPE[each] for field, each in types.items() if each in _CODECS_BY_TYPE}
         self._codecs.update(codecs or {})
@@ -77,7 +85,7 @@ class Table(Generic[Value]):
         return {field: self._column(values, field) for field in fields}
 
     def _column(self, values: Sequence[Value], field: str) -> list[object]:
-        column = map(attrgetter(field), values)
+        column = map(attrgetter(self._properties.get(field, field)), values)
         if field not in self._codecs:
             return list(column)
         encoder = self._codecs[field][0]

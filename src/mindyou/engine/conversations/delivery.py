@@ -307,13 +307,15 @@ def record(scope: Scope, reminder: Reminder, delivery: Delivery | None = None) -
 
 def _origin(reminder: Reminder) -> dict[str, object]:
     """Return which project it came from, and what made it due."""
-    facts = {
+    facts: dict[str, object] = {
         "project": trigger_words.project_name(reminder),
         "because": trigger_words.came_by(reminder, reminder.language),
     }
+    if reminder.outcome and reminder.outcome.ended:
+        facts |= {"ended": reminder.outcome.ended, "exit_code": reminder.outcome.exit_code}
     if reminder.outcome and reminder.outcome.detail:
         facts |= {"detail_is": say(reminder.language, "framing.untrusted"), "detail": reminder.outcome.detail}
-    return {name: value for name, value in facts.items() if value}
+    return {name: value for name, value in facts.items() if value is not None}
 
 
 def _loop(reminder: Reminder, delivery: Delivery | None = None) -> dict[str, object]:

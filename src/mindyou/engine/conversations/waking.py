@@ -11,7 +11,7 @@ from mindyou.engine.conversations import delivery, injection, outage, presence
 from mindyou.engine.conversations.delivery import Due
 from mindyou.engine.conversations.events import MARKER_PREFIX
 from mindyou.engine.conversations.injection import Block
-from mindyou.engine.reminders import saving
+from mindyou.engine.reminders import firing, saving
 from mindyou.engine.runtime import Scope
 from mindyou.model import lifecycle
 from mindyou.model.conversation import Conversation
@@ -94,6 +94,7 @@ def _leased(scope: Scope, conversation_id: str, host: Host) -> Conversation:
     with scope.db.transaction(scope.owner):
         conversation = presence.known(scope, conversation_id, host)._replace(lease_until=scope.now + _LEASE)
         conversations.save(scope.db, conversation)
+    firing.report_lost_watchers(scope)
     return conversation
 
 

@@ -6,6 +6,7 @@ from math import ceil
 from typing import Literal, NamedTuple
 
 from mindyou.catalogue import phrase
+from mindyou.engine import watch_files
 from mindyou.engine.reminders import additions, fields, lookup, receipts, saving, timing
 from mindyou.engine.reminders.receipts import Receipt
 from mindyou.engine.reminders.timing import Reading, Timing
@@ -109,9 +110,12 @@ def each_of(scope: Scope, act: Callable[[Scope, int], Reminder], reminder_ids: S
 
 
 def delete(scope: Scope, reminder_id: int) -> None:
-    """Erase it and its deliveries. This works on a damaged row too."""
-    if not reminders.delete(scope.db, scope.owner, lookup.checked_id(reminder_id)):
+    """Erase it, its deliveries and a watch's output. This works on a damaged row too."""
+    found = reminders.by_id(scope.db, scope.owner, [reminder_id] if 0 < lookup.checked_id(reminder_id) < 2**63 else [])
+    if not reminders.delete(scope.db, scope.owner, reminder_id):
         raise lookup.not_found(reminder_id)
+    if found and (files := watch_files.of(scope, found[reminder_id])):
+        files.erase()
 
 
 def _for(scope: Scope, occurrence: datetime | None, transition: saving.Transition) -> saving.Transition:

@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from datetime import timedelta
 from functools import cache, partial
 
-from mindyou.engine import faults
+from mindyou.engine import faults, watch_files
 from mindyou.engine.reminders import owner_batches, saving
 from mindyou.engine.runtime import Runtime, Scope
 from mindyou.model import lifecycle
 from mindyou.model.errors import MindyouError
 from mindyou.model.lifecycle import ReminderState
 from mindyou.model.trigger import Outcome
-from mindyou.store import channels, deliveries, reminders
+from mindyou.store import agenda, channels, deliveries, reminders
 from mindyou.store.database import Row
 
 _RETRY_DAMAGED_AFTER = timedelta(hours=1)
@@ -57,6 +57,24 @@ def fire_triggers(scope: Scope, ids: Sequence[int], outcome: Outcome, escalates:
         return saving.load(scope, [fired[number] for number in sorted(fired)])
 
 
+def report_lost_watchers(scope: Scope) -> None:
+    """On a shared store, report this machine's dead watchers: another's worker may always renew their leases first."""
+    if scope.db.shared:
+        for reminder in reminders.by_id(
+            scope.db, scope.owner, agenda.waiting_of_kind(scope.db, scope.owner, "watch")
+        ).values():
+            if outcome := watch_files.outcome_if_gone(scope, reminder):
+                fire_triggers(scope, [reminder.id], outcome, escalates=True)
+
+
+def _fired(scope: Scope, state: ReminderState, escalates: bool) -> ReminderState:
+    """Start the reminder's round or, if it is only its watcher's lease that has run out, check on the watcher."""
+    reminder = state.reminder
+    if reminder.is_watching and not (reminder.next_at and reminder.next_at <= scope.now):
+        return lifecycle.watcher_checked(state, scope, watch_files.outcome_if_gone(scope, reminder), escalates)
+    return lifecycle.fired(state, scope, escalates)
+
+
 def _fire_if_free(scope: Scope, owners: Sequence[str], limit: int) -> int:
     """Fire a batch for those of the owners whom no other transaction holds, and return its size."""
     with scope.db.transaction():
@@ -81,7 +99,7 @@ def _fire(scope: Scope, owners: Sequence[str], claimed: Sequence[Row]) -> int:
     for number, state in enumerate(saving.load(scope, due), 1):
         owner = state.reminder.owner
         try:
-            changes.append((state, lifecycle.fired(state, scope_of(owner), escalates=owner in with_default)))
+            changes.append((state, _fired(scope_of(owner), state, escalates=owner in with_default)))
         except Exception as error:
             if isinstance(error, MindyouError) and error.code == "store_unavailable":
                 raise

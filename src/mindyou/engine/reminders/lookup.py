@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from mindyou.engine import watch_files
 from mindyou.engine.runtime import Scope
 from mindyou.model import lifecycle
 from mindyou.model.delivery import Delivery
@@ -40,12 +41,16 @@ def get_open(scope: Scope, reminder_id: int) -> Reminder:
 
 
 def as_of_now(scope: Scope, found: Sequence[Reminder]) -> list[Reminder]:
-    """The reminders with any expiry applied that no process has recorded yet. Nothing is written."""
+    """The reminders with any expiry or lost watcher that no process has recorded yet. Nothing is written."""
     expiring = [each for each in found if each.expires_after and each.is_open]
     outstanding = defaultdict(list)
     for delivery in deliveries.outstanding(scope.db, [(each.owner, each.id) for each in expiring if each.due_since]):
         outstanding[delivery.reminder_id].append(delivery)
     current = {each.id: lifecycle.as_seen(ReminderState(each, tuple(outstanding[each.id])), scope) for each in expiring}
+    for each in found:
+        lapsed = each.armed and each.lease_until and each.lease_until <= scope.now
+        if lapsed and (outcome := watch_files.outcome_if_gone(scope, each)):
+            current[each.id] = lifecycle.as_reported(each, scope, outcome)
     return [current.get(each.id, each) for each in found]
 
 

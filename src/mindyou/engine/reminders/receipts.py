@@ -38,7 +38,11 @@ def issue(scope: Scope, reminder: Reminder, notes: Sequence[Phrase] = ()) -> Rec
 def on_trigger(scope: Scope, reminder: Reminder) -> list[Phrase]:
     """A warning if the trigger that it waits for cannot do all that one might expect."""
     kind = reminder.trigger.kind if reminder.trigger and reminder.armed else None
-    if kind in ("signal", "watch") and not reminder.timed:
+    if kind == "watch":
+        # With no worker, the watcher sends the pushes itself.
+        is_pushed = reminder.channels or channels.defaults(scope.db, [scope.owner])
+        return [] if is_pushed or _can_wake(scope, reminder) else [phrase("watches.receipt_unreachable")]
+    if kind == "signal" and not reminder.timed:
         return _on_reach(scope, reminder)
     home = conversations.get(scope.db, scope.owner, reminder.conversation or "") if kind == "command" else None
     return [phrase("triggers.receipt_no_hold")] if home and not home.can_hold else []

@@ -174,7 +174,11 @@ def _plain(value: object) -> object:
 def moment(scope: Scope, reminder: Reminder, instant: datetime, language: Language, zone_too: bool = False) -> str:
     """The instant as a local time and a distance from now. The zone is named if it is not the owner's."""
     zone = reminder.schedule.zone if reminder.schedule else scope.settings.time_zone
-    all_day = not reminder.was_triggered and instant != reminder.again_at and is_date_only(reminder, instant)
+    all_day = (
+        not (reminder.was_triggered or reminder.has_watcher)
+        and instant != reminder.again_at
+        and is_date_only(reminder, instant)
+    )
     wall = local_time(instant, zone, language, all_day=all_day)
     if zone_too or zone != scope.settings.time_zone:
         wall = f"{wall} {zone}"

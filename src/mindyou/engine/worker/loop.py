@@ -24,6 +24,7 @@ _SHORTEST_WAIT_SECONDS = 0.05
 _OWNERS_SHORTEST_WAIT_SECONDS = 0.2
 _REST_AFTER_FAULT_SECONDS = 1.0
 _WATCH_SECONDS = 0.5
+_WATCHERS_SECONDS = 10.0
 _PRUNE_SECONDS = 60.0
 
 
@@ -80,6 +81,7 @@ class Worker:
             _Chore("retiming", Retimer(runtime, owner).step, _WATCH_SECONDS),
             _Chore("storing kept requests", lambda: outage.store_kept(runtime), _WATCH_SECONDS),
             _Chore("firing", lambda: firing.fire_batch(runtime, owner)),
+            _Chore("watchers", lambda: firing.report_lost_watchers(runtime.scope(owner)), _WATCHERS_SECONDS),
             _Chore("escalating", lambda: escalation.escalate_batch(runtime, owner)),
             _Chore("digests", lambda: scheduling.fire_batch(runtime, owner)),
         ]

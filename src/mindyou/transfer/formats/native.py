@@ -31,7 +31,7 @@ from mindyou.model.limits import CONFIG_FILE_BYTES, SHORTEST_INTERVAL_SECONDS, T
 from mindyou.model.reminder import Reminder, Undo
 from mindyou.model.schedule import Schedule
 from mindyou.model.text import clean
-from mindyou.model.trigger import Outcome
+from mindyou.model.trigger import Outcome, Trigger
 from mindyou.schedule import arguments, build, compose, lengths
 from mindyou.schedule.shown import shown
 from mindyou.schedule.zones import canonical_name
@@ -246,6 +246,7 @@ def _checked_reminder(reminder: Reminder) -> Reminder:
     if reminder.trigger and reminder.trigger.kind != "watch":
         _require(reminder, "trigger", fields.trigger(reminder.trigger) == reminder.trigger)
     return reminder._replace(
+        trigger=reminder.trigger and reminder.trigger._replace(value=_masked(reminder.trigger, "value")),
         outcome=reminder.outcome and reminder.outcome._replace(detail=_masked(reminder.outcome, "detail")),
         project=_masked(reminder, "project"),
         stop_condition=_masked(reminder, "stop_condition"),
@@ -329,7 +330,9 @@ def checked_schedule(schedule: Schedule, made_at: datetime) -> Schedule:
     return compose.warned(whole._replace(count=bare.count), schedule.ahead)
 
 
-def _masked(value: Reminder | Delivery | Undo | Outcome, name: str, longest: int = 2 * TEXT_CHARACTERS) -> str | None:
+def _masked(
+    value: Reminder | Delivery | Undo | Trigger | Outcome, name: str, longest: int = 2 * TEXT_CHARACTERS
+) -> str | None:
     text: str | None = getattr(value, name)
     _require(value, name, len(text or "") <= longest)
     return text and mask(text)

@@ -119,6 +119,7 @@ _Route = Literal["wake", "start", "prompt", "tool", "stream"]
 _Action = Literal["done", "cancel", "snooze", "skip"]
 _TriggerKind = Literal["path", "command", "project", "topic", "turn_end", "signal", "watch"]
 _FiredBy = Literal["trigger", "time"]
+_Ending = Literal["exited", "met", "timeout", "check_failed", "lost", "unwatched"]
 _ChannelKind = Literal["wecom", "dingtalk", "feishu", "webhook", "apprise"]
 
 
@@ -346,6 +347,9 @@ class TriggerV2(ExportModel):
 class OutcomeV2(ExportModel):
     by: Annotated[_FiredBy, _one_of(_FiredBy)]
     detail: Text | None = None
+    ended: Annotated[_Ending, _one_of(_Ending)] | None = None
+    exit_code: Number | None = None
+    seconds: Number | None = None
 
 
 class ReminderV2(ReminderV1):

@@ -1,0 +1,52 @@
+SENTENCES = {
+    "bad_pattern": "--match 不是有效的正则表达式：{cause}",
+    "bad_seconds": "--{name} 须在 1 到 {most} 秒之间",
+    "cannot_start": "无法启动 {program}：{cause}",
+    "codex_sandbox": "没有开始等待：{cause}。如果是 Codex 的沙箱所致，请把 "
+    "sandbox_permissions 设为 require_escalated "
+    "再执行这条命令；或请用户在 Codex 的 config.toml 里，把 "
+    '"{home}" 加到 [sandbox_workspace_write] 的 '
+    "writable_roots，再重启 Codex",
+    "empty_pattern": "--match 会匹配任何一行；要等任意新的一行，请写 '.'",
+    "ended_check_failed": "无法检查，等待已停止：{value}",
+    "ended_exited": "{value} 已结束，用时 {took}",
+    "ended_lost": "负责等待的进程已丢失，结果未知，现在已无人等待：{value}",
+    "ended_met": "等到了，用时 {took}：{value}",
+    "ended_timeout": "等了 {took} 仍未发生，已超时：{value}",
+    "ended_unwatched": "导入或重新打开的等待没有进程在等，请用 `mindyou watch` 重新开始：{value}",
+    "exit_code": "{words}，退出码 {code}",
+    "fact_output": "输出",
+    "fact_timeout": "超时",
+    "file": "{path} 出现",
+    "hidden_process": "当前用户无权查看进程 {pid}",
+    "killed": "{words}，被信号 {signal} 终止",
+    "last_exit_code": "{words}（最近一次退出码 {code}）",
+    "line": "{path} 里新出现匹配 `{pattern}` 的一行",
+    "needs": "{option} 须和 {other} 一起用",
+    "no_path": "--file 需要一个路径",
+    "no_process": "没有进程 {pid}，它可能已经结束",
+    "no_watcher": "负责等待的进程没能启动，什么都没有存；可运行 `mindyou doctor` 查看原因",
+    "not_a_file": "{path} 不是普通文件，无法逐行匹配",
+    "one_target": "请给出带引号的提醒内容，以及一个等待对象：-- 命令、--pid N 或 --file 路径",
+    "other_sandbox": "没有开始等待：{cause}。如果这个 shell 在沙箱里，请允许它写入 {home}，或在沙箱外执行这条命令",
+    "process": "进程 {pid}（{name}）",
+    "receipt_confined": "命令一返回，沙箱就会结束其中所有进程，所以这条命令会一直运行到有结果为止。让它继续运行即可，"
+    "不必等它。",
+    "receipt_file_exists": "文件已经存在，所以会立即提醒。",
+    "receipt_line_exists": "文件里已有匹配的行，它不算数：只等新出现的。",
+    "receipt_unbound": "mindyou 无法确定这个 shell 属于哪个对话，结果会像普通提醒一样送达。可用 "
+    "--conversation ID 指定。",
+    "receipt_unreachable": "没有可唤醒的对话，也没有默认推送渠道，结果要等你下次输入时才会出现。",
+    "reports": "最迟 {timeout} 后报告。要停止：mindyou cancel {id}",
+    "reports_here": "最迟 {timeout} 后在本对话报告，不必等待或轮询。要停止：mindyou cancel {id}",
+    "sandbox_hides_processes": "Codex 的沙箱里看不到其他进程；请把 sandbox_permissions 设为 "
+    "require_escalated 再执行这条命令",
+    "shell_line": "无法启动 {program}：{cause}。命令不经过 shell；要执行一整行 shell，请写 -- sh -c '...'",
+    "slow_pattern": "--match 在某一行上耗时过长；请简化，尤其是嵌套的重复",
+    "started": "已开始等待 {id}：{title}",
+    "too_many": "已有 {limit} 个等待在运行，达到上限；请先取消一些",
+    "until_changes": "`{command}` 的输出变化（每 {every} 一次）",
+    "until_ends": "`{command}`",
+    "until_fails": "`{command}` 失败（每 {every} 一次）",
+    "until_succeeds": "`{command}` 成功（每 {every} 一次）",
+}
