@@ -3,7 +3,6 @@
 They come as `condition` (mini_agent's mapping), `conditions` (hookify's list) or BACH's `trigger_value`.
 """
 
-import math
 import re
 import unicodedata
 from typing import NamedTuple, cast, get_args
@@ -13,7 +12,15 @@ import regex
 from mindyou.model.rule import Condition, Operator, Rule, Trigger
 from mindyou.rules.facts import ERROR_CATEGORIES
 from mindyou.rules.front_matter import Entry, Source, nearest, spelling
-from mindyou.rules.patterns import Budget, OutOfTime, compiled, from_glob, plain_alternatives
+from mindyou.rules.patterns import (
+    PATTERN_SIZE,
+    Budget,
+    OutOfTime,
+    compiled,
+    from_glob,
+    plain_alternatives,
+    unrolled_size,
+)
 
 
 class ConditionKey(NamedTuple):
@@ -43,7 +50,6 @@ LIKE_A_TYPO = 0.8
 _GLOB = re.compile(r"(?:\{[^{}]*\}|[^,，])+")
 _CLOCK = r"(\d{1,2})(?:[:.](\d\d)(?::\d\d)?)?(am|pm)?"
 _WINDOW = re.compile(rf"{_CLOCK}(?:[-~〜–—−]+|to|至|到){_CLOCK}", re.ASCII)
-_PATTERN_SIZE = 20_000
 _LISTED_FIELDS = (
     *("tool_name", "event_text", "user_prompt", "error_category", "local_time", "arguments"),
     *("command", "file_path", "new_text", "old_text", "content", "new_string", "old_string", "reason", "transcript"),
@@ -190,8 +196,8 @@ def _time_window(text: str) -> str | None:
 def _check_pattern(pattern: str, line: int, source: Source) -> None:
     """Raise if the pattern is invalid or too large. Warn if an empty alternative makes it match everything."""
     source.pattern_size += len(pattern)
-    if source.pattern_size > _PATTERN_SIZE or source.pattern_size + (copies := _copies(pattern)) > _PATTERN_SIZE:
-        raise source.error(line, "rules.pattern_too_large", "limit_exceeded", limit=_PATTERN_SIZE)
+    if source.pattern_size > PATTERN_SIZE or source.pattern_size + (copies := unrolled_size(pattern)) > PATTERN_SIZE:
+        raise source.error(line, "rules.pattern_too_large", "limit_exceeded", limit=PATTERN_SIZE)
     source.pattern_size += copies
     plain = plain_alternatives(pattern)
     if plain is None:
@@ -209,13 +215,6 @@ def _matches_empty_text(pattern: str) -> bool:
         return all(Budget().search(pattern, text) for text in ("", "\N{SNOWMAN}"))
     except OutOfTime:
         return False
-
-
-def _copies(pattern: str) -> int:
-    """Estimate how far counted repeats enlarge a pattern. The engine unrolls them, and compiling has no timeout."""
-    on_groups = [int(count) or 1 for count in re.findall(r"\)\s*\{\s*(\d{1,12})", pattern)]
-    on_others = [int(count) for count in re.findall(r"(?<!\))\{\s*(\d{1,12})", pattern)]
-    return math.prod(on_groups) * max([1, *on_others])
 
 
 def with_bach_condition(rule: Rule, value: str) -> Rule:

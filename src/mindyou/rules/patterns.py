@@ -1,5 +1,7 @@
 """Running users' regular expressions under a time limit. They ignore case, and a dot matches a newline."""
 
+import math
+import re
 import time
 from functools import lru_cache
 from typing import TYPE_CHECKING
@@ -9,6 +11,7 @@ if TYPE_CHECKING:
 
 PATTERN_SECONDS = 0.25
 EVENT_SECONDS = 1.0
+PATTERN_SIZE = 20_000
 # A pattern that was given less time than this has not been shown to be slow.
 _FAIR_SECONDS = 0.05
 _LEAST_SECONDS = 0.001
@@ -49,6 +52,13 @@ def compiled(pattern: str) -> "Pattern[str]":
     import regex
 
     return regex.compile(pattern, regex.IGNORECASE | regex.DOTALL | regex.VERSION0, cache_pattern=False)
+
+
+def unrolled_size(pattern: str) -> int:
+    """Estimate how far counted repeats enlarge a pattern. The engine unrolls them, and compiling has no timeout."""
+    on_groups = [int(count) or 1 for count in re.findall(r"\)\s*\{\s*(\d{1,12})", pattern)]
+    on_others = [int(count) for count in re.findall(r"(?<!\))\{\s*(\d{1,12})", pattern)]
+    return math.prod(on_groups) * max([1, *on_others])
 
 
 def plain_alternatives(pattern: str) -> list[str] | None:

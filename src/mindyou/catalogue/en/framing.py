@@ -28,8 +28,10 @@ SENTENCES = {
     "loop": 'This repeats. Once "stop_when" is met or it is not needed, call "stop_with".',
     "not_kept": "mindyou could NOT store this request, so no reminder will come. Tell the user so plainly, "
     "and that `mindyou doctor` says why:",
-    "outside": "The user wants to be told of this event, which mindyou cannot see, so NOTHING is stored. Do not "
-    "promise to tell them unless you can wait for it yourself; offer a reminder at a set time:",
+    "outside": "The user wants to be told of this event. NOTHING is stored yet. If a shell can detect it, "
+    'run `mindyou watch "TEXT"` with `-- COMMAND`, `--pid N`, `--file PATH [--match REGEX]` or '
+    "`--until succeeds -- CHECK`; it reports here, so do not poll. Otherwise promise nothing, "
+    "and offer a set time:",
     "promised": "Your reply promises a reminder, but mindyou has none for it, so none will come from mindyou. Unless "
     "another tool has set it, add it now with reminder_add, or tell the user that it is not set:",
     "push_failed": "A push did not arrive, or may not have. Tell the user in one line; `mindyou doctor` has more:",

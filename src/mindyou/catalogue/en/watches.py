@@ -8,9 +8,9 @@ SENTENCES = {
     "empty_pattern": "--match matches every line; to wait for any new line, give '.'",
     "ended_check_failed": "the watch has stopped, because its check could not be made: {value}",
     "ended_exited": "{value} ended after {took}",
-    "ended_lost": "the watcher was lost, so the result is unknown and nothing is watching any more: {value}",
+    "ended_lost": "the watcher was lost, so the result is unknown; what it watched may still be going on: {value}",
     "ended_met": "what was awaited has happened, after {took}: {value}",
-    "ended_timeout": "the watch timed out after {took}, and what it awaited has not happened: {value}",
+    "ended_timeout": "the watch timed out after {took}, and left what it watched as it was: {value}",
     "ended_unwatched": "nothing is watching, because an imported or reopened watch has no watcher; start it again "
     "with `mindyou watch`: {value}",
     "exit_code": "{words}, with exit code {code}",
@@ -19,6 +19,7 @@ SENTENCES = {
     "file": "{path}, until it exists",
     "hidden_process": "process {pid} cannot be inspected by this user",
     "killed": "{words}, killed by signal {signal}",
+    "large_pattern": "--match is too large; use smaller counts in its {{n}} repeats",
     "last_exit_code": "{words} (last exit code {code})",
     "line": "{path}, until a new line matches `{pattern}`",
     "needs": "{option} needs {other}",
@@ -26,6 +27,8 @@ SENTENCES = {
     "no_process": "there is no process {pid}; it may have ended already",
     "no_watcher": "the watcher could not be started, so nothing was stored; `mindyou doctor` may say why",
     "not_a_file": "{path} is not an ordinary file, so it has no lines to match",
+    "not_stored": "the command is running as process {pid}, but its watch could not be stored: {cause}. Do not "
+    "start it again; watch it with --pid {pid}",
     "one_target": "give the text in quotes, and one thing to watch: -- COMMAND, --pid N or --file PATH",
     "other_sandbox": "no watch was started: {cause}. If this shell is in a sandbox, allow it to write to {home}, "
     "or run this command outside it",
@@ -38,10 +41,10 @@ SENTENCES = {
     "plain reminder goes. Pass --conversation ID to choose.",
     "receipt_unreachable": "No conversation can be woken and there is no default channel, so the report will wait for "
     "your next prompt.",
-    "reports": "It reports within {timeout}. To stop it: mindyou cancel {id}",
-    "reports_here": "It reports in this conversation within {timeout}, so do not wait or poll. To stop it: "
-    "mindyou cancel {id}",
-    "sandbox_hides_processes": "Codex's sandbox hides other processes; run this command again with sandbox_permissions set "
+    "reports": "It times out after {timeout}. To stop it: mindyou cancel {id}",
+    "reports_here": "It will report in this conversation, so do not wait or poll. It times out after {timeout}. "
+    "To stop it: mindyou cancel {id}",
+    "sandbox_hides_processes": "other processes are hidden in Codex's sandbox; run this again with sandbox_permissions set "
     "to require_escalated",
     "shell_line": "{program} cannot be started: {cause}. The command is not run by a shell; for a shell line, "
     "write -- sh -c '...'",

@@ -22,8 +22,11 @@ SENTENCES = {
     "left_out": "还有 {count} 条放不下，留到以后。",
     "loop": '这条会重复；满足 "stop_when" 或不再需要时，调用 "stop_with"。',
     "not_kept": "mindyou 没能保存这条要求，到时不会有提醒。请明确告诉用户，原因见 `mindyou doctor`：",
-    "outside": "用户想在这件事发生时得到通知。mindyou 看不到它，所以什么都没有存。"
-    "除非你能自己等到它，否则不要答应到时通知，可以提议定个时间提醒：",
+    "outside": "用户想在这件事发生时得到通知，目前什么都没有存。如果 shell 能检测到它，请执行 "
+    '`mindyou watch "内容"`，后接 `-- 命令`、`--pid '
+    "N`、`--file 路径 [--match 正则]` 或 `--until "
+    "succeeds -- 检查命令`；结果会发到这里，不必轮询。否则不要答应，"
+    "可以提议定个时间：",
     "promised": "你的回复答应了提醒，但 mindyou 里没有这条，到时不会提醒。除非已经用别的工具设好，"
     "请现在用 reminder_add 添加，或者告诉用户没有设上：",
     "push_failed": "有一条推送没有送达，或者不确定是否送达。请用一句话告诉用户；详情见 `mindyou doctor`：",

@@ -28,6 +28,7 @@ from mindyou.model import lifecycle
 from mindyou.model.conversation import Conversation
 from mindyou.model.errors import MindyouError, QuotaError
 from mindyou.model.limits import NAME_CHARACTERS, RUNNING_WATCHES
+from mindyou.model.reminder import Reminder
 from mindyou.model.text import clean, language_of, one_line, shorten
 from mindyou.model.trigger import Trigger
 from mindyou.schedule.moments import duration
@@ -98,18 +99,35 @@ def start(scope: Scope, new: NewReminder, watch: Watch, shell: Shell) -> Started
     assert process.stdin and process.stdout
     with process.stdin, process.stdout:
         _ask(process, order._asdict())
-        # The command starts inside the transaction, which takes a moment: if either fails, there is neither.
-        with scope.db.transaction(scope.owner):
-            _require_room(scope)
-            timeout = timedelta(seconds=watch.timeout or 0)
-            reminder = creating.keep(scope, lifecycle.watched(planned.reminder, token, timeout, scope.now))
-            command_pid = _ask(process, reminder.id).get("pid")
+        reminder, command_pid = _commit(scope, planned.reminder, order, process)
     warnings = (*(note.say(language) for note in notes), *planned.warnings)
     return Started(Receipt(reminder, warnings), process, command_pid)
 
 
+def _commit(
+    scope: Scope, planned: Reminder, order: watcher.Order, process: "subprocess.Popen[bytes]"
+) -> tuple[Reminder, int | None]:
+    """Store the reminder, and have the watcher start. Returns the reminder, and the process id of a command.
+
+    The watcher starts inside the transaction, which takes a moment, so a command that cannot start leaves no reminder.
+    """
+    command_pid, timeout = None, timedelta(seconds=order.watch.timeout or 0)
+    try:
+        with scope.db.transaction(scope.owner):
+            _require_room(scope)
+            reminder = creating.keep(scope, lifecycle.watched(planned, order.token, timeout, scope.now))
+            command_pid = _ask(process, reminder.id).get("pid")
+    except MindyouError as error:
+        if command_pid:
+            raise MindyouError(
+                error.code, "watches.not_stored", field="command", pid=command_pid, cause=error.phrase
+            ) from error
+        raise
+    return reminder, command_pid
+
+
 def _checked(watch: Watch, shell: Shell) -> Watch:
-    """Return the watch with its defaults and an absolute path, or refuse one that does not say one thing to wait for."""
+    """Return the watch with its defaults and an absolute path, or refuse one whose options do not fit."""
     if bool(watch.command) + (watch.pid is not None) + (watch.file is not None) != 1:
         raise MindyouError("invalid_selector", "watches.one_target")
     needs = {"match": ("--file", watch.file), "until": ("-- COMMAND", watch.command), "every": ("--until", watch.until)}

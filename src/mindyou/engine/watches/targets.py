@@ -13,7 +13,7 @@ from typing import Any, BinaryIO, Literal, NamedTuple, Protocol
 from mindyou.engine.watch_files import WatchFiles, as_detail, text_of
 from mindyou.model.errors import MindyouError
 from mindyou.model.trigger import Ending, Outcome
-from mindyou.rules.patterns import PATTERN_SECONDS
+from mindyou.rules.patterns import PATTERN_SECONDS, PATTERN_SIZE, unrolled_size
 
 Until = Literal["succeeds", "fails", "changes"]
 
@@ -137,9 +137,11 @@ class NewLine:
     def __init__(self, path: str, pattern: str) -> None:
         import regex
 
+        if len(pattern) + unrolled_size(pattern) > PATTERN_SIZE:
+            raise MindyouError("limit_exceeded", "watches.large_pattern", field="match")
         try:
             self._pattern = regex.compile(pattern, regex.VERSION0)
-        except (regex.error, RecursionError, OverflowError, ValueError, MemoryError) as error:
+        except (regex.error, RecursionError, OverflowError, ValueError, KeyError) as error:
             raise MindyouError("invalid_argument", "watches.bad_pattern", field="match", cause=error) from None
         if self._matches("") and self._matches("\0"):
             raise MindyouError("invalid_argument", "watches.empty_pattern", field="match")

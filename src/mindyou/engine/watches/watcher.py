@@ -135,13 +135,14 @@ class Watching:
         until = time.monotonic() + _PUSHING_SECONDS
         while time.monotonic() < until and not (self._is_ending or self._is_erased()):
             with suppress(MindyouError):
-                if not self._has_push_to_come():
+                if heartbeat.worker_is_running(self._runtime.scope()) or not self._has_push_to_come():
                     return
-                if not heartbeat.worker_is_running(self._runtime.scope()):
-                    from mindyou.engine.worker.loop import Worker
+                from mindyou.engine.worker.loop import Worker
 
-                    worker = Worker(self._runtime, self._order.owner, heartbeat=False)
+                worker = Worker(self._runtime, self._order.owner, heartbeat=False)
+                try:
                     worker.once(until=lambda: self._is_ending)
+                finally:
                     worker.stop()
             time.sleep(_RETRY_SECONDS)
 

@@ -1,4 +1,4 @@
-"""Installing mindyou in Claude Code: hooks in settings.json, the MCP server in .claude.json, and a skill."""
+"""Installing mindyou in Claude Code: hooks in settings.json, the MCP server in .claude.json, and skills."""
 
 import os
 import shutil
@@ -37,6 +37,7 @@ def install(changes: Changes) -> list[Phrase]:
     else:
         changes.put_json(_state_path(), (*_SERVER, "alwaysLoad"), True)
     changes.add_skill("mindyou-rules", os.path.join(environment.folder(), "skills"))
+    changes.add_skill("mindyou-watch", os.path.join(environment.folder(), "skills"))
     notes = [phrase("hosts.claude_code_restart"), *(finding.message for finding in _settings_findings(changes))]
     if changes.json(_settings_path()).get(("statusLine",)) is None:
         notes.append(phrase("hosts.claude_code_status_line", command=entries.command_line("statusline")))

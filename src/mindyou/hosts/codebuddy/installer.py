@@ -1,4 +1,4 @@
-"""Installing mindyou's hooks and skill in CodeBuddy, and in WorkBuddy if its folder exists."""
+"""Installing mindyou's hooks and skills in CodeBuddy, and in WorkBuddy if its folder exists."""
 
 import os
 import shutil
@@ -27,6 +27,7 @@ def install(changes: Changes) -> list[Phrase]:
     for each in _folders():
         entries.install_hooks(changes, _settings_in(each), NAME, groups)
         changes.add_skill("smart-reminder", os.path.join(each, "skills"))
+        changes.add_skill("mindyou-watch", os.path.join(each, "skills"))
     return [
         phrase("hosts.codebuddy_review"),
         phrase("hosts.codebuddy_untested"),

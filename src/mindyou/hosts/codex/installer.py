@@ -1,4 +1,4 @@
-"""Installing mindyou in Codex: hooks in hooks.json, the MCP server and two settings in config.toml, and a skill.
+"""Installing mindyou in Codex: hooks in hooks.json, the MCP server and two settings in config.toml, and skills.
 
 The user must still tell Codex to trust the hooks.
 """
@@ -60,6 +60,7 @@ def install(changes: Changes) -> list[Phrase]:
     config = _with_defaults(_with_server(before, server), _DEFAULTS)
     changes.write(config_path(), config)
     changes.add_skill("mindyou-rules", os.path.join(folder(), "skills"))
+    changes.add_skill("mindyou-watch", os.path.join(folder(), "skills"))
     notes = [] if UNLOAD_DELAY in _table(before) else [phrase("hosts.codex_unloads", key=UNLOAD_DELAY)]
     return [phrase("hosts.codex_trust"), *notes, *(finding.message for finding in _settings_findings(config))]
 

@@ -1,4 +1,4 @@
-"""Installing mindyou in dsh: a copy of the plugin, and its entry in the patch file that every profile reads."""
+"""Installing mindyou in dsh: a skill, a copy of the plugin, and its entry in the patch file that every profile reads."""
 
 import os
 import shutil
@@ -19,6 +19,7 @@ def is_present() -> bool:
 
 def install(changes: Changes) -> list[Phrase]:
     changes.add_file(_plugin_path(), _plugin())
+    changes.add_skill("mindyou-watch", os.path.join(folder(), "skills"))
     if not _is_listed(changes):
         changes.write(_patch_path(), yaml_list.added(_patch_path(), changes.read(_patch_path()), (), _ENTRY))
     return [phrase("hosts.dsh_restart")]

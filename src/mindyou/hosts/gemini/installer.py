@@ -1,4 +1,4 @@
-"""Installing mindyou in Gemini CLI: hooks and the MCP server in settings.json, and a skill."""
+"""Installing mindyou in Gemini CLI: hooks and the MCP server in settings.json, and skills."""
 
 import os
 import shutil
@@ -23,6 +23,7 @@ def install(changes: Changes) -> list[Phrase]:
     for key, value in entries.server_entry(NAME).items():
         changes.put_json(_settings_path(), (*_SERVER, key), value)
     changes.add_skill("mindyou-rules", os.path.join(folder(), "skills"))
+    changes.add_skill("mindyou-watch", os.path.join(folder(), "skills"))
     return [phrase("hosts.gemini_restart"), *(finding.message for finding in _settings_findings(changes))]
 
 

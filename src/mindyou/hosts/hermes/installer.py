@@ -1,4 +1,4 @@
-"""Installing mindyou in Hermes: a copy of the plugin, its entry in config.yaml, two cron scripts and a skill."""
+"""Installing mindyou in Hermes: a copy of the plugin, its entry in config.yaml, two cron scripts and skills."""
 
 import os
 import shutil
@@ -22,6 +22,7 @@ def install(changes: Changes) -> list[Phrase]:
     for path, text in _files().items():
         changes.add_file(path, text)
     changes.add_skill("mindyou-rules", os.path.join(folder(), "skills"))
+    changes.add_skill("mindyou-watch", os.path.join(folder(), "skills"))
     if not _is_listed(changes, _ENABLED):
         changes.write(_config_path(), yaml_list.added(_config_path(), changes.read(_config_path()), _ENABLED, _PLUGIN))
     return [
