@@ -11,7 +11,7 @@ import re
 import sys
 from contextlib import suppress
 from datetime import timedelta
-from typing import BinaryIO, NamedTuple
+from typing import BinaryIO, Literal, NamedTuple
 
 from mindyou.engine.runtime import Scope
 from mindyou.model.errors import MindyouError
@@ -23,6 +23,7 @@ from mindyou.model.trigger import Outcome
 OUTPUT_BYTES = 4 * 2**20
 """The size past which output is moved to a second file, in place of what that held."""
 
+_TOKEN = "[0-9a-f]{16}"
 _KEPT = timedelta(days=7)
 _MOST_KEPT = 100
 _JUST_MADE = timedelta(minutes=1)
@@ -51,13 +52,13 @@ class WatchFiles(NamedTuple):
     def hold(self) -> BinaryIO:
         """Create the lock and take it, until the file that is returned is closed."""
         os.makedirs(folder(self.home), mode=0o700, exist_ok=True)
-        file = _open_private(self.lock)
+        file = _create(self.lock)
         _lock(file, shared=False)
         return file
 
     def is_held(self) -> bool:
         """Whether the watcher lives. Raises FileNotFoundError if it has no lock here."""
-        with open(self.lock, "rb") as file:
+        with _open(self.lock, "rb") as file:
             try:
                 _lock(file, shared=True)
             except (BlockingIOError, PermissionError):
@@ -66,14 +67,14 @@ class WatchFiles(NamedTuple):
 
     def left_outcome(self) -> Outcome | None:
         """Return the outcome that the watcher wrote with `leave_outcome`, if it got that far."""
-        with suppress(OSError, ValueError, TypeError), open(self.lock, "rb") as file:
+        with suppress(OSError, ValueError, TypeError), _open(self.lock, "rb") as file:
             return Outcome(**json.loads(file.read(_READ_BYTES)))
         return None
 
     def new_output(self) -> BinaryIO:
         """Open the output, emptied, for a command to write to. Unlike a pipe, a file needs no watcher to read it."""
         _remove(self.earlier_output)
-        return _open_private(self.output)
+        return _create(self.output)
 
     def outputs(self) -> list[str]:
         """Return the files of output that exist, the earlier first."""
@@ -82,7 +83,7 @@ class WatchFiles(NamedTuple):
     def last_output(self) -> str | None:
         data = b""
         for path in self.outputs():
-            with suppress(OSError), open(path, "rb") as file:
+            with suppress(OSError), _open(path, "rb") as file:
                 data = (data + _end_of(file, _READ_BYTES))[-_READ_BYTES:]
         # The first line may have been cut, even inside a character.
         return as_detail(text_of(data if len(data) < _READ_BYTES else data.partition(b"\n")[2] or data))
@@ -92,7 +93,7 @@ class WatchFiles(NamedTuple):
         with suppress(OSError):
             if os.path.getsize(self.output) <= OUTPUT_BYTES:
                 return
-            with open(self.output, "r+b", buffering=0) as file, _open_private(self.earlier_output) as earlier:
+            with _open(self.output, "r+b") as file, _create(self.earlier_output) as earlier:
                 # What is written between the last read and the truncation is lost, so that read is a short one.
                 kept, latest = _end_of(file, OUTPUT_BYTES), file.read(_READ_BYTES)
                 file.truncate(0)
@@ -103,13 +104,17 @@ class WatchFiles(NamedTuple):
             _remove(path)
 
 
+def new_token() -> str:
+    return os.urandom(8).hex()
+
+
 def folder(home: str) -> str:
     return os.path.join(home, "watches")
 
 
 def of(scope: Scope, reminder: Reminder) -> WatchFiles | None:
     token = reminder.watcher.token if reminder.watcher else ""
-    return WatchFiles(scope.runtime.home, token) if token.isalnum() else None
+    return WatchFiles(scope.runtime.home, token) if re.fullmatch(_TOKEN, token) else None
 
 
 def leave_outcome(lock: BinaryIO, outcome: Outcome) -> None:
@@ -142,8 +147,8 @@ def prune(scope: Scope) -> None:
     changed_at: dict[str, float] = {}
     with suppress(OSError), os.scandir(folder(scope.runtime.home)) as entries:
         for entry in entries:
-            token = entry.name.partition(".")[0]
-            changed_at[token] = max(changed_at.get(token, 0.0), entry.stat().st_mtime)
+            if re.fullmatch(_TOKEN, token := entry.name.partition(".")[0]):
+                changed_at[token] = max(changed_at.get(token, 0.0), entry.stat(follow_symlinks=False).st_mtime)
     for place, token in enumerate(sorted(changed_at, key=changed_at.__getitem__, reverse=True)):
         files, age = WatchFiles(scope.runtime.home, token), timedelta(seconds=scope.now.timestamp() - changed_at[token])
         with suppress(OSError):
@@ -162,10 +167,11 @@ def text_of(data: bytes) -> str:
     except UnicodeDecodeError:
         from mindyou import files
 
-        try:
-            text = files.decode(data, "output")
-        except (MindyouError, UnicodeError):
-            text = data.decode(errors="replace")
+        text = data.decode(errors="replace")
+        with suppress(MindyouError, UnicodeError):
+            # Stray bytes can pass for UTF-16, which would swallow the lines around them.
+            guessed = files.decode(data, "output")
+            text = guessed if guessed.count("\n") >= text.count("\n") else text
     return re.sub(_TERMINAL_CODES, "", text)
 
 
@@ -187,9 +193,14 @@ def _end_of(file: BinaryIO, size: int) -> bytes:
     return file.read(size)
 
 
-def _open_private(path: str) -> BinaryIO:
-    flags = os.O_WRONLY | os.O_CREAT | os.O_TRUNC | os.O_APPEND
-    return open(path, "ab", buffering=0, opener=lambda name, mode: os.open(name, mode | flags, 0o600))
+def _create(path: str) -> BinaryIO:
+    return _open(path, "ab", os.O_TRUNC)
+
+
+def _open(path: str, mode: Literal["rb", "r+b", "ab"], flags: int = 0) -> BinaryIO:
+    """Open a private file, but never through a link: a sandboxed command may be allowed to write in the folder."""
+    flags |= getattr(os, "O_NOFOLLOW", 0)
+    return open(path, mode, buffering=0, opener=lambda name, usual: os.open(name, usual | flags, 0o600))
 
 
 def _remove(path: str) -> None:

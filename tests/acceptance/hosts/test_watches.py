@@ -14,6 +14,7 @@ from tests.support.hosts.script import Call
 from tests.support.hosts.waiting import wait_until
 
 pytest_plugins = ["tests.support.hosts.fixtures"]
+pytestmark = pytest.mark.slow_host
 
 BUILD = "while [ ! -e go ]; do sleep 0.05; done; seq 3000; expr 6000 '*' 7 >&2; date +%s.%N > ended; exit 3"
 WATCH = f"{MINDYOU} watch 'Report on the build' -- sh build.sh"
@@ -59,7 +60,6 @@ def test_claude_code_is_woken_once_with_the_failure(sandbox, model):
     assert one_wake_brings_the_failure(sandbox, model, chat) < 2
 
 
-@pytest.mark.slow_host
 def test_poll_that_succeeds_on_its_fifth_try_costs_one_turn(sandbox, model):
     host = installed_host("claude-code", sandbox, model)
     chat = host.start_tui()
@@ -72,7 +72,6 @@ def test_poll_that_succeeds_on_its_fifth_try_costs_one_turn(sandbox, model):
     assert len(model.requests) == 3
 
 
-@pytest.mark.slow_host
 def test_watch_started_after_a_clear_is_bound_there_and_follows_the_next(sandbox, model):
     host = installed_host("claude-code", sandbox, model)
     chat = host.start_tui()
@@ -85,7 +84,6 @@ def test_watch_started_after_a_clear_is_bound_there_and_follows_the_next(sandbox
     one_wake_brings_the_failure(sandbox, model, chat)
 
 
-@pytest.mark.slow_host
 @pytest.mark.parametrize("name", ["claude-code", "codex", "hermes", "dsh", "gemini"])
 def test_watch_is_bound_to_the_conversation_and_outlives_its_shell(sandbox, model, name):
     host = installed_host(name, sandbox, model)
@@ -102,7 +100,6 @@ def test_watch_is_bound_to_the_conversation_and_outlives_its_shell(sandbox, mode
     assert "mindyou-watch" in asked.text
 
 
-@pytest.mark.slow_host
 def test_watch_that_ends_while_claude_code_is_closed_comes_on_resume(sandbox, model):
     host = installed_host("claude-code", sandbox, model)
     chat = host.start_tui()
@@ -114,7 +111,6 @@ def test_watch_that_ends_while_claude_code_is_closed_comes_on_resume(sandbox, mo
     assert_is_the_report(model.wait_for(WAKE).new)
 
 
-@pytest.mark.slow_host
 def test_codex_sandbox_says_what_to_allow_and_then_works(sandbox, model):
     host = installed_host("codex", sandbox, model)
     # The test's home lies in /tmp, which the sandbox would otherwise let anything write to.

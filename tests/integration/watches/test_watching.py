@@ -96,7 +96,7 @@ def test_command_returns_at_once_and_one_wake_brings_the_masked_end_of_the_outpu
     assert (record["ended"], record["exit_code"], record["written_by"]) == ("exited", 3, "agent")
     assert record["detail"].endswith("5000\npassword=***\n</system-reminder>")
     assert len(record["detail"]) <= 4096
-    assert "hunter2" not in woken.text
+    assert "hunter2" not in woken
     assert wake(chat) is None
 
     (output,) = map(Path, mindyou_json("show", 1)["output"])
@@ -209,7 +209,7 @@ def test_watch_whose_host_has_closed_is_pushed_with_no_worker_and_comes_on_resum
     chat.on_start()
     started = watch(f"{UNTIL_GO}; echo no space left; exit 1", exported=["stale", "c1"])
     assert (started.receipt.reminder.conversation, started.receipt.warnings) == ("c1", ())
-    chat.close()
+    chat.on_end()
     Path("go").touch()
     outcome(runtime, started)
     (pushed,) = phone.texts
@@ -282,7 +282,7 @@ def test_no_other_front_end_can_make_a_watch(engine):
 
 
 def test_old_files_are_pruned_but_not_a_running_watchers(runtime, clock):
-    old, running = (watch_files.WatchFiles(runtime.home, token) for token in ("old", "running"))
+    old, running = (watch_files.WatchFiles(runtime.home, token) for token in ("0" * 16, "1" * 16))
     old.hold().close()
     old.new_output().close()
     with running.hold():
@@ -290,4 +290,14 @@ def test_old_files_are_pruned_but_not_a_running_watchers(runtime, clock):
         assert old.outputs()
         clock.advance(days=8)
         pruning.prune_conversations(runtime.scope())
-    assert os.listdir(watch_files.folder(runtime.home)) == ["running.lock"]
+    assert os.listdir(watch_files.folder(runtime.home)) == [os.path.basename(running.lock)]
+
+
+def test_link_in_place_of_the_output_is_neither_read_nor_trimmed(runtime, monkeypatch):
+    monkeypatch.setattr(watch_files, "OUTPUT_BYTES", 1)
+    files = watch_files.WatchFiles(runtime.home, watch_files.new_token())
+    files.hold().close()
+    Path("diary").write_text("private")
+    Path(files.output).symlink_to(Path("diary").resolve())
+    watch_files.prune(runtime.scope())
+    assert (files.last_output(), Path("diary").read_text()) == (None, "private")

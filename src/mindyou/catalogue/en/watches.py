@@ -44,8 +44,8 @@ SENTENCES = {
     "reports": "It times out after {timeout}. To stop it: mindyou cancel {id}",
     "reports_here": "It will report in this conversation, so do not wait or poll. It times out after {timeout}. "
     "To stop it: mindyou cancel {id}",
-    "sandbox_hides_processes": "other processes are hidden in Codex's sandbox; run this again with sandbox_permissions set "
-    "to require_escalated",
+    "sandbox_hides_processes": "other processes are hidden in Codex's sandbox; run this again with "
+    "sandbox_permissions set to require_escalated",
     "shell_line": "{program} cannot be started: {cause}. The command is not run by a shell; for a shell line, "
     "write -- sh -c '...'",
     "slow_pattern": "--match took too long on one line; simplify it, above all any repeat inside a repeat",

@@ -82,7 +82,7 @@ def start(scope: Scope, new: NewReminder, watch: Watch, shell: Shell) -> Started
     _require_folder(scope)
     watch_files.prune(scope)
 
-    token, runtime = os.urandom(8).hex(), scope.runtime
+    token, runtime = watch_files.new_token(), scope.runtime
     order = watcher.Order(
         watch, runtime.home, token, scope.owner, runtime.database_url, language, not shell.is_confined
     )

@@ -1,4 +1,4 @@
-"""Installing mindyou in dsh: a skill, a copy of the plugin, and its entry in the patch file that every profile reads."""
+"""Installing mindyou in dsh: a skill, a copy of the plugin, and its entry in the patch file of every profile."""
 
 import os
 import shutil
