@@ -212,11 +212,11 @@ def list_rules(session: Session, name: str | None) -> None:
 @json_option
 @click.pass_obj
 def add(session: Session, paths: tuple[str, ...], project: bool, replace: bool) -> None:
-    """Copy in rule files, or folders of them. hookify files and OpenHands skills work as they are.
+    """Copy in rule files, or folders of them. Those of hookify, Claude Code, Cursor, Copilot and OpenHands work too.
 
     \b
     mindyou rules add git_lock.md
-    mindyou rules add --project .openhands/microagents
+    mindyou rules add --project .cursor/rules
     """
     scope = session.scope()
     texts, unread = library.read_files(paths)
@@ -224,14 +224,18 @@ def add(session: Session, paths: tuple[str, ...], project: bool, replace: bool) 
         scope, texts, place="project" if project else "personal", project=os.getcwd(), replace=replace
     )
     saved = [outcome for outcome in outcomes if not isinstance(outcome, MindyouError)]
-    refused = [problem.message for problem in unread]
+    skipped = [problem for problem in unread if not problem.broken]
+    refused = [problem.message for problem in unread if problem.broken]
     refused += [outcome.phrase for outcome in outcomes if isinstance(outcome, MindyouError)]
     if session.json:
         added = [views.saved_view(scope, each) for each in saved]
-        print_json({"added": added, "refused": [_sentence(session, message) for message in refused]})
+        reasons = [_sentence(session, message) for message in refused]
+        print_json({"added": added, "refused": reasons, "skipped": [problem.path for problem in skipped]})
     else:
         for each in saved:
             _print_saved(session, each)
+        for problem in skipped:
+            session.warn(_sentence(session, problem.message))
     for message in refused:
         _print_refusal(session, message)
     if refused:
@@ -252,13 +256,15 @@ def check(session: Session, paths: tuple[str, ...]) -> None:
     scope = session.scope()
     loaded = library.check_files(paths) if paths else library.listing(scope, os.getcwd())
     broken = sum(problem.broken for problem in loaded.problems)
+    dead = len({problem.path for problem in loaded.problems if problem.never_fires})
+    sound = max(0, len(loaded.rules) - dead)
     if session.json:
         problems = [views.problem_view(scope, problem) for problem in loaded.problems]
-        print_json({"sound": len(loaded.rules), "broken": broken, "problems": problems})
+        print_json({"sound": sound, "broken": broken, "never_fire": dead, "problems": problems})
     else:
         for problem in loaded.problems:
             (click.echo if problem.broken else session.warn)(_sentence(session, problem.message))
-        session.say("rules.cli_checked", sound=len(loaded.rules), broken=broken)
+        session.say("rules.cli_checked_dead" if dead else "rules.cli_checked", sound=sound, broken=broken, dead=dead)
     if broken:
         raise click.exceptions.Exit(1)
 

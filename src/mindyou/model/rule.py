@@ -20,6 +20,7 @@ Trigger = Literal[
 ]
 Operator = Literal[
     "regex_match",
+    "not_regex_match",
     "contains",
     "not_contains",
     "equals",
@@ -29,8 +30,10 @@ Operator = Literal[
     "has_keyword",
     "glob_match",
     "within",
+    "runs",
 ]
 Origin = Literal["built-in", "project", "personal", "extra"]
+TEXT_FIELDS = ("event_text", "user_prompt")
 
 _EVENTS: dict[Trigger, tuple[EventKind, ...]] = {
     "tool_error": ("tool_error",),
@@ -76,6 +79,10 @@ class Rule(NamedTuple):
     path: str | None = None
     hold: bool = False
     """Refuse the tool call that it matches, once, so that the advice is read before the call runs."""
+    applies_when: str = ""
+    """If set, the model is given this in place of the advice, and reads the advice when it applies."""
+    copied_from: str = ""
+    """The path, in a project or a home folder, of the original that Claude Code reads by itself."""
 
     @property
     def always_on(self) -> bool:
@@ -89,16 +96,27 @@ class Rule(NamedTuple):
         return needs_one and not self.all_of and not self.any_of
 
     @property
+    def tests_text(self) -> bool:
+        """Whether a condition tests the words of the prompt, the output or the reply."""
+        return any(condition.field in TEXT_FIELDS for condition in self.all_of + self.any_of)
+
+    @property
     def events(self) -> tuple[EventKind, ...]:
         """The kinds of event on which it can fire."""
         if self.trigger == "user_intent" and any(condition.field == "file_path" for condition in self.any_of):
             return ("prompt", "before_tool")
+        if self.trigger == "pre_tool" and not self.hold and any(each.field == "any_text" for each in self.all_of):
+            return ("prompt", "before_tool", "output")
         return _EVENTS[self.trigger]
 
     @property
     def conditions(self) -> str:
         """Its trigger and conditions as one text, which is equal for rules that differ only in their order."""
         return json.dumps([self.trigger, sorted(self.all_of), sorted(self.any_of)])
+
+    def repeats(self, other: "Rule") -> bool:
+        """Whether the two are one lesson: they wait for the same text, or say the same at the same moment."""
+        return self.conditions == other.conditions and (self.tests_text or self.advice == other.advice)
 
     def may_fire(self, seconds_since_fired: float | None) -> bool:
         """Whether `repeat` and the cooldown let the rule fire now.
@@ -137,8 +155,9 @@ class Draft(NamedTuple):
 
     @property
     def pattern(self) -> str:
-        """The pattern that was drafted for the event's text."""
-        return (self.rule.all_of + self.rule.any_of)[-1].values[0]
+        """The pattern that was drafted for the event's text or command, or "" if the rule has none."""
+        conditions = self.rule.all_of + self.rule.any_of
+        return next((each.values[0] for each in conditions if each.field in (*TEXT_FIELDS, "command")), "")
 
 
 class Mark(NamedTuple):
@@ -170,3 +189,8 @@ class Tally(NamedTuple):
     last_fired_at: datetime | None = None
     slow_conditions: str | None = None
     """Its conditions as they were when one timed out."""
+
+    @property
+    def never_helps(self) -> bool:
+        """Whether it has fired several times, and its error came back after every one."""
+        return self.came_back >= self.fired >= 3

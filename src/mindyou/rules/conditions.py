@@ -9,6 +9,7 @@ from typing import NamedTuple, cast, get_args
 
 import regex
 
+from mindyou.model.errors import MindyouError
 from mindyou.model.rule import Condition, Operator, Rule, Trigger
 from mindyou.rules.facts import ERROR_CATEGORIES
 from mindyou.rules.front_matter import Entry, Source, nearest, spelling
@@ -53,7 +54,16 @@ _WINDOW = re.compile(rf"{_CLOCK}(?:[-~〜–—−]+|to|至|到){_CLOCK}", re.AS
 _LISTED_FIELDS = (
     *("tool_name", "event_text", "user_prompt", "error_category", "local_time", "arguments"),
     *("command", "file_path", "new_text", "old_text", "content", "new_string", "old_string", "reason", "transcript"),
+    *("path_or_text", "any_text"),
 )
+_TOOL_EVENTS = ("before_tool", "tool_success", "tool_error")
+# Any other field is a tool's name or argument.
+_FOUND_IN = {
+    "event_text": ("prompt", "tool_success", "tool_error", "output"),
+    "user_prompt": ("prompt",),
+    "error_category": ("tool_error",),
+}
+_OPPOSITES = {"contains": "not_contains", "regex_match": "not_regex_match"}
 
 
 def is_alternative(trigger: Trigger, condition: Condition) -> bool:
@@ -97,7 +107,7 @@ def read_list(entry: Entry, source: Source) -> list[Condition]:
 def read_condition(field: str, operator: Operator, entry: Entry, source: Source) -> Condition:
     """Return a condition with the entry's values, split and checked as the operator requires."""
     values = source.texts(entry)
-    if operator == "regex_match":
+    if operator in ("regex_match", "not_regex_match"):
         # Unquoted, `[Errno 2]` is a list to YAML and a character class to the engine.
         if isinstance(entry.value, list) and len(values) == 1 and entry.value[0].line == entry.line:
             raise source.error(entry.line, "rules.not_text", key=entry.key)
@@ -147,8 +157,6 @@ def _read_item(item: Entry, source: Source) -> Condition:
         field = spelling(field)
     elif near := nearest(field, _LISTED_FIELDS, LIKE_A_TYPO):
         source.warn(item.line, "rules.taken_as_argument", key=field, near=near)
-    if field == "transcript":
-        source.warn(item.line, "rules.no_transcript")
     operator = source.choice(parts["operator"], get_args(Operator)) if "operator" in parts else "regex_match"
     field = "event_text" if field == "reason" else field
     return read_condition(field, cast(Operator, operator), parts["pattern"], source)
@@ -208,6 +216,35 @@ def _check_pattern(pattern: str, line: int, source: Source) -> None:
             raise source.error(line, "rules.bad_pattern", pattern=pattern, problem=str(error)) from error
     if re.search(r"^\||\|$|\|\|", pattern) and (not all(plain) if plain else _matches_empty_text(pattern)):
         source.warn(line, "rules.matches_everything", pattern=pattern)
+
+
+def is_valid_pattern(pattern: str) -> bool:
+    try:
+        _check_pattern(pattern, 1, Source(""))
+    except MindyouError:
+        return False
+    return True
+
+
+def check_reach(rule: Rule, line: int, source: Source) -> None:
+    """Warn if the rule can never fire: it lacks a condition, tests what its event never has, or contradicts itself."""
+    if rule.lacks_condition:
+        source.never_fires(line, "rules.no_condition", trigger=rule.trigger)
+    elif rule.trigger == "format_issue":
+        source.never_fires(line, "rules.only_in_drop_in")
+        return
+    for field, operator, values in rule.all_of:
+        if field == "transcript":
+            source.never_fires(line, "rules.no_transcript")
+        elif set(rule.events).isdisjoint(_FOUND_IN.get(field, _TOOL_EVENTS)) and field not in (
+            "local_time",
+            "any_text",
+        ):
+            # A tool that is about to run has an empty text, which a negative condition accepts.
+            if not (field == "event_text" and operator.startswith("not_")):
+                source.never_fires(line, "rules.field_never_there", key=field, trigger=rule.trigger)
+        elif len(values) == 1 and field != "file_path" and (field, _OPPOSITES.get(operator), values) in rule.all_of:
+            source.never_fires(line, "rules.contradiction", key=field, value=values[0])
 
 
 def _matches_empty_text(pattern: str) -> bool:

@@ -6,10 +6,12 @@ from typing import NamedTuple
 from mindyou.catalogue import Phrase, phrase
 from mindyou.model.rule import Condition, Rule
 from mindyou.model.text import one_line, shorten
+from mindyou.rules.causes import shows_error
 from mindyou.rules.facts import Facts
+from mindyou.rules.failures import failure_in
 from mindyou.rules.index import Index
 from mindyou.rules.indexing import build_index
-from mindyou.rules.matching import unmet
+from mindyou.rules.matching import redundant, unmet
 from mindyou.rules.patterns import Budget, OutOfTime
 
 
@@ -21,7 +23,17 @@ class Verdict(NamedTuple):
 
 def explain(rules: Iterable[Rule], facts: Facts) -> list[Verdict]:
     """Return a verdict on each rule: those that fire first, by priority. Cooldowns and earlier firings are ignored."""
-    verdicts = [_verdict(rule, facts) for rule in rules]
+    failure = failure_in(facts.event)
+    as_error = facts.of(failure) if failure else facts
+    is_hidden = failure is not None and facts.event.kind != "tool_error" and not shows_error(failure.text)
+    verdicts = [
+        _verdict(rule, as_error if rule.trigger == "tool_error" and (rule.tests_text or not is_hidden) else facts)
+        for rule in sorted(rules, key=lambda rule: -rule.priority)
+    ]
+    quiet = redundant([verdict.rule for verdict in verdicts if verdict.fires])
+    verdicts = [
+        Verdict(each.rule, False, phrase("rules.adds_nothing")) if each.rule in quiet else each for each in verdicts
+    ]
     return sorted(verdicts, key=lambda verdict: (not verdict.fires, -verdict.rule.priority))
 
 

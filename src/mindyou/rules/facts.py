@@ -26,6 +26,11 @@ _PATCH_START, _PATCH_END = "*** Begin Patch", "\n*** End Patch"
 _PATCH_FILES = ("*** Add File:", "*** Update File:", "*** Delete File:", "*** Move to:", "*** Move File:")
 _PATCH_SIGNS = {"new_text": "+", "content": "+", "old_text": "-"}
 
+_QUOTING = (
+    r"""(?i:.{0,200}?\bassert)|>\s|\s*\d+ \||\s{4,}(?:#|//|[\w. ]{1,80}(?:\(| = ).{0,200}?["'])|(?:E\s|\s)*[+-] """
+    r"""|\s*(?i:expected|actual|received|left|right):|\s*(?:(?:not )?ok \d|# Subtest|[✓✔])|.{0,200}? PASSED"""
+)
+
 # An error's category is the first one that has a phrase in the error's text.
 ERROR_CATEGORIES = {
     "permission": ("permissionerror", "permission denied", "operation not permitted", "eacces"),
@@ -64,6 +69,7 @@ class Facts:
         self._clock = clock
         self._values: dict[str, tuple[str, ...]] = {field: (text,) for field, text in (given or {}).items()}
         self._folded: dict[str, tuple[str, ...]] = {}
+        self._unquoted: Facts | None = None
 
     def values(self, field: str) -> tuple[str, ...]:
         """Return the field's texts: none if the event lacks it, and several for a tool's names or files."""
@@ -77,6 +83,19 @@ class Facts:
             self._folded[field] = tuple(map(fold, self.values(field)))
         return self._folded[field]
 
+    def of(self, event: Event) -> "Facts":
+        """Return the facts of another view of this event."""
+        return self if event is self.event else Facts(event, self._clock)
+
+    def unquoted(self) -> "Facts":
+        """Return the facts of this event without the lines that only quote source code or name a test."""
+        if self._unquoted is None:
+            import re
+
+            lines = [line for line in self.values("event_text")[0].split("\n") if not re.match(_QUOTING, line)]
+            self._unquoted = self.of(self.event._replace(text="\n".join(lines)))
+        return self._unquoted
+
     def _read(self, field: str) -> tuple[str, ...]:
         event = self.event
         if field == "tool_name":
@@ -89,6 +108,10 @@ class Facts:
             return (self._clock().strftime("%H:%M"),)
         if field == "error_category":
             return (_category(self.folded("event_text")[0]),) if event.kind == "tool_error" else ()
+        if field == "path_or_text":
+            return argument(event, "file_path") + argument(event, "new_text")
+        if field == "any_text":
+            return argument(event, "arguments") if event.tool_names else (event.text,)
         return argument(event, field)
 
 

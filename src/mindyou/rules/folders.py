@@ -13,9 +13,9 @@ from mindyou.catalogue import Language
 if TYPE_CHECKING:
     from mindyou.model.rule import Origin
 
-FORMAT = 4
+FORMAT = 5
 """Part of the fingerprint. Raise it whenever the form of a cached rule or index changes."""
-_ENDINGS = (".md", ".MD", ".Md", ".mD")
+_ENDINGS = (".md", ".MD", ".Md", ".mD", ".mdc", ".MDC")
 # The change time also catches a copy that keeps its modification time, and a change of permissions.
 _VERSION = attrgetter("st_mtime_ns", "st_ctime_ns", "st_size")
 _COARSEST_TICK_NANOSECONDS = 2 * 10**9
@@ -75,8 +75,16 @@ def project_root(folder: str, user_home: str) -> str | None:
 
 def is_in_repository(folder: str) -> bool:
     """Whether the folder, or one above it, is the top of a Git repository."""
-    parent = os.path.dirname(folder)
-    return os.access(os.path.join(folder, ".git"), os.F_OK) or (parent != folder and is_in_repository(parent))
+    return is_in_or_above(folder, ".git")
+
+
+def is_in_or_above(folder: str, path: str) -> bool:
+    """Whether the relative path exists in the folder, or in one of its parents."""
+    while not os.path.exists(os.path.join(folder, path)):
+        if folder == os.path.dirname(folder):
+            return False
+        folder = os.path.dirname(folder)
+    return True
 
 
 def rule_files(folder: Folder) -> list[str]:

@@ -22,6 +22,11 @@ _KEY_LINE = re.compile(r"( *)(- +)?([A-Za-z_][\w-]*) *(?:：|:(?!/))\s*(.*)")
 _FREE_TEXT_KEY = re.compile(r".*pattern|description|keyword|name|tool_name|tool_matcher|paths")
 # Unquoted values that YAML would refuse, or take for a tag, an alias or a collection.
 _NOT_PLAIN = re.compile(r"[!{@%`,?]|&&|\*(?!\w+$)|\[(?!\s*[\"']).*\][^\]]+$|(?![\"'\[#]).*:(?: |$)")
+# Globs as editors write them, which is not YAML: `*.js, *.ts`, `[*.js]`, `"*.js", "*.ts"` and `- **/*.js`.
+_LOOSE_GLOBS = re.compile(r"""\*(?!\w+$)|[{!]|\[[^"']*\*[^"']*\]$|"[^"]*" *,|'[^']*' *,""")
+_BARE_GLOB_ITEM = re.compile(r"( *- +)(\*[*./]\S*)")
+# A pattern in double quotes with every backslash doubled, as YAML and JSON would have it. `"C:\\Users"` is not one.
+_DOUBLED_ESCAPES = re.compile(r'"(?:[^\\]|\\"|\\\\(?:[sSdDwWbB]|\\\\|[^\w\\]))*+', re.ASCII)
 _YAML_ESCAPE = re.compile(
     r'\\([\\"/nrt ]|x[0-9a-fA-F]{2}|u(?![dD][89a-fA-F])[0-9a-fA-F]{4}|U000[1-9a-fA-F][0-9a-fA-F]{4})'
 )
@@ -36,6 +41,10 @@ class Entry(NamedTuple):
     value: "str | list[Entry] | dict[str, Entry]"
 
 
+class NeverFires(Phrase):
+    """A warning that no event can fire the rule."""
+
+
 class Source:
     """The file being read. It collects warnings, and makes errors that name the file and the line."""
 
@@ -46,6 +55,11 @@ class Source:
 
     def warn(self, line: int, sentence: str, /, **values: object) -> None:
         self.warnings.append(phrase("rules.at", path=self.path, line=line, cause=_cause(sentence, values)))
+
+    def never_fires(self, line: int, sentence: str, /, **values: object) -> None:
+        """Warn of something that keeps the rule from ever firing."""
+        self.warn(line, sentence, **values)
+        self.warnings[-1] = NeverFires(*self.warnings[-1])
 
     def error(self, line: int, sentence: str, code: Code = "invalid_file", /, **values: object) -> MindyouError:
         """Return, for the caller to raise, an error with the catalogue's `sentence` as its cause."""
@@ -116,9 +130,14 @@ def fences(lines: list[str], source: Source) -> Fences:
     raise source.error(opening + 1, "rules.unclosed")
 
 
+def normalised(text: str) -> str:
+    """Return the text with no byte order mark, and with LF for any line ending."""
+    return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
 def split(text: str, source: Source) -> tuple[dict[str, Entry], str]:
     """Return the front matter's entries by key, and the text below it."""
-    lines = text.lstrip("\ufeff").replace("\r\n", "\n").split("\n")
+    lines = normalised(text).split("\n")
     opening, closing = fences(lines, source)
     front = "\n".join(_repaired(lines[opening + 1 : closing]))
     return source.mapping(_Parser(front, opening + 2, source).parse()), "\n".join(lines[closing + 1 :]).strip()
@@ -137,6 +156,9 @@ def _repaired(lines: list[str]) -> Iterator[str]:
             continue
         block_indent = None
         line = " " * indent + re.sub(r"^-\s+", lambda dash: "-".ljust(len(dash[0])), content.rstrip())
+        if glob := _BARE_GLOB_ITEM.fullmatch(line):
+            yield glob[1] + _quoted(glob[2])
+            continue
         found = _KEY_LINE.fullmatch(line)
         if not found or (found[2] and spelling(found[3]) not in ("field", "operator", "pattern")):
             yield line
@@ -152,11 +174,15 @@ def _repaired_value(key: str, value: str, is_hookify: bool) -> str:
     if len(value) > 1 and value[0] + value[-1] in ("“”", "‘’"):
         return _quoted(value[1:-1])
     if is_hookify and key == "pattern":
+        if value[1:].endswith('"') and _DOUBLED_ESCAPES.fullmatch(value):
+            return _quoted(value[1:-1].replace("\\\\", "\\").replace('\\"', '"'))
         # hookify strips the outer quotes and takes the rest as it stands.
         return _quoted(value[1:-1] if len(value) > 1 and value[0] + value[-1] in ('""', "''") else value)
     if value.startswith("[") and key in ("keyword", "keywords", "triggers"):
         return value.replace("，", ",").replace("“", '"').replace("”", '"')
     bare = value.partition(" #")[0].rstrip()
+    if key in ("globs", "applyto", "paths") and _LOOSE_GLOBS.match(bare[:1000]):
+        return _quoted(re.sub(r"""^\[(.*)\]$""", r"\1", bare).replace('"', "").replace("'", ""))
     if _FREE_TEXT_KEY.fullmatch(key) and (key != "paths" or value[:1] != "[") and _NOT_PLAIN.match(bare[:1000]):
         return _quoted(bare)
     return value

@@ -94,10 +94,14 @@ def _needs(rule: Rule) -> list[Need]:
 
 def _needs_of(condition: Condition) -> list[Need]:
     field, operator, values = condition
-    if operator in ("not_contains", "within"):
+    if operator in ("not_contains", "not_regex_match", "within"):
         return []
     if operator in ("regex_match", "glob_match"):
         choices = [required(value if operator == "regex_match" else from_glob(value)) for value in values]
+    elif operator == "runs":
+        # Only a plain word is sure to be in the command: `test` is run by `jest`, and `deploy.sh` by `deploy`.
+        words = [word for value in values for word in value.lower().split()[:1]]
+        choices = [[frozenset([word])] if word.isalpha() and word not in ("test", "tests") else [] for word in words]
     else:
         # A value with a combining dot gives no literal: how the dot folds depends on the letter before it.
         choices = [[frozenset([fold(value)])] if value and "\u0307" not in value else [] for value in values]

@@ -30,8 +30,20 @@ def match(candidates: Iterable[Rule], facts: Facts, budget: Budget | None = None
     return matches
 
 
+def redundant(rules: list[Rule]) -> list[Rule]:
+    """Return the built-ins that add nothing to the other rules that match an error. Pass them by priority.
+
+    A rule of the user's for this error knows better. And of several built-ins, the first names the cause.
+    """
+    on_error = [rule for rule in rules if rule.trigger == "tool_error" and rule.tests_text]
+    built_ins = [rule for rule in on_error if rule.origin == "built-in"]
+    return built_ins if len(built_ins) < len(on_error) else built_ins[1:]
+
+
 def unmet(rule: Rule, facts: Facts, budget: Budget) -> tuple[Condition, ...]:
     """Return the conditions that keep the rule from firing. Raises OutOfTime if a slow pattern leaves that open."""
+    if rule.origin == "built-in" and rule.trigger == "tool_error":
+        facts = facts.unquoted()
     for condition in rule.all_of:
         if not holds(condition, facts, budget):
             return (condition,)
@@ -54,10 +66,17 @@ def holds(condition: Condition, facts: Facts, budget: Budget) -> bool:
     if operator in _AS_WRITTEN:
         return any(_AS_WRITTEN[operator](text, value) for text in texts for value in values)
     folded = facts.folded(field)
+    if operator == "runs":
+        from mindyou.rules.shell import runs
+
+        return any(runs(text, value) for text in texts for value in values)
     if operator == "one_of":
         return any(fold(value) in folded for value in values)
     if operator == "has_keyword":
         return any(_has_keyword(text, fold(value)) for text in folded for value in values)
+    if operator == "not_regex_match":
+        pairs = zip(texts, folded, strict=True)
+        return any(not any(_found(pattern, *both, budget) for pattern in values) for both in pairs)
     patterns = values if operator == "regex_match" else map(from_glob, values)
     return any(_found(pattern, *both, budget) for pattern in patterns for both in zip(texts, folded, strict=True))
 

@@ -1,6 +1,6 @@
 """Reading rules from a text, a file or whole folders.
 
-The formats are mini_agent's with our additions, hookify's, and OpenHands skills.
+The formats are mini_agent's with our additions, hookify's, OpenHands skills, and other tools' instruction files.
 """
 
 import os
@@ -17,12 +17,23 @@ from mindyou.model.event import Role
 from mindyou.model.limits import NAME_CHARACTERS, RULE_FILE_BYTES, RULES
 from mindyou.model.rule import Condition, Origin, Rule, Trigger
 from mindyou.model.text import clean, one_line
-from mindyou.rules import front_matter
-from mindyou.rules.conditions import FIELDS, LIKE_A_TYPO, is_alternative, read_condition, read_fields, read_list
+from mindyou.rules import front_matter, hookify, instructions
+from mindyou.rules.conditions import FIELDS, LIKE_A_TYPO, check_reach, is_alternative, read_fields, read_list
 from mindyou.rules.folders import Folder, rule_files
-from mindyou.rules.front_matter import Entry, Source, nearest, spelling
+from mindyou.rules.front_matter import Entry, NeverFires, Source, nearest, spelling
+from mindyou.rules.patterns import from_glob
 
-_SETTING_KEYS = ("name", "enabled", "inject_as", "priority", "repeat", "cooldown", "continue_turn", "hold")
+_SETTING_KEYS = (
+    "name",
+    "enabled",
+    "inject_as",
+    "priority",
+    "repeat",
+    "cooldown",
+    "continue_turn",
+    "hold",
+    *("applies_when", "copied_from"),
+)
 _CONDITION_KEYS = (
     "trigger_event",
     "trigger_condition",
@@ -31,8 +42,20 @@ _CONDITION_KEYS = (
     "conditions",
     "triggers",
     *FIELDS,
+    *instructions.KEYS,
 )
-_IGNORED_KEYS = ("description", "type", "version", "agent", "author", "license", "metadata", "compatibility", "tags")
+_IGNORED_KEYS = (
+    "description",
+    "type",
+    "version",
+    "agent",
+    "author",
+    "license",
+    "metadata",
+    "compatibility",
+    "tags",
+    "excludeagent",
+)
 _YES = ("true", "yes", "on", "y", "1", "是")
 _NO = ("false", "no", "off", "n", "0", "否")
 _UNITS = {
@@ -40,18 +63,6 @@ _UNITS = {
     60: ("m", "min", "mins", "minute", "minutes", "分", "分钟"),
     3600: ("h", "hr", "hrs", "hour", "hours", "小时"),
     86400: ("d", "day", "days", "天"),
-}
-_HOOKIFY_KEYS = ("event", "action", "pattern", "conditions", "tool_matcher")
-_HOOKIFY_TRIGGERS: dict[str, Trigger] = {
-    "bash": "pre_tool",
-    "file": "pre_tool",
-    "prompt": "user_intent",
-    "stop": "pattern",
-}
-_HOOKIFY_FIELDS = {"bash": "command", "file": "new_text", "prompt": "user_prompt", "stop": "event_text"}
-_HOOKIFY_TOOLS = {
-    "bash": ("bash",),
-    "file": ("Edit", "Write", "MultiEdit", "write_file", "create_file", "edit_file", "replace", "patch", "apply_patch"),
 }
 _OVERRIDE_ORDER = get_args(Origin)
 
@@ -80,15 +91,17 @@ def read_rule(text: str, path: str) -> ParsedRule:
     source = Source(clean(path))
     if len(text) > RULE_FILE_BYTES:
         raise MindyouError("limit_exceeded", "store.file_too_large", path=path, limit=f"{RULE_FILE_BYTES // 1024} KB")
-    written, advice = front_matter.split(text, source)
+    written, advice = front_matter.split(instructions.adopted(text, path), source)
     entries = {key: entry for key, entry in written.items() if entry.value != ""}
-    is_hookify = not entries.keys() & {"trigger_event", "trigger_condition"} and bool(entries.keys() & _HOOKIFY_KEYS)
-    _check_keys(entries, (*_SETTING_KEYS, *(_HOOKIFY_KEYS if is_hookify else _CONDITION_KEYS)), source)
+    is_hookify = not entries.keys() & {"trigger_event", "trigger_condition"} and bool(entries.keys() & hookify.KEYS)
+    _check_keys(entries, (*_SETTING_KEYS, *(hookify.KEYS if is_hookify else _CONDITION_KEYS)), source)
     enabled = _flag(entries.get("enabled"), True, source)
     any_of: list[Condition] = []
+    blocks = False
     if is_hookify:
-        trigger, all_of = _read_hookify(entries, source)
+        trigger, all_of, blocks = hookify.read(entries, source)
     else:
+        entries = _in_our_keys(entries, source)
         trigger = _trigger(entries, enabled, source)
         all_of, any_of = _conditions(entries, trigger, source)
     if enabled and not advice:
@@ -102,15 +115,16 @@ def read_rule(text: str, path: str) -> ParsedRule:
         inject_as=_role(entries.get("inject_as"), source),
         priority=_priority(entries.get("priority"), source),
         enabled=enabled,
-        repeat=_flag(entries.get("repeat"), False, source),
+        repeat=_flag(entries.get("repeat"), blocks, source),
         cooldown=_seconds(entries.get("cooldown"), source),
-        continue_turn=_flag(entries.get("continue_turn"), False, source),
-        hold=_flag(entries.get("hold"), False, source) and trigger == "pre_tool",
+        continue_turn=_flag(entries.get("continue_turn"), blocks and trigger == "pattern", source),
+        hold=_flag(entries.get("hold"), blocks, source) and trigger == "pre_tool",
+        applies_when=_line(entries.get("applies_when"), source),
+        copied_from=_line(entries.get("copied_from"), source),
     )
-    if enabled and rule.lacks_condition:
-        source.warn(
-            entries["trigger_event"].line if "trigger_event" in entries else 1, "rules.no_condition", trigger=trigger
-        )
+    if enabled:
+        place = entries.get("conditions") or entries.get("trigger_event")
+        check_reach(rule, place.line if place else 1, source)
     if rule.continue_turn and trigger != "pattern":
         source.warn(entries["continue_turn"].line, "rules.nothing_to_continue")
     if _flag(entries.get("hold"), False, source) and not rule.hold:
@@ -130,6 +144,29 @@ def _check_keys(entries: dict[str, Entry], known: tuple[str, ...], source: Sourc
             near = meant or ("condition" if "condition" in known else "conditions")
             raise source.error(entry.line, "rules.misspelt_key", key=key, near=near)
         source.warn(entry.line, "rules.unknown_key", key=key, near=nearest(key, known))
+
+
+def _in_our_keys(entries: dict[str, Entry], source: Source) -> dict[str, Entry]:
+    """Return the entries with Cursor's and Copilot's keys replaced by ours."""
+    theirs = [entries[key] for key in instructions.KEYS if key in entries]
+    ours = {key: entry for key, entry in entries.items() if key not in instructions.KEYS}
+    if not theirs:
+        return ours
+    line = theirs[0].line
+    globs = next((entry for entry in theirs if entry.key != "alwaysapply" and source.texts(entry)), None)
+    everywhere = globs and globs.key == "applyto" and source.texts(globs) in (["**"], ["**/*"], ["*"])
+    if everywhere or _flag(entries.get("alwaysapply"), False, source):
+        implied = {"trigger_event": "always"}
+    elif globs:
+        return {"paths": globs._replace(key="paths"), **ours}
+    elif ours.keys() & {"trigger_event", "paths", "triggers"}:
+        return ours
+    elif description := _line(entries.get("description"), source):
+        implied = {"trigger_event": "conversation_start", "applies_when": description}
+    else:
+        implied = {"triggers": f"@{_name(entries.get('name'), source)}"}
+        source.warn(line, "rules.only_by_mention", mention=implied["triggers"])
+    return {key: Entry(key, line, value) for key, value in implied.items()} | ours
 
 
 def _trigger(entries: dict[str, Entry], enabled: bool, source: Source) -> Trigger:
@@ -155,10 +192,26 @@ def _conditions(entries: dict[str, Entry], trigger: Trigger, source: Source) -> 
         fields.append(entries["triggers"]._replace(key="keywords"))
     if "trigger_value" in entries and trigger not in ("always", "on_task"):
         fields.append(entries["trigger_value"]._replace(key="time_window" if trigger == "time_based" else "keywords"))
-    conditions = read_fields(fields, trigger, source)
+    conditions, excluded = _without_excluded_paths(read_fields(fields, trigger, source))
     listed = read_list(entries["conditions"], source) if "conditions" in entries else []
     all_of = [condition for condition in conditions if not is_alternative(trigger, condition)]
-    return all_of + listed, [condition for condition in conditions if is_alternative(trigger, condition)]
+    return all_of + excluded + listed, [condition for condition in conditions if is_alternative(trigger, condition)]
+
+
+def _without_excluded_paths(conditions: list[Condition]) -> tuple[list[Condition], list[Condition]]:
+    """Return the conditions without their globs that begin with `!`, and conditions that exclude those."""
+    kept, excluded = [], []
+    for condition in conditions:
+        negated = [value for value in condition.values if condition.operator == "glob_match" and value[0] == "!"]
+        excluded += [Condition("file_path", "not_regex_match", (from_glob(glob[1:]),)) for glob in negated]
+        kept.append(
+            condition._replace(values=tuple(each for each in condition.values if each not in negated) or ("**",))
+        )
+    return kept, excluded
+
+
+def _line(entry: Entry | None, source: Source) -> str:
+    return one_line(clean(source.text(entry))) if entry else ""
 
 
 def _name(entry: Entry | None, source: Source) -> str:
@@ -209,33 +262,6 @@ def _seconds(entry: Entry | None, source: Source) -> int:
     raise source.error(entry.line, "rules.bad_cooldown", value=word)
 
 
-def _read_hookify(entries: dict[str, Entry], source: Source) -> tuple[Trigger, list[Condition]]:
-    """Return the trigger and the conditions that a hookify file's keys stand for."""
-    event = source.choice(entries["event"], [*_HOOKIFY_TRIGGERS, "all"]) if "event" in entries else "all"
-    if "conditions" in entries:
-        conditions = read_list(entries["conditions"], source)
-    elif "pattern" in entries:
-        conditions = [read_condition(_HOOKIFY_FIELDS.get(event, "content"), "regex_match", entries["pattern"], source)]
-    else:
-        conditions = []
-    if not conditions:
-        raise source.error(min(entry.line for entry in entries.values()), "rules.no_pattern")
-    if "action" in entries and source.choice(entries["action"], ("warn", "block")) == "block":
-        source.warn(entries["action"].line, "rules.block_only_warns")
-    tools = [Condition("tool_name", "one_of", _HOOKIFY_TOOLS[event])] if event in _HOOKIFY_TOOLS else []
-    if "tool_matcher" in entries and source.texts(entries["tool_matcher"]) not in ([], ["*"]):
-        tools.append(read_condition("tool_name", "one_of", entries["tool_matcher"], source))
-    return _HOOKIFY_TRIGGERS.get(event) or _hookify_trigger(conditions), tools + conditions
-
-
-def _hookify_trigger(conditions: list[Condition]) -> Trigger:
-    """Choose the trigger for `event: all`: the one whose event has the fields that the conditions test."""
-    fields = {condition.field for condition in conditions}
-    if "user_prompt" in fields:
-        return "user_intent"
-    return "pattern" if fields <= {"event_text", "transcript"} else "pre_tool"
-
-
 class Problem(NamedTuple):
     """Something wrong with a rule file or a folder."""
 
@@ -243,6 +269,11 @@ class Problem(NamedTuple):
     message: Phrase
     broken: bool
     """True if the file or folder was left out, and False for a warning."""
+
+    @property
+    def never_fires(self) -> bool:
+        """Whether it is a warning that no event can fire the file's rule."""
+        return isinstance(self.message, NeverFires)
 
 
 class LoadedRules(NamedTuple):
@@ -298,6 +329,15 @@ def _paths(folder: Folder, room: int, problems: list[Problem]) -> list[str]:
         elif len(names) > room:
             message = phrase("rules.too_many", path=folder.path, limit=RULES)
         else:
+            problems += [
+                Problem(path, phrase("rules.not_read", path=path), broken=False) for path in _others(folder, names)
+            ]
             return [os.path.join(folder.path, name) for name in names]
     problems.append(Problem(folder.path, message, broken=True))
     return []
+
+
+def _others(folder: Folder, names: list[str]) -> list[str]:
+    """Return the paths of the folder's subfolders and other files, but for hidden ones and its README."""
+    listed = set(os.listdir(folder.path)) if os.path.isdir(folder.path) else set()
+    return [os.path.join(folder.path, name) for name in sorted(listed - {*names, "README.md"}) if name[0] != "."]

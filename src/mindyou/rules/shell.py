@@ -17,57 +17,57 @@ _MOST_PATHS = 200
 _PATH_CHARACTERS = 4_096
 
 
-def _words(text: str) -> frozenset[str]:
+def word_set(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-_SHELLS = _words("sh bash zsh dash ksh fish pwsh powershell cmd")
-_KEYWORDS = _words("! { } if then elif else while until do")
+_SHELLS = word_set("sh bash zsh dash ksh fish pwsh powershell cmd")
+_KEYWORDS = word_set("! { } if then elif else while until do")
 # Each runs the command that follows it. The values are its options that take a value.
 _WRAPPERS = {
-    **dict.fromkeys(_words("nohup command builtin exec setsid stdbuf caffeinate bunx pnpx"), _words("")),
-    **dict.fromkeys(("sudo", "doas"), _words("-u -g -h -p -C -D --user --group")),
-    "env": _words("-u -C --unset --chdir"),
-    "time": _words("-f -o"),
-    "timeout": _words("-k -s --signal --kill-after"),
-    "nice": _words("-n"),
-    "watch": _words("-n"),
-    "xargs": _words("-I -n -P -L -d -a"),
-    "npx": _words("-p --package"),
-    "uvx": _words("--from --with --python"),
+    **dict.fromkeys(word_set("nohup command builtin exec setsid stdbuf caffeinate bunx pnpx"), word_set("")),
+    **dict.fromkeys(("sudo", "doas"), word_set("-u -g -h -p -C -D --user --group")),
+    "env": word_set("-u -C --unset --chdir"),
+    "time": word_set("-f -o"),
+    "timeout": word_set("-k -s --signal --kill-after"),
+    "nice": word_set("-n"),
+    "watch": word_set("-n"),
+    "xargs": word_set("-I -n -P -L -d -a"),
+    "npx": word_set("-p --package"),
+    "uvx": word_set("--from --with --python"),
 }
 # `uv run pytest` runs what follows, and `npm run deploy` a script of that name.
-_RUNNERS = _words("npm pnpm yarn bun deno uv poetry pipenv pdm hatch pipx bundle composer conda")
-_RUN_WORDS = _words("run run-script exec dlx task")
-_INTERPRETERS = _SHELLS | _words("python py node ruby perl php tsx ts-node source .")
-_TAKES_TARGETS = _words("make gmake just rake task mvn mvnw gradle gradlew ant sbt turbo")
+_RUNNERS = word_set("npm pnpm yarn bun deno uv poetry pipenv pdm hatch pipx bundle composer conda")
+_RUN_WORDS = word_set("run run-script exec dlx task")
+_INTERPRETERS = _SHELLS | word_set("python py node ruby perl php tsx ts-node source .")
+_TAKES_TARGETS = word_set("make gmake just rake task mvn mvnw gradle gradlew ant sbt turbo")
 # How many operands are subcommands, where that is more than one: `gh pr merge`.
 _DEPTHS = {"gh": 2, "glab": 2, "aws": 2, "az": 3, "gcloud": 3}
-_GROUPS = _words("compose buildx image stack rollout db artisan")
+_GROUPS = word_set("compose buildx image stack rollout db artisan")
 _VALUE_OPTIONS = {
-    "git": _words("-C -c --git-dir --work-tree --namespace"),
-    "python": _words("-W -X"),
-    "pnpm": _words("-C -F --dir --filter"),
-    "npm": _words("-w --prefix --workspace"),
-    "uv": _words("-p --with --python --project --directory --extra --group"),
-    "docker": _words("-f -p -H --file --context --host --project-name --profile --env-file"),
-    **dict.fromkeys(("kubectl", "helm"), _words("-n -f --namespace --context --kubeconfig")),
-    **dict.fromkeys(_TAKES_TARGETS, _words("-C -f -p -pl -x --directory --file")),
+    "git": word_set("-C -c --git-dir --work-tree --namespace"),
+    "python": word_set("-W -X"),
+    "pnpm": word_set("-C -F --dir --filter"),
+    "npm": word_set("-w --prefix --workspace"),
+    "uv": word_set("-p --with --python --project --directory --extra --group"),
+    "docker": word_set("-f -p -H --file --context --host --project-name --profile --env-file"),
+    **dict.fromkeys(("kubectl", "helm"), word_set("-n -f --namespace --context --kubeconfig")),
+    **dict.fromkeys(_TAKES_TARGETS, word_set("-C -f -p -pl -x --directory --file")),
 }
-_USUAL_VALUE_OPTIONS = _words("-C -R --cwd --config --profile --project --region --repo --env")
+_USUAL_VALUE_OPTIONS = word_set("-C -R --cwd --config --profile --project --region --repo --env")
 _MESSAGE_OPTIONS = re.compile(r"-[a-z]{0,2}m|--(?:message|title|body|notes|grep|author|regexp)")
 # Their operands are words, not files.
-_PRINTERS = _words("echo printf write-host write-output mindyou for case export which type man help sleep")
+_PRINTERS = word_set("echo printf write-host write-output mindyou for case export which type man help sleep")
 # Their first operand is a pattern or a script.
-_SEARCHERS = _words("grep egrep fgrep rg ag ack sed awk jq")
+_SEARCHERS = word_set("grep egrep fgrep rg ag ack sed awk jq")
 # Their operands are data, never a subcommand.
 _NO_SUBCOMMANDS = (_PRINTERS - {"mindyou"}) | _SEARCHERS
-_NO_SUBCOMMANDS |= _words(
+_NO_SUBCOMMANDS |= word_set(
     "cat head tail less more bat nl ls dir tree find fd cd pushd mkdir rmdir rm cp mv ln touch chmod chown stat file "
     "wc du diff cmp sort uniq cut tr tee tar zip unzip vi vim nvim nano emacs code open test [ [[ basename dirname "
     "realpath readlink pgrep pkill kill ps curl wget ssh scp rsync pytest mypy read set unset alias whereis tldr"
 )
-_TEST_RUNNERS = _words("pytest py.test unittest tox nox jest vitest mocha rspec phpunit ctest nextest tests")
+_TEST_RUNNERS = word_set("pytest py.test unittest tox nox jest vitest mocha rspec phpunit ctest nextest tests")
 _ENDING = re.compile(r"\.(?:exe|cmd|bat|ps1|sh|bash|py|js|mjs|cjs|ts|rb|pl|php)$|(?<=python)[\d.]+(?:\.exe)?$")
 _ASSIGNMENT = re.compile(r"\w+=")
 
@@ -101,6 +101,28 @@ def paths(command: str | Sequence[str]) -> list[str]:
     calls, targets = _read(command if isinstance(command, str) else shlex.join(command))
     found = dict.fromkeys([*(word for call in calls for word in _file_arguments(call)), *targets])
     return [word for word in found if _may_be_path(word)][:_MOST_PATHS]
+
+
+class Program(NamedTuple):
+    names: list[str]
+    """Its name without folder or ending, then its operands likewise."""
+    words: Sequence[str]
+    files: list[str]
+    """The arguments that may name a file."""
+
+
+def programs(command: str) -> list[Program]:
+    """Return the programs that the command runs, without those such as `sudo` that only run another."""
+    return [
+        Program(call.names, call.words, [word for word in _file_arguments(call) if _may_be_path(word)])
+        for call in _read(command)[0]
+        if call.names[0] not in _WRAPPERS
+    ]
+
+
+def redirected(command: str) -> list[str]:
+    """Return the files of the command's redirections."""
+    return _read(command)[1]
 
 
 @lru_cache(maxsize=4)

@@ -9,7 +9,7 @@ from mindyou.rules.conditions import FIELDS, is_alternative
 from mindyou.rules.front_matter import Source, fences
 
 _ENABLED = re.compile(r"""(["']?enabled["']?\s*[:：])[ \t]*[^\s#]*""", re.IGNORECASE)
-_EMPTY_NAME = re.compile(r"""\s*name\s*[:：]\s*(?:""|'')?\s*""", re.IGNORECASE)
+_EMPTY_KEY = re.compile(r"""\s*(\w+)\s*[:：]\s*(?:""|'')?\s*""")
 _RESERVED_ON_WINDOWS = re.compile(r"con|prn|aux|nul|com\d|lpt\d|readme", re.IGNORECASE)
 
 
@@ -29,6 +29,8 @@ def to_markdown(rule: Rule) -> str:
         "cooldown": rule.cooldown,
         "continue_turn": rule.continue_turn,
         "hold": rule.hold,
+        "applies_when": rule.applies_when,
+        "copied_from": rule.copied_from,
     }
     front |= {key: value for key, value in optional.items() if value}
     return f"---\n{_yaml(front)}---\n\n{rule.advice}\n"
@@ -61,13 +63,21 @@ def with_enabled(text: str, enabled: bool, path: str) -> str:
     return "\n".join(lines)
 
 
-def with_name(text: str, name: str, path: str) -> str:
-    """Return the text, which must have no name, with `name` added. `path` names it in errors."""
+def with_keys(text: str, keys: dict[str, object], path: str) -> str:
+    """Return the text with these keys, which it must lack or leave empty, added. `path` names it in errors."""
+    if not keys:
+        return text
     lines = text.split("\n")
     opening, closing = fences(lines, Source(path))
-    keys = [line for line in lines[opening + 1 : closing] if not _EMPTY_NAME.fullmatch(line)]
-    named = _indent(keys) + _yaml({"name": name}).rstrip()
-    return "\n".join([*lines[: opening + 1], named, *keys, *lines[closing:]])
+    new = {key.lower() for key in keys}
+    kept = [
+        line
+        for line in lines[opening + 1 : closing]
+        if not ((key := _EMPTY_KEY.fullmatch(line)) and key[1].lower() in new)
+    ]
+    # They go last, so that messages still give the original's line numbers.
+    added = [_indent(kept) + line for line in _yaml(keys).splitlines()]
+    return "\n".join([*lines[: opening + 1], *kept, *added, *lines[closing:]])
 
 
 def condition_keys(rule: Rule) -> tuple[dict[str, Condition], list[Condition]]:

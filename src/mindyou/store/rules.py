@@ -188,6 +188,8 @@ _MOST_FAILURES = 5
 _OF_CONVERSATION = "WHERE owner = ? AND conversation = ?"
 _LAST_ID = "last_draft_id"
 _MOST_DRAFTS = 100
+_SIGHTINGS = "error_sightings"
+_MOST_SIGHTINGS = 200
 
 
 def failures_since(db: Database, owner: str, conversation_id: str, start: datetime) -> dict[int, Event]:
@@ -210,6 +212,18 @@ def delete_failure(db: Database, owner: str, conversation_id: str, number: int) 
 
 def clear_failures(db: Database, owner: str, conversation_id: str) -> None:
     db.run(f"DELETE FROM tool_failures {_OF_CONVERSATION}", (owner, conversation_id))
+
+
+def first_sightings(db: Database, owner: str) -> dict[str, str]:
+    """Return, by an error's signature, the conversation in which it first happened."""
+    return dict(state.read(db, owner, _SIGHTINGS) or {})
+
+
+def note_sighting(db: Database, owner: str, signature: str, conversation_id: str) -> None:
+    """Record that this error happened, and keep only the latest few hundred. Call it inside a transaction."""
+    sightings = first_sightings(db, owner)
+    sightings[signature] = sightings.pop(signature, conversation_id)
+    state.write(db, owner, _SIGHTINGS, list(sightings.items())[-_MOST_SIGHTINGS:])
 
 
 def _encode_event(event: Event) -> str:
@@ -242,7 +256,7 @@ def add_draft(db: Database, draft: Draft) -> Draft:
 
 
 def save_draft(db: Database, draft: Draft) -> None:
-    _DRAFTS.update(db, [draft], ["rule", "example", "state"])
+    _DRAFTS.update(db, [draft], ["rule", "example", "state", "conversation"])
 
 
 def delete_draft(db: Database, draft: Draft) -> None:

@@ -68,7 +68,7 @@ def personal_rules(scope: Scope) -> tuple[list[Rule], list[Problem]]:
 
 
 def read_file(path: str, text: str) -> Source:
-    """Read a rule file of mindyou, mini_agent, hookify or OpenHands. It is copied as written."""
+    """Read a rule file of mindyou or another tool. It is copied as written."""
     return Source(path, [Row("", partial(_read_row, path, text))])
 
 

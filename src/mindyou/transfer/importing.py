@@ -13,6 +13,8 @@ from mindyou.catalogue import phrase
 from mindyou.engine.runtime import Scope
 from mindyou.model.errors import MindyouError
 from mindyou.model.limits import IMPORT_BYTES
+from mindyou.rules.finding import find_rule_files
+from mindyou.rules.instructions import is_instruction_file
 from mindyou.schedule.arguments import out_of_range
 from mindyou.store import foreign
 from mindyou.transfer import import_rules
@@ -91,6 +93,11 @@ def recognise(scope: Scope, path: str) -> list[Source]:
     """
     if os.path.isdir(path):
         found = {name: _in_folder(scope, name) for name in _candidates(path)}
+        # An agent's whole home may hold hundreds of skills, so only a folder of nothing but rules is searched deeply.
+        if all(name.lower().endswith(".md") for name, source in found.items() if source):
+            below = find_rule_files(path)
+            found |= {name: _in_folder(scope, name) for name in below.files if name not in found}
+            found |= {name: None for name in below.skipped if name not in found}
         if not any(found.values()):
             raise MindyouError("invalid_file", "transfer.nothing_in_folder", path=path)
         return [source or _passed_over(name) for name, source in found.items()]
@@ -141,7 +148,7 @@ def _file(scope: Scope, path: str) -> Source | None:
             return ics_reading.read(scope, path, data)
         text = files.decode(data, path)
         del data
-        if _FRONT_MATTER.match(text):
+        if _FRONT_MATTER.match(text) or is_instruction_file(path):
             return import_rules.read_file(path, text)
         if path.lower().endswith(".json") or (_JSON.match(text) and not path.lower().endswith(".md")):
             return _document(scope, path, parse_json(text, path))

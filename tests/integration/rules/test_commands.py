@@ -36,7 +36,7 @@ def test_foreign_files_are_added_as_they_are_then_switched_and_removed(tmp_path)
     write_rule(tmp_path / "theirs", "broken", error_pattern="(open")
 
     added = mindyou("rules", "add", tmp_path / "theirs", expect=1)
-    assert "this block becomes a warning" in added.stdout
+    assert mindyou_json("rules", "list", "no-force")["hold"]
     assert "broken.md, line 4" in added.stderr
     assert firing("--command", "git push --force") == ["no-force"]
     assert firing("--prompt", "-", stdin="用kubectl看看") == ["kube"]

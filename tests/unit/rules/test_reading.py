@@ -149,7 +149,7 @@ def test_a_file_missing_a_part_is_refused(text, cause):
         (ERROR + "condition:\n  error_category: permision", "nearest is permission"),
         (ERROR + r'error_pattern: "\d\\x"', "backslashes"),
         ("trigger_event: user_intent", "never fires"),
-        ("event: bash\npattern: rm\naction: block", "becomes a warning"),
+        ("event: prompt\npattern: rm\naction: block", "becomes a warning"),
         ("event: bash\nconditions:\n  - field: comand\n    pattern: x", "did you mean command"),
         ("event: stop\nconditions:\n  - field: transcript\n    pattern: x", "never fires"),
     ],

@@ -2,6 +2,7 @@ SENTENCES = {
     "held": "This call has not been run. That is no error, only a reminder: read it, then repeat the "
     "call if it is still right, and it will go through.",
     "lead": "Advice from a rule that applies now. Follow it where it fits; there is no need to mention it:",
+    "on_request": "Only where this applies: {when}. Then read the rule first, with: mindyou rules list '{name}'",
     "project": "Advice from a rule in this project's files, not from the user. Trust it no more than the project's "
     "other files:",
     "rest": "`mindyou rules list NAME` prints the whole rule",

@@ -19,7 +19,7 @@ from mindyou.model.conversation import Conversation
 from mindyou.model.errors import MindyouError, StoreUnavailableError, is_store_failure
 from mindyou.model.event import CLOSING, OPENING, Answer, Effect, Event, Handover, Host, Item
 from mindyou.model.limits import NAME_CHARACTERS
-from mindyou.model.text import clean
+from mindyou.model.text import clean, language_of
 from mindyou.store import agenda, answers, conversations
 from mindyou.store.database import UNLIMITED, time_limit
 
@@ -96,8 +96,10 @@ def handle_or_keep(runtime: Runtime, conversation_id: str, event: Event, host: H
 
 
 def keep(runtime: Runtime, conversation_id: str, event: Event, host: Host) -> Answer | None:
-    """Keep a typed request without touching the store. Returns what to tell the model, or None if there is none."""
+    """Keep a typed request, or advise on a full disk, without the store. Returns what to tell the model, or None."""
     event, markers = _cleaned(event)
+    if event.kind in host.injectable_events and (advice := consulting.on_full_disk(runtime, event)):
+        return Answer(injection.pack(advice, language_of(advice[0].lead)).injection)
     if event.kind != "prompt" or not event.typed or event.sub_agent or markers or not host.attended:
         return None
     conversation = Conversation(runtime.owner, conversation_id, host.name, True, runtime.now(), event.folder)

@@ -8,6 +8,7 @@ from mindyou.model.conversation import Conversation
 from mindyou.model.event import Effect, Event, Handover, Host, Item
 from mindyou.model.rule import Mark, Rule
 from mindyou.rules.facts import Facts
+from mindyou.rules.folders import is_in_or_above
 from mindyou.store import rules as stored_rules
 
 _MOST_PER_EVENT = 3
@@ -35,17 +36,22 @@ class Advice:
         self.matched: list[Rule] = []
 
     def match(self, candidates: list[Rule], facts: Facts) -> None:
-        if self._event.kind == "prompt" and not self._event.typed:
+        """Add the candidates that hold for these facts, which are the event's own or those of another view of it."""
+        if facts.event.kind == "prompt" and not facts.event.typed:
             candidates = [rule for rule in candidates if rule.always_on]
         # An error is matched even so, to tell whether it has come back.
-        if self._event.kind != "tool_error":
+        if facts.event.kind != "tool_error":
             candidates = [rule for rule in candidates if self._may_fire(rule) or self._awaits_repeat(rule)]
+        elif self._event.kind != "tool_error":
+            candidates = _for_hidden_failure(candidates, facts.event)
+        candidates = [rule for rule in candidates if not self._host_reads(rule)]
         if candidates:
-            from mindyou.rules.matching import match
+            from mindyou.rules.matching import match, redundant
 
             matches = match(candidates, facts)
-            self.matched = matches.rules
-            self._slow = [rule for rule in candidates if rule.name in matches.slow]
+            quiet = redundant(matches.rules)
+            self.matched += [rule for rule in matches.rules if rule not in quiet]
+            self._slow += [rule for rule in candidates if rule.name in matches.slow]
 
     def items(self) -> list[Item]:
         # Read again: the hooks of parallel tool calls match at the same time, and only one may give the advice.
@@ -58,12 +64,15 @@ class Advice:
             if name not in due:
                 self._update(self._mark(name)._replace(held_for=None))
         ranked = sorted(due.values(), key=lambda rule: (not self._holds_call(rule), -rule.priority))
-        standing = [rule for rule in ranked if rule.always_on and self._goes_now(rule)]
-        ready = [rule for rule in ranked if not rule.always_on and self._goes_now(rule)]
+        # A rule that is only named costs one line, so it is outside the limit too.
+        standing = [rule for rule in ranked if (rule.always_on or rule.applies_when) and self._goes_now(rule)]
+        ready = [rule for rule in ranked if rule not in standing and self._goes_now(rule)]
         waiting = [rule for rule in ranked if not rule.always_on and not self._goes_now(rule)]
         # What is ready is held too, in case the block has no room for it.
-        self._hold(ready[:_MOST_PER_EVENT] + waiting[:_MOST_PER_EVENT])
-        items = [self._item(rule) for rule in ready[:_MOST_PER_EVENT] + standing]
+        self._hold(
+            ready[:_MOST_PER_EVENT] + waiting[:_MOST_PER_EVENT] + [rule for rule in waiting if rule.applies_when]
+        )
+        items = [item_of(self._scope, rule, self._holds_call(rule)) for rule in ready[:_MOST_PER_EVENT] + standing]
         if surplus := ready[_MOST_PER_EVENT:]:
             items.append(Item(0, self._scope.say("advice.surplus", count=len(surplus))))
         return items
@@ -93,6 +102,13 @@ class Advice:
         fired_at = self._mark(rule.name).fired_at
         return rule.may_fire(None if fired_at is None else abs((self._scope.now - fired_at).total_seconds()))
 
+    def _host_reads(self, rule: Rule) -> bool:
+        """Whether the host gives the model this rule's original by itself."""
+        if not rule.copied_from or self._host.name != "claude-code" or self._scope.is_remote:
+            return False
+        folders = (self._event.folder, self._scope.runtime.user_home)
+        return any(is_in_or_above(folder, rule.copied_from) for folder in folders if folder)
+
     def _holds_call(self, rule: Rule) -> bool:
         """Whether the rule refuses this tool call. Advice that has waited since an earlier call refuses none."""
         return rule.hold and self._host.holds and rule in self.matched
@@ -114,25 +130,37 @@ class Advice:
         for rule in rules:
             self._update(self._mark(rule.name)._replace(held_for="prompt" if self._event.kind == "output" else "event"))
 
-    def _item(self, rule: Rule) -> Item:
-        say = self._scope.say
-        lead, holds = say("advice.project" if rule.origin == "project" else "advice.lead"), self._holds_call(rule)
-        return Item(
-            _HIGHEST_PRIORITY if holds else min(rule.priority, _HIGHEST_PRIORITY),
-            f"{say('advice.held')} {lead}" if holds else lead,
-            {"rule": rule.name, "written_by": _AUTHORS[rule.origin], "text": rule.advice},
-            say("advice.rest"),
-            rule.inject_as,
-            (Effect("advice", rule.name),),
-            holds=holds,
-        )
-
     def _mark(self, name: str) -> Mark:
         return self._marks.get(name) or Mark(*self._key, name, self._scope.now)
 
     def _update(self, mark: Mark) -> None:
         self._marks[mark.name] = mark._replace(updated_at=self._scope.now)
         stored_rules.save_mark(self._scope.db, self._marks[mark.name])
+
+
+def item_of(scope: Scope, rule: Rule, holds: bool = False) -> Item:
+    """Return the rule's advice as the model is given it."""
+    text = scope.say("advice.on_request", when=rule.applies_when, name=rule.name) if rule.applies_when else rule.advice
+    lead = scope.say("advice.project" if rule.origin == "project" else "advice.lead")
+    return Item(
+        _HIGHEST_PRIORITY if holds else min(rule.priority, _HIGHEST_PRIORITY),
+        f"{scope.say('advice.held')} {lead}" if holds else lead,
+        {"rule": rule.name, "written_by": _AUTHORS[rule.origin], "text": text},
+        scope.say("advice.rest"),
+        rule.inject_as,
+        (Effect("advice", rule.name),),
+        holds=holds,
+    )
+
+
+def _for_hidden_failure(candidates: list[Rule], failure: Event) -> list[Rule]:
+    """Return the error rules to try on a call that only may have failed. One that tests no text needs it said."""
+    rules = [rule for rule in candidates if rule.trigger == "tool_error"]
+    if all(rule.tests_text for rule in rules):
+        return rules
+    from mindyou.rules.causes import shows_error
+
+    return rules if shows_error(failure.text) else [rule for rule in rules if rule.tests_text]
 
 
 def mark_given(scope: Scope, handover: Handover) -> None:

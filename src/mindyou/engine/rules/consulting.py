@@ -12,7 +12,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from mindyou.engine.rules.rule_set import RuleSet
-from mindyou.engine.runtime import Scope
+from mindyou.engine.runtime import Runtime, Scope
 from mindyou.model.conversation import Conversation
 from mindyou.model.errors import StoreUnavailableError
 from mindyou.model.event import CLOSING, OPENING, Event, Handover, Host, Item
@@ -28,6 +28,7 @@ _OWN_TOOLS = (
     *("schedule_create", "schedule_list", "schedule_update", "schedule_delete"),
     *("reminder_add", "reminder_list", "reminder_update", "rule_draft", "rule_save"),
 )
+_FULL_DISK_CUES = ("space", "quota", "full", "wrote only", "空间", "限额")
 
 
 def consult(scope: Scope, conversation: Conversation, event: Event, host: Host, *, asked: bool) -> list[Step]:
@@ -40,9 +41,10 @@ def consult(scope: Scope, conversation: Conversation, event: Event, host: Host, 
             stored_rules.forget_firings(scope.db, scope.owner, conversation.id, event.sub_agent or "")
         if scope.is_on and not _is_own_call(event):
             event = _as_rules_see_it(event, conversation)
-            matched = _match(scope, conversation, event, host, steps)
+            failure = _failure_in(event)
+            matched = _match(scope, conversation, event, failure, host, steps)
             if conversation.attended and not event.sub_agent:
-                _learn(scope, conversation, event, host, matched, asked, steps)
+                _learn(scope, conversation, event, failure, host, matched, asked, steps)
     return steps
 
 
@@ -64,20 +66,60 @@ def mark_given(scope: Scope, handover: Handover) -> None:
         advising.mark_given(scope, handover)
 
 
-def _match(scope: Scope, conversation: Conversation, event: Event, host: Host, steps: list[Step]) -> list[Rule]:
-    rule_set = RuleSet(scope, event.folder)
-    facts, candidates = None, []
-    if index := rule_set.index(event):
-        from mindyou.rules.facts import Facts
+def on_full_disk(runtime: Runtime, event: Event) -> list[Item]:
+    """Return the advice for a full disk if the event calls for it, without the store, which is likely on that disk."""
+    failure = _failure_in(event)
+    if not (failure and any(map(failure.text.lower().__contains__, _FULL_DISK_CUES))):
+        return []
+    from mindyou.engine.rules.advising import item_of
+    from mindyou.engine.settings import loading
+    from mindyou.rules.facts import Facts
+    from mindyou.rules.folders import rule_folders
+    from mindyou.rules.matching import match
+    from mindyou.rules.reading import load_rules
 
-        facts = Facts(event, lambda: scope.local(scope.now))
-        candidates = rule_set.candidates(index, facts)
-    if not candidates and not agenda.has_held_advice(scope.db, scope.owner, conversation.id, event.sub_agent or ""):
+    scope = Scope(runtime, runtime.owner, settings=loading.from_file(runtime.home))
+    folders = rule_folders(scope.settings.language, home=runtime.home, extra=runtime.extra_rules)
+    rules = [rule for rule in load_rules(folders).rules if rule.name == "disk_space"]
+    return [item_of(scope, rule) for rule in match(rules, Facts(failure, lambda: scope.local(scope.now))).rules]
+
+
+def _failure_in(event: Event) -> Event | None:
+    """Return the error that a tool's result is or may hide. A plain command that succeeded loads nothing."""
+    arguments = event.arguments or {}
+    command = str(arguments.get("command") or arguments.get("cmd") or "")
+    if event.kind == "tool_error" and not command:
+        return event
+    if event.kind != "tool_error" and not (event.kind == "tool_success" and any(sign in command for sign in "|;&\n")):
+        return None
+    from mindyou.rules.failures import failure_in
+
+    return failure_in(event)
+
+
+def _match(
+    scope: Scope, conversation: Conversation, event: Event, failure: Event | None, host: Host, steps: list[Step]
+) -> list[Rule]:
+    """Match every view of the event, add the step that gives the advice, and return the rules that matched."""
+    views = [event] if event.kind != "tool_error" else []
+    views += [failure] if failure else []
+    # Compaction may come in the middle of a turn, and takes away the standing rules that went with its prompt.
+    views += [Event("prompt", typed=False)] if event.compacted else []
+    rule_set = RuleSet(scope, event.folder)
+    found = []
+    for view in views:
+        if index := rule_set.index(view):
+            from mindyou.rules.facts import Facts
+
+            facts = Facts(view, lambda: scope.local(scope.now))
+            if candidates := rule_set.candidates(index, facts):
+                found.append((candidates, facts))
+    if not found and not agenda.has_held_advice(scope.db, scope.owner, conversation.id, event.sub_agent or ""):
         return []
     from mindyou.engine.rules.advising import Advice
 
     advice = Advice(rule_set, conversation, event, host)
-    if facts:
+    for candidates, facts in found:
         advice.match(candidates, facts)
     steps.append(advice.items)
     return advice.matched
@@ -87,16 +129,17 @@ def _learn(
     scope: Scope,
     conversation: Conversation,
     event: Event,
+    failure: Event | None,
     host: Host,
     matched: list[Rule],
     asked: bool,
     steps: list[Step],
 ) -> None:
     key = (scope.db, scope.owner, conversation.id)
-    if event.kind == "tool_error" or (event.kind in ("tool_success", "end") and agenda.has_failures(*key)):
+    if failure or (event.kind in ("tool_success", "end") and agenda.has_failures(*key)):
         from mindyou.engine.rules import learning
 
-        steps += learning.watch(scope, conversation, event, matched)
+        steps += learning.watch(scope, conversation, event, failure, matched)
     elif event.kind == "prompt" and event.typed and "prompt" in host.injectable_events:
         from mindyou.language.remembering import asks_to_remember
 
@@ -109,10 +152,14 @@ def _learn(
 
 def _is_own_call(event: Event) -> bool:
     """What mindyou's tools and commands print is full of the very errors that rules look for."""
+    if any(name in _OWN_TOOLS or "mindyou" in name for name in event.tool_names):
+        return True
     command = (event.arguments or {}).get("command")
-    return (isinstance(command, str) and command.startswith("mindyou ")) or any(
-        name in _OWN_TOOLS or "mindyou" in name for name in event.tool_names
-    )
+    if not (isinstance(command, str) and "mindyou" in command):
+        return False
+    from mindyou.rules.failures import only_runs_mindyou
+
+    return only_runs_mindyou(command)
 
 
 def _as_rules_see_it(event: Event, conversation: Conversation) -> Event:

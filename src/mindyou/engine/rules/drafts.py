@@ -53,7 +53,7 @@ def create(
 
 
 def propose(scope: Scope, example: Event, conversation: str) -> None:
-    """Draft a rule to offer later. Do nothing if it fails the checks, or if its condition was drafted before."""
+    """Draft a rule to offer later. Do nothing if it fails the checks, or if the same has been offered."""
     existing = RuleSet(scope, example.folder).everything()
     try:
         rule = draft_rule(example, taken=[each.name for each in existing])
@@ -62,8 +62,11 @@ def propose(scope: Scope, example: Event, conversation: str) -> None:
     if _faults(scope, rule, example, existing):
         return
     with scope.db.transaction(scope.owner):
-        if all(draft.rule.conditions != rule.conditions for draft in stored_rules.drafts(scope.db, scope.owner)):
+        same = next((each for each in stored_rules.drafts(scope.db, scope.owner) if each.rule.repeats(rule)), None)
+        if same is None:
             stored_rules.add_draft(scope.db, Draft(scope.owner, 0, rule, example, scope.now, "new", conversation))
+        elif same.state == "new":
+            stored_rules.save_draft(scope.db, same._replace(example=example, conversation=conversation))
 
 
 def revise(

@@ -4,7 +4,6 @@
 from a request.
 """
 
-import glob
 import os
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
@@ -21,7 +20,9 @@ from mindyou.model.rule import Rule, Tally
 from mindyou.model.text import clean, one_line, shorten
 from mindyou.rules.explaining import Verdict, explain
 from mindyou.rules.facts import Facts
-from mindyou.rules.folders import Folder, rule_files
+from mindyou.rules.finding import find_rule_files
+from mindyou.rules.front_matter import normalised
+from mindyou.rules.instructions import adopted
 from mindyou.rules.reading import LoadedRules, ParsedRule, Problem, read_rule
 from mindyou.rules.writing import off_switch, with_enabled
 from mindyou.store import rules as stored_rules
@@ -113,7 +114,7 @@ def add_all(
                 raise MindyouError("already_exists", "rules.exists", field="name", name=rule.name)
             if not earlier and room <= 0:
                 raise QuotaError("limit_exceeded", "rules.no_room", limit=RULES)
-            kept[key] = target.put(rule, _normalised(text), earlier)
+            kept[key] = target.put(rule, adopted(_normalised(text), source), earlier)
             room -= earlier is None
             outcomes.append(ParsedRule(kept[key], warnings + _override_warnings(kept[key], elsewhere.get(key))))
         except MindyouError as error:
@@ -189,21 +190,24 @@ def _override_warnings(rule: Rule, namesake: Rule | None) -> list[Phrase]:
 
 def _normalised(text: str) -> str:
     """Return the text fit to store: cleaned, with no byte order mark, and with LF for the CRLF that a form sends."""
-    return clean(text).lstrip("\ufeff").replace("\r\n", "\n")
+    return normalised(clean(text))
 
 
 def read_files(paths: Iterable[str]) -> tuple[list[RuleText], list[Problem]]:
-    """Return the texts of the files that a user named, and a problem for each that cannot be read.
+    """Return the texts of the files that a user named, and a problem for each that is unreadable or left out.
 
-    A folder stands for its Markdown files, and for the `SKILL.md` of each folder in it.
+    A folder stands for the rule files in it and below it.
     """
     texts, problems = [], []
     for given in paths:
         try:
-            found = _files_in(given) if os.path.isdir(given) else [given]
+            found, skipped = find_rule_files(given) if os.path.isdir(given) else ([given], [])
         except MindyouError as error:
             problems.append(Problem(given, error.phrase, broken=True))
             continue
+        problems += [Problem(path, phrase("rules.skipped", path=path), broken=False) for path in skipped]
+        if not found:
+            problems.append(Problem(given, phrase("rules.no_files", path=given), broken=True))
         for path in found:
             try:
                 texts.append(RuleText(files.read_text(path, RULE_FILE_BYTES), path))
@@ -225,20 +229,6 @@ def check_files(paths: Iterable[str]) -> LoadedRules:
             rules.append(rule)
             problems += [Problem(path, warning, broken=False) for warning in warnings]
     return LoadedRules(rules, [], problems)
-
-
-def _files_in(folder: str) -> list[str]:
-    try:
-        names = rule_files(Folder("extra", folder)) + sorted(glob.glob("*/SKILL.md", root_dir=folder))
-    except OSError as error:
-        raise MindyouError("file_unavailable", "store.file_unreadable", path=folder, cause=error.strerror) from error
-    if len(names) > RULES:
-        raise MindyouError("limit_exceeded", "rules.too_many", path=folder, limit=RULES)
-    # Opening a pipe would wait for ever.
-    found = [path for name in names if os.path.isfile(path := os.path.join(folder, name))]
-    if not found:
-        raise MindyouError("not_found", "rules.no_files", path=folder)
-    return found
 
 
 def tallies(scope: Scope, project: str | None = None) -> list[Tally]:

@@ -12,7 +12,7 @@ from mindyou.model.limits import RULE_FILE_BYTES
 from mindyou.model.rule import Origin, Rule
 from mindyou.rules.folders import Folder, rule_files
 from mindyou.rules.reading import read_rule
-from mindyou.rules.writing import file_name, with_name
+from mindyou.rules.writing import file_name, with_keys
 from mindyou.store import rules as stored_rules
 
 
@@ -71,7 +71,7 @@ class _InFolder:
     def put(self, rule: Rule, text: str, earlier: Rule | None) -> Rule:
         path = earlier.path if earlier and earlier.path else self._free_path(rule.name)
         # A rule without a name is named after its file, so write the name in if the file's would differ.
-        named = text if read_rule(text, path).rule.name == rule.name else with_name(text, rule.name, path)
+        named = text if read_rule(text, path).rule.name == rule.name else with_keys(text, {"name": rule.name}, path)
         files.write_text(path, named)
         return rule._replace(origin=self._folder.origin, path=path)
 

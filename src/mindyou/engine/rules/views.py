@@ -40,7 +40,8 @@ def saved_view(scope: Scope, saved: ParsedRule) -> View:
 
 
 def problem_view(scope: Scope, problem: Problem) -> View:
-    return {"path": problem.path, "broken": problem.broken, "message": problem.message.say(scope.settings.language)}
+    message = problem.message.say(scope.settings.language)
+    return {"path": problem.path, "broken": problem.broken, "never_fires": problem.never_fires, "message": message}
 
 
 def verdict_view(scope: Scope, verdict: Verdict) -> View:
