@@ -4,7 +4,7 @@ import os
 import sys
 from collections.abc import Callable
 from functools import wraps
-from typing import Any
+from typing import Any, Unpack, get_args
 
 import click
 
@@ -14,13 +14,22 @@ from mindyou.cli.tables import print_table
 from mindyou.engine.rules import drafts, library, views
 from mindyou.engine.runtime import Scope
 from mindyou.model.errors import MindyouError
-from mindyou.model.event import Event, EventKind, tool_names
+from mindyou.model.event import Event, EventKind, Role, tool_names
 from mindyou.model.limits import EVENT_PAYLOAD_BYTES
 from mindyou.model.text import clean, one_line
 from mindyou.rules.reading import ParsedRule
 from mindyou.rules.writing import to_markdown
 
 _TEXTS: dict[str, EventKind] = {"error": "tool_error", "output": "tool_success", "prompt": "prompt", "reply": "output"}
+_NEW_EVENTS = {
+    "start": "conversation_start",
+    "command": "pre_tool",
+    "task": "on_task",
+    "error": "tool_error",
+    "output": "post_tool",
+    "prompt": "user_intent",
+    "reply": "pattern",
+}
 _OPTIONS = (
     click.option("--error", metavar="TEXT", help="A tool failed with this text. Any TEXT may be - for standard input."),
     click.option("--output", metavar="TEXT", help="A tool succeeded with this text."),
@@ -117,7 +126,7 @@ def draft(
     event: Event | None,
     save: library.Place | None,
     cancel: bool,
-    **changes: str | None,
+    **changes: Unpack[drafts.Changes],
 ) -> None:
     """List the waiting drafts, make one from an event, or settle one.
 
@@ -169,9 +178,55 @@ def rules() -> None:
     """Advice that the agent gets at the right event.
 
     \b
+    mindyou rules new "Use pnpm, never npm."
     mindyou rules add .claude/hookify.*.md
     mindyou rules test --error "bash: rg: command not found"
     """
+
+
+@rules.command()
+@click.argument("advice")
+@click.option("--start", is_flag=True, help="When a conversation starts.")
+@click.option("--command", metavar="WORDS", help="Before a shell command runs these words, such as 'git push'.")
+@click.option("--paths", metavar="GLOBS", help="Before a tool touches such a file.")
+@click.option("--tool", metavar="NAME", help="Before this tool runs, or only for its --error or --output.")
+@click.option("--task", is_flag=True, help="During a task: at its first tool call.")
+@click.option("--error", metavar="TEXT", help="When a tool fails with text like this.")
+@click.option("--output", metavar="TEXT", help="When a tool succeeds with text like this.")
+@click.option("--prompt", metavar="TEXT", help="When a prompt holds this.")
+@click.option("--reply", metavar="TEXT", help="When the assistant's reply holds this.")
+@click.option("--between", "time_window", metavar="FROM-TO", help="Only at these times, such as 22:00-06:00.")
+@click.option("--pattern", metavar="REGEX", help="In place of the pattern drafted from the text or the command.")
+@click.option("--hold", is_flag=True, default=None, help="Refuse the call once, so that the advice is read first.")
+@click.option("--priority", type=click.IntRange(0, 100), help="Higher comes first.")
+@click.option("--inject-as", type=click.Choice(get_args(Role)), help="The role of the message.")
+@click.option("--name", help="In place of the drafted name.")
+@click.option("--project", is_flag=True, help="Share it with this project, instead of keeping it personal.")
+@json_option
+@click.pass_obj
+def new(session: Session, /, project: bool, tool: str | None, **options: Any) -> None:
+    """Make a rule from one line. With no event, it goes with every prompt.
+
+    \b
+    mindyou rules new "Use pnpm, never npm."
+    mindyou rules new "Run the tests first." --command "git push" --hold
+    mindyou rules new "Use the project's .venv." --error "error: externally-managed-environment"
+    """
+    chosen = {trigger: value for name, trigger in _NEW_EVENTS.items() if (value := options.pop(name))}
+    if len(chosen) > 1:
+        raise click.UsageError(f"Give only one of --{', --'.join(_NEW_EVENTS)}.")
+    if not chosen and (tool or options["paths"] or options["pattern"]):
+        chosen = {"pre_tool": None}
+    event, example = next(iter(chosen.items()), ("time_based" if options["time_window"] else "always", None))
+    trigger, case = drafts.case_for(event, example if isinstance(example, str) else None, tool, os.getcwd())
+    scope = session.scope()
+    saved = drafts.write(scope, case, trigger, "project" if project else "personal", **options)
+    if session.json:
+        print_json(views.saved_view(scope, saved))
+    else:
+        _print_markdown(to_markdown(saved.rule))
+        click.echo()
+        _print_saved(session, saved)
 
 
 @rules.command("list")
@@ -296,18 +351,19 @@ def test(session: Session, event: Event | None) -> None:
 @json_option
 @click.pass_obj
 def show_stats(session: Session) -> None:
-    """Show how often each rule fired, and how often its error came back all the same.
+    """Show how often each rule fired, and point out those that never fire or never help.
 
     \b
     mindyou rules stats
     """
     scope = session.scope()
-    tallies = library.tallies(scope, os.getcwd())
+    tallies, doubts = library.tallies(scope, os.getcwd()), library.doubts(scope, os.getcwd())
     if session.json:
-        print_json([views.tally_view(scope, tally) for tally in tallies])
+        print_json([{**views.tally_view(scope, tally), "doubt": doubts.get(tally.name)} for tally in tallies])
         return
+    notes = {name: scope.say(f"rules.stats_{doubt}") for name, doubt in doubts.items()}
     rows = [
-        (name, fired, came_back, last and f"{scope.local(last):%Y-%m-%d %H:%M}")
+        (name, fired, came_back, last and f"{scope.local(last):%Y-%m-%d %H:%M}", notes.get(name, ""))
         for name, fired, came_back, last, _ in tallies
     ]
     print_table(scope.say("rules.cli_stats_headings").split("|"), rows)

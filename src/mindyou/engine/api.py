@@ -1,11 +1,14 @@
-"""The Python interface."""
+"""The Python interface.
+
+Rules, channels and the digest load on first use: their libraries would double the time that this takes to import.
+"""
 
 import builtins
 import os
 from collections.abc import Sequence
 from contextlib import suppress
 from datetime import datetime, timedelta
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from mindyou.engine.chat import Chat
 from mindyou.engine.conversations import outage
@@ -17,11 +20,18 @@ from mindyou.engine.reminders.views import DeliveryView, ReminderView, delivery_
 from mindyou.engine.runtime import Clock, Runtime, Scope
 from mindyou.engine.triggers import signals
 from mindyou.model.errors import StoreUnavailableError
+from mindyou.model.event import Role
 from mindyou.model.schedule import OnGap
+from mindyou.model.text import given_text
+
+if TYPE_CHECKING:
+    from mindyou.engine.channels import ChannelView
+    from mindyou.engine.digest.scheduling import DigestView
+    from mindyou.engine.rules.views import RuleSummary
 
 
 class Engine:
-    """One owner's reminders. None means what the environment says. Threads may share it."""
+    """One owner's reminders, rules and channels. None means what the environment says. Threads may share it."""
 
     def __init__(
         self,
@@ -155,6 +165,103 @@ class Engine:
         """Make due the reminders that wait for this signal, and return them. A repeated `key` does nothing."""
         return [reminder_view(reminder) for reminder in signals.send(self._scope(), name, detail, key).fired]
 
+    def rules(self, folder: str | os.PathLike[str] | None = None) -> "builtins.list[RuleSummary]":
+        """The rules in force, by name. With `folder`, those of that project too."""
+        from mindyou.engine.rules import library, views
+
+        return [views.summary(rule) for rule in library.listing(self._scope(), _absolute(folder)).rules]
+
+    def add_rule(
+        self,
+        advice: str,
+        *,
+        event: str = "always",
+        example: str | None = None,
+        tool: str | None = None,
+        pattern: str | None = None,
+        paths: str | None = None,
+        time_window: str | None = None,
+        name: str | None = None,
+        priority: int | None = None,
+        inject_as: Role | None = None,
+        hold: bool | None = None,
+        folder: str | os.PathLike[str] | None = None,
+    ) -> "RuleSummary":
+        """Save a rule for the text or command in `example`. It is personal or, with `folder`, that project's."""
+        from mindyou.engine.rules import drafts, views
+
+        example, tool = (value and given_text(value, key) for key, value in (("example", example), ("tool", tool)))
+        trigger, case = drafts.case_for(event, example, tool, _absolute(folder))
+        saved = drafts.write(
+            self._scope(),
+            case,
+            trigger,
+            "personal" if folder is None else "project",
+            advice=given_text(advice, "advice"),
+            name=name,
+            pattern=pattern,
+            paths=paths,
+            time_window=time_window,
+            priority=priority,
+            inject_as=inject_as,
+            hold=hold,
+        )
+        return views.summary(saved.rule)
+
+    def switch_rule(self, name: str, enabled: bool, folder: str | os.PathLike[str] | None = None) -> "RuleSummary":
+        from mindyou.engine.rules import library, views
+
+        return views.summary(
+            library.set_enabled(self._scope(), given_text(name, "name"), bool(enabled), _absolute(folder))
+        )
+
+    def remove_rule(self, name: str, folder: str | os.PathLike[str] | None = None) -> None:
+        from mindyou.engine.rules import library
+
+        library.remove(self._scope(), given_text(name, "name"), _absolute(folder))
+
+    def channels(self) -> "builtins.list[ChannelView]":
+        from mindyou.engine import channels
+
+        return channels.listing(self._scope())
+
+    def add_channel(
+        self, name: str, url: str, *, secret: str | None = None, default: bool = False, replace: bool = False
+    ) -> "ChannelView":
+        """Store a push destination, and send nothing."""
+        from mindyou.engine import channels
+
+        name, url = given_text(name, "name"), given_text(url, "url")
+        return channels.add(self._scope(), name, url, secret=secret, default=default, replace=replace)
+
+    def test_channel(self, name: str) -> None:
+        """Send one message now. Raises unless the service accepts it."""
+        from mindyou.engine import channels
+
+        channels.test(self._scope(), given_text(name, "name"))
+
+    def remove_channel(self, name: str) -> None:
+        from mindyou.engine import channels
+
+        channels.remove(self._scope(), given_text(name, "name"))
+
+    def digest(self) -> str:
+        """The text that a digest would have now. Nothing is sent."""
+        from mindyou.engine.digest import composing
+
+        return composing.compose(self._scope()).text
+
+    def schedule_digest(self, cron: str | None = None, channel: str | None = None) -> "DigestView":
+        """Have the worker push the digest, by default to the default channel."""
+        from mindyou.engine.digest import scheduling
+
+        return scheduling.enable(self._scope(), cron, channel)
+
+    def stop_digest(self) -> None:
+        from mindyou.engine.digest import scheduling
+
+        scheduling.disable(self._scope())
+
     def conversation(self, id: str, *, attended: bool = True, folder: str | os.PathLike[str] | None = None) -> Chat:
         """`attended=False` says that no person is there. `folder` is where it works; None is the current folder."""
         return Chat(
@@ -174,3 +281,7 @@ class Engine:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+
+def _absolute(folder: str | os.PathLike[str] | None) -> str | None:
+    return None if folder is None else os.path.abspath(folder)

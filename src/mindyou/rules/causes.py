@@ -39,7 +39,7 @@ _VARYING = re.compile(
       (?P<secret> (?<![A-Za-z])(?:password|passwd|secret|token|api[_-]?key)["']?[=:]\ ?[!-~]+ | bearer\ [!-~]+ )
     | (?P<text>   [\w.+-]*(?:\*{3,}|•{3,})[\w.*•-]* | \[(?:redacted|masked)[^\]]*\]
                 | (?<=current\ branch\ )\S+ | (?<=:\ package\ ')[^']+ | (?<=[a-z]=)[\w.-]+$
-                | (?<=find\ -l)[\w.+-]+ | (?<=":\ )\S+$
+                | (?<=find\ -l)[\w.+-]+ | (?<=":\ )\S+$ | \[['"][^\]]*\] | \{['"][^}]*\}
                 | [a-z][a-z0-9+]*://[!#-&*-~]+ | [\w.+-]+@[\w.-]+
                 | (?<=['"])(?:[a-z]:|~|\.{0,2})[/\\][^'"]*(?=['"])
                 | (?:\b[a-z]:|[\w-]+\.[\w.-]+:)?[\w.~@+-]*(?:[/\\][^\s/\\:'"`,;()\[\]，。：]+)+[/\\]?
@@ -66,9 +66,10 @@ def key_line(event: Event) -> str:
     found = [line for line in reversed(informative) if _EXCEPTION.match(line)]
     for sign in _ERROR_SIGNS:
         found = found or [line for line in informative if sign.search(line)]
+    sentences = [line for line in informative if line.count(" ") > 1]
     # CMake gives the cause on the line after its heading.
     after_heading = [line for heading, line in pairwise(shown) if heading.startswith("CMake Error at ")]
-    line = (after_heading or found or informative[-1:] or [""])[0]
+    line = (after_heading or found or sentences[-1:] or informative[-1:] or [""])[0]
     return shown.get(line, "")
 
 

@@ -128,6 +128,15 @@ def read_condition(field: str, operator: Operator, entry: Entry, source: Source)
     return Condition(field, operator, tuple(values))
 
 
+def from_argument(key: str, text: str) -> Condition:
+    """Return the condition that a key under `condition` would give. Raises, naming the key, if the text is wrong."""
+    try:
+        return _read_field(Entry(key, 1, text), Source(key))
+    except MindyouError as error:
+        cause = error.phrase.values["cause"]
+        raise MindyouError("invalid_argument", "rules.draft_refused", field=key, reason=cause) from error
+
+
 def _read_field(entry: Entry, source: Source) -> Condition:
     field, operator, _ = FIELDS[entry.key]
     if entry.key == "keyword" and not any(map(_looks_like_pattern, source.texts(entry))):

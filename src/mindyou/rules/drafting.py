@@ -5,16 +5,18 @@ import re
 from collections.abc import Collection, Sequence
 from datetime import datetime
 from functools import cache
+from typing import cast
 
 from mindyou import files
 from mindyou.catalogue import Phrase, phrase
 from mindyou.model.errors import MindyouError
 from mindyou.model.event import Event, EventKind
 from mindyou.model.limits import RULE_FILE_BYTES
-from mindyou.model.rule import Condition, Rule, Trigger
+from mindyou.model.rule import TEXT_FIELDS, Condition, Rule, Trigger
 from mindyou.rules.causes import generalised, key_line
 from mindyou.rules.explaining import explain
-from mindyou.rules.facts import Facts
+from mindyou.rules.facts import Facts, argument
+from mindyou.rules.front_matter import NeverFires
 from mindyou.rules.index import Index
 from mindyou.rules.indexing import build_index, required
 from mindyou.rules.matching import holds, match
@@ -28,11 +30,18 @@ TRIGGERS: dict[EventKind, Trigger] = {
     "prompt": "user_intent",
     "output": "pattern",
 }
+STANDING: dict[Trigger, EventKind] = {
+    "always": "prompt",
+    "time_based": "prompt",
+    "conversation_start": "start",
+    "pre_tool": "before_tool",
+    "on_task": "before_tool",
+}
+"""The triggers that wait for no text, and the kind of event that stands as the case of each."""
 _STOP_WORDS = frozenset(
     ["the", "a", "an", "is", "was", "to", "of", "in", "on", "for", "error", "fatal", "please", "me"]
 )
 _LEAST_FIXED_CHARACTERS = 6
-_CONTENT_FIELDS = ("event_text", "user_prompt")
 
 
 def draft_rule(event: Event, advice: str = "", taken: Collection[str] = ()) -> Rule:
@@ -48,17 +57,31 @@ def draft_rule(event: Event, advice: str = "", taken: Collection[str] = ()) -> R
     name = _name(words, taken)
     if event.kind == "prompt":
         return Rule(name, "user_intent", advice, any_of=(Condition("user_prompt", "regex_match", (pattern,)),))
-    conditions = [Condition("tool_name", "regex_match", (escape(tool),)) for tool in event.tool_names[-1:]]
-    conditions.append(Condition("event_text", "regex_match", (pattern,)))
+    conditions = [*_on_tool(event), Condition("event_text", "regex_match", (pattern,))]
     priority = 70 if event.kind == "tool_error" else 50
     return Rule(name, TRIGGERS[event.kind], advice, tuple(conditions), priority=priority)
 
 
+def draft_standing(trigger: Trigger, event: Event, advice: str, taken: Collection[str] = ()) -> Rule:
+    """Return a rule of one of the `STANDING` triggers, named after its advice, for the event's tool or command."""
+    commands = [Condition("command", "runs", (command,)) for command in argument(event, "command")]
+    return Rule(_name(advice[:200], taken), trigger, advice, tuple(commands or _on_tool(event)))
+
+
+def _on_tool(event: Event) -> list[Condition]:
+    return [Condition("tool_name", "regex_match", (escape(tool),)) for tool in event.tool_names[-1:]]
+
+
 def with_pattern(draft: Rule, pattern: str) -> Rule:
-    """Return the draft with another pattern in place of the drafted one."""
+    """Return the draft with a pattern for its text or its command, in place of what was drafted."""
     if draft.any_of:
         return draft._replace(any_of=(draft.any_of[-1]._replace(values=(pattern,)),))
-    return draft._replace(all_of=(*draft.all_of[:-1], draft.all_of[-1]._replace(values=(pattern,))))
+    return with_condition(draft, Condition("event_text" if draft.tests_text else "command", "regex_match", (pattern,)))
+
+
+def with_condition(draft: Rule, condition: Condition) -> Rule:
+    """Return the draft with this condition, in place of any on the same field."""
+    return draft._replace(all_of=tuple({each.field: each for each in (*draft.all_of, condition)}.values()))
 
 
 def _name(words: str, taken: Collection[str]) -> str:
@@ -80,16 +103,21 @@ def check_draft(draft: Rule, case: Event, existing: Sequence[Rule], now: datetim
     It must be readable, fire on `case`, not fire on ordinary text, and repeat no existing rule or name.
     """
     try:
-        read_rule(to_markdown(draft._replace(advice=draft.advice or "-")), file_name(draft.name))
+        _, warnings = read_rule(to_markdown(draft._replace(advice=draft.advice or "-")), file_name(draft.name))
     except MindyouError as error:
         return [error.phrase]
-    faults = []
-    (verdict,) = explain([draft], Facts(case, lambda: now))
-    if not verdict.fires:
-        faults.append(phrase("rules.draft_misses", reason=verdict.reason))
-    if too_broad := _too_broad(draft, now):
+    faults = [cast(Phrase, each.values["cause"]) for each in warnings if isinstance(each, NeverFires)]
+    if draft.tests_text or argument(case, "command"):
+        # The case shows neither a time of day nor a file.
+        shown = tuple(condition for condition in draft.all_of if condition.field not in ("local_time", "file_path"))
+        (verdict,) = explain([draft._replace(all_of=shown)], Facts(case, lambda: now))
+        faults += [] if verdict.fires else [phrase("rules.draft_misses", reason=verdict.reason)]
+    if draft.trigger not in STANDING and (too_broad := _too_broad(draft, now)):
         faults.append(too_broad)
-    same = [rule for rule in existing if rule.conditions == draft.conditions] or covering(case, existing, now)
+    if draft.trigger == "pre_tool" and all(condition.field == "local_time" for condition in draft.all_of):
+        faults.append(phrase("rules.draft_needs_call"))
+    same = [rule for rule in existing if rule.repeats(draft)]
+    same = same or (covering(case, existing, now) if draft.tests_text else [])
     if same:
         faults.append(phrase("rules.draft_duplicates", name=same[0].name))
     if any(rule.name.casefold() == draft.name.casefold() for rule in existing):
@@ -99,13 +127,13 @@ def check_draft(draft: Rule, case: Event, existing: Sequence[Rule], now: datetim
 
 def covering(case: Event, rules: Sequence[Rule], now: datetime) -> list[Rule]:
     """Return the rules that already fire on this event's text. Rules that do not test the text are left out."""
-    specific = {rule.name: rule for rule in rules if case.kind in rule.events and _on_content(rule)}
+    specific = {rule.name: rule for rule in rules if case.kind in rule.events and rule.tests_text}
     facts = Facts(case, lambda: now)
     return match([specific[name] for name in Index(build_index(specific.values())).candidates(facts)], facts).rules
 
 
 def _on_content(rule: Rule) -> list[Condition]:
-    return [condition for condition in rule.all_of + rule.any_of if condition.field in _CONTENT_FIELDS]
+    return [condition for condition in rule.all_of + rule.any_of if condition.field in TEXT_FIELDS]
 
 
 def _too_broad(draft: Rule, now: datetime) -> Phrase | None:

@@ -19,7 +19,7 @@ _READING_VERBS = {
     **dict.fromkeys(("docker", "podman", "kubectl", "pm2"), ("logs",)),
     "gh": ("view", "diff"),
 }
-_PASSIVE = shell.word_set("cd pushd popd echo printf ls find wc tr tee pwd true : sleep test [ [[ for done fi")
+_PASSIVE = shell.word_set("cd pushd popd echo printf ls find wc tr tee pwd true : sleep test [ [[ for done fi read")
 # Their operand is a name or nothing, so they read without being given a file.
 _NEEDS_NO_FILE = shell.word_set("journalctl dmesg man pydoc mindyou curl")
 _SHELL_PREFIXES = ("bash", "sh", "zsh", "dash", "(eval)")
@@ -66,11 +66,16 @@ def only_runs_mindyou(command: str) -> bool:
 
 def _reads(program: shell.Program) -> bool:
     name, *operands = program.names
-    return name in _READERS or not set(operands[:2]).isdisjoint(_READING_VERBS.get(name, ()))
+    return _is_one_of(program, _READERS) or not set(operands[:2]).isdisjoint(_READING_VERBS.get(name, ()))
+
+
+def _is_one_of(program: shell.Program, names: frozenset[str]) -> bool:
+    """Whether it is one of these standard programs, and not a script such as `./test.sh`."""
+    return program.names[0] in names and "." not in program.words[0].removesuffix(".exe")
 
 
 def _only_look(programs: list[shell.Program]) -> bool:
-    return all(_reads(program) or program.names[0] in _PASSIVE for program in programs)
+    return all(_reads(program) or _is_one_of(program, _PASSIVE) for program in programs)
 
 
 def _shows_stored_text(command: str, programs: list[shell.Program], output: str) -> bool:
@@ -79,8 +84,13 @@ def _shows_stored_text(command: str, programs: list[shell.Program], output: str)
         *shell.redirected(command),
         *(file for each in programs if each.names[0] == "tee" for file in each.files),
     }
-    # `git add x && git log` fails or not by its first half, so a reading verb counts only where nothing else ran.
-    readers = [each for each in programs if each.names[0] in _READERS or each.names[0] == "curl"]
+    # Agents end many commands with a short `git log` or `git diff --stat`, so git counts only if it printed a patch.
+    has_patch = "\n@@ " in output
+    if any(
+        _reads(each) and each.names[0] in _READING_VERBS and (has_patch or each.names[0] != "git") for each in programs
+    ):
+        return True
+    readers = [each for each in programs if _is_one_of(each, _READERS) or each.names[0] == "curl"]
     if any(set(each.files) - written or each.names[0] in _NEEDS_NO_FILE for each in readers):
         return True
     return bool(_PRINTS_A_FILE.search(command)) and "Traceback (" not in output and "\n    at " not in output

@@ -16,7 +16,7 @@ _SETUP = re.compile(
     r"|not configured|\block\b|lockfile|lock\.json|already in use|out of memory|ownership|dependency tree|upstream"
     r"|divergent|repository|identity|no email|credential|authenticat|unauthori[sz]ed|expired|revoked|certificate"
     r"|proxy|daemon|rate limit|unrecognized arguments|es module|cannot find -l|(?-i:KeyError: '[A-Z]+_[A-Z_]+')"
-    r"|环境|未安装|未设置|不支持|版本|占用|过期",
+    r"|not allowed|virtualenv|only accepted|failed to sign|workspace|环境|未安装|未设置|不支持|版本|占用|过期",
     re.IGNORECASE,
 )
 # The line says that the work in hand is wrong or unfinished, whatever else it says.
@@ -27,7 +27,8 @@ _WRONG_CODE = re.compile(
 # Ordinary errors of code, tests, linters and typing, and calls that were stopped.
 _SLIP = re.compile(
     r"\b(?:Name|Type|Attribute|Key|Index|Value|Reference|Range|ZeroDivision|UnboundLocal|Recursion|Syntax|Indentation"
-    r"|NotImplemented|Assertion|InputValidation)Error\b|NullPointerException|panicked at"
+    r"|NotImplemented|Assertion|InputValidation|BrokenPipe)Error\b(?! \[ERR_UNKNOWN)|NullPointerException|panicked at"
+    r"|undefined reference|compilation (?:error|failed)"
     r"|\b[1-9]\d* (?:failed|failing|problems?)\b|^(?-i:FAIL|FAILED|not ok|--- FAIL)\b|^Found \d+ error"
     r"|could not compile|would (?:be )?reformat|style issues|^ *--> \S+:\d+|^CONFLICT |nothing to commit"
     r"|no changes added|did not match any|patch (?:failed|does not apply)|is not a \w+ command"
@@ -46,7 +47,14 @@ def kind_of(failure: Event) -> Kind:
         return "slip"
     if _SETUP.search(line) and "did you mean" not in line.lower():
         return "setup"
-    return "slip" if _SLIP.search(failure.text) else "unknown"
+    return "slip" if _SLIP.search(failure.text) or _blames_an_operand(line, failure) else "unknown"
+
+
+def _blames_an_operand(line: str, failure: Event) -> bool:
+    """Whether the line names something that the command gave, as when a branch or a table was misspelt."""
+    given = re.findall(r"(?<!\S)['\"]?(\w[\w./-]*)", " ".join(argument(failure, "command")))[1:]
+    named = re.findall(r"['‘`\"](\w[\w./-]*)['’`\"]|: (\w[\w./-]*)$", line)
+    return any(name in given for pair in named for name in pair)
 
 
 def signature(failure: Event) -> str:

@@ -1,19 +1,19 @@
 """Telling whether a tool call that succeeded is the fix for one that failed."""
 
 from mindyou.model.event import Event
+from mindyou.rules import shell
 from mindyou.rules.facts import argument
 
-_WRAPPERS = frozenset(["sudo", "env", "time", "nohup", "timeout", "bash", "sh", "zsh", "exec", "command"])
 _PREPARING = frozenset(["cd", "export", "source", ".", "set", "pushd"])
 _LOOKING = frozenset(
     ["ls", "cat", "head", "tail", "less", "grep", "rg", "find", "echo", "pwd", "which", "type", "stat", "file", "wc"]
 )
-_LOOKING_VERBS = frozenset(["status", "log", "diff", "show", "list", "help", "--help", "--version"])
+_LOOKING_VERBS = frozenset(["status", "log", "diff", "show", "list", "help"])
 # Programs that do unrelated things depending on their first word.
 _MANY_JOBS = frozenset(
     ["git", "npm", "pnpm", "yarn", "pip", "uv", "cargo", "go", "docker", "kubectl", "apt", "apt-get"]
 )
-_RUNNERS = frozenset(["python", "node", "npx", "ruby", "perl", "java"])
+_INTERPRETERS = frozenset(["python", "node", "ruby", "perl", "java"])
 _COMMON_WORDS = frozenset(["install", "run", "test", "tests", "build", "src", "null", "add"])
 
 
@@ -34,22 +34,13 @@ def is_related(failed: Event, later: Event) -> bool:
 
 
 def _jobs(command: str) -> list[list[str]]:
-    """Split a shell line into commands, each as its words without wrappers such as `sudo`.
+    """Return the programs that a command runs, each with its operands.
 
-    Commands that only look at things are left out, unless there are no others.
+    Those that only look at things are left out, unless there are no others.
     """
-    line = command[:2000].replace("2>&1", "")
-    for separator in ("&&", "||", ";", "|"):
-        line = line.replace(separator, "\n")
-    jobs = []
-    for part in line.splitlines()[:20]:
-        words = [_last_part(word.strip("'\"()")) for word in part.split()]
-        while words and (words[0] in _WRAPPERS or "=" in words[0] or words[0][:1] in "-0123456789"):
-            del words[0]
-        if words[1:2] in (["-m"], ["run"]) and _program(words[0]) in ("python", "uv", "poetry"):
-            del words[:2]
-        if words and words[0] not in _PREPARING:
-            jobs.append(words)
+    programs = shell.programs(command[:2000])
+    working = [each for each in programs if not (each.hands_over or {"--help", "--version"}.intersection(each.words))]
+    jobs = [each.names for each in working if each.names[0] not in _PREPARING]
     return [words for words in jobs if words[0] not in _LOOKING] or jobs
 
 
@@ -61,11 +52,10 @@ def _same_job(first: list[str], second: list[str]) -> bool:
     same_program = program == _program(second[0])
     if same_program and program in _MANY_JOBS:
         return _operands(first)[:1] == _operands(second)[:1]
-    if same_program and program not in _RUNNERS | _LOOKING:
+    if same_program and program not in _INTERPRETERS | _LOOKING:
         return True
     shared = set(_operands(first)) & set(_operands(second)) - _COMMON_WORDS
-    now_through_runner = _program(second[0]) in _RUNNERS and first[0] in second[1:2]
-    return bool(shared) or first == second or now_through_runner
+    return bool(shared) or first == second
 
 
 def _only_looks(words: list[str]) -> bool:
@@ -77,8 +67,8 @@ def _operands(words: list[str]) -> list[str]:
 
 
 def _program(word: str) -> str:
-    """Return a program's name without its version or `.exe`."""
-    return word.removesuffix(".exe").rstrip("0123456789.")
+    """Return a program's name without its version."""
+    return word.rstrip("0123456789.")
 
 
 def _last_part(path: str) -> str:

@@ -81,6 +81,8 @@ class _Call(NamedTuple):
     """Those of the names that say what is done: the program and its subcommands."""
     words: Sequence[str]
     """All its words, as they were written."""
+    hands_over: bool = False
+    """It only starts the next call, as `python` and `npm run` do."""
 
 
 def runs(command: str | Sequence[str], words: str) -> bool:
@@ -109,12 +111,13 @@ class Program(NamedTuple):
     words: Sequence[str]
     files: list[str]
     """The arguments that may name a file."""
+    hands_over: bool
 
 
 def programs(command: str) -> list[Program]:
     """Return the programs that the command runs, without those such as `sudo` that only run another."""
     return [
-        Program(call.names, call.words, [word for word in _file_arguments(call) if _may_be_path(word)])
+        Program(call.names, call.words, [word for word in _file_arguments(call) if _may_be_path(word)], call.hands_over)
         for call in _read(command)[0]
         if call.names[0] not in _WRAPPERS
     ]
@@ -158,8 +161,8 @@ def _calls(command: Command, scripts: list[str]) -> Iterator[_Call]:
             yield _Call(names, _verbs(words, names), words)
             return
         # `npm run deploy` does `npm deploy`, too.
-        yield _Call(names, [program], words[:following])
-        yield _Call([program, *names[2:]] if program in _RUNNERS else [program], [program], words[:following])
+        yield _Call(names, [program], words[:following], True)
+        yield _Call([program, *names[2:]] if program in _RUNNERS else [program], [program], words[:following], True)
         words = words[following:]
 
 

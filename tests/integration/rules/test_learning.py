@@ -22,7 +22,7 @@ def chat(engine, project):
 @pytest.fixture
 def call(runtime):
     caller = Caller("c1", Host("python", frozenset()))
-    return lambda tool, **arguments: json.loads(toolbox.call(runtime.scope(), caller, tool, arguments))
+    return lambda tool, /, **arguments: json.loads(toolbox.call(runtime.scope(), caller, tool, arguments))
 
 
 def solve(chat, error=None, failing="git commit -m x", fix="git commit -m x"):
@@ -155,7 +155,18 @@ def test_the_agent_drafts_a_rule_for_any_of_the_four_events(chat, call, event, e
         ({"pattern": "(open"}, "not a valid pattern"),
         ({"name": "disk_space"}, "choose another name"),
         ({"example": "write failed: No space left on device"}, "disk_space already covers"),
-        ({"event": "always"}, "event must be one of"),
+        ({"event": "sometimes"}, "event must be one of"),
+        ({"example": None}, "has the event always"),
+        ({"priority": 101}, "0 to 100"),
+        ({"priority": True}, "0 to 100"),
+        ({"inject_as": "system"}, "user, assistant"),
+        ({"hold": True}, "only with trigger_event: pre_tool"),
+        ({"hold": "yes"}, "true or false"),
+        ({"time_window": "9-5"}, "09:00-17:00"),
+        ({"event": "time_based"}, "never fires"),
+        ({"event": "always", "paths": "*.py"}, "such as pre_tool"),
+        ({"event": "always", "pattern": "pnpm"}, "never fires"),
+        ({"event": "pre_tool", "example": None}, "which calls"),
         ({"example": 5}, "must be a string"),
         ({"id": "77"}, "no draft 77"),
     ],
@@ -169,3 +180,90 @@ def test_an_unsound_draft_is_refused_with_the_reason(call, runtime, arguments, r
 def test_drafts_belong_to_their_owner(chat, runtime):
     solve(chat)
     assert (len(drafts.listing(runtime.scope())), drafts.listing(runtime.scope("ann"))) == (1, [])
+
+
+def fail_and_fix(chat, command, error, failed=True):
+    chat.on_tool("Bash", error, {"command": command}, failed=failed)
+    chat.on_tool("Bash", "done", {"command": command})
+
+
+def offered_names(injection):
+    return [record["name"] for record in records(injection) if "draft" in record]
+
+
+def test_the_setups_lesson_comes_first_and_slips_never(chat):
+    chat.on_prompt("add the feature")
+    fail_and_fix(chat, "./sync", "error: the shard is draining")
+    chat.on_tool("Bash", "error: externally-managed-environment", {"command": "pip install x 2>&1 | tail -5"})
+    chat.on_tool("Bash", "error: externally-managed-environment", {"command": "pip3 install x || true"})
+    for number in range(6):
+        chat.on_tool("Bash", f"E   assert total == {number}\n1 failed", {"command": "pytest"}, failed=True)
+    fail_and_fix(chat, "tsc", "a.ts(1,7): error TS2322: Type 'string' is not assignable to type 'number'.")
+    chat.on_tool("Edit", "String to replace not found in file.", {"file_path": "a.py"}, failed=True)
+    chat.on_tool("Edit", "ok", {"file_path": "a.py"})
+    chat.on_tool("Bash", "3 passed", {"command": "pytest"})
+    chat.on_tool("Bash", "Successfully installed x", {"command": ".venv/bin/pip install x | tail -5"})
+    assert offered_names(turn(chat, "thanks")) == ["externally_managed_environment", "shard_draining"]
+
+
+def test_a_piped_retry_that_fails_again_is_no_fix(chat):
+    fail = {"command": "pip install x 2>&1 | tail"}
+    for _ in range(2):
+        chat.on_tool("Bash", "error: externally-managed-environment", fail)
+    assert offers(turn(chat, "well?")) == []
+
+
+def test_an_error_from_an_earlier_conversation_outranks_the_rest_which_wait_for_their_next_time(chat, engine):
+    earlier = engine.conversation("c0")
+    earlier.on_tool("Bash", "error: the shard 7 is draining", {"command": "./sync"}, failed=True)
+    earlier.on_end()
+    fail_and_fix(chat, "pip install x", "error: externally-managed-environment")
+    fail_and_fix(chat, "git commit", LOCKED.format("shop"))
+    fail_and_fix(chat, "./sync", "error: the shard 9 is draining")
+    assert offered_names(turn(chat, "thanks")) == ["shard_draining", "externally_managed_environment"]
+    assert offers(turn(chat, "bye")) == []
+
+    solve(later := engine.conversation("c2"))
+    assert offered_names(turn(later, "thanks")) == ["unable_create_file_exists"]
+
+
+def test_a_standing_instruction_is_kept_only_after_the_users_choice_and_outlives_compaction(chat, call, engine):
+    assert "event always" in turn(chat, "from now on always use pnpm, never npm").text
+    draft = call("rule_draft", event="always", advice="Use pnpm, never npm.", priority=80, inject_as="assistant")
+    other = call("rule_draft", event="always", advice="Answer briefly.")
+    assert (draft["name"], draft["priority"], other["id"]) == ("use_pnpm_never_npm", 80, "2")
+    assert fired(turn(chat, "hm")) == []
+
+    call("rule_save", id=draft["id"], choice="personal")
+    assert turn(chat, "go on").messages[-1]["role"] == "assistant"
+    assert fired(chat.on_start(compacted=True)) == fired(turn(engine.conversation("c2"), "hi")) == [draft["name"]]
+    assert "already covers" in call("rule_draft", event="always", advice="Use pnpm, never npm.")["message"]
+
+
+def shell(command):
+    return lambda chat: chat.on_before_tool("Bash", {"command": command})
+
+
+def touch(path):
+    return lambda chat: chat.on_before_tool("Edit", {"file_path": path})
+
+
+@pytest.mark.parametrize(
+    ("arguments", "hit", "miss"),
+    [
+        ({"event": "conversation_start"}, lambda chat: chat.on_start(), shell("ls")),
+        ({"event": "on_task"}, shell("ls"), lambda chat: chat.on_prompt("hi")),
+        ({"event": "time_based", "time_window": "00:00-23:59"}, lambda chat: chat.on_prompt("hi"), shell("ls")),
+        ({"event": "pre_tool", "example": "npm", "hold": True}, shell("cd a && npm i"), shell("pnpm i; grep npm a")),
+        ({"event": "pre_tool", "example": "git push --force"}, shell("git push o --force"), shell("git push")),
+        ({"event": "pre_tool", "pattern": "DROP +TABLE"}, shell("psql -c 'drop table a'"), shell("psql")),
+        ({"event": "pre_tool", "paths": "*.sql, db/"}, touch("/p/db/a.py"), touch("/p/a.py")),
+        ({"event": "pre_tool", "tool": "Edit"}, touch("a"), shell("ls")),
+    ],
+)
+def test_the_agent_drafts_a_rule_for_any_moment(chat, call, arguments, hit, miss):
+    draft = call("rule_draft", advice=ADVICE, **arguments)
+    call("rule_save", id=draft["id"], choice="personal")
+    assert fired(miss(chat)) == []
+    injection = hit(chat)
+    assert (fired(injection), injection.hold) == ([draft["name"]], "hold" in arguments)

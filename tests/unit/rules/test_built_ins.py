@@ -97,12 +97,16 @@ def test_similar_words_are_told_apart(built_ins, fired, text, expected):
 @pytest.mark.parametrize(
     ("prompt", "fires"),
     [
-        ("Please create a new config file", True),
-        ("帮我写一个配置文件", True),
+        ("Please create a large fixture file", True),
+        ("generate a CSV file with 5,000 rows", True),
+        ("帮我写一个很长的配置文件", True),
+        ("生成一个两千行的测试文件", True),
+        ("create a file called .nvmrc with 22 in it", False),
+        ("帮我写一个配置文件", False),
         ("write a user profile page", False),
         ("创建一个文件夹", False),
         ("read the file", False),
     ],
 )
-def test_advice_on_writing_needs_a_request_to_write_a_file(built_ins, fired, prompt, fires):
+def test_advice_on_writing_needs_a_request_to_write_a_long_file(built_ins, fired, prompt, fires):
     assert fired(built_ins, Event("prompt", prompt)) == ["write_large_file"] * fires

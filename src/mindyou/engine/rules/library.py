@@ -238,6 +238,17 @@ def tallies(scope: Scope, project: str | None = None) -> list[Tally]:
     return sorted((unfired | counted).values(), key=lambda tally: (-tally.fired, tally.name.casefold()))
 
 
+def doubts(scope: Scope, project: str | None = None) -> dict[str, Literal["never_fired", "never_helps"]]:
+    """Return, by name, what is doubtful about each enabled rule. A built-in that has had no cause to fire is sound."""
+    counted = stored_rules.tallies(scope.db, scope.owner)
+    found: dict[str, Literal["never_fired", "never_helps"]] = {}
+    for rule in listing(scope, project).rules:
+        tally = counted.get(rule.name) or Tally(rule.name)
+        if rule.enabled and (tally.never_helps or not (tally.fired or rule.origin == "built-in")):
+            found[rule.name] = "never_helps" if tally.fired else "never_fired"
+    return found
+
+
 def findings(scope: Scope, project: str | None = None) -> list[Finding]:
     """Report how many rules are in force, which files are broken, and which patterns have timed out."""
     loaded = listing(scope, project)

@@ -1,15 +1,35 @@
 """The public JSON of rules, the same in every front end."""
 
 from datetime import datetime
+from typing import NamedTuple
 
 from mindyou.engine.rules.storage import may_change
 from mindyou.engine.runtime import LOCAL, Scope
-from mindyou.model.rule import Condition, Draft, Rule, Tally
+from mindyou.model.rule import Condition, Draft, Origin, Rule, Tally, Trigger
 from mindyou.rules.explaining import Verdict
 from mindyou.rules.reading import ParsedRule, Problem
 from mindyou.rules.writing import to_markdown
 
 View = dict[str, object]
+
+
+class RuleSummary(NamedTuple):
+    """A rule as the Python interface gives it."""
+
+    name: str
+    event: Trigger
+    advice: str
+    priority: int
+    hold: bool
+    enabled: bool
+    origin: Origin
+    path: str | None
+
+
+def summary(rule: Rule) -> RuleSummary:
+    return RuleSummary(
+        rule.name, rule.trigger, rule.advice, rule.priority, rule.hold, rule.enabled, rule.origin, rule.path
+    )
 
 
 def rule_view(scope: Scope, rule: Rule) -> View:

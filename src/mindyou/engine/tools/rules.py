@@ -1,33 +1,40 @@
 """The `rule_draft` and `rule_save` tools, with which an agent drafts a rule and passes on the user's choice."""
 
+from typing import cast, get_args
+
 from mindyou.engine.conversations import presence
 from mindyou.engine.rules import drafts
 from mindyou.engine.runtime import Scope
 from mindyou.engine.tools.results import View
 from mindyou.engine.tools.tool import Arguments, Caller, Tool
 from mindyou.model.errors import MindyouError
-from mindyou.model.event import Event, tool_names
-from mindyou.rules.drafting import TRIGGERS
+from mindyou.model.event import Role
+from mindyou.rules.writing import condition_keys
 
-_KINDS = {trigger: kind for kind, trigger in TRIGGERS.items()}
 _CHOICES = ("project", "personal", "cancel")
 
 
 def _draft(scope: Scope, caller: Caller, arguments: Arguments) -> View:
     """`rule_draft`: revise the draft with this `id`, or make one from an example of the event."""
     _require_person(scope, caller)
-    advice, name, pattern = (_text(arguments, key) for key in ("advice", "name", "pattern"))
+    changes = cast(drafts.Changes, {key: arguments.get(key) for key in drafts.Changes.__annotations__})
     if "id" in arguments:
-        draft = drafts.revise(scope, _id(arguments), advice=advice, name=name, pattern=pattern)
+        draft = drafts.revise(scope, _id(arguments), **changes)
     else:
-        case = _example_event(scope, caller, arguments)
-        draft = drafts.create(scope, case, advice=advice, name=name, pattern=pattern, conversation=caller.conversation)
+        event, example, tool = (_text(arguments, key) for key in ("event", "example", "tool"))
+        trigger, case = drafts.case_for(event or "", example, tool, _folder(scope, caller))
+        draft = drafts.create(scope, case, trigger, conversation=caller.conversation, **changes)
+    keys, _ = condition_keys(draft.rule)
     return {
         "id": str(draft.id),
         "name": draft.rule.name,
         "event": draft.rule.trigger,
         "pattern": draft.pattern,
+        **{key: ", ".join(keys[key].values) for key in ("paths", "time_window") if key in keys},
         "advice": draft.rule.advice,
+        "priority": draft.rule.priority,
+        "inject_as": draft.rule.inject_as,
+        **({"hold": True} if draft.rule.hold else {}),
         "next": scope.say("advice.ask_now"),
     }
 
@@ -47,17 +54,6 @@ def _save(scope: Scope, caller: Caller, arguments: Arguments) -> View:
     )
     said = [warning.say(scope.settings.language) for warning in warnings]
     return {"name": rule.name, "saved": True, "place": choice, "path": rule.path, "warnings": said}
-
-
-def _example_event(scope: Scope, caller: Caller, arguments: Arguments) -> Event:
-    """Return the event that a new rule must match, built from the call's `event`, `example` and `tool`."""
-    example = _text(arguments, "example")
-    if not example:
-        raise MindyouError("invalid_argument", "advice.needs_example", field="example")
-    event = _one_of(arguments, "event", tuple(_KINDS))
-    kind = next(kind for trigger, kind in _KINDS.items() if trigger == event)
-    tool = _text(arguments, "tool") if kind in ("tool_error", "tool_success") else None
-    return Event(kind, example, tool_names(tool) if tool else (), folder=_folder(scope, caller))
 
 
 def _folder(scope: Scope, caller: Caller) -> str | None:
@@ -98,11 +94,16 @@ TOOLS = (
         {
             "id": {"type": "string"},
             "advice": {"type": "string", "description": "advice.advice"},
-            "event": {"type": "string", "enum": tuple(_KINDS), "description": "advice.event"},
+            "event": {"type": "string", "enum": tuple(drafts.EVENTS), "description": "advice.event"},
             "example": {"type": "string", "description": "advice.example"},
             "tool": {"type": "string"},
             "name": {"type": "string"},
             "pattern": {"type": "string", "description": "advice.pattern"},
+            "paths": {"type": "string", "description": "advice.paths"},
+            "time_window": {"type": "string", "description": "advice.time_window"},
+            "priority": {"type": "integer", "minimum": 0, "maximum": 100},
+            "inject_as": {"type": "string", "enum": get_args(Role)},
+            "hold": {"type": "boolean", "description": "advice.hold"},
         },
         ("advice",),
         _draft,
