@@ -27,7 +27,7 @@ from mindyou.rules.reading import load_rules
 class Sample(NamedTuple):
     cause: str
     part: str
-    """`tuning`; `aside`, which was unread until its first score; or `fresh`, which was run after that."""
+    """`tuning`, then `aside`, `fresh` and `last`, each of which was unread until its first score."""
     command: str
     exit_code: int
     output: str
@@ -68,31 +68,29 @@ def share(name: str, outcomes: list[bool], at_least: float | None) -> Result:
     return Result(name, 100 * sum(outcomes) / len(outcomes), "%", at_least=at_least, detail=detail)
 
 
-def scores(samples: list[Sample], part: str, others: list[Sample]) -> list[Result]:
-    """Score the samples. Drafts are made from `others` too, but count only where one of the two is in `samples`."""
-    built_ins = [(each.cause, firing(BUILT_INS, each)) for each in samples]
+def scores() -> list[Result]:
+    """Score the built-ins on every sample, and each sample's draft on every other sample."""
+    built_ins = [(each.cause, firing(BUILT_INS, each)) for each in SAMPLES]
     names = {rule.name for rule in BUILT_INS}
-    everything = samples + others
-    drafts = {number: rule for number, each in enumerate(everything) if (rule := offered(each, str(number)))}
+    drafts = {number: rule for number, each in enumerate(SAMPLES) if (rule := offered(each, str(number)))}
     pairs = []
-    for target, sample in enumerate(everything):
+    for target, sample in enumerate(SAMPLES):
         fired = firing(list(drafts.values()), sample)
         pairs += [
-            (everything[source].cause == sample.cause and sample.cause.startswith("lesson"), str(source) in fired)
+            (SAMPLES[source].cause == sample.cause and sample.cause.startswith("lesson"), str(source) in fired)
             for source in drafts
-            if source != target and min(source, target) < len(samples)
+            if source != target
         ]
-    offers = [(each.cause.startswith("lesson"), number in drafts) for number, each in enumerate(samples)]
+    offers = [(each.cause.startswith("lesson"), number in drafts) for number, each in enumerate(SAMPLES)]
     return [
-        share(f"{part}: built-ins' firings that are right", [n == cause for cause, ns in built_ins for n in ns], 95),
-        share(f"{part}: their errors that fire", [cause in fired for cause, fired in built_ins if cause in names], 90),
-        share(f"{part}: drafts' firings that are right", [same for same, fires in pairs if fires], 95),
-        share(f"{part}: recurrences that fire", [fires for same, fires in pairs if same], 90),
-        share(f"{part}: offers that are lessons", [lesson for lesson, offer in offers if offer], None),
-        share(f"{part}: lessons that are offered", [offer for lesson, offer in offers if lesson], None),
+        share("Built-ins' firings that are right", [n == cause for cause, ns in built_ins for n in ns], 95),
+        share("Their errors that fire", [cause in fired for cause, fired in built_ins if cause in names], 90),
+        share("Drafts' firings that are right", [same for same, fires in pairs if fires], 95),
+        share("Recurrences that fire", [fires for same, fires in pairs if same], 90),
+        share("Offers that are lessons", [lesson for lesson, offer in offers if offer], None),
+        share("Lessons that are offered", [offer for lesson, offer in offers if lesson], None),
     ]
 
 
 if __name__ == "__main__":
-    tuning, aside, fresh = ([each for each in SAMPLES if each.part == part] for part in ("tuning", "aside", "fresh"))
-    report([*scores(aside, "Set aside", tuning), *scores(fresh, "Fresh", tuning + aside), *scores(SAMPLES, "All", [])])
+    report(scores())

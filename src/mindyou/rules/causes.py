@@ -16,7 +16,8 @@ _FILLER = re.compile(
     r"traceback \(|file \"|at \S|(?:error: )?(?:command failed|exit(?:ed with)? (?:code|status))|note:|hint:|[=_-]{3}"
     r"|make(?:\[\d+\])?: \*\*\* \[|npm (?:err!|error) (?:a complete log|code |errno |syscall |path )|node\.js v"
     r"|raise |throw |\d+ (?:failed|errors?)|compilation terminated|(?:error: )?usage:|cmake error at |-- configuring"
-    r"|npm (?:err!|error)$|error: subprocess-exited|collect2: |\d+ \|",
+    r"|npm (?:err!|error)$|error: failed to push some refs"
+    r"|error: subprocess-exited|collect2: |\d+ \|",
     re.IGNORECASE,
 )
 _EXCEPTION = re.compile(r"(?:E +)?[\w.]+(?:Error|Exception)\b[^:]{0,40}: \S")
@@ -30,7 +31,7 @@ _ERROR_SIGNS = (
 _SEARCHED_END = 10_000
 _OUTRIGHT = re.compile(
     r"(?i:\b(?:error|fatal|panic)(?: ?\[?[a-z]*\d+\]?)?:)|(?:Error|Exception): |^npm (?:error|ERR!)"
-    r"|\bERR_[A-Z]|\bFAILED\b|CMake Error|\*\*\* |\b[1-9]\d* failed|错误[:：]",
+    r"|\bERR_[A-Z]|^\s*ERROR\s|\bFAILED\b|CMake Error|\*\*\* |\b[1-9]\d* failed|错误[:：]",
     re.MULTILINE,
 )
 # The parts of a line that differ from one occurrence of an error to the next.
@@ -43,6 +44,7 @@ _VARYING = re.compile(
                 | [a-z][a-z0-9+]*://[!#-&*-~]+ | [\w.+-]+@[\w.-]+
                 | (?<=['"])(?:[a-z]:|~|\.{0,2})[/\\][^'"]*(?=['"])
                 | (?:\b[a-z]:|[\w-]+\.[\w.-]+:)?[\w.~@+-]*(?:[/\\][^\s/\\:'"`,;()\[\]，。：]+)+[/\\]?
+                | [\w.-]+\.whl\b
                 | [\w-]+\.(?:py|[cm]?js|tsx?|json|ya?ml|toml|txt|md|c|h|cpp|go|rs|java|sh|log|csv)\b
                 | (?=[\w+=-]*\d)(?=[\w+=-]*[a-z])[\w+=-]{12,} | [\w+=-]{32,} | \b0x[0-9a-f]+
                 | \b(?=[a-f]*\d)(?=\d*[a-f])[0-9a-f]{7,}\b )
@@ -69,6 +71,8 @@ def key_line(event: Event) -> str:
     sentences = [line for line in informative if line.count(" ") > 1]
     # CMake gives the cause on the line after its heading.
     after_heading = [line for heading, line in pairwise(shown) if heading.startswith("CMake Error at ")]
+    # Of a refused push, only the hint says why.
+    found = [line for line in shown if line.startswith("hint: Updates were rejected")] or found
     line = (after_heading or found or sentences[-1:] or informative[-1:] or [""])[0]
     return shown.get(line, "")
 

@@ -28,6 +28,7 @@ _PRINTS_A_FILE = re.compile(r"(?:print|console\.log)\([^\n]{0,80}(?:open\(|read_
 _PASSED = re.compile(r"\b\d+ pass(?:ed|ing)\b|^[#ℹ] fail 0$|^OK\b|^Successfully (?:installed|built)\b")
 _NOT_PASSED = re.compile(r"(?<![\d.])[1-9]\d* (?:fail|error)|\b(?:error|fatal)\b|: [^:]+: ", re.IGNORECASE)
 _LAST_LINES = 6
+_MOST_PHRASES = 50
 
 
 def failure_in(event: Event) -> Event | None:
@@ -51,7 +52,8 @@ def failure_in(event: Event) -> Event | None:
     elif _ends_well(text):
         return None
     # A commit's message comes back in the output, and so does what is echoed.
-    for phrase in {word for program in programs for word in program.words if word.count(" ") > 1}:
+    phrases = [word for program in programs for word in program.words if word.count(" ") > 1]
+    for phrase in phrases[:_MOST_PHRASES]:
         text = text.replace(phrase, "")
     return event._replace(kind="tool_error", text=text) if text.strip() else None
 

@@ -12,16 +12,17 @@ Kind = Literal["setup", "unknown", "slip"]
 
 # The machine, the tools or an account are not as the command needs them.
 _SETUP = re.compile(
-    r"environment|not supported|unsupported|not compatible|requires? |is required|is not set|not installed"
+    r"environment|not (?:a )?supported|unsupported|not compatible|requires? |is required|is not set|not installed"
     r"|not configured|\block\b|lockfile|lock\.json|already in use|out of memory|ownership|dependency tree|upstream"
     r"|divergent|repository|identity|no email|credential|authenticat|unauthori[sz]ed|expired|revoked|certificate"
     r"|proxy|daemon|rate limit|unrecognized arguments|es module|cannot find -l|(?-i:KeyError: '[A-Z]+_[A-Z_]+')"
+    r"|configured to|\bunset\b|too many open|release channel|find crate for `(?:std|core)`"
     r"|not allowed|virtualenv|only accepted|failed to sign|workspace|环境|未安装|未设置|不支持|版本|占用|过期",
     re.IGNORECASE,
 )
 # The line says that the work in hand is wrong or unfinished, whatever else it says.
 _WRONG_CODE = re.compile(
-    r"assert|^expect\(|\berror ?(?:TS\d+|\[E\d+\])|\.\w{1,5}:\d+(?::\d+)?:? (?:-+ )?(?:error|warning|[A-Z]+\d+ )",
+    r"assert|^expect\(|\berror ?(?:TS\d+|\[E(?!0463|0554)\d+\])|\.\w{1,5}:\d+(?::\d+)?:? (?:-+ )?(?:error|warning|[A-Z]+\d+ )",
     re.IGNORECASE,
 )
 # Ordinary errors of code, tests, linters and typing, and calls that were stopped.

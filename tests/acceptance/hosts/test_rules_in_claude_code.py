@@ -57,7 +57,7 @@ def test_a_standing_instruction_outlives_compaction_and_the_conversation(claude,
     chat.say("yes", Call("rule_save$", id="1", choice="personal"), "Saved.")
     chat.compact()
     request = chat.say("Add a dependency", "Added.")
-    assert "remember this" not in request.text
+    assert "always use pnpm" not in request.text
     assert "use_pnpm_never_npm" in fired(request.new)
     chat.quit()
 

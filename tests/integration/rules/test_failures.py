@@ -93,4 +93,4 @@ def test_one_line_makes_a_rule_of_any_kind(project):
 
 def test_built_ins_and_drafts_are_right_on_real_output():
     assert len(rule_accuracy.SAMPLES) >= 150
-    assert [score for score in rule_accuracy.scores(rule_accuracy.SAMPLES, "All", []) if score.missed] == []
+    assert [score for score in rule_accuracy.scores() if score.missed] == []

@@ -124,6 +124,12 @@ class ClaudeTui(TerminalChat):
     def clear(self):
         self._change_conversation("/clear")
 
+    def compact(self):
+        self._model.script("<summary>The user asked for something, and it was done.</summary>")
+        self.send("/compact")
+        self.terminal.wait_for("Compacted")
+        self.wait_idle()
+
     def _status(self):
         # The file may be not yet written, half written, or removed at exit.
         with contextlib.suppress(FileNotFoundError, json.JSONDecodeError):
