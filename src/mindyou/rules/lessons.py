@@ -22,7 +22,8 @@ _SETUP = re.compile(
 )
 # The line says that the work in hand is wrong or unfinished, whatever else it says.
 _WRONG_CODE = re.compile(
-    r"assert|^expect\(|\berror ?(?:TS\d+|\[E(?!0463|0554)\d+\])|\.\w{1,5}:\d+(?::\d+)?:? (?:-+ )?(?:error|warning|[A-Z]+\d+ )",
+    r"assert|^expect\(|\berror ?(?:TS\d+|\[E(?!0463|0554)\d+\])"
+    r"|\.\w{1,5}:\d+(?::\d+)?:? (?:-+ )?(?:error|warning|[A-Z]+\d+ )",
     re.IGNORECASE,
 )
 # Ordinary errors of code, tests, linters and typing, and calls that were stopped.
