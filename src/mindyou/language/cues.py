@@ -14,11 +14,13 @@ _PLAIN = (
     "号听钟闹谢刚经总为对顺错创订递带续报过儿务烦从来关于里没写脚码发现单i'"
 )  # fmt: skip
 
+ZH_MISTYPED = ("提行我", "提心我", "题醒我", "提星我", "提性我", "体醒我", "提省我", "tixing我")
+"""What a pinyin keyboard makes of 提醒我."""
 _ZH_CUES = (
     "提醒", "叫我", "喊我", "叫醒", "通知我", "催我", "戳我", "我一下", "我一声", "说一声", "说一下", "讲一声",
     "讲一下", "吱一声", "闹钟", "备忘", "让我忘", "帮我记", "ping我", "ping 我", "call我", "call 我", "下我", "cue我",
-    "@我", "提我", "remind我", "remind 我", "提个醒", "督促我", "提示我", "知会我", "嗌我", "我发个消息", "我发条消息",
-    "个reminder", "分钟的倒计时", "分钟倒计时",
+    "@我", "提我", *ZH_MISTYPED, "remind我", "remind 我", "提个醒", "督促我", "提示我", "知会我", "嗌我", "我发个消息",
+    "我发条消息", "个reminder", "分钟的倒计时", "分钟倒计时",
 )  # fmt: skip
 ZH_MEMORY_CUES = ("记得", "记着", "别忘", "不要忘", "不能忘", "勿忘", "告诉我")
 _ZH_TELLING = ("告诉我", "跟我说", "和我说")
@@ -113,6 +115,7 @@ def may_hold_english_request(words: str) -> bool:
         or _holds_pair(words, _EN_TELLING, "", EN_TIME_OPENERS + _EN_EVENT_OPENERS)
         or (holds(words, ("me know", "tell me", "lmk")) and holds(f" {words}", _EN_LEADING_EVENTS))
         or _holds_pair(words, (" me at ", " me in "), "", tuple("0123456789"))
+        or ("give me " in words and holds(words, (" warning", " notice", " heads")))
         or _holds_pair(words, EN_DUTIES, " ", EN_ERRAND_VERBS)
         or ("t forget " in words and holds(words, EN_EVENTS))
     )

@@ -34,19 +34,9 @@ _MOST_WITH_STATED = 2
 _LONGEST_CUED_TEXT = 1000
 _OWN_FRAMING = ("<mindyou", "[SCHEDULE REMINDER")
 _JOINTS = (
-    *",，;；:：、(（—",
-    " - ",
-    "还有",
-    "以及",
-    "然后",
-    "另外",
-    " also ",
-    " and ",
-    " but ",
-    " plus ",
-    " then ",
-    " or ",
-)
+    *",，;；:：、(（—", " - ", " & ", " + ", " and ", " but ", " plus ", " then ", " or ", " also ", " with a", "还有",
+    "以及", "然后", "另外",
+)  # fmt: skip
 _RIDER_HINTS = (
     "except", "exclud", "other than", "apart from", "skip", " until i", " till i", " done", " if ", "complet", "after ",
     "again", "除", "完", "遇", "直到", "跳过", "不含", "不包括", " ",
@@ -204,7 +194,7 @@ def _is_todo_command(message: str) -> bool:
 
 def _is_snooze(request: Request) -> bool:
     """十分钟后再提醒我 names nothing new: it moves the reminder that has just come up."""
-    if request.action != trim_end(request.sentence):
+    if request.action != trim_end(request.sentence) or (request.when and request.when.schedule.repeats):
         return False
     from mindyou.language.replies import read_reply
 
@@ -224,10 +214,12 @@ def _as_meant(text: str, seen: str, clock: Clock) -> str:
         from mindyou.language.detect.corrections import unbracketed
 
         text = unbracketed(text, clock)
-    if "t let me " in seen:
-        from mindyou.language.detect.corrections import as_condition
+    for mistyped in filter(seen.__contains__, cues.ZH_MISTYPED):
+        text = text.replace(mistyped, "提醒我")
+    if cues.holds(seen, ("t let me ", " warning", " notice", " heads")):
+        from mindyou.language.detect.corrections import reworded
 
-        text = as_condition(text)
+        text = reworded(text)
     if not cues.holds(seen, ("不", "错了", " no", "sorry", "i mean", "actually", "make that")):
         return text
     from mindyou.language.detect.corrections import corrected

@@ -86,6 +86,13 @@ _REMARKS = (
 _REASONS = (" i have ", " i'm ", " i've got ", " because ", " since ", " as ", " they ", " we have ", " he ", " she ")
 _CHINESE_REASONS = ("约了", "因为", "关门", "截止", "就没", "就要", "我在", "我有")
 _MORE = (" also ", " too ", " have to ", " got to ", " remind", " not ", "还", "也", "提醒", "不")
+_NO_ERRAND = (
+    "and", "or", "on", "the", "a", "an", "at", "of", "day", "days", "date", "due", "week", "weeks", "hour", "hours",
+    "time", "times", "itself", "too", "also", "then", "again", "once", "twice", "more", "skip", "off", "not", "no",
+    "before", "after", "same", "each", "every", "other", "only", "minutes", "morning", "evening", "night",
+    *"和也要再都各次天周月号点前后当那到遍一两三说不用就的",
+)  # fmt: skip
+_ATTACHING = (" the", " my", " our", " a", " for", " from", " of", " to", " about", " is", " his", " her", "到", "是")
 _PRESENT = ("today", "now", "今天", "现在", "今年", "this week", "this year", "这周")
 _SPACES = str.maketrans(dict.fromkeys(",.;:!?()\n", " "))
 
@@ -100,19 +107,32 @@ _MANAGING = (
     *_SOFTWARE, " update", " modify", " moved ", " edit ", " any ", " have ", " canc", " reschedul", " clear ",
     " turn off", "查", "有没有", "多少", "改", "响", "重新", "关掉", "删",
 )  # fmt: skip
+_PLEADING = ("我", "麻烦", "请", "记得", "设", "定", "个", "下", "要", "帮")
+_ALERTING = (
+    "ping me",
+    "nudge me",
+    "notify me",
+    "alert me",
+    "wake me",
+    "be notified",
+    "be told",
+    "heads up",
+    "heads-up",
+)
 _WITH_ME = (" with", " for", " to", " from", " meet", " called", " told", " help", " gave", " join", " see", "ed")
 _WAITING = ("下次", "下回", "之前", "时", "等", "就", "完", "到", "后", "了", "前")
 _NOT_ASKING = (
     " already ", " do not ", " no more ", " keeps ", " just a reminder", " friendly reminder", " reminder email",
-    " reminder that ", " as a reminder", "已经", "温馨", "友情", "刚才", "手机", "天天催", "老是", "总是", "领导",
-    "老板", "问题", " how ", " what ", " what's ", " why ", " which ", " where ", " who ", " did ", " does ",
-    " didn't ", " said ", " says ", " forgot ", " cancel ", " delete ", " remove ", " change ", " move ", " show ",
-    " list ", " app ", " apps ", " user", " stop ", " don't remind", " do not remind", " no need", " draft ", " write ",
-    " implement", " feature", " should ", " reminders ", " my reminder", " the reminder", " that reminder", " instead",
-    " never ", " used to ", " customer", "吗？", "怎么", "如何", "为什么", "为啥", "哪", "几点", "来着", "不用", "不要",
-    "别提", "别再", "别叫", "不必", "唔使", "取消", "删", "改到", "改成", "挪", "功能", "用户", "系统", "写个", "写一",
-    "写条", "实现", "他", "她", "大家", "客户", "提醒我了", "提醒过", "昨", "脚本", "还叫", "又叫", "app", "软件",
-    "文案", "谢谢你", "多亏", "幸好", "没提醒", "的提醒",
+    " reminder that ", " as a reminder", "已经", "温馨", "小时候", "总在", "以前", "那时", "友情", "刚才", "手机",
+    "天天催", "老是", "总是", "领导", "老板", "问题", " how ", " what ", " what's ", " why ", " which ", " where ",
+    " who ", " did ", " does ", " didn't ", " said ", " says ", " forgot ", " cancel ", " delete ", " remove ",
+    " change ", " move ", " show ", " list ", " app ", " apps ", " user", " stop ", " don't remind", " do not remind",
+    " no need", " draft ", " write ", " implement", " feature", " should ", " reminders ", " my reminder",
+    " the reminder", " that reminder", " instead", " never ", " used to ", " customer", "吗？", "怎么", "如何",
+    "为什么", "为啥", "哪", "几点", "来着", "不用", "不要", "别提", "别再", "别叫", "不必", "唔使", "取消", "删",
+    "改到", "改成", "挪", "功能", "用户", "系统", "写个", "写一", "写条", "实现", "他", "她", "大家", "客户",
+    "提醒我了", "提醒过", "昨", "脚本", "还叫", "又叫", "app", "软件", "文案", "谢谢你", "多亏", "幸好", "没提醒",
+    "的提醒",
 )  # fmt: skip
 
 
@@ -125,6 +145,7 @@ def unplaced(found: Read, together: list[Read], clock: Clock) -> tuple[str, ...]
         found.draft.doubt,
         found.request.sentence if clock.is_spent else "",
         *_in_errand(found, clock),
+        *_for_errand(found, together),
         *(_in_lead(found, clock) if found.draft.explicit else ()),
         *_in_tail(found, used, clock),
         *_in_earlier(found, used, clock),
@@ -148,10 +169,13 @@ def seems_to_ask(sentence: str, clock: Clock) -> bool:
     is_noun = seen.startswith(("reminder", "闹钟"), place) or (seen.startswith("提醒", place) and "我" not in after)
     if holds(f"{seen[:place]}{after} ", _NOT_ASKING) or holds(seen, _MANAGING if is_noun else _SOFTWARE):
         return False
+    if is_noun and not seen.isascii() and not holds(seen[: place + 4], _PLEADING):
+        return False
     if any(not is_past(words) and plain(words) not in _PRESENT for words in spans):
         return True
     if seen.isascii():
         names_errand = seen.startswith(_PERSONAL, place) and holds(seen[place:], (" to ", " about ", " that "))
+        names_errand = names_errand or seen.startswith(_ALERTING, place) or (is_noun and place <= 3)
         return names_errand and holds(seen, _CONDITIONS[:8])
     is_question = holds(seen[place:], ("什么", "怎么", "啥", "哪", "干嘛", "来着", "多少", "问题"))
     return not is_question and "我" in seen[place : place + 4] and holds(seen[:place], _WAITING)
@@ -181,11 +205,7 @@ def _in_errand(found: Read, clock: Clock) -> Iterator[str]:
         is_last = is_last and not before.endswith((" to", " for", " from", "到", "成", "为"))
         is_repeat = holds(_spaced(words), _REPEATING) or holds(_spaced(words), _EXCEPTING[:8])
         is_missing_hour = when is not None and when.time is None and has_clock(words)
-        if (
-            plain(errand[span.end :]).startswith((" and ", ", ", "，", "、"))
-            and has_clock(words)
-            and found.is_timed_last
-        ):
+        if found.is_timed_last and span.when and not _is_attached(before, plain(errand[span.end :])):
             yield words
         is_second_errand = holds(_spaced(before), (" and ", "，", "、")) and has_clock(words)
         if not is_placed or is_further or (is_last and (is_repeat or is_missing_hour or is_second_errand)):
@@ -197,6 +217,30 @@ def _in_errand(found: Read, clock: Clock) -> Iterator[str]:
     yield _scraps(found, clock)
     if when and _is_series(when):
         yield from (clause for clause in clauses(errand)[1:] if holds(_spaced(clause), _LEAVING_OUT))
+
+
+def _for_errand(found: Read, together: list[Read]) -> Iterator[str]:
+    """An errand that is only a scrap of time words, or is another request, shows that the sentence was cut wrongly."""
+    action = found.request.action
+    if (
+        action
+        and found.request.when
+        and not trim_start("".join(each for each in action if not each.isdecimal() or ":" in action), _NO_ERRAND)
+    ):
+        yield action
+    if any(
+        each is not found
+        and each.errand.strip()
+        and each.errand.strip() in action
+        and not found.errand.strip(PUNCTUATION)
+        for each in together
+    ):
+        yield found.draft.lead + found.draft.body
+
+
+def _is_attached(before: str, after: str) -> bool:
+    """Whether the words on either side tie a time to a thing: "the 3pm train", "tickets for Friday", 明天的会."""
+    return before.endswith(_ATTACHING) or after.startswith(("'", "’", "的", " '"))
 
 
 def _scraps(found: Read, clock: Clock) -> str:

@@ -24,12 +24,6 @@ def corrected(text: str, clock: Clock) -> str:
     return text
 
 
-def as_condition(text: str) -> str:
-    """The words "don't let me push without running the linter" ask for a reminder before a push."""
-    pattern = r"(?i)\b(?:don['’]?t|do not) let me (?!forget|miss)([^,.;]+?) (?:without|until I(?:['’]ve| have)?) "
-    return re.sub(pattern, r"before I \1, nudge me about ", text, count=1)
-
-
 def unbracketed(text: str, clock: Clock) -> str:
     """Hours in brackets go on from the time before them: "three times a day (8am, 2pm, 8pm)"."""
     for match in reversed(list(re.finditer(r"[(（]([^()（）]+)[)）]", text))[:4]):
@@ -38,3 +32,12 @@ def unbracketed(text: str, clock: Clock) -> str:
         if follows_time and has_clock(match[1]) and not clock.without(match[1]).strip(" ,，、"):
             text = f"{before} {match[1]}{text[match.end() :]}"
     return text
+
+
+def reworded(text: str) -> str:
+    """Two idioms in plain words: "don't let me push without testing" and "give me a 10 minute warning"."""
+    forbidding = r"(?i)\b(?:don['’]?t|do not) let me (?!forget|miss)([^,.;]+?) (?:without|until I(?:['’]ve| have)?) "
+    length = r"(?:\d+|five|ten|half an|an?|one|two)[- ](?:min|hour|day|week)\w*"
+    notice = rf"(?i)\bgive me (?:an? )?({length})['’]?s? (?:warning|notice|heads[- ]up)"
+    text = re.sub(forbidding, r"before I \1, nudge me about ", text, count=1)
+    return re.sub(notice, lambda match: f"nudge me {match[1].replace('-', ' ')} before", text, count=1)

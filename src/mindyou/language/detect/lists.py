@@ -14,12 +14,14 @@ from mindyou.language.detect.typed import view
 from mindyou.language.detect.work import is_work
 from mindyou.language.verbs import opens_with_verb
 
-_JOINT = r"[,，;；、。\n]|(?<![\d ]) ?[:：]|[:：](?!\d)| (?=(?:and|plus|then|also) |\(?\d\) )|(?=还有|以及|然后|另外)"
+_JOINT = (
+    r"[,，;；、。\n]|(?<![\d ]) ?[:：]|[:：](?!\d)| (?=(?:and|plus|then|also|&|\+) |\(?\d\) )|(?=还有|以及|然后|另外)"
+)
 _BULLET = r"\s*(?:[-*•]\s|\(?\d{1,2}(?:[)）、]|\.(?!\d))|[①-⑩]|第?[一二三四五](?:是|、|件事?是?|个是?))"
 _OPENERS = (
-    "and", "plus", "then", "also", "oh", "finally", "lastly", "first", "second", "third", "another", "one", "one more",
-    "a one-off", "a one off", "a second one", "a separate one", "the other", "reminder", "again", "please", "a nudge",
-    "还有", "以及", "然后", "另外", "再", "最后", "顺便", "一个是", "另一个是", "一个", "另一个", "再加一个",
+    "&", "+", "and", "plus", "then", "also", "oh", "finally", "lastly", "first", "second", "third", "another", "one",
+    "one more", "a one-off", "a one off", "a second one", "a separate one", "the other", "reminder", "again", "please",
+    "a nudge", "还有", "以及", "然后", "另外", "再", "最后", "顺便", "一个是", "另一个是", "一个", "另一个", "再加一个",
     "再来一个", "对了",
 )  # fmt: skip
 _HEADINGS = (
@@ -135,6 +137,9 @@ def _is_errand(item: str, first: str, is_listed: bool, clock: Clock) -> bool:
         is_remark = holds(seen[:2], _REMARKS) or holds(seen, ("你", "吗", "呢", "不", "我就", "我要", "我在", "是"))
         is_remark = (is_remark and not seen.startswith(("要", "得", "有个", "还要", "还得", "记得"))) or (
             seen.endswith("了") and "把" not in seen
+        )
+        is_remark = is_remark or seen.startswith(
+            ("那次", "那天", "那周", "这次", "改到", "改成", "挪", "推迟", "提前到")
         )
         is_remark = is_remark or (len(seen) <= 3 and holds(seen, _DAYS_OFF))
         return is_listed or ((opens or is_parallel) and not is_remark and (has_clock(words) or not is_work(seen)))

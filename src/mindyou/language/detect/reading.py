@@ -14,6 +14,7 @@ from mindyou.language.detect.trimming import trim_end, trim_start
 from mindyou.language.detect.typed import HIDDEN, Sentence, clauses, view
 from mindyou.language.detect.work import is_work
 from mindyou.language.times import When, interval_in
+from mindyou.model.trigger import Trigger
 
 _PLANS = ("有", "要", "得", "去", "约", "i have ", "i've got ", "we have ", "going to ", *ZH_ERRANDS, *EN_EVENTS)
 # The day of a deadline, or of the event that is being prepared for, would be too late.
@@ -27,6 +28,10 @@ _PRONOUNS = ("it", "them")
 _OWN_AFFAIRS = ("my ", "the ", "our ", "i ", "i've ", "there")
 _LONGEST_ANTECEDENT = 120
 _ALTERNATIVES = (" or ", "whichever", "latest", "otherwise", "failing that", "或", "最晚", "最迟", "先到", "要么")
+_WITHOUT_OBJECT = (
+    "renew", "cancel", "pay", "submit", "prepare", "join", "apply", "register", *"换交续还取买缴办付", "续费", "续签",
+    "续期", "缴费", "取消", "准备", "处理",
+)  # fmt: skip
 _USUAL_NAG = 1800
 
 
@@ -112,6 +117,13 @@ def _waiting(found: Read, event: Qualifier, is_weak: bool) -> Read | None:
             request=request._replace(action=action, time_text=event.words, when=None), is_outside=is_outside
         )
     assert event.trigger is not None
+    if event.trigger == Trigger("path"):
+        # "That file" is the one last named.
+        from mindyou.language.detect.trigger_words import path_in
+
+        path = path_in(found.draft.earlier) or path_in(found.errand)
+        event = event._replace(trigger=Trigger("path", path)) if path else Qualifier("condition", event.words)
+        return _waiting(found, event, is_weak)
     if not request.action or (is_weak and not trim_end(found.errand, ("一下", "一声"))):
         # "Tell me when you're done" needs nothing of us, but "when it's done" may be a job in the background.
         is_outside = event.trigger.kind == "turn_end" and not event.is_sure
@@ -144,10 +156,22 @@ def _timed(
         if not action:
             action = grammar.clean_event(event)
             sentence = sentence if context in sentence else f"{context} {sentence}"
-    elif draft.earlier_request:
+        elif is_relative and trim_end(trim_start(plain(action), ("去", "再")), ("一下",)) in _WITHOUT_OBJECT:
+            action = (
+                f"{action} ({grammar.clean_event(event)})"
+                if action.isascii()
+                else f"{action}（{grammar.clean_event(event)}）"
+            )
+    elif draft.earlier_request and not is_relative:
         words = clock.on_day_of(clock.words_in(draft.earlier_request)[:1], words)
     elif not (words or waits or draft.condition or draft.needs_time) and draft.context and draft.context in sentence:
         words = _day_of_event(draft.context, action, clock)
+    if is_relative and not (event_words or clock.read(words)):
+        # The event may follow: "remind me a day before to pack, the flight is on Friday".
+        event_words = next(
+            filter(None, (clock.part(each, is_statement=True).words for each in clauses(draft.tail))), ()
+        )
+        words = event_words + words
     if draft.condition and not words:
         words = (draft.condition,)
     words, nag, doubts = _with_riders(words, riders, clock)
@@ -206,7 +230,10 @@ def _with_event(context: str, own: tuple[str, ...], clock: Clock) -> tuple[str, 
     event = clock.part(context, is_statement=True)
     is_ahead = any(map(is_lead_time, own)) and clock.read(event.words + own)
     if not event.words or is_ahead or all(completes(event.words, part, is_last=True) for part in own):
-        return event.rest, event.words, event.words + own
+        # Only the start of a range is scheduled, so its words stay.
+        when = clock.read(event.words)
+        is_range = when is not None and any(note.key == "times.range" for note in when.notes)
+        return context if is_range else event.rest, event.words, event.words + own
     return context, (), clock.on_day_of(event.words, own)
 
 

@@ -2,33 +2,36 @@
 
 import re
 from collections.abc import Iterator
+from datetime import timedelta
 
 from mindyou.language.cues import holds, plain
 from mindyou.language.detect.marks import Marks, Placed, unmarked
 from mindyou.language.detect.reading import Grammar
 from mindyou.language.detect.request import Qualifier
-from mindyou.language.detect.time_words import has_clock, is_lead_time, is_past, is_vague
+from mindyou.language.detect.time_words import has_clock, has_day, is_lead_time, is_past, is_vague
 from mindyou.language.detect.timing import Clock
 from mindyou.language.detect.trimming import PUNCTUATION, trim_end, trim_start
 from mindyou.language.detect.typed import Sentence, view
 from mindyou.language.times import interval_in, may_qualify
 
-_BREAK = r"[,，;；(（)）—]| --? | (?=(?:and|but|then|plus|or) )"
+_BREAK = r"[,，;；(（)）—]| --? | (?=(?:and|but|then|plus|or|with an?) )"
 _AGAIN = (
     "again", "once more", "one more time", "a second time", "another one", "another", "one more", "also", "as well",
-    "too", "plus", "and", "then", "a follow-up", "a follow up", "a backup", "a second one", "a final one", "one", "再",
-    "又", "也", "还有", "以及", "和", "然后", "另外",
+    "too", "plus", "and", "then", "with", "a follow-up", "a follow up", "a backup", "a second one", "a final one",
+    "one", "再", "又", "也", "还有", "以及", "和", "然后", "另外",
 )  # fmt: skip
 _FILLERS = (
     *_AGAIN, "only", "just", "inclusive", "though", "please", "pls", "thanks", "but", "or", "at", "on", "for", "it's",
-    "make it", "make that", "both times", "each time", "every time", "both", "both days", "instead", "all", "都是",
-    "each", "say", "ideally", "do it", "that's", "reminder", "nudge", "ping", "a", "in case", "just in case",
-    "to be safe", "at the latest", "otherwise", "哪个先到算哪个", "以先到的为准", "先到为准", "whichever happens first",
-    "whichever comes first", "whichever is first", "whichever is sooner", "failing that", "is fine", "works", "of it",
-    "about it", "can you", "could you", "ok", "oh", "那", "的话", "是", "则", "就", "就行", "就好", "即可", "都",
-    "都要", "都这样", "这样", "要", "各", "分别", "一次", "一遍", "一下", "一声", "来", "只", "只在", "只要", "仅",
-    "仅限", "限", "在", "改成", "改到", "改为", "但", "但是", "不过", "提醒", "吧", "哈", "啊", "谢谢", "最晚", "最迟",
-    "或者", "或", "时间", "定在", "记得", "麻烦", "的时候", "我", "之间", "可以", "补", "催", "叫", "的",
+    "make it", "make that", "both times", "each time", "every time", "both", "both days", "alert", "remind", "her",
+    "him", "them", "a heads-up", "a heads up", "heads-up", "a warning", "an early warning", "an extra", "tho", "说",
+    "以后", "每次", "之后", "往后", "instead", "all", "都是", "each", "say", "ideally", "do it", "that's", "reminder",
+    "nudge", "ping", "a", "in case", "just in case", "to be safe", "at the latest", "otherwise", "哪个先到算哪个",
+    "以先到的为准", "先到为准", "whichever happens first", "whichever comes first", "whichever is first",
+    "whichever is sooner", "failing that", "is fine", "works", "of it", "about it", "can you", "could you", "ok", "oh",
+    "那", "的话", "是", "则", "就", "就行", "就好", "即可", "都", "都要", "都这样", "这样", "要", "各", "分别", "一次",
+    "一遍", "一下", "一声", "来", "只", "只在", "只要", "仅", "仅限", "限", "在", "改成", "改到", "改为", "但", "但是",
+    "不过", "提醒", "吧", "哈", "啊", "谢谢", "最晚", "最迟", "或者", "或", "时间", "定在", "记得", "麻烦", "的时候",
+    "我", "之间", "可以", "补", "催", "叫", "的",
 )  # fmt: skip
 _NAGGING = (
     r"(?:(?:and |then |, ?)*(?:keep (?:on )?(?:\w+ing(?: me)?|at me|at it)|(?:nag|bug|pester|remind|ping) me|repeat|"
@@ -43,7 +46,14 @@ _NAGGING = (
 )
 _ADDING = ("also", "and also", "plus", "另外", "还有")
 _REMARKING = ("i ", "i'", "thank", "please", "just", "in case", "我", "你", "谢", "别", "怕", "免得")
-_FROM_DONE = ",完成后"
+_THE_EVENT_ITSELF = (
+    "the due date", "the date itself", "the day it's due", "the day it is due", "the deadline", "at the time",
+    "when it starts", "when it's due", "at the start", "到点", "准点", "到时候", "当天", "当日", "那天", "开始时",
+    "开始的时候",
+)  # fmt: skip
+_LENGTH_BEFORE = r",?(?: (?:and|then|again))* ?\b((?:\d+|two|three|four|six|ten) (?:hour|day|week|month)s?) $"
+_LENGTH_AFTER = r"[,，]?(?:再?过|再?隔|每隔?)?([\d一二两三四五六七八九十半]+个?(?:天|周|星期|月|小时))[^,，。]{0,10}"
+_MOVING = ("改到", "挪到", "换到", "提前到", "推迟到", "推到", "延到", "调到", "move", "shift", "push")
 _NAGGING_HINTS = ("until", "til ", "till ", "keep ", "nag ", "直到", "就", "的话", "一直", "反复", "不停")
 
 
@@ -73,7 +83,6 @@ def _riders(text: str, cue: tuple[int, int], request: str, grammar: Grammar, clo
     found = list(_nagging(text, seen, cue, clock)) if holds(seen, _NAGGING_HINTS) else []
     if may_qualify(seen):
         found += [each for each in _qualifiers(text, seen, cue, request, grammar, clock) if not _meets(each, found)]
-    yield from found
     is_joined, is_other_errand = True, False
     for start, end in _clauses(text, seen, cue[1], clock):
         further = None if is_other_errand else _further_time(text, start, end, is_joined, grammar, clock)
@@ -82,7 +91,8 @@ def _riders(text: str, cue: tuple[int, int], request: str, grammar: Grammar, clo
         # In "and the bins, Tuesday at 8" the time is the other errand's.
         is_other_errand = not is_joined and trim_start(seen[start:end]).startswith(("and the ", "and my ", *_ADDING))
         if further and not is_taken:
-            yield start, end, further
+            found.append((start, end, further))
+    yield from found
 
 
 def _meets(place: tuple[int, int] | Placed, others: list[Placed]) -> bool:
@@ -111,6 +121,9 @@ def _qualifiers(
         # The clause of the cue itself holds the errand: 每天提醒我周末不要熬夜.
         if (start < cue[1] and cue[0] < end) or (kind == "exception" and not repeats):
             continue
+        if kind == "after_done":
+            yield _from_completion(text, seen, start, end, cue)
+            continue
         if kind == "exception" and any(
             _names_an_errand(words[after:], clock) for _, after in grammar.cues(view(words))
         ):
@@ -122,13 +135,21 @@ def _qualifiers(
         ):
             end = reason.end()
         start = max(len(text[:start].rstrip(" ,，;；(（—-")), cue[1]) if start >= cue[1] else start
-        yield (
-            start,
-            end,
-            Qualifier(
-                "time", text[start:end], meaning=_FROM_DONE if "完" in words and kind == "after_done" else f",{words}"
-            ),
-        )
+        yield start, end, Qualifier("time", text[start:end], meaning=f",{words}")
+
+
+def _from_completion(text: str, seen: str, start: int, end: int, cue: tuple[int, int]) -> Placed:
+    """The words take in a length beside them that is no time by itself: "2 weeks after each time I do it"."""
+    if seen[start:end].isascii():
+        length = re.search(_LENGTH_BEFORE, seen[:start])
+        if length and not seen[: length.start(1)].endswith(("every ", "each ")):
+            start = max(length.start(), cue[1]) if length.start(1) >= cue[1] else length.start(1)
+            return start, end, Qualifier("time", text[start:end], meaning=f"and every {length[1]}, when done")
+        return start, end, Qualifier("time", text[start:end], meaning=",when done")
+    comma = max(seen.rfind(each, cue[1], start) for each in ",，")
+    if comma >= 0 and (length := re.compile(_LENGTH_AFTER).match(seen, end)):
+        return comma, length.end(), Qualifier("time", text[comma : length.end()], meaning=f"和每{length[1]},完成后")
+    return start, end, Qualifier("time", text[start:end], meaning=",完成后")
 
 
 def _names_an_errand(after_cue: str, clock: Clock) -> bool:
@@ -152,10 +173,19 @@ def _further_time(text: str, start: int, end: int, is_joined: bool, grammar: Gra
     clause = text[start:end].strip(PUNCTUATION + "(（)）")
     cues = grammar.cues(view(clause))
     bare = clause[: cues[0][0]] + " " + clause[cues[0][1] :] if cues else clause
+    itself = next((words for words in _THE_EVENT_ITSELF if words in plain(bare) and not clock.find(bare)), None)
+    if itself and not trim_start(plain(bare).replace(itself, " "), _FILLERS):
+        return (
+            Qualifier("time", text[start:end], meaning="and on the day" if bare.isascii() else "和当天")
+            if is_joined
+            else None
+        )
     runs = clock.runs(bare)
     times = [bare[run.start : run.end] for run in runs]
     edges = [0, *(edge for run in runs for edge in run[:2]), len(bare)]
     gaps = [bare[one:other] for one, other in zip(edges[::2], edges[1::2], strict=True)]
+    if len(times) == 2 and all(map(has_day, times)) and holds(plain(clause), (*_MOVING, "instead", "改")):
+        return _moved(text[start:end], times, clock) if holds(plain(clause), _MOVING) else None
     if not times and holds(plain(clause), ("whichever", "先到")) and not trim_start(clause, _FILLERS):
         return Qualifier("time", text[start:end])
     if not times or any(trim_start(gap, _FILLERS) for gap in gaps) or any(map(is_past, times)):
@@ -183,3 +213,17 @@ def _further_time(text: str, start: int, end: int, is_joined: bool, grammar: Gra
         plain(text), ("before ", "when ", "time ", "前", "时")
     )
     return Qualifier("time", text[start:end], meaning=joint + " ".join(times), is_sure=not is_choice)
+
+
+def _moved(words: str, times: list[str], clock: Clock) -> Qualifier | None:
+    """One occurrence on another day: 18号那次挪到19号. A bare weekday is in the same week."""
+    old, new = (clock.read((each,)) for each in times)
+    if not (old and new) or old.schedule.repeats or any(note.key == "times.stretch" for note in old.notes):
+        return None
+    is_weekday = (
+        plain(times[1]).removeprefix("on ").startswith(("周", "星期", "mon", "tue", "wed", "thu", "fri", "sat", "sun"))
+    )
+    day = old.date + timedelta(new.date.weekday() - old.date.weekday()) if is_weekday else new.date
+    if day == old.date or not any(map(str.isdecimal, times[0])):
+        return None
+    return Qualifier("time", words, meaning=f"and {day} {f'{new.time:%H:%M}' if new.time else ''}, except {old.date}")

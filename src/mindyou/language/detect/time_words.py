@@ -42,11 +42,25 @@ _REPEATS = (
 
 def is_lead_time(words: str) -> bool:
     """提前十分钟, "a day before": it means nothing without an event."""
-    seen = plain(words).strip() + " "
+    seen = plain(words).lstrip(",和").strip() + " "
     return (
         seen.removeprefix("每年").removeprefix("每月").removeprefix("每次").startswith(("提前", "提早", "当天"))
         or seen.endswith((*_AHEAD, "on the day "))
-        or holds(seen, ("before at ", "before, ", "before and ", "ahead at ", "in advance ", "before every year"))
+        or holds(
+            seen,
+            (
+                "before at ",
+                "before, ",
+                "before and ",
+                "ahead at ",
+                "in advance ",
+                "before every year",
+                "earlier at ",
+                "early and ",
+                "earlier and ",
+                "ahead and ",
+            ),
+        )
         or (seen.startswith("前") and holds(seen, _DURATIONS))
     )
 

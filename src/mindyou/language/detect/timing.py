@@ -172,6 +172,8 @@ class Clock:
             later = [span for span in later if not _is_the_errands_date(body, span, words, taken)]
         if is_settled:
             later = [span for span in later if plain(body[: span.start]).rstrip().endswith((" or", ",", "，"))]
+        if is_ahead:
+            words += [body[span.start : span.end] for span in later if span.when and _describes_a_thing(body, span)]
         for span in reversed([span for span in later if not _describes_a_thing(body, span)]):
             part, is_last = body[span.start : span.end], not trim_end(body[span.end :], fillers)
             is_bound = plain(part).startswith(_BOUNDS) and bool(

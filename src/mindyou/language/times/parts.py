@@ -139,6 +139,8 @@ class Parts(NamedTuple):
     starting: _Bound = None
     until: _Bound = None
 
+    instead: bool = False
+    """On its day it takes the place of the series before it: "but on the 16th at 2"."""
     vague: bool = False
     """No time can be read from it: "in a few days"."""
     routine: bool = False

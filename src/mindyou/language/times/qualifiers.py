@@ -40,21 +40,22 @@ _EN_NEGATIVE = (
     r" *(?:(?:but|and|so|though|please|just|obviously|oh|also) )*(?:not|never|no|none|nothing|don'?t|do not|unless)\b"
 )
 _EN_SKIPPING = (
-    " skip", " pause", " leave out", " hold off", " excluded", "t need ", " no need", " not needed", "t bother",
-    " quiet ", " no reminder", " leave me alone", "t count", " off $", " mute", " suspend",
+    " skip", " pause", " leave out", " leave those", " leave them", " leave that", " leave these", " hold off",
+    " excluded", "t need ", " no need", " not needed", "t bother", " quiet ", " no reminder", " leave me alone",
+    "t count", " off $", " mute", " suspend",
 )  # fmt: skip
 _EN_IDLE = (
     "not never no none nothing don't dont do unless but and so though please pls just obviously oh also on in at the a "
     "an of for or nor it it's its is that those these them this then over during between from to through me remind "
     "reminder reminders reminding ping pings nudge nudges bug wake bother need needed one ones day days any all ever "
-    "either thanks public bank national before after i course week when"
+    "tho either thanks public bank national before after i course week when"
 )
 _EN_REASON = r"\b(?:because|since|as|when i|while|cause|i'm|i am|i'll|we're)\b"
 _ZH_MARKER = r"除(?:了|去|开|掉)?(?!夕|外|非)[^,，;；]*?(?:[以之]?外(?!卖)|(?=每|都|其[他它余]|[,，;；()（）]|$))"
 _ZH_SKIPPING = (
     r"(?:不用|不要|不必|不需要|无需|别|不)(?:再|给我|来)?(?:提醒|叫|催|喊|吵|打扰|响|发|管|烦)|"
     r"(?:不用|不要|不必|不需要|不算|免|算|休息|停|取消|不去|不做|不吃|不上|不练)[了啦吧哈啊哦]*$|"
-    r"除外|暂停|跳过|略过|排除|不包括|不含|不算|先停|停一|去掉|免打扰"
+    r"skip|pause|除外|暂停|跳过|略过|排除|不包括|不含|不算|先停|停一|去掉|免打扰"
 )
 _DOUBLE_NEGATIVES = (
     "n't skip",
@@ -126,7 +127,7 @@ _EN_FROM_DONE = (
 _ZH_FROM_DONE = (
     r"(每次|每回|从?上次)?(?:完成|(\w)完\w{0,3}?)(?:[之以]?后)?(?=[,，]?(?:再?过|再?隔|"
     r"每隔?)?[\d一二两三四五六七八九十半]+个?(?:天|周|星期|月|小时))|"
-    r"[从按](?:每次|上次|我)*(?:完成|\w完)\w{0,4}?(?:开始|起)?算起?|(?<=^,)完成后$"
+    r"[从按](?:每次|上次|我)*(?:完成|\w完)\w{0,4}?(?:开始|起)?算起?|(?<=,)完成后$"
 )
 
 
@@ -166,12 +167,19 @@ def _shifts(text: str, clauses: list[tuple[int, int]]) -> Iterator[Qualifying]:
 
 def _from_completion(text: str) -> Iterator[Qualifying]:
     if not has_hanzi(text):
-        is_repeat = holds(text, ("every", "each", "last")) or text.startswith(",")
+        is_repeat = holds(text, ("every", "each", "last", "again")) or text.startswith(",")
         found = re.search(_EN_FROM_DONE, text) if is_repeat and holds(text, ("done", "complet", " i", "last")) else None
     elif found := re.search(_ZH_FROM_DONE, text) if "完" in text else None:
         # 浇完花7天后再提醒我浇花 comes round again; 吃完饭1小时后提醒我吃药 does not.
         is_same_errand = "再" in text and bool(found[2]) and found[2] in text[found.end() :]
-        is_repeat = bool(found[1]) or is_same_errand or "算" in found[0] or "每" in text or text.startswith(",")
+        is_repeat = (
+            bool(found[1])
+            or is_same_errand
+            or "算" in found[0]
+            or text.endswith(",完成后")
+            or "每" in text
+            or text.startswith(",")
+        )
         found = found if is_repeat else None
     if found:
         yield Qualifying(*found.span(), "after_done")

@@ -188,13 +188,15 @@ def _add(times: list[Parts], parts: Parts, joint: _Joint, words: str) -> None:
     elif (
         last
         and days.day_fields(parts) <= {"weekdays", "weekend"}
+        and parts.nearest is None
         and (joint == "but" or (joint == "comma" and last.cycle == DAY))
     ):
         # In "every day at 7, weekends at 9" the later words take those days over.
         taken_over = parts.weekdays or (WEEKEND if parts.weekend else ())
         is_series = last.repeats or implies_a_repeat(last)
         times[-1] = last._replace(skipped=(*last.skipped, *taken_over)) if is_series and taken_over else last
-    times.append(parts)
+    is_one_day = not parts.repeats and (days.day_fields(parts) - {"weekdays", "weekend"} or parts.nearest)
+    times.append(parts._replace(instead=bool(joint == "but" and is_one_day)))
 
 
 def _filled(times: list[Parts]) -> Iterator[Parts]:
@@ -243,12 +245,14 @@ def _composed(
     is_from_done = any(kind == "after_done" for kind, _ in qualifiers)
     groups = [each._replace(times=None) if count else each for each in _filled(times)]
     whens = [_resolved(each, setting, len(groups) > 1) for each in groups]
-    if None in whens or (is_from_done and len(groups) > 1):
+    if None in whens or (is_from_done and len(groups) > 2):
         return None
     notes = [note for when in whens if when for note in when.notes]
-    schedule = compose.several(when.schedule for when in whens if when)
+    rules = [when.schedule for when in whens if when]
+    moved = [compose.on_dates(when.date) for when, group in zip(whens, groups, strict=True) if when and group.instead]
+    schedule = compose.several(compose.excepting(rule, moved) if rule.repeats else rule for rule in rules)
     if is_from_done:
-        schedule, notes = _from_completion(groups[0], schedule, setting), []
+        schedule, notes = _from_completion(groups, rules[0], setting), []
     qualified = _qualified(schedule, qualifiers, setting, notes)
     ahead = [_length(each, warnings[place:] + warnings[::-1], notes) for place, each in enumerate(warnings)]
     if qualified is None or None in ahead:
@@ -267,9 +271,11 @@ def _resolved(parts: Parts, setting: Setting, is_one_of_several: bool) -> When |
     return when
 
 
-def _from_completion(parts: Parts, first: Schedule, setting: Setting) -> Schedule:
+def _from_completion(groups: list[Parts], first: Schedule, setting: Setting) -> Schedule:
+    """The last group gives the interval. One before it gives the first time."""
+    parts = groups[-1]
     span = parts.cycle or parts.offset or Span(seconds=parts.step or 0)
-    is_placed = _has_clock(parts) or days.day_fields(parts) or parts.starting
+    is_placed = groups[1:] or _has_clock(parts) or days.day_fields(parts) or parts.starting
     return compose.after_done(
         Length(*span[:3]), setting.now, setting.zone, setting.day_starts, first if is_placed else None
     )

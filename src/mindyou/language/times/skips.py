@@ -61,6 +61,7 @@ _PERIODS = {
     p.AFTERNOON: (time(12), time(18)),
     p.EVENING: (time(18), time(0)),
 }
+_CALENDAR_CYCLE = 28
 _FESTIVAL_REACH = timedelta(9)
 
 
@@ -201,10 +202,21 @@ def _days(named: _Named, text: str, setting: Setting) -> list[Skip] | None:
     if fields == {"nth", "weekdays"} and min(parts.nth) > 0:
         month_days = tuple(day for day in range(1, 32) if (day + 6) // 7 in parts.nth)
         return [Skip(weekdays=parts.weekdays, month_days=month_days)]
+    if fields == {"nth", "weekdays"} and parts.nth == (-1,):
+        return _last_in_month(parts.weekdays, today)
     spans = [_stretch(each, today) for each in _singly(parts)]
     if parts.repeats or None in spans:
         return None
     return [_widened(*span, parts, named, text) for span in spans if span]
+
+
+def _last_in_month(weekdays: tuple[int, ...], today: date) -> list[Skip]:
+    """The month's last seven days. 22 February is one of them unless the year is a leap year, so it goes by date."""
+    by_length = {31: (1, 3, 5, 7, 8, 10, 12), 30: (4, 6, 9, 11), 29: (2,)}
+    skips = [Skip(weekdays, months, tuple(range(last - 6, last + 1))) for last, months in by_length.items()]
+    borderline = (date(year, 2, 22) for year in range(today.year, today.year + _CALENDAR_CYCLE))
+    meant = (day for day in borderline if day.isoweekday() in weekdays and days.month_end(day).day == 28)
+    return [*skips, *(Skip(first_day=day, last_day=day) for day in meant)]
 
 
 def _widened(first: date, last: date, parts: Parts, named: _Named, text: str) -> Skip:

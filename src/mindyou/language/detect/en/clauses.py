@@ -50,6 +50,7 @@ def _breaks(seen: str, start: int, clock: Clock) -> Iterator[re.Match[str]]:
     for match in re.compile(_BREAK).finditer(seen, start) if holds(seen, _BREAK_HINTS) else ():
         is_in_list = seen[match.end() :].lstrip().removeprefix("and ")[:1].isdecimal() and match[0] in (",", " ")
         is_in_list = is_in_list and seen[: match.start()].rstrip(",stndrh")[-1:].isdecimal()
+        is_in_list = is_in_list or (match[0] == " " and seen.startswith("and ", match.end()))
         if not (is_in_list and any(span.start < match.start() < span.end for span in clock.find(seen))):
             yield match
 

@@ -47,7 +47,8 @@ _THIS_TASK = (
 )
 _MAYBE_THIS_TASK = r"it|that|(?:this|these|that|the) (?:refactor\w*|changes?|fix(?:es)?|edits?|rewrite|cleanup|review)"
 _TOPICS = (
-    r"(?:(?:talk|chat|speak|ask)\w*(?: to you| with you| you)?(?: anything| something)? about|discuss\w*|mention\w*|"
+    r"(?:(?:talk|chat|speak|ask|say|complain)\w*(?: to you| with you| you)?(?: anything| something)? about|discuss\w*|"
+    r"mention\w*|"
     r"bring\w* up|(?:(?:get|come|circle|go)\w* (?:back )?(?:on ?to|to|on)|on|touch on) the (?:topic|subject) of|"
     r"(?:the )?(?:conversation|topic|subject|talk|chat) (?:\w+ ){1,3}?to|say the word) (.+)",
     r"bring (.+) up",
@@ -255,7 +256,10 @@ def _place(opener: str, deed: str, person: str) -> Trigger | None:
     if named and not (path and path not in deed[slice(*named.span(1))]):
         return Trigger("project", deed[slice(*named.span(1))].strip("\"'“”`"))
     if path:
-        return Trigger("path", path)
+        is_a_home = path.startswith(("~/", "/")) and "." not in path and not is_edit
+        return Trigger("project" if is_a_home else "path", path)
+    if holds(seen, ("that file", "this file", "same file")):
+        return Trigger("path")
     if (folder := re.search(r"(\S+) (?:folder|directory|dir|file|module|package)\b", seen)) and folder[
         1
     ] not in _ARTICLES:

@@ -62,7 +62,11 @@ _FORMS: tuple[tuple[Form, tuple[str, ...], str], ...] = (
         r"those)\b)([\w:]+(?: [ap]m)?) )?remind(?:er(?:s(?= (?:to|on|for) ))?)?\b(?! me)(?: alert|"
         r" alarm)?(?: for (?:me|myself)(?= to ))?(?: that (?:tells|reminds) me)?",
     ),
-    ("set", ("reminder",), r"^(?:new |a )?reminder\b(?= ?[:,]| (?:to|for|about|at|on|in \d+|tomorrow|\w+ at)\b)"),
+    (
+        "set",
+        ("reminder",),
+        r"^(?:new |a )?reminder\b(?= ?[:,\x01-\x1a]| (?:to|for|about|at|on|in \d+|tomorrow|\w+ at)\b)",
+    ),
     (
         "set",
         ("reminders",),
@@ -96,7 +100,8 @@ _FORMS: tuple[tuple[Form, tuple[str, ...], str], ...] = (
     (
         "nudge",
         ("shout", "yell", "holler", "prod me", "pester", "chase me", "it to me"),
-        r"\b(?:(?:shout|yell) at|prod|pester|chase|flag it to) me\b|\b(?:holler|shout|yell)(?= (?:when|once|if|at \d|"
+        r"\b(?:(?:shout|yell) at|prod|pester|chase|flag it to) me\b|(?<! a )\b(?:holler|shout|yell)(?= (?:when|once|"
+        r"if|at \d|"
         r"[\x01-\x1a]))",
     ),
     ("set", ("new reminder ",), r"^new reminder\b"),

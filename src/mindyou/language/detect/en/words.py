@@ -19,10 +19,10 @@ CONNECTIVES = (
     "anyway", "yes", "yeah", "thanks", "ps", "p.s", "note", "one more thing", "another thing", "last thing",
     "before i forget", "meanwhile", "separately", "unrelated", "finally", "lastly", "claude", "codex", "gemini",
     "alright", "cool", "great", "sure", "hello", "fyi", "well", "um", "wait", "also please", "in the meantime",
-    "one more", "sorry", "quick one", "side note",
+    "one more", "otherwise", "sorry", "quick one", "side note",
 )  # fmt: skip
 CLOSINGS = ("please", "pls", "plz", "thank you", "thanks", "thx", "ok", "okay", "will you", "would you")
-FILLERS = ("again", "for me", "for myself", "for", "on", "at", "by", "starting", "and", "of", "both", *CLOSINGS)
+FILLERS = ("again", "for me", "for myself", "for", "on", "at", "by", "starting", "and", "of", "both", "only", *CLOSINGS)
 QUESTION_WORDS = ("what", "what's", "whats", "why", "how", "where", "who", "whose", "which")
 CONDITIONS = (
     "when ", "whenever ", "once ", "after ", "before ", "if ", "as soon as ", "next time ", "the next time ", "while ",

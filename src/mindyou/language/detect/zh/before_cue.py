@@ -2,7 +2,7 @@
 
 import re
 
-from mindyou.language.cues import holds, plain
+from mindyou.language.cues import ZH_ERRAND_VERBS, holds, plain
 from mindyou.language.detect.request import Draft
 from mindyou.language.detect.timing import Clock
 from mindyou.language.detect.trimming import trim_end, trim_start
@@ -42,7 +42,29 @@ _EVENT_AGAIN = (
     r"(?<=[，,])(?:麻烦|请|记得|你|帮我|在)*([^，,\d提前]{0,4}?)"
     r"[之以]?前的?(?=[\d一二两三四五六七八九十半]+ ?个?[天周月星小分])"
 )
-_POINTING = ("到期", "截止", "过期", "开始", "出发", "会", "考", "那")
+_POINTING = (
+    "到期",
+    "截止",
+    "过期",
+    "开始",
+    "出发",
+    "会",
+    "考",
+    "那",
+    "发车",
+    "起飞",
+    "开场",
+    "开考",
+    "开会",
+    "开抢",
+    "登机",
+    "到站",
+    "开赛",
+    "开演",
+    "入场",
+    "上课",
+    "开奖",
+)
 _BUILDING = ("写个", "写一个", "做个", "做一个", "实现", "开发", "设计", "搞个", "功能", "需求", *_IFS)
 
 
@@ -116,6 +138,10 @@ def judge_lead(draft: Draft, clock: Clock) -> Draft | None:
     is_errand_first = bool(spans) and draft.lead[: spans[0].start].endswith(" ") and is_bare(draft.body, clock)
     if is_errand_first and is_bare(draft.lead[spans[0].start :], clock) and rest not in _NAMES:
         return draft._replace(lead=draft.lead[spans[0].start :], context=draft.lead[: spans[0].start].strip())
+    thing, deed = trim_start(draft.lead[:start], CONNECTIVES), trim_end(draft.body, ("一下", "了"))
+    if ends_with_time and deed in ZH_ERRAND_VERBS and not plain(thing).endswith((*_PEOPLE, *_REPORTING, *_TOOLS)):
+        # In 燃气费18号提醒我交 the errand's object comes first.
+        return draft._replace(lead=draft.lead[start:], body=deed + thing)
     has_ended = has_ended or (ends_with_time and not draft.needs_time and _is_topic(draft.lead, start))
     if rest in _NAMES:
         return draft

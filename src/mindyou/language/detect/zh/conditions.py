@@ -172,11 +172,12 @@ def _as_trigger(words: str) -> Qualifier | None:
     seen = plain(words)
     if (is_sure := _ends_the_turn(seen)) is not None:
         return Qualifier("trigger", words, Trigger("turn_end"), is_sure=is_sure)
-    closed = trim_end(words, _CLOSINGS)
-    deed, ending = trim_start(closed, _OPENINGS), seen[len(closed) :]
-    is_to_come = holds(seen[: len(closed) - len(deed)], (*_NEXT_TIME, "准备", "要")) or holds(
+    closed = trim_end(words.replace("等下回", "下回").replace("等下次", "下次"), _CLOSINGS)
+    deed, ending = trim_start(closed, _OPENINGS), seen[len(trim_end(words, _CLOSINGS)) :]
+    is_to_come = holds(seen[: len(closed) - len(deed)], (*_NEXT_TIME, "准备", "要", "一")) or holds(
         ending, ("前", "时", "话")
     )
+    is_to_come = is_to_come or holds(seen, ("下次", "下回"))
     trigger = _topic(deed) or (_project(words) or _command(deed) or _path(deed, seen) if is_to_come else None)
     if trigger is None and seen.startswith(("下次", "下回")) and deed.startswith(("改", "弄")) and 2 < len(deed) < 12:
         return Qualifier("trigger", words, Trigger("topic", deed[1:].removeprefix("到")), is_sure=False)
@@ -271,7 +272,7 @@ def _path(deed: str, seen: str) -> Trigger | None:
         return None
     folder = re.search(_FOLDER, deed)
     path = path_in(deed) or (folder and folder[1])
-    return Trigger("path", path) if path else None
+    return Trigger("path", path or None) if path or holds(deed, ("这个文件", "那个文件", "该文件")) else None
 
 
 def _as_outside(words: str, clock: Clock) -> Qualifier | None:

@@ -88,6 +88,18 @@ def _several_earlier(spans: tuple[Span, ...]) -> Parts | None:
     return Parts(shift=spans[0].times(-1), further_shifts=tuple(span.times(-1) for span in spans[1:]))
 
 
+@FORMS.builds("moment", "{amount,comma} {unit} before|beforehand|ahead|earlier|early|in_advance|prior|out")
+def _several_amounts_earlier(amounts: tuple[float, ...], unit: Span) -> Parts | None:
+    return (
+        _several_earlier(tuple(map(unit.times, amounts)))
+        if min(amounts) >= 1 and (amounts[2:] or not unit.seconds)
+        else None
+    )
+
+
+FORMS.moment(Parts(shift=Span()), "on the due? date itself? &[after_day]", "on the day it's|it_is due")
+
+
 @FORMS.builds("piece", "{span} before|prior_to|ahead_of &[anchor]", "the? {unit} before &[anchor]")
 @FORMS.builds(
     "moment", "{span} early|earlier|before|beforehand|in_advance|ahead|ahead_of_time|prior", "the {unit} before"

@@ -99,6 +99,13 @@ def _twice_a_day(first: Period, second: Period, clock: Clock) -> Parts:
     return Parts(repeats=True, clocks=(clock._replace(period=first), clock._replace(period=second)))
 
 
+FORMS.rule(
+    "piece",
+    lambda clock, first, second: _twice_a_day(first, second, clock),
+    "at? {any_clock} every? {period} and {period} !at",
+)
+
+
 @FORMS.builds("piece", "[every] {period} and every? {period} !at")
 def _morning_and_evening(first: Period, second: Period) -> Parts:
     return Parts(repeats=True, clocks=usual_clocks(first, second), guesses=("times.usual_clocks",))

@@ -71,6 +71,8 @@ FORMS.rule("days", union, "{day_run,comma}")
 FORMS.rule("bare_day", lambda day: day if day <= 31 else None, "{number} !点|:|时|.|天|号|日 ![counted]")
 FORMS.moment(Parts(festival="mid_autumn", guesses=("times.mid_autumn",)), "八月十五")
 FORMS.moment(NOTHING, "{a_month} 的? {days}", "{months:month} {days:bare_day}", "{short_date} 号|日")
+# After a month, 1号车 is a day and another word: 3月1号车险到期.
+FORMS.moment(NOTHING, "{a_month} 的? {days:number} 号|日 &[numbered]")
 FORMS.moment(NOTHING, "!一日|第|最后|倒数 {days}", "{full_date} 号|日")
 FORMS.moment(Parts(doubt=FOLLOWS), "!第 {days}")
 FORMS.rule("part_of_month", Parts(days=(-1,)), "底|末|尾")

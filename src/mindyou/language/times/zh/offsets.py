@@ -77,6 +77,15 @@ FORMS.rule(
 FORMS.rule("moment", lambda span: Parts(shift=span.times(-1)), "&[after_ahead] 前? {span} ![later]")
 FORMS.moment(Parts(shift=Span()), "&[after_ahead] 当天|当日|那天|到点|准点|到时")
 FORMS.moment(Parts(shift=Span()), "当天|当日 &和提前|、提前|和前|跟提前")
+
+
+@FORMS.builds("moment", "提前|提早 {length,comma}")
+def _several_earlier(spans: tuple[Span, ...]) -> Parts | None:
+    shifts = tuple(span.times(-1) for span in spans)
+    return Parts(shift=shifts[0], further_shifts=shifts[1:]) if shifts[1:] else None
+
+
+FORMS.moment(Parts(shift=Span(), doubt=ALONE), "当天")
 FORMS.moment(Parts(shift=Span(), doubt=DOUBTFUL), "当天|当日 的? &[period]", "当天|当日 的? &[clock]")
 FORMS.moment(Parts(shift=Span(days=-1), doubt=FOLLOWS), "前夕|头一天|头天")
 FORMS.moment(Parts(shift=Span(days=1), doubt=FOLLOWS), "后? 的? 第二天|次日|翌日")

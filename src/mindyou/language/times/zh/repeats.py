@@ -74,7 +74,7 @@ def _with_gap(span: Span) -> Parts | None:
     return parts._replace(guesses=("times.gap",)) if parts and parts.cycle else parts
 
 
-FORMS.piece(Parts(repeats=True, cycle=DAY.times(2)), "每隔天|每隔日")
+FORMS.piece(Parts(repeats=True, cycle=DAY.times(2)), "每隔天|每隔日", "隔天|隔日 一次|1次")
 FORMS.piece(
     Parts(repeats=True, cycle=WEEK.times(2)), "每? 隔|双 {weekdays}", "每? 隔周", "每双周", "每 两|2 个? {weekdays}"
 )
