@@ -44,6 +44,7 @@ ZH_ERRANDS = (
 ZH_DISPOSALS = ("还了", "寄了", "缴了", "交了")
 """These end an errand that opens with 把."""
 
+EN_MISTYPED = ("rmeind me", "reimnd me", "remine me", "reminde me", "remond me", "remins me", "rmd me")
 _EN_CUES = (
     "remind", "remid", "remnd", "remined", "reminf", "ping me", "nudge", "alert me", "notify me", "wake me", "buzz me",
     "poke me", "bug me", "nag me", "warn me", "be notified", "be alerted", "me a heads", "me a shout", "me a ping",
@@ -111,7 +112,7 @@ def may_hold_request(text: str) -> bool:
 def may_hold_english_request(words: str) -> bool:
     """`words` is `plain` text."""
     return (
-        holds(words, _EN_CUES)
+        holds(words, _EN_CUES + EN_MISTYPED)
         or _holds_pair(words, _EN_TELLING, "", EN_TIME_OPENERS + _EN_EVENT_OPENERS)
         or (holds(words, ("me know", "tell me", "lmk")) and holds(f" {words}", _EN_LEADING_EVENTS))
         or _holds_pair(words, (" me at ", " me in "), "", tuple("0123456789"))

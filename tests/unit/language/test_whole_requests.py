@@ -57,6 +57,16 @@ def sure(message):
         ("我妈生日是农历三月初八，每年提前三天提醒我买礼物", "买礼物", "04-11, 03-30"),
         ("The exam is Friday at 2pm. Remind me a day and an hour before.", "The exam", "01-07 14:00, 01-08 13:00"),
         ("remind me at 3pm to cancel the meeting on Friday", "cancel the meeting on Friday", "01-04 15:00"),
+        ("the cert runs out April 20, remind me 30, 7 and 1 days before", "the cert runs out", "03-21, 04-13, 04-19"),
+        ("明天下午2点答辩，提前半小时提醒我，到点再提醒一次", "答辩", "01-05 13:30, 01-05 14:00"),
+        ("remind me 15 minutes before my 4pm review", "my 4pm review", "01-04 15:45"),
+        (
+            "remind me every Friday at 9am to call, but on Jan 15 make it 2pm",
+            "call",
+            "01-08 09:00, 01-15 14:00, 01-22 09:00",
+        ),
+        ("每周五10点提醒我发周报，15号那次挪到14号", "发周报", "01-08 10:00, 01-14 10:00, 01-22 10:00"),
+        ("每周六提醒我爬山，每月最后一个周六不去", "爬山", "01-09, 01-16, 01-23, 02-06, 02-13, 02-20, 03-06"),
         ("明天10点提醒我订1月20号的票", "订1月20号的票", "01-05 10:00"),
     ],
 )
@@ -73,7 +83,13 @@ def test_public_holidays_are_left_out():
 
 
 @pytest.mark.parametrize(
-    ("message", "days"), [("remind me to export the data every 4 weeks when done", 28), ("浇完花7天后再提醒我浇花", 7)]
+    ("message", "days"),
+    [
+        ("remind me to export the data every 4 weeks when done", 28),
+        ("浇完花7天后再提醒我浇花", 7),
+        ("周六提醒我洗床单，之后每次洗完隔两周再提醒", 14),
+        ("remind me tomorrow to dust, then 2 weeks after each time I do it", 14),
+    ],
 )
 def test_a_repeat_can_count_from_completion(message, days):
     (request,) = sure(message)

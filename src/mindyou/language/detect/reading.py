@@ -28,10 +28,7 @@ _PRONOUNS = ("it", "them")
 _OWN_AFFAIRS = ("my ", "the ", "our ", "i ", "i've ", "there")
 _LONGEST_ANTECEDENT = 120
 _ALTERNATIVES = (" or ", "whichever", "latest", "otherwise", "failing that", "或", "最晚", "最迟", "先到", "要么")
-_WITHOUT_OBJECT = (
-    "renew", "cancel", "pay", "submit", "prepare", "join", "apply", "register", *"换交续还取买缴办付", "续费", "续签",
-    "续期", "缴费", "取消", "准备", "处理",
-)  # fmt: skip
+_WITHOUT_OBJECT = tuple("换交续还取买缴办付")
 _USUAL_NAG = 1800
 
 
@@ -116,7 +113,6 @@ def _waiting(found: Read, event: Qualifier, is_weak: bool) -> Read | None:
         return found._replace(
             request=request._replace(action=action, time_text=event.words, when=None), is_outside=is_outside
         )
-    assert event.trigger is not None
     if event.trigger == Trigger("path"):
         # "That file" is the one last named.
         from mindyou.language.detect.trigger_words import path_in
@@ -124,6 +120,7 @@ def _waiting(found: Read, event: Qualifier, is_weak: bool) -> Read | None:
         path = path_in(found.draft.earlier) or path_in(found.errand)
         event = event._replace(trigger=Trigger("path", path)) if path else Qualifier("condition", event.words)
         return _waiting(found, event, is_weak)
+    assert event.trigger is not None
     if not request.action or (is_weak and not trim_end(found.errand, ("一下", "一声"))):
         # "Tell me when you're done" needs nothing of us, but "when it's done" may be a job in the background.
         is_outside = event.trigger.kind == "turn_end" and not event.is_sure
@@ -157,11 +154,7 @@ def _timed(
             action = grammar.clean_event(event)
             sentence = sentence if context in sentence else f"{context} {sentence}"
         elif is_relative and trim_end(trim_start(plain(action), ("去", "再")), ("一下",)) in _WITHOUT_OBJECT:
-            action = (
-                f"{action} ({grammar.clean_event(event)})"
-                if action.isascii()
-                else f"{action}（{grammar.clean_event(event)}）"
-            )
+            action = f"{action}（{grammar.clean_event(event)}）"
     elif draft.earlier_request and not is_relative:
         words = clock.on_day_of(clock.words_in(draft.earlier_request)[:1], words)
     elif not (words or waits or draft.condition or draft.needs_time) and draft.context and draft.context in sentence:

@@ -3,7 +3,7 @@
 import re
 from typing import Literal, NamedTuple
 
-from mindyou.language.cues import holds
+from mindyou.language.cues import EN_MISTYPED, holds
 from mindyou.language.verbs import opens_with_verb
 
 Form = Literal["remind", "set", "nudge", "tell", "other"]
@@ -32,6 +32,7 @@ _NOT_PEOPLE = (
 _FORMS: tuple[tuple[Form, tuple[str, ...], str], ...] = (
     ("remind", ("d me", "d us", "d myself", "f me"), r"\brem(?:ind|id|nd|nid|ined|inf) (?:me|us|myself)\b"),
     ("remind", ("rmind me", "remimd me"), r"\b(?:rmind|remimd) me\b"),
+    ("remind", EN_MISTYPED, rf"\b(?:{'|'.join(EN_MISTYPED)})\b"),
     ("remind", ("remindme ",), r"(?<![\w/.-])remindme(?= (?:to|in|at|on|tomorrow)\b)"),
     (
         "remind",
