@@ -32,6 +32,7 @@ class Play:
         self.home = home
         self.engine = Engine(home, clock=lambda: self.now)
         self.chat = self.engine.conversation("first", folder="/projects/shop")
+        self.chat.on_start()
 
     def user(self, text):
         return f"USER: {text}\n{self.chat.on_prompt(text).text}"
@@ -40,7 +41,7 @@ class Play:
         return f"YOU: {text}\n{self.chat.on_output(text).text}"
 
     def follow_up(self, text, when):
-        self.chat.call_tool("schedule_create", {"title": text[:12], "prompt": text, "when": when})
+        self.chat.call_tool("schedule_create", {"title": text, "prompt": text, "when": when})
 
     def wait(self, minutes):
         self.now += timedelta(minutes=minutes)

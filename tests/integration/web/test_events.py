@@ -51,11 +51,12 @@ def test_an_answer_that_was_never_read_is_given_again_for_the_same_event_id(api,
     assert engine.deliveries(1)[0].state == "confirmed"
 
 
-def test_a_client_that_acknowledges_gets_a_reminder_until_it_has(api, engine, clock):
+def test_a_client_that_acknowledges_gets_a_reminder_until_it_has(server, api, engine, clock):
     engine.add("check the build", conversation="c/1", after=60)
     clock.advance(seconds=60)
     event(api, "prompt", text="hello", acknowledge=True)
     again = event(api, "prompt", text="are you there?", acknowledge=True)
+    server.api("someone-else").post("/acknowledgements", json={"token": again["token"]})
     assert "check the build" in again["text"] and engine.deliveries(1)[0].state == "waiting"
     for _ in range(2):
         assert api.post("/acknowledgements", json={"token": again["token"]}).status_code == 204

@@ -115,7 +115,14 @@ CALLS = {
     "rule_draft": {"id": "1", "advice": "Changed."},
     "rule_save": {"id": "1", "choice": "cancel"},
 }
-TESTED_APART = {"GET /api/v1/deliveries/stream", "* /mcp", "GET /r/{code}", "POST /r/{code}"}
+TESTED_APART = {
+    "POST /api/v1/signals/{name}",
+    "POST /api/v1/acknowledgements",
+    "GET /api/v1/deliveries/stream",
+    "* /mcp",
+    "GET /r/{code}",
+    "POST /r/{code}",
+}
 NO_OWNERS_DATA = {
     *("GET /api/v1/openapi.json", "GET /healthz", "GET /readyz", "* /static"),
     *("GET /enter", "GET /sign-in", "POST /sign-in", "POST /sign-out"),
