@@ -7,7 +7,7 @@ import sqlite3
 import subprocess
 import sys
 
-TOPICS = ("hook", "rules", "rule_accuracy", "triggers", "pushes", "listing", "firing", "transfer", "watcher")
+TOPICS = ("hook", "rules", "rule_accuracy", "triggers", "pushes", "replies", "listing", "firing", "transfer", "watcher")
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
 parser.add_argument("topics", nargs="*", metavar="TOPIC", help=f"only these, of: {', '.join(TOPICS)}")

@@ -1,12 +1,13 @@
 """Validating a push address, as its vendor gives it, and building a `Channel` from it. Nothing is sent."""
 
 import re
+from contextlib import suppress
 from urllib.parse import SplitResult, urlsplit
 
 from mindyou.channels import apprise_client
 from mindyou.channels.guard import Guard
 from mindyou.channels.redaction import redact
-from mindyou.channels.registry import DIRECT, service_at
+from mindyou.channels.registry import BOTS, DIRECT, service_at
 from mindyou.channels.service import AppriseService, parameter, replace_parameters
 from mindyou.channels.services.webhook import signing_key
 from mindyou.model.channel import KINDS, Channel, Kind
@@ -17,6 +18,7 @@ ADDRESS_CHARACTERS = 4_000
 LARGEST_QUOTA = 1_000_000
 _NAME = re.compile(rf"\w[\w.-]{{0,{NAME_CHARACTERS - 1}}}")
 _ADDRESS = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*://\S*")
+_API_URL = re.compile(rf"[^\s?#@]{{1,{ADDRESS_CHARACTERS}}}")
 # Apprise reports these services' refusals as success, so users must give the vendor's own address.
 _REFUSED_SCHEMES = ("wecombot", "dingtalk")
 # Apprise reads these chat services' webhooks as they are, and writes what each expects.
@@ -34,6 +36,10 @@ def make_channel(
     is_default: bool = False,
     fallback: str | None = None,
     daily_quota: int | None = None,
+    replies: bool = False,
+    api_url: str | None = None,
+    paired: str | None = None,
+    chat: str | None = None,
     guard: Guard | None = None,
 ) -> Channel:
     """Return a validated channel, with its kind inferred and its secret taken out of the URL.
@@ -45,13 +51,56 @@ def make_channel(
     url = url.strip()
     if not _ADDRESS.fullmatch(url) or not url.isprintable() or len(url) > ADDRESS_CHARACTERS:
         raise _invalid("channels.not_an_address", "url")
-    channel = Channel(name, _known(kind) if kind else _infer(url), url, secret, is_default, fallback, daily_quota)
-    channel = _through_apprise(channel) if channel.kind == "apprise" else _direct(channel)
+    channel = Channel(
+        name, _known(kind) if kind else kind_of(url), url, secret, is_default, fallback, daily_quota, replies
+    )._replace(api_url=api_url and _server_address(api_url), paired=paired, chat=chat)
+    channel = _as_given(channel) if kind else _as_bot_if_possible(channel)
     if guard:
         guard.check(channel)
     if channel.kind == "apprise":
         apprise_client.load(channel.url)
     return channel
+
+
+def _server_address(url: str) -> str:
+    """Return a server's address without its final slash. Raises MindyouError unless it is a plain web address."""
+    if not (_is_web(url) and _API_URL.fullmatch(url) and url.isprintable()):
+        raise _invalid("listeners.bad_api_url", "api_url")
+    return _web_address(url).geturl().rstrip("/")
+
+
+def _as_bot_if_possible(channel: Channel) -> Channel:
+    """Validate a channel whose kind was only inferred. A bot's address that needs Apprise's options is left to it."""
+    for bot in BOTS.values():
+        is_own = channel.replies and channel.kind == "webhook" and bot.own_server and bot.own_server.match(channel.url)
+        if is_own or bot.address.match(channel.url):
+            if channel.replies or channel.api_url or bot.has_secret:
+                return _as_given(channel._replace(kind=bot.kind))
+            with suppress(MindyouError):
+                return _as_given(channel._replace(kind=bot.kind))
+    return _as_given(channel)
+
+
+def _as_given(channel: Channel) -> Channel:
+    """Validate a channel as the kind that it names."""
+    if channel.kind in BOTS:
+        return _bot(channel)
+    if channel.replies:
+        raise _invalid("listeners.cannot_listen", "replies", kind=channel.kind)
+    if channel.api_url:
+        raise _invalid("listeners.takes_no_api_url", "api_url", kind=channel.kind)
+    return _through_apprise(channel) if channel.kind == "apprise" else _direct(channel)
+
+
+def _bot(channel: Channel) -> Channel:
+    bot, secret = BOTS[channel.kind], channel.secret and channel.secret.strip()
+    if secret is not None and not bot.has_secret:
+        raise _invalid("channels.takes_no_secret", "secret", kind=channel.kind)
+    if secret and not (secret.isascii() and secret.isprintable() and len(secret) <= ADDRESS_CHARACTERS):
+        raise _invalid("channels.bad_secret", "secret")
+    if _is_web(channel.url):
+        _web_address(channel.url)
+    return bot.prepare(channel._replace(secret=secret))
 
 
 def _check_settings(name: str, fallback: str | None, daily_quota: int | None) -> None:
@@ -72,7 +121,8 @@ def _known(kind: str) -> Kind:
     raise _invalid("channels.unknown_kind", "kind", kinds=", ".join(KINDS))
 
 
-def _infer(url: str) -> Kind:
+def kind_of(url: str) -> Kind:
+    """Return the kind that an address shows by its host. For a bot, that is Apprise or a webhook."""
     if not _is_web(url) or _READ_BY_APPRISE.match(url):
         return "apprise"
     service = service_at(_web_address(url).hostname or "")

@@ -13,6 +13,7 @@ from typing import Any
 from urllib.parse import unquote, urlsplit
 
 from mindyou.channels import apprise_client
+from mindyou.channels.registry import BOTS, service_at
 from mindyou.model.channel import Channel
 from mindyou.model.errors import MindyouError
 
@@ -89,6 +90,10 @@ def _audit(event: str, arguments: tuple[Any, ...]) -> None:
 
 def _hosts(channel: Channel) -> tuple[str, ...]:
     """Return the hosts that a channel connects to. Refuses an Apprise URL that is local or names a file."""
+    if channel.kind in BOTS:
+        host = urlsplit(BOTS[channel.kind].server(channel)).hostname or ""
+        # A vendor's own name is not the owner's to point anywhere, so it need not be looked up.
+        return () if service_at(host) else (host,)
     if channel.kind != "apprise":
         return (urlsplit(channel.url).hostname or "",)
     target = apprise_client.inspect(channel.url)

@@ -3,6 +3,11 @@
 Outcomes are stored and shown, so callers must pass every `detail` through `redaction.scrub` first.
 """
 
+import time
+from collections.abc import Mapping
+from contextlib import suppress
+from email.utils import parsedate_to_datetime
+
 from mindyou.catalogue import phrase
 from mindyou.channels.service import Codes
 from mindyou.model.channel import Outcome
@@ -44,3 +49,13 @@ def of_no_answer(detail: str, *, was_sent: bool) -> Outcome:
 
 def _bounded(wait: float | None) -> float | None:
     return min(wait, LONGEST_WAIT_SECONDS) if wait is not None and wait > 0 else None
+
+
+def retry_after(headers: Mapping[str, str]) -> float | None:
+    """Return the Retry-After header as seconds from now, or None if it is missing or unreadable."""
+    stated = headers.get("retry-after", "")
+    with suppress(ValueError):
+        return float(stated)
+    with suppress(ValueError, OverflowError):
+        return parsedate_to_datetime(stated).timestamp() - time.time()
+    return None

@@ -24,7 +24,7 @@ class ProxyingTransport(httpx.BaseTransport):
 
     def __init__(self, limits: httpx.Limits) -> None:
         self._limits = limits
-        self._certificates = _certificates()
+        self._certificates = certificates()
         self._opening = threading.Lock()
         self._by_proxy: dict[str | None, httpx.HTTPTransport] = {}
 
@@ -76,7 +76,7 @@ def _covers(entry: str, host: str, port: int | None) -> bool:
     return False
 
 
-def _certificates() -> ssl.SSLContext:
+def certificates() -> ssl.SSLContext:
     """Trust the bundle that the environment names. With none, httpx tries `SSL_CERT_DIR` and then its own."""
     bundle = next(filter(None, map(os.environ.get, _BUNDLE_VARIABLES)), None)
     if bundle is None:

@@ -1,14 +1,15 @@
-"""Sending one part of a message to one channel, by a direct POST or through Apprise."""
+"""Sending one part of a message to one channel, by a direct POST, as a bot, or through Apprise."""
 
 import json
 import re
 import time
-from contextlib import suppress
-from email.utils import parsedate_to_datetime
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
 from mindyou.catalogue import phrase
 from mindyou.channels import apprise_client, outcomes
+from mindyou.channels.bots import BotService, ServiceError
 from mindyou.channels.guard import Guard, public_only
 from mindyou.channels.redaction import scrub
 from mindyou.channels.registry import service_of
@@ -43,6 +44,16 @@ class Sender:
             detail = scrub(f"{type(error).__name__}: {error}", channel.url, channel.secret)
             return Outcome("unknown", phrase("channels.unexpected", detail=detail))
 
+    @contextmanager
+    def client_for(self, channel: Channel) -> Iterator[WebClient]:
+        """Lend the HTTP client for this thread's other calls to a bot's service. The guard holds inside the block."""
+        if self._guard is None:
+            yield self._client
+            return
+        self._guard.check(channel)
+        with public_only():
+            yield self._client
+
     def warm_up(self) -> None:
         """Load the certificates now, so that the first push does not wait for them. Nothing is sent."""
         self._client.warm_up()
@@ -60,9 +71,21 @@ class Sender:
 
     def _send(self, channel: Channel, part: Part) -> Outcome:
         service = service_of(channel)
+        if isinstance(service, BotService):
+            return _send_as_bot(self._client, service, channel, part)
         if isinstance(service, DirectService):
             return _post(self._client, service, channel, part)
         return apprise_client.send(service, channel, part, self._timeout)
+
+
+def _send_as_bot(client: WebClient, service: BotService, channel: Channel, part: Part) -> Outcome:
+    """Send one part. Its buttons are left out if nobody would hear them."""
+    if not channel.replies:
+        part = part._replace(message=part.message._replace(buttons=()))
+    try:
+        return Outcome("accepted", message_id=service.send(client, channel, part) or None)
+    except ServiceError as error:
+        return error.outcome
 
 
 def _post(client: WebClient, service: DirectService, channel: Channel, part: Part) -> Outcome:
@@ -82,16 +105,20 @@ def _outcome_of(answer: Answer, codes: Codes | None, channel: Channel) -> Outcom
     is_ok = 200 <= answer.status < 300
     if codes is None:
         # A receiver's error page may hold anything, its own secrets included, so it is not kept.
-        return Outcome("accepted") if is_ok else outcomes.of_status(answer.status, "", _retry_after(answer))
+        return (
+            Outcome("accepted")
+            if is_ok
+            else outcomes.of_status(answer.status, "", outcomes.retry_after(answer.headers))
+        )
     code, words = _read_code(answer.body, codes)
     if is_ok and code == codes.success:
         return Outcome("accepted")
     detail = scrub(words, channel.url, channel.secret)
     if code not in (None, codes.success) and (code in codes.retryable or not outcomes.is_retryable(answer.status)):
-        return outcomes.of_code(code, codes, detail, _retry_after(answer))
+        return outcomes.of_code(code, codes, detail, outcomes.retry_after(answer.headers))
     if is_ok:
         return Outcome("unknown", phrase("channels.unreadable_answer", status=answer.status))
-    return outcomes.of_status(answer.status, f"{code} {detail}" if code else "", _retry_after(answer))
+    return outcomes.of_status(answer.status, f"{code} {detail}" if code else "", outcomes.retry_after(answer.headers))
 
 
 class _Reply(NamedTuple):
@@ -108,13 +135,3 @@ def _read_code(body: bytes, codes: Codes) -> _Reply:
             if re.fullmatch(r"-?\d{1,10}", code):
                 return _Reply(code, str(fields.get("errmsg") or fields.get("msg") or "-"))
     return _Reply()
-
-
-def _retry_after(answer: Answer) -> float | None:
-    """Return the Retry-After header as seconds from now, or None if it is missing or unreadable."""
-    stated = answer.headers.get("retry-after", "")
-    with suppress(ValueError):
-        return float(stated)
-    with suppress(ValueError, OverflowError):
-        return parsedate_to_datetime(stated).timestamp() - time.time()
-    return None

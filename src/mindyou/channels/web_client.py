@@ -2,8 +2,8 @@
 
 import threading
 import time
-from collections.abc import Mapping
-from contextlib import closing, suppress
+from collections.abc import Iterator, Mapping
+from contextlib import closing, contextmanager, suppress
 from http.cookiejar import CookieJar, DefaultCookiePolicy
 from typing import NamedTuple
 
@@ -20,11 +20,19 @@ _POOL = httpx.Limits(max_connections=None, max_keepalive_connections=32, keepali
 
 
 class Answer(NamedTuple):
-    """An HTTP response. `body` is cut off at `ANSWER_BYTES` or at the timeout."""
+    """An HTTP response. `body` is cut off at the limit or at the timeout."""
 
     status: int
     headers: Mapping[str, str]
     body: bytes
+
+
+class Stream(NamedTuple):
+    """An HTTP response that is still arriving. A line is cut off at `ANSWER_BYTES`."""
+
+    status: int
+    headers: Mapping[str, str]
+    lines: Iterator[bytes]
 
 
 class NoAnswerError(Exception):
@@ -40,27 +48,30 @@ class WebClient:
 
     def __init__(self, timeout: float, *, use_proxies: bool = True) -> None:
         self._timeout = timeout
-        self._use_proxies = use_proxies
+        self.uses_proxies = use_proxies
         self._opening = threading.Lock()
         self._client: httpx.Client | None = None
 
-    def exchange(self, method: str, url: str, body: bytes | None = None, headers: Mapping[str, str] = {}) -> Answer:
+    def exchange(
+        self,
+        method: str,
+        url: str,
+        body: bytes | None = None,
+        headers: Mapping[str, str] = {},
+        *,
+        timeout: float | None = None,
+        limit: int = ANSWER_BYTES,
+    ) -> Answer:
         """Make one request and return the response, whatever its status. Raises NoAnswerError if none comes."""
-        deadline = time.monotonic() + self._timeout
-        with captured_logs():
-            try:
-                client = self._open()
-                request = client.build_request(method, url, content=body, headers=headers)
-            except (ImportError, OSError, ValueError, httpx.InvalidURL) as error:  # Such as a missing bundle.
-                raise NoAnswerError(error, was_sent=False) from None
-            try:
-                response = client.send(request, stream=True)
-            except (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError, httpx.LocalProtocolError) as error:
-                raise NoAnswerError(error, was_sent=False) from None
-            except httpx.HTTPError as error:
-                raise NoAnswerError(error, was_sent=True) from None
-            with closing(response):
-                return Answer(response.status_code, response.headers, _read(response, deadline))
+        deadline = time.monotonic() + (timeout or self._timeout)
+        with captured_logs(), closing(self._send(method, url, body, headers, timeout)) as response:
+            return Answer(response.status_code, response.headers, _read(response, deadline, limit))
+
+    @contextmanager
+    def stream(self, url: str, headers: Mapping[str, str], timeout: float | None = None) -> Iterator[Stream]:
+        """GET a response that may never end. Raises NoAnswerError if it breaks off, or is silent for `timeout`."""
+        with captured_logs(), closing(self._send("GET", url, None, headers, timeout)) as response:
+            yield Stream(response.status_code, response.headers, _lines(response))
 
     def warm_up(self) -> None:
         """Load the certificates now. Errors are ignored, since the first request meets them again and reports them."""
@@ -73,6 +84,23 @@ class WebClient:
                 self._client.close()
             self._client = None
 
+    def _send(
+        self, method: str, url: str, body: bytes | None, headers: Mapping[str, str], timeout: float | None
+    ) -> httpx.Response:
+        """Send a request, and return its response with the body unread. `timeout` replaces that for each read."""
+        try:
+            client = self._open()
+            timeouts = httpx.Timeout(self._timeout, read=timeout or self._timeout)
+            request = client.build_request(method, url, content=body, headers=headers, timeout=timeouts)
+        except (ImportError, OSError, ValueError, httpx.InvalidURL) as error:  # Such as a missing bundle.
+            raise NoAnswerError(error, was_sent=False) from None
+        try:
+            return client.send(request, stream=True)
+        except (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError, httpx.LocalProtocolError) as error:
+            raise NoAnswerError(error, was_sent=False) from None
+        except httpx.HTTPError as error:
+            raise NoAnswerError(error, was_sent=True) from None
+
     def _open(self) -> httpx.Client:
         with self._opening:
             self._client = self._client or httpx.Client(
@@ -82,18 +110,30 @@ class WebClient:
                 limits=_POOL,
                 follow_redirects=False,
                 trust_env=False,
-                transport=ProxyingTransport(_POOL) if self._use_proxies else None,
+                transport=ProxyingTransport(_POOL) if self.uses_proxies else None,
             )
             return self._client
 
 
-def _read(response: httpx.Response, deadline: float) -> bytes:
+def _read(response: httpx.Response, deadline: float, limit: int) -> bytes:
     """Read as much of the body as arrives within the limits. The status is still valid if the body breaks off."""
     body = bytearray()
     # Do not decompress: a small compressed body could expand without limit.
     with suppress(httpx.HTTPError):
         for chunk in response.iter_raw():
             body += chunk
-            if len(body) >= ANSWER_BYTES or time.monotonic() > deadline:
+            if len(body) >= limit or time.monotonic() > deadline:
                 break
-    return bytes(body[:ANSWER_BYTES])
+    return bytes(body[:limit])
+
+
+def _lines(response: httpx.Response) -> Iterator[bytes]:
+    rest = b""
+    try:
+        for chunk in response.iter_raw():
+            *lines, rest = (rest[:ANSWER_BYTES] + chunk).split(b"\n")
+            yield from (line[:ANSWER_BYTES] for line in lines)
+    except httpx.HTTPError as error:
+        raise NoAnswerError(error, was_sent=True) from None
+    if rest:
+        yield rest[:ANSWER_BYTES]

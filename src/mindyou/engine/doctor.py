@@ -8,6 +8,7 @@ from mindyou.catalogue import phrase
 from mindyou.engine import clock_jumps, faults, heartbeat
 from mindyou.engine.conversations import outage
 from mindyou.engine.digest import scheduling
+from mindyou.engine.listeners import status
 from mindyou.engine.rules import library
 from mindyou.engine.runtime import LOCAL, Runtime, Scope
 from mindyou.model.delivery import Delivery, to_channel
@@ -118,10 +119,10 @@ def _running(scope: Scope) -> list[Finding]:
 
 
 def _pushes(scope: Scope) -> list[Finding]:
-    """The findings on channels, pushes and the digest."""
+    """The findings on channels, pushes, listeners and the digest."""
     names = channels.names(scope.db, scope.owner)
     summary = [Finding("channels", "ok", phrase("deliveries.channels", names=", ".join(names)))] if names else []
-    return [*summary, *_troubled(scope, names), *_stuck(scope, names), *_digest(scope)]
+    return [*summary, *_troubled(scope, names), *_stuck(scope, names), *status.findings(scope), *_digest(scope)]
 
 
 def _troubled(scope: Scope, names: list[str]) -> list[Finding]:

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from collections.abc import Mapping
 
     from mindyou.hosts.adapter import Payload, Payloads
+    from mindyou.model.event import Answer, Event, Host
 
 
 class Reply(NamedTuple):
@@ -51,11 +52,21 @@ def reply_to(runtime: Runtime, host_name: str, adapter: Payloads, payload: Paylo
     try:
         with outage.deadline(runtime):
             handle = events.keep if outage.has_just_failed(runtime) else events.handle_or_keep
-            answer = handle(runtime, conversation_id, event, presence.with_attendance_override(host)) or answer
+            host = presence.with_attendance_override(host)
+            answer = _pairing(runtime, payload, event, host) or handle(runtime, conversation_id, event, host) or answer
     except Exception as error:
         # The host is answered all the same: a call of one of our tools needs its stamp.
         record_fault(f"hook {host_name}", error)
     return Reply(adapter.answer(payload, answer.injection), answer.token)
+
+
+def _pairing(runtime: Runtime, payload: Payload, event: Event, host: Host) -> Answer | None:
+    """Return the answer to a pairing code from a chat platform's sender, or None if the event is anything else."""
+    if payload.get("sender") != runtime.owner or not (event.kind == "prompt" and event.typed and host.attended):
+        return None
+    from mindyou.engine.conversations import gateway
+
+    return gateway.pair(runtime.owner, event.text)
 
 
 def acknowledge(runtime: Runtime, token: str | None) -> None:

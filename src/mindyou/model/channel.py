@@ -1,12 +1,12 @@
 """A push destination, what is sent to it, and what came of that."""
 
 from datetime import datetime
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 from mindyou.catalogue import Phrase
 
-Kind = Literal["wecom", "dingtalk", "feishu", "webhook", "apprise"]
-KINDS: tuple[Kind, ...] = ("wecom", "dingtalk", "feishu", "webhook", "apprise")
+Kind = Literal["wecom", "dingtalk", "feishu", "webhook", "apprise", "ntfy", "telegram", "feishu-app", "wechat"]
+KINDS: tuple[Kind, ...] = get_args(Kind)
 
 Status = Literal[
     "accepted",
@@ -27,6 +27,14 @@ class Channel(NamedTuple):
     is_default: bool = False
     fallback: str | None = None
     daily_quota: int | None = None
+    replies: bool = False
+    """Whether its pushes have buttons, and a worker listens to it."""
+    api_url: str | None = None
+    """The server to use in place of the vendor's."""
+    paired: str | None = None
+    """The service's id of the one person who is heard."""
+    chat: str | None = None
+    """Where a bot writes, if not where its address says."""
 
     def __repr__(self) -> str:
         return (
@@ -73,6 +81,10 @@ class Part(NamedTuple):
     @property
     def heading(self) -> str:
         return self.title if self.total == 1 else f"{self.title} ({self.number}/{self.total})".lstrip()
+
+    @property
+    def buttons(self) -> tuple[Button, ...]:
+        return self.message.buttons if self.number == self.total else ()
 
 
 class Outcome(NamedTuple):

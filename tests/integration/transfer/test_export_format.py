@@ -26,7 +26,13 @@ LEFT_OUT = {
         ),
     },
     Delivery: {"owner": "whoever imports it becomes the owner", "reminder_id": "it is written inside its reminder"},
-    Channel: {"url": "a secret", "secret": "a secret"},
+    Channel: {
+        "url": "a secret",
+        "secret": "a secret",
+        "api_url": "part of the address",
+        "paired": "a bot's own",
+        "chat": "a bot's own",
+    },
 }
 SMALLEST = {
     "id": 1,

@@ -63,6 +63,7 @@ API = {
     "PATCH /settings": Ask(body={"digest_note": "mine"}),
     "PUT /digest": Ask(body={"channel": "phone"}),
     "DELETE /digest": Ask(),
+    "POST /channels/{name}/pair": Ask("/channels/app/pair"),
     "POST /channels/{name}/test": Ask(),
     "DELETE /channels/{name}": Ask(),
     "POST /channels": Ask(body={"name": "phone", "url": "http://127.0.0.1:9/", "kind": "webhook", "replace": True}),
@@ -154,6 +155,7 @@ def victim(server, runtime, clock, phone):
         ("POST", "/rules", {"text": RULE.format(PRIVATE)}),
         ("POST", "/channels", {"name": "phone", "url": phone.url, "kind": "webhook"}),
         ("POST", "/channels", {"name": PRIVATE, "url": phone.url, "kind": "webhook"}),
+        ("POST", "/channels", {"name": "app", "url": "http://127.0.0.1:9/app/cli_1", "secret": "s", "replies": True}),
         ("PUT", "/digest", {"channel": PRIVATE}),
         ("PATCH", "/settings", {"digest_note": PRIVATE}),
     ]:

@@ -1,4 +1,4 @@
-"""Installs pinned hosts into .hosts/ in the checkout: python -m tests.support.hosts.install NAME..."""
+"""Installs pinned hosts and other programs into the checkout's .hosts/: python -m tests.support.hosts.install NAME"""
 
 import argparse
 import shutil
@@ -24,6 +24,9 @@ PINS = {
     "gemini": Pin("npm", "@google/gemini-cli@0.72.0", "node_modules/@google/gemini-cli/bundle/gemini.js"),
     "hermes": Pin("pip", "hermes-agent[mcp]==0.19.0", "bin/hermes"),
     "dsh": Pin("pip", "deepseek-harness-sdk==0.2.1rc2", "bin/dsh"),
+    "ntfy": Pin("micromamba", "ntfy=2.21", "bin/ntfy"),
+    # These hold httpx and websockets back, so they get an environment of their own.
+    "chat-clients": Pin("pip", "python-telegram-bot==22.8 lark-channel-sdk==1.4.0", "bin/python"),
     "codebuddy": Pin(
         "pip", "codebuddy-agent-sdk==0.3.274", "lib/*/site-packages/codebuddy_agent_sdk/bin/codebuddy-headless"
     ),
@@ -51,9 +54,17 @@ def install(name):
     if pin.installer == "npm":
         flags = ["--ignore-scripts", "--no-audit", "--no-fund", "--save-exact"]
         subprocess.run(["npm", "install", "--prefix", folder, *flags, pin.package], check=True)
+    elif pin.installer == "micromamba":
+        if not shutil.which("micromamba"):
+            raise FileNotFoundError("it comes from conda-forge, so micromamba must be on the PATH")
+        folder.rmdir()  # micromamba refuses a folder that it did not make.
+        source = ["--override-channels", "--channel", "conda-forge"]
+        subprocess.run(
+            ["micromamba", "create", "--quiet", "--yes", "--prefix", folder, *source, pin.package], check=True
+        )
     else:
         subprocess.run([sys.executable, "-m", "venv", folder], check=True)
-        subprocess.run([folder / "bin/python", "-m", "pip", "install", "--quiet", pin.package], check=True)
+        subprocess.run([folder / "bin/python", "-m", "pip", "install", "--quiet", *pin.package.split()], check=True)
     if _find_program(name) is None:
         raise FileNotFoundError(f"{pin.package} has no program for this platform")
     _receipt(name).write_text(_receipt_text(name))
@@ -73,7 +84,7 @@ def _receipt_text(name):
 
 
 def main():
-    parser = argparse.ArgumentParser(description="Install pinned agent hosts for the acceptance tests.")
+    parser = argparse.ArgumentParser(description="Install pinned programs for the tests.")
     parser.add_argument("names", nargs="+", choices=PINS, metavar="NAME", help=", ".join(PINS))
     for name in parser.parse_args().names:
         try:

@@ -27,8 +27,8 @@ HOOK = f"https://example.com/hooks/{KEY}"
         (f"https://12.push.ft07.com/send/sctp12t{KEY}.send", "apprise", f"schan://sctp12t{KEY}"),
         (f"http://www.pushplus.plus/send?token={KEY}&content=x&topic=home", "apprise", f"pushplus://{KEY}?topic=home"),
         (f"https://www.pushplus.plus/send/{KEY}", "apprise", f"pushplus://{KEY}"),
-        (f"https://api.telegram.org/bot123456:{KEY}/sendMessage?chat_id=-42", "apprise", f"tgram://123456:{KEY}/-42"),
-        (f"https://ntfy.sh/{KEY}", "apprise", f"ntfys://ntfy.sh/{KEY}"),
+        (f"https://api.telegram.org/bot123456:{KEY}/sendMessage?chat_id=-42", "telegram", f"tgram://123456:{KEY}/-42"),
+        (f"https://ntfy.sh/{KEY}", "ntfy", f"ntfys://ntfy.sh/{KEY}"),
         (f"https://api.day.app/{KEY}/推送内容?sound=bell", "apprise", f"barks://api.day.app/{KEY}?sound=bell"),
         (f"mailtos://user:{KEY}@example.com", "apprise", None),
     ],
@@ -123,3 +123,61 @@ def test_the_webhook_signature_matches_the_standard_webhooks_example():
         "whsec_MfKQ9r8GKYqrTwjUPD8ILPZIo2LaLaSw", "msg_p5jXN8AQM9LWM0D4loKWxJek", "1614265330", b'{"test": 2432232314}'
     )
     assert signed == "v1,g0hM9SsE+OTPJTGt/tmIKtSyZlE3uFJELVlNIOLJ1OE="
+
+
+@pytest.mark.parametrize(
+    ("url", "options", "kind", "server"),
+    [
+        ("ntfy://topic", {}, "ntfy", "https://ntfy.sh"),
+        ("ntfys://tk_abc@own.example:8443/topic?priority=high", {}, "ntfy", "https://own.example:8443"),
+        ("https://own.example/topic", {"replies": True}, "ntfy", "https://own.example"),
+        ("https://ntfy.sh/topic", {"api_url": "http://127.0.0.1:9/"}, "ntfy", "http://127.0.0.1:9"),
+        ("tgram://bot1:a/-42:7", {}, "telegram", "https://api.telegram.org"),
+        ("https://api.telegram.org/bot1:a/getUpdates", {"replies": True}, "telegram", "https://api.telegram.org"),
+        ("http://own.example/bot1:a/sendMessage?chat_id=4", {"replies": True}, "telegram", "http://own.example"),
+        (
+            "https://open.larksuite.com/app/cli_a1/baseinfo",
+            {"replies": True, "secret": "s"},
+            "feishu-app",
+            "https://open.larksuite.com",
+        ),
+    ],
+)
+def test_a_bots_address_gives_its_kind_and_server(url, options, kind, server):
+    channel = make_channel("phone", url, **options)
+    assert (channel.kind, service_of(channel).server(channel)) == (kind, server)
+
+
+@pytest.mark.parametrize(
+    "url", ["ntfy://one/two/three", "ntfy://topic?email=a@example.com", "tgram://1:a/2/3", "tgram://1:a/2?silent=yes"]
+)
+def test_an_address_that_needs_apprises_options_is_left_to_it_and_takes_no_replies(url):
+    assert make_channel("phone", url).kind == "apprise"
+    with pytest.raises(MindyouError, match="no options"):
+        make_channel("phone", url, replies=True)
+
+
+@pytest.mark.parametrize(
+    ("url", "options", "key"),
+    [
+        ("https://open.feishu.cn/open-apis/bot/v2/hook/t", {"replies": True}, "cannot_listen"),
+        ("https://open.feishu.cn/app/cli_a1", {"replies": True}, "feishu_secret"),
+        ("https://open.feishu.cn/app/cli_a1", {"secret": "s"}, "needs_replies"),
+        ("https://own.example/hook", {"api_url": "https://own.example"}, "takes_no_api_url"),
+        ("ntfy://topic", {"api_url": "https://ann:pw@own.example"}, "bad_api_url"),
+        ("ntfy://topic?token=a%0Ab", {"replies": True}, "ntfy_address"),
+        ("wechat://", {"replies": True}, "wechat_sign_in"),
+    ],
+)
+def test_what_cannot_take_replies_is_refused_with_the_reason(url, options, key):
+    with pytest.raises(MindyouError) as refusal:
+        make_channel("phone", url, **options)
+    assert refusal.value.phrase.key == f"listeners.{key}"
+
+
+def test_limits_follow_the_address():
+    def limits(url):
+        return service_of(make_channel("phone", url)).limits
+
+    assert [limits(url).free_per_day for url in ("https://ntfy.sh/topic", "ntfys://own.example/topic")] == [250, None]
+    assert [(20, 60) in limits(url).rates for url in ("tgram://1:a/-42", "tgram://1:a/42")] == [True, False]

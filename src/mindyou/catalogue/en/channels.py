@@ -44,16 +44,16 @@ SENTENCES = {
     "added": "Added {name} ({kind}). Try it: mindyou channel test {name}",
     "removed": "Removed {name}.",
     "empty_list": "No channels yet. Add one: mindyou channel add NAME URL --default",
-    "headings": "Name|Kind|Address|Default|Fallback|Sent today",
+    "headings": "Name|Kind|Address|Default|Fallback|Sent today|Replies",
     "yes": "yes",
-    "exists": "there is already a channel called {name}; add --replace to change it",
+    "exists": "there is already a channel called {name}; use `mindyou channel edit {name}`, or add --replace",
     "too_many": "an owner may have {limit} channels; remove one first",
     "not_found": "there is no channel of that name; yours are {names}",
     "none_yet": "there is no channel yet; add one with `mindyou channel add NAME URL --default`",
     "no_fallback": "there is no channel called {name} to fall back on; add it first",
     "free_quota": (
-        "A free account with this service gets {limit} pushes a day. If yours is free, add the channel again "
-        "with --replace --daily-quota {limit}, so that digests leave some for timed reminders."
+        "A free account with this service gets {limit} pushes a day. If yours is free, run "
+        "`mindyou channel edit {name} --daily-quota {limit}`, so that digests leave some for timed reminders."
     ),
     "still_named": ("These reminders still name {name}, and their pushes to it will fail until you edit them: {ids}."),
     "test_title": "mindyou test",

@@ -30,16 +30,16 @@ SENTENCES = {
     "added": "已添加渠道 {name}（{kind}）。试一下：mindyou channel test {name}",
     "removed": "已移除渠道 {name}。",
     "empty_list": "还没有渠道。添加一个：mindyou channel add 名称 地址 --default",
-    "headings": "名称|类型|地址|默认|备用|今日已发",
+    "headings": "名称|类型|地址|默认|备用|今日已发|回复",
     "yes": "是",
-    "exists": "已经有名为 {name} 的渠道；要修改它，请加上 --replace",
+    "exists": "已经有名为 {name} 的渠道；要修改它，请用 `mindyou channel edit {name}`，或加上 --replace",
     "too_many": "每位用户最多 {limit} 个渠道；请先移除一个",
     "not_found": "没有这个渠道；现有的渠道是 {names}",
     "none_yet": "还没有渠道；请用 `mindyou channel add 名称 地址 --default` 添加",
     "no_fallback": "没有名为 {name} 的渠道可作备用；请先添加它",
     "free_quota": (
-        "该服务的免费账户每天只能推送 {limit} 条。如果你用的是免费账户，请加上 --replace --daily-quota {limit} "
-        "重新添加，摘要就会给定时提醒留出额度。"
+        "该服务的免费账户每天只能推送 {limit} 条。如果你用的是免费账户，请运行 "
+        "`mindyou channel edit {name} --daily-quota {limit}`，摘要就会给定时提醒留出额度。"
     ),
     "still_named": "这些提醒仍指定了 {name}，修改之前，发往它的推送都会失败：{ids}。",
     "test_title": "mindyou 测试",

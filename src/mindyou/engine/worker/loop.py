@@ -11,6 +11,7 @@ from mindyou.engine import clock_jumps, heartbeat, pruning
 from mindyou.engine.conversations import outage
 from mindyou.engine.digest import scheduling
 from mindyou.engine.faults import FaultLog
+from mindyou.engine.listeners.supervisor import Supervisor
 from mindyou.engine.push import escalation
 from mindyou.engine.push.dispatcher import Dispatcher
 from mindyou.engine.reminders import firing
@@ -25,6 +26,7 @@ _OWNERS_SHORTEST_WAIT_SECONDS = 0.2
 _REST_AFTER_FAULT_SECONDS = 1.0
 _WATCH_SECONDS = 0.5
 _WATCHERS_SECONDS = 10.0
+_LISTENERS_SECONDS = 1.0
 _PRUNE_SECONDS = 60.0
 
 
@@ -40,6 +42,8 @@ class _Chore:
 class Worker:
     """Fires, escalates, sends and prunes for one owner or, with None, for all. Any number may run at once.
 
+    Only one for all owners listens for replies, since the others come and go with their hosts.
+
     With `heartbeat`, receipts and `doctor` report that a worker is running. Turn it off for one that ends with its
     host.
     """
@@ -50,6 +54,7 @@ class Worker:
         self._beats = heartbeat
         self._faults = FaultLog(runtime.home)
         self._dispatcher = Dispatcher(runtime, owner, self._faults)
+        self._listeners = Supervisor(runtime, self._faults)
         self._stopping = threading.Event()
         self._thread: threading.Thread | None = None
 
@@ -63,12 +68,21 @@ class Worker:
         self._stopping.set()
         if self._thread:
             self._thread.join()
+        self._try(_Chore("listening", self._listeners.stop))
         self._dispatcher.stop()
         if self._thread and self._beats:
             self._try(_Chore("heartbeat", lambda: heartbeat.stop(self._runtime)))
 
     def once(self, until: Callable[[], bool] = lambda: False) -> None:
         """Do all that is due now and wait for the pushes, unless `until` turns true. A fault of the store is raised."""
+        if self._owner is None:
+            self._listeners.start_once()
+        self._do_what_is_due(until)
+        # Replies are read meanwhile, so that a service that is down delays no push. They may make more due.
+        if self._listeners.finish_once(until):
+            self._do_what_is_due(until)
+
+    def _do_what_is_due(self, until: Callable[[], bool]) -> None:
         for chore in self._store_chores():
             while chore.run() and not until():
                 self._runtime.db.yield_to_writers()
@@ -96,6 +110,7 @@ class Worker:
             chores.insert(0, _Chore("heartbeat", lambda: heartbeat.keep(self._runtime), 1.0))
         if self._owner is None:
             chores.append(_Chore("starting", self._warm_up, math.inf))
+            chores.append(_Chore("listening", self._listeners.supervise, _LISTENERS_SECONDS))
         waiting = _Chore("waiting", self._wait)
         while not self._stopping.is_set():
             unfinished = [chore for chore in chores if self._try(chore)]

@@ -39,7 +39,7 @@ from mindyou.store import channels, conversations, deliveries, digests, reminder
 from mindyou.transfer import import_reminders, import_rules
 from mindyou.transfer.formats.native_models import (
     FORMAT,
-    ChannelV1,
+    ChannelV2,
     ConversationV2,
     DeliveryV1,
     DigestV1,
@@ -80,7 +80,7 @@ def write(scope: Scope, everything: list[Reminder]) -> tuple[str, list[Phrase]]:
         last_reminder_id=reminders.last_id(db, owner),
         # The zone is exported even if it is only the machine's, because the dates were meant in it.
         settings={key: getattr(scope.settings, key) for key in ("time_zone", *_chosen_settings(scope))},
-        channels=[ChannelV1.of(channel).dump() for channel in channels.of_owner(db, owner)],
+        channels=[ChannelV2.of(channel).dump() for channel in channels.of_owner(db, owner)],
         digest=plan and DigestV1(cron=plan.cron, channel=plan.channel).dump(),
         rules=[RuleV1(name=rule.name, text=storage.text_of(scope, rule)).dump() for rule in rules],
         reminders=[ReminderV2.of(each, deliveries=histories[each.id]).dump() for each in everything],
@@ -205,11 +205,12 @@ def _setting(scope: Scope, key: str, written: object) -> Change | Remark:
 
 def _channel(scope: Scope, written: object) -> Remark:
     """Tell the user how to add the channel again, since its address was not exported."""
-    channel = ChannelV1.parse(written)
+    channel = ChannelV2.parse(written)
     if fields.name(channel.name, "name") in channels.names(scope.db, scope.owner):
         return Remark()
     options = {"--kind": channel.kind, "--fallback": channel.fallback, "--daily-quota": channel.daily_quota}
-    command = _command(["channel", "add", channel.name, "URL", *(["--default"] * channel.is_default)], options)
+    flags = ["--default"] * channel.is_default + ["--replies"] * channel.replies
+    command = _command(["channel", "add", channel.name, "URL", *flags], options)
     return Remark([phrase("transfer.channel_needs_address", command=command)])
 
 

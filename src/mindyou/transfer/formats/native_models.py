@@ -121,6 +121,7 @@ _TriggerKind = Literal["path", "command", "project", "topic", "turn_end", "signa
 _FiredBy = Literal["trigger", "time"]
 _Ending = Literal["exited", "met", "timeout", "check_failed", "lost", "unwatched"]
 _ChannelKind = Literal["wecom", "dingtalk", "feishu", "webhook", "apprise"]
+_ChannelKindV2 = Literal[_ChannelKind, "ntfy", "telegram", "feishu-app", "wechat"]
 
 
 class ExportModel(BaseModel):
@@ -366,6 +367,11 @@ class ReminderV2(ReminderV1):
     source_version: Text | None = None
 
 
+class ChannelV2(ChannelV1):
+    kind: Annotated[_ChannelKindV2, _one_of(_ChannelKindV2)]  # type: ignore[assignment]
+    replies: Flag = False
+
+
 class ConversationV2(ExportModel):
     """A conversation that was cleared, and whose reminders have yet to follow its terminal."""
 
@@ -393,7 +399,7 @@ NEWEST: dict[type, type[ExportModel]] = {
     Trigger: TriggerV2,
     Outcome: OutcomeV2,
     Delivery: DeliveryV1,
-    Channel: ChannelV1,
+    Channel: ChannelV2,
     Conversation: ConversationV2,
 }
 """The model in which each internal value is exported."""

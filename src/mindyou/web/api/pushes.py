@@ -7,6 +7,7 @@ from pydantic import BaseModel
 
 from mindyou.engine import channels
 from mindyou.engine.digest import scheduling
+from mindyou.engine.listeners.status import State
 from mindyou.engine.reminders.browsing import Page
 from mindyou.model.channel import Kind, Status
 from mindyou.model.errors import MindyouError
@@ -28,6 +29,8 @@ class Channel(BaseModel):
     daily_quota: int | None
     sent_today: int | None
     warnings: tuple[str, ...]
+    replies: State | None
+    needs_pairing: bool
 
 
 class ChannelToAdd(Body):
@@ -38,7 +41,17 @@ class ChannelToAdd(Body):
     default: bool = False
     fallback: str | None = None
     daily_quota: int | None = None
+    replies: bool = False
+    api_url: str | None = None
     replace: bool = False
+
+
+class PairingCode(BaseModel):
+    """A one-time code to send to the channel's bot. `link` sends it, on a service that has such links."""
+
+    code: str
+    expires_at: datetime
+    link: str | None
 
 
 class Tested(BaseModel):
@@ -72,6 +85,12 @@ def add_channel(scope: TokenHolder, body: ChannelToAdd) -> Channel:
 @router.delete("/channels/{name}")
 def remove_channel(scope: TokenHolder, name: str) -> Channel:
     return Channel(**channels.remove(scope, name)._asdict())
+
+
+@router.post("/channels/{name}/pair")
+def pair_channel(scope: TokenHolder, name: str) -> PairingCode:
+    """Issue a code. Whoever sends it to the bot becomes the one person who is heard there."""
+    return PairingCode(**channels.pair(scope, name)._asdict())
 
 
 @router.post("/channels/{name}/test")

@@ -39,7 +39,7 @@ def settings(scope: SignedIn) -> HTMLResponse:
         digest=scheduling.current(scope),
         usual_cron=composing.DEFAULT_CRON,
         channels=channels.listing(scope),
-        kinds=KINDS,
+        kinds=[kind for kind in KINDS if kind not in ("feishu-app", "wechat")],
     )
 
 
