@@ -162,7 +162,7 @@ def print_receipt(session: Session, scope: Scope, key: str, receipt: Receipt) ->
         click.echo(f"  {say(language, 'cli.next', when=when)}")
         if reminder.repeats or reminder.warns:
             click.echo(f"  {describe(reminder.schedule, language)}")
-    if words := trigger_words.waits_for(reminder, language):
+    if reminder.is_open and (words := trigger_words.waits_for(reminder, language)):
         key = "cli.or_sooner" if reminder.schedule else "cli.comes"
         click.echo(f"  {words if reminder.is_watching else say(language, key, words=words)}")
     for warning in receipt.warnings:

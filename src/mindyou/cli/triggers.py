@@ -43,7 +43,18 @@ def signal(session: Session, name: str, detail: str | None, key: str | None) -> 
         session.say("triggers.key_repeated" if is_repeat else "triggers.nobody_waits", name=name)
 
 
-@click.command()
+class _CommandAfterDashes(click.Command):
+    """Takes the command only from after `--`, and whole. With the text left out, `-- echo rm x` must not run `rm x`."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        command = tuple(args[args.index("--") + 1 :]) if "--" in args else ()
+        rest = super().parse_args(ctx, args)
+        if ctx.params["command"] != command and not ctx.resilient_parsing:
+            raise click.UsageError('give the text in quotes, and then any command after --: "TEXT" -- COMMAND', ctx)
+        return rest
+
+
+@click.command(cls=_CommandAfterDashes)
 @click.argument("text")
 @click.argument("command", nargs=-1, metavar="[-- COMMAND...]")
 @click.option("--pid", type=int, metavar="N", help="Wait for this process to end.")

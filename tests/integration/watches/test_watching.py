@@ -13,8 +13,10 @@ from pathlib import Path
 
 import psutil
 import pytest
+from click.testing import CliRunner
 
 from mindyou import MindyouError
+from mindyou.cli.root import root
 from mindyou.engine import pruning, watch_files
 from mindyou.engine.reminders import firing, lookup
 from mindyou.engine.reminders.creating import NewReminder
@@ -264,6 +266,21 @@ def test_bad_input_is_refused_and_nothing_is_stored(engine, watch, options, word
     with pytest.raises(MindyouError, match=words):
         watch(**options)
     assert engine.add("the first").id == 1
+
+
+@pytest.mark.parametrize("line", ["-- echo touch ran", "text touch ran", "text touch -- ran"])
+def test_only_what_follows_the_dashes_is_run(line):
+    assert "after --" in CliRunner().invoke(root, ["watch", *line.split()]).stderr
+    assert not Path("ran").exists()
+
+
+def test_paused_watch_goes_on_and_reports_when_it_is_resumed(engine, runtime, watch):
+    chat, started = engine.conversation("c1"), watch(conversation="c1", file="go")
+    engine.pause(1)
+    Path("go").touch()
+    assert (outcome(runtime, started).ended, wake(chat)) == ("met", None)
+    engine.resume(1)
+    assert records(wake(chat))[0]["ended"] == "met"
 
 
 def test_limit_counts_running_watches_and_starts_no_command(engine, watch, monkeypatch):
