@@ -16,7 +16,7 @@ from mindyou.model.reminder import Reminder, Undo
 from mindyou.transfer.formats.native_models import NEWEST, DeliveryV1, ReminderV1
 
 LEFT_OUT = {
-    Reminder: {"owner": "whoever imports it becomes the owner"},
+    Reminder: {"owner": "whoever imports it becomes the owner", "watcher": "a process does not travel in a file"},
     Conversation: {
         "owner": "whoever imports it becomes the owner",
         "resume_command": "a file must not put a command before the user",
