@@ -24,6 +24,10 @@ _TO_DO_BY = (
     "WHERE owner = ? AND until_done = 1 AND status = 'active'"
     " AND (due_since IS NOT NULL OR next_at < ? OR (raise_at < ? AND armed = 0))"
 )
+_OTHERS_BY = (
+    "WHERE owner = ? AND until_done = 0 AND bound = 0 AND status = 'active'"
+    " AND (due_since IS NOT NULL OR next_at < ? OR (raise_at < ? AND schedule IS NOT NULL))"
+)
 
 
 def get(db: Database, owner: str) -> DigestPlan | None:
@@ -68,6 +72,16 @@ def warned_by(db: Database, owner: str, end: datetime, limit: int) -> list[Remin
             db, f"WHERE {warns} AND {state} LIMIT ?", (owner, '%"ahead":%', *values, limit)
         )
     ]
+
+
+def others_by(db: Database, owner: str, end: datetime, limit: int) -> list[Reminder]:
+    """The unbound reminders, other than to-dos, that are due before `end`. The longest overdue are left out first."""
+    order = "ORDER BY important DESC, COALESCE(due_since, next_at, raise_at) DESC, id"
+    return reminders.TABLE.select(db, f"{_OTHERS_BY} {order} LIMIT ?", (owner, end, end, limit))
+
+
+def count_others_by(db: Database, owner: str, end: datetime) -> int:
+    return int(db.rows(f"SELECT COUNT(*) FROM reminders {_OTHERS_BY}", (owner, end, end))[0][0])
 
 
 def todos_done(db: Database, owner: str, since: datetime) -> list[Reminder]:

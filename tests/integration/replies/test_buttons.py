@@ -4,7 +4,10 @@ import pytest
 
 from mindyou.engine.push import messages
 from mindyou.engine.reminders import lookup
+from mindyou.model.channel import Channel
 from tests.support import vendors
+
+NTFY = Channel("phone", "ntfy", "ntfy://topic", replies=True)
 
 
 @pytest.fixture
@@ -14,7 +17,7 @@ def buttons_of(runtime, post):
 
     def buttons(reminder):
         scope, push = runtime.scope(), post.pushes(reminder.id)[-1]
-        message = messages.message(scope, push, lookup.get(scope, reminder.id), "")
+        message = messages.message(scope, push, lookup.get(scope, reminder.id), "", NTFY)
         return {button.label: button for button in message.buttons}
 
     return buttons
@@ -48,7 +51,7 @@ def test_yesterdays_buttons_do_not_touch_todays_occurrence(engine, post, phone, 
     assert [phone.tap(each).outcome for each in yesterdays.values()] == ["unchanged"] * 3
     assert engine.get(1) == before
     todays = buttons_of(reminder)
-    assert phone.tap(todays["完成"]).text == "✓ 已完成：#1 吃药。下一次是明天 11:00。"
+    assert phone.tap(todays["完成"]).text == "✓ 已完成：#1 吃药。下一次是明天11:00。"
     assert phone.tap(todays["明天"]).outcome == "unchanged"
 
 

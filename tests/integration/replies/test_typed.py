@@ -53,7 +53,7 @@ def test_with_no_number_it_means_the_latest_push_or_asks(engine, post, phone, ho
         post.work(time)
     assert phone.type("做完了").text == "是哪一条？请带上编号，例如“完成 2”。\n#2 吃药\n#3 交房租"
     post.work("14:00")
-    assert phone.type("半小时后再提醒我").text == "已推迟：#4 取快递，今天 14:30再提醒你。"
+    assert phone.type("半小时后再提醒我").text == "已推迟：#4 取快递，今天14:30再提醒你。"
     assert [phone.type("完成").outcome for _ in range(2)] == ["changed", "unchanged"]
     assert statuses(engine, 4) == ["active", "active", "active", "done"]
 
@@ -91,7 +91,7 @@ def test_done_before_a_series_is_due_says_that_it_still_comes(engine, phone):
 def test_a_series_of_dates_that_is_snoozed_to_a_day_is_pushed_on_it(engine, post, phone, hook):
     engine.add("倒垃圾", when="每周二")
     post.work("2027-01-05 09:00")
-    assert phone.type("明天").text == "已推迟：#1 倒垃圾，明天 09:00再提醒你。"
+    assert phone.type("明天").text == "已推迟：#1 倒垃圾，明天09:00再提醒你。"
     post.work("2027-01-06 09:00")
     assert len(hook.texts) == 2
 
@@ -119,8 +119,8 @@ def test_the_list_has_what_is_due_first_and_hides_a_bound_instruction(engine, po
 @pytest.mark.parametrize(
     ("text", "told", "is_todo"),
     [
-        ("明天下午3点提醒我给李总打电话", "记下了：#1 给李总打电话，明天 15:00提醒你。", False),
-        ("明天3点开会", "记下了：#1 开会，明天 15:00提醒你。", False),
+        ("明天下午3点提醒我给李总打电话", "记下了：#1 给李总打电话，明天15:00提醒你。", False),
+        ("明天3点开会", "记下了：#1 开会，明天15:00提醒你。", False),
         ("今天要做：修改VCU", "已加入待办：#1 修改VCU。", True),
         ("提醒我买牛奶", "已加入待办：#1 买牛奶。", True),
         ("todo: buy paint ⭐", "Added ⭐ #1 buy paint. It stays on your list until it is done.", True),

@@ -1,10 +1,13 @@
 SENTENCES = {
     # Pushes.
+    "asked": "You asked me to remind you {when} (#{id}).",
     "cause_moved": "moved to another conversation",
+    "due": "This is due {when} (#{id}).",
+    "happened": "That was {when} (#{id}).",
+    "late": "Sorry that it is late: it was due {ago}.",
+    "nag": "This is still open {when} (#{id}).",
+    "snoozed": "You snoozed this until {when} (#{id}).",
     "untitled": "Reminder",
-    "due": "#{id}, {when}.",
-    "nag": "#{id}, still not done at {when}.",
-    "late": "This is late: it was due {ago}.",
     "missed": "Missed before it: {count}.",
     "channel_removed": "the channel {name} has been removed; add it again, or edit the reminder's channels",
     "fault": "mindyou could not prepare the push; `mindyou doctor` has the cause",
@@ -39,4 +42,5 @@ SENTENCES = {
     "state_waiting": "waiting",
     "cause_superseded": "replaced by a later one",
     "cause_wake_failed": "the host did not take the wake",
+    "warning": "#{id}: {left}.",
 }

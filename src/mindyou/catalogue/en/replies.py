@@ -7,6 +7,9 @@ SENTENCES = {
     "already_done": "{item} was already done.",
     "already_ended": "{item} has already ended.",
     "and": ", ",
+    "bot_feishu_app": "your Feishu bot",
+    "bot_telegram": "your Telegram bot",
+    "bot_wechat": "your WeChat bot",
     "button_done": "Done",
     "button_expired": "That button has expired, so nothing was changed.",
     "button_hour": "In an hour",
@@ -25,6 +28,12 @@ SENTENCES = {
     "help": 'You can send:\n"done 3" or "cancel 3"\n"snooze 3 2h" or "snooze 3 until '
     'tomorrow"\n"undo"\n"list"\n"todo: buy paint"\n"remind me at 3pm to call Ann"\nWhen you quote a '
     "reminder, leave out its number.",
+    "hint_agent": 'When it is finished, tell your agent "done: {id}".',
+    "hint_bot": 'Send "done {id}" or "snooze {id} 2h" to {bot}.',
+    "hint_done_link": "Done: {url}",
+    "hint_reply": 'Reply "done {id}", or "snooze {id} 2h".',
+    "hint_snooze_link": "Snooze: {url}",
+    "hint_tap": "Tap a button to finish or snooze it.",
     "link_expired": "This link has expired.",
     "link_invalid": "This link is not valid. Check that all of it was copied.",
     "link_orphaned": "This reminder has been deleted.",

@@ -1,10 +1,13 @@
 SENTENCES = {
     # Pushes.
+    "asked": "你让我{when}提醒你（#{id}）。",
     "cause_moved": "已移到另一个对话",
+    "due": "这是{when}的提醒（#{id}）。",
+    "happened": "发生在{when}（#{id}）。",
+    "late": "抱歉来晚了，本应在{ago}送达。",
+    "nag": "到{when}还没完成（#{id}）。",
+    "snoozed": "你之前把它推迟到了{when}（#{id}）。",
     "untitled": "提醒",
-    "due": "#{id}，{when}。",
-    "nag": "#{id}，到 {when} 仍未完成。",
-    "late": "这条提醒迟到了，本应在{ago}送达。",
     "missed": "此前错过了 {count} 次。",
     "channel_removed": "渠道 {name} 已被移除；请重新添加，或修改这条提醒的渠道",
     "fault": "mindyou 未能生成这条推送；原因见 `mindyou doctor`",
@@ -39,4 +42,5 @@ SENTENCES = {
     "state_waiting": "等待中",
     "cause_superseded": "已被后来的一次取代",
     "cause_wake_failed": "宿主没有接受唤醒",
+    "warning": "#{id}：{left}。",
 }

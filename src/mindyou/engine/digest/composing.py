@@ -7,16 +7,17 @@ from typing import Literal, NamedTuple
 
 from mindyou.catalogue import Language, say
 from mindyou.engine.digest import sections
-from mindyou.engine.reminders import views
+from mindyou.engine.reminders import lookup, views
+from mindyou.engine.replies.wording import named
 from mindyou.engine.runtime import Scope
 from mindyou.model.reminder import STALE_TODO, Reminder
 from mindyou.model.schedule import Schedule
-from mindyou.model.text import one_line
 from mindyou.schedule import build, occurrences
 from mindyou.schedule.moments import local_time
 from mindyou.store import conversations, digests
 
 _MOST_TODOS = 200
+_MOST_OTHERS = 50
 _MOST_DONE = 50
 _MOST_STRANDED = 10
 _MOST_SETTLED = 50
@@ -30,7 +31,8 @@ class Digest(NamedTuple):
     lines: tuple[str, ...]
     todo_ids: tuple[int, ...]
     is_empty: bool
-    """True for a progress check with nothing left, and nothing done or settled since the last one. It is not sent."""
+    """True for a progress check that is not sent: nothing was done or settled since the last one, and nothing is left
+    or, if the owner skips those, nothing is new."""
 
     @property
     def text(self) -> str:
@@ -48,21 +50,23 @@ def compose(scope: Scope, due_at: datetime | None = None) -> Digest:
     left = len(todos) if len(todos) < _MOST_TODOS else digests.count_todos_by(scope.db, scope.owner, midnight)
     done = digests.todos_done(scope.db, scope.owner, place.day_start) if place.previous else []
     stranded, coming = _stranded(scope), _coming(scope, midnight)
+    others, unlisted = _others(scope, midnight, coming)
     last_sent_at = digests.last_sent_at(scope.db, scope.owner)
     settled = digests.settled_since(scope.db, scope.owner, last_sent_at or scope.now - timedelta(days=1))
-    language = _language(scope, [*todos, *done, *coming, *stranded, *settled])
+    language = _language(scope, [*todos, *others, *done, *coming, *stranded, *settled])
     heading = "digest.left" if place.previous else "digest.today"
+    todo_lines, other_lines = ([_item_line(scope, each, language) for each in group] for group in (todos, others))
+    stranded_lines, closable = [named(each, language) for each in stranded], [*todos, *others]
     lines = [
         *([] if place.previous else sections.of_brief(scope, language)),
-        *_listed(language, "digest.done", len(done), [f"✓ {_named(each, language)}" for each in done[:_MOST_DONE]]),
-        *_listed(language, heading, left, [_todo_line(scope, todo, language) for todo in todos]),
-        *([] if todos else [say(language, "digest.all_done" if done else "digest.no_todos")]),
+        *_listed(language, "digest.done", len(done), [f"✓ {named(each, language)}" for each in done[:_MOST_DONE]]),
+        *_listed(language, heading, left, todo_lines),
+        *([] if closable else [say(language, "digest.all_done" if done else "digest.no_todos")]),
+        *_listed(language, "digest.reminders", len(others) + unlisted, other_lines),
         *_listed(language, "digest.coming", len(coming), [_coming_line(scope, each, language) for each in coming]),
-        *_listed(language, "digest.stranded", len(stranded), [_named(each, language) for each in stranded]),
-        *([say(language, "digest.how_to_close", id=todos[0].id)] if todos else []),
-        *_listed(
-            language, "digest.settled", len(settled), [_named(each, language) for each in settled[:_MOST_SETTLED]]
-        ),
+        *_listed(language, "digest.stranded", len(stranded), stranded_lines),
+        *([say(language, "digest.how_to_close", id=closable[0].id)] if closable else []),
+        *_listed(language, "digest.settled", len(settled), [named(each, language) for each in settled[:_MOST_SETTLED]]),
         *([say(language, "digest.how_to_reopen", id=settled[0].id)] if settled else []),
     ]
     ids = tuple(todo.id for todo in todos)
@@ -74,7 +78,40 @@ def compose(scope: Scope, due_at: datetime | None = None) -> Digest:
     has_news = any(each.closed_at and each.closed_at >= place.previous for each in (*done, *settled))
     has_news = has_news or bool(last_sent_at and settled)
     title = say(language, "digest.progress", when=when)
-    return Digest("progress", title, tuple(lines), ids, is_empty=not (todos or stranded or has_news))
+    # A reminder for later today will come by itself, so it is no reason to send a progress check.
+    due_lines = [line for each, line in zip(others, other_lines, strict=True) if _has_come(scope, each)]
+    left_lines = [*todo_lines, *due_lines, *stranded_lines]
+    if scope.settings.digest_unchanged == "skip":
+        told = "".join(digests.texts_sent(scope.db, scope.owner, place.day_start)[:1]).split("\n")
+        left_lines = [line for line in left_lines if line not in told]
+    return Digest("progress", title, tuple(lines), ids, is_empty=not (left_lines or has_news))
+
+
+def _others(scope: Scope, midnight: datetime, coming: Sequence[Reminder]) -> tuple[list[Reminder], int]:
+    """The plain reminders that are due today or overdue, today's first, and how many more there are."""
+    found = digests.others_by(scope.db, scope.owner, midnight, _MOST_OTHERS)
+    unlisted = (
+        digests.count_others_by(scope.db, scope.owner, midnight) - len(found) if len(found) == _MOST_OTHERS else 0
+    )
+    today, skipped = midnight - timedelta(days=1), {each.id for each in coming}
+    current = []
+    for each in lookup.as_of_now(scope, found):
+        if each.due_since and each.due_since < today and each.next_at and each.next_at < midnight:
+            # A series that comes again today is listed for that time, and not as overdue.
+            current.append(each._replace(due_since=None))
+        elif each.is_open and _since(scope, each) < midnight:
+            current.append(each)
+    current.sort(key=lambda each: (not each.important, _since(scope, each) < today, _since(scope, each), each.id))
+    return [each for each in current if each.id not in skipped], unlisted
+
+
+def _since(scope: Scope, reminder: Reminder) -> datetime:
+    """When it fell due, or will."""
+    return reminder.due_since or _occurrence(scope, reminder) or reminder.next_at or reminder.raise_at or scope.now
+
+
+def _has_come(scope: Scope, reminder: Reminder) -> bool:
+    return _since(scope, reminder) <= scope.now
 
 
 def _stranded(scope: Scope) -> list[Reminder]:
@@ -111,7 +148,7 @@ def _coming_line(scope: Scope, reminder: Reminder, language: Language) -> str:
     is_date = reminder.schedule and reminder.schedule.all_day
     today = say(language, "cli.today") if is_date else f"{_event(scope, reminder):%H:%M}"
     left = views.countdown(scope, reminder, language, _occurrence(scope, reminder))
-    return say(language, "digest.warning", item=_named(reminder, language), left=left or today)
+    return say(language, "digest.warning", item=named(reminder, language), left=left or today)
 
 
 def _language(scope: Scope, listed: Sequence[Reminder]) -> Language:
@@ -125,31 +162,25 @@ def _listed(language: Language, heading: str, count: int, lines: list[str]) -> l
     return [say(language, heading, count=count), *lines, *more] if lines else []
 
 
-def _named(reminder: Reminder, language: Language) -> str:
-    """The reminder's id and title. A bound one with no title of its own is untitled, to hide its instruction."""
-    title = reminder.title_elsewhere or say(language, "digest.untitled")
-    return f"{'⭐ ' if reminder.important else ''}#{reminder.id} {one_line(title)}"
-
-
-def _todo_line(scope: Scope, todo: Reminder, language: Language) -> str:
-    since = todo.due_since or todo.next_at or todo.raise_at or scope.now
-    if todo.schedule and todo.warns:
-        if views.coming_event(scope, todo, _occurrence(scope, todo)):
-            return _coming_line(scope, todo, language)
-        since, todo = _event(scope, todo), todo._replace(schedule=todo.schedule._replace(ahead=()))
+def _item_line(scope: Scope, item: Reminder, language: Language) -> str:
+    since = _since(scope, item)
+    if item.schedule and item.warns:
+        if views.coming_event(scope, item, _occurrence(scope, item)):
+            return _coming_line(scope, item, language)
+        since, item = _event(scope, item), item._replace(schedule=item.schedule._replace(ahead=()))
     # A date with no clock time is a date in its own zone.
-    due = scope.local(since, todo.schedule.zone if todo.schedule and not todo.timed else None)
+    due = scope.local(since, item.schedule.zone if item.schedule and not item.timed else None)
     days = (scope.local(scope.now).date() - due.date()).days
     notes = []
     if days > 0:
-        notes.append(say(language, "digest.overdue" if todo.schedule else "digest.open_since", date=due.date()))
-    elif todo.timed:
+        notes.append(say(language, "digest.overdue" if item.schedule else "digest.open_since", date=due.date()))
+    elif item.timed:
         notes.append(f"{due:%H:%M}")
     if days >= STALE_TODO.days:
         notes.append(say(language, "digest.still_wanted", days=days))
     if not notes:
-        return _named(todo, language)
-    return say(language, "digest.noted", item=_named(todo, language), notes=say(language, "digest.and").join(notes))
+        return named(item, language)
+    return say(language, "digest.noted", item=named(item, language), notes=say(language, "digest.and").join(notes))
 
 
 def has_listed(scope: Scope, reminder: Reminder, occurrence: datetime) -> bool:

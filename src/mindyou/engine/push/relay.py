@@ -24,7 +24,7 @@ def relay_due(scope: Scope, channel: str, hand_over: Callable[[str], None]) -> N
     firing.fire_batch(scope.runtime, scope.owner)
     scope = scope.runtime.scope(scope.owner)
     if due := escalation.due_for_relay(scope, channel, _MOST_AT_ONCE):
-        written = [messages.message(scope, push, reminder, "") for reminder, push in due]
+        written = [messages.message(scope, push, reminder, "", None) for reminder, push in due]
         hand_over("\n\n".join("\n".join((message.title, *message.items)) for message in written))
         _record(scope, [push for _, push in due])
 

@@ -90,7 +90,7 @@ class Attempt:
     def _send(self, channel: Channel, push: Delivery, reminder: Reminder | None) -> Update | None:
         """Split the message, reserve a send and make it. Returns as `_decide` does."""
         try:
-            parts = split(channel, messages.message(self._scope(), push, reminder, self._lease.push_id))
+            parts = split(channel, messages.message(self._scope(), push, reminder, self._lease.push_id, channel))
         except MindyouError as error:
             if _is_outage(error):
                 raise
