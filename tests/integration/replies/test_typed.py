@@ -139,6 +139,10 @@ def test_a_request_is_stored_once_unbound_and_marked_as_from_the_phone(engine, p
     assert engine.get(1).status == "cancelled"
 
 
+def test_a_request_that_no_channel_will_carry_says_so(phone):
+    assert "will not be pushed" in phone.type("remind me at 11 to call Ann").text
+
+
 def test_an_unsure_request_gets_its_reading_back_with_the_unplaced_words(phone):
     lines = phone.type("remind me every day at 9am to run unless it rains").text.splitlines()
     assert lines[0].startswith("Added #1 run") and lines[1].startswith("Its schedule:")

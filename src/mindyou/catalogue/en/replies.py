@@ -41,6 +41,7 @@ SENTENCES = {
     "link_title": "Reminder",
     "link_used": "This link has already been used.",
     "nags": "It comes again every {length} until it is done.",
+    "no_channel": "No channel is the default, so it will not be pushed: it can only come up in your agent or a digest.",
     "no_time": "at no set time",
     "not_added": "That was not stored: {cause}.",
     "not_found": 'There is no #{id}. Send "list" to see what is open.',

@@ -41,6 +41,7 @@ SENTENCES = {
     "link_title": "提醒",
     "link_used": "这个链接已经用过了。",
     "nags": "做完之前，每隔{length}再提醒一次。",
+    "no_channel": "还没有默认渠道，所以它不会推送，只会出现在智能体或摘要里。",
     "no_time": "未定时间",
     "not_added": "没能记下：{cause}。",
     "not_found": "没有 #{id} 这条提醒。发“列表”可以查看。",

@@ -48,8 +48,12 @@ def store_stated(scope: Scope, sent: Scope, channel: str | None, text: str, lang
 
 def _place(scope: Scope, channel: str | None) -> NewReminder:
     """With no default channel, a reminder goes back to the channel that it came from."""
-    needs_one = not channels.defaults(scope.db, [scope.owner]) and channel in channels.names(scope.db, scope.owner)
+    needs_one = not _has_default(scope) and channel in channels.names(scope.db, scope.owner)
     return NewReminder("", author="phone", channels=[channel] if channel and needs_one else [])
+
+
+def _has_default(scope: Scope) -> bool:
+    return bool(channels.defaults(scope.db, [scope.owner]))
 
 
 def _store_todo(scope: Scope, sent: Scope, place: NewReminder, command: TodoCommand, language: Language) -> Result:
@@ -87,6 +91,8 @@ def _stored(scope: Scope, plan: Callable[[], _Planned], unsure: Sequence[str], l
         return Result(say(language, "replies.not_added", cause=error.phrase))
     notes = [*notes, *(cautions(reminder.schedule, scope.now) if reminder.schedule else ())]
     notes += [] if scope.is_on else [phrase("reminders.receipt_switched_off")]
+    if reminder.schedule and not (reminder.channels or _has_default(scope)):
+        notes.append(phrase("replies.no_channel"))
     lines = [_reading(scope, reminder, language), *(note.say(language) for note in notes)]
     if unsure:
         words = say(language, "replies.and").join(_quoted(each, language) for each in unsure)
