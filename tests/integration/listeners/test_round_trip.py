@@ -76,7 +76,7 @@ def test_what_a_push_or_a_digest_says_to_type_works(connect, engine, runtime, po
 
 def test_a_channel_that_cannot_take_an_answer_is_promised_none(connect, engine, runtime, post):
     phone = post.serve(Telegram())
-    channels.add(runtime.scope(), "unpaired", f"{phone.url}/-100", **phone.options)
+    channels.add(runtime.scope(), "unpaired", f"tgram://{phone.secret}/-100", **phone.options)
     wecom = post.channel("work", WeCom())
     engine.add("call Ann", when="11:00", channels=["unpaired", "work"])
     post.work("11:00")

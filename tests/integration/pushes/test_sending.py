@@ -15,7 +15,7 @@ def test_a_reminder_reaches_the_channel_that_it_names_once(engine, post, vendor)
     post.work(seconds=1)
     post.work(hours=1)
     [text] = server.texts
-    assert "交房租" in text and "10:01" in text and "迟到" not in text
+    assert "交房租" in text and "10:01" in text and "来晚了" not in text
     assert post.states(rent.id) == [("phone", "sent")]
     assert engine.get(rent.id).status == "active"
 
@@ -37,7 +37,7 @@ def test_a_late_push_says_so_and_counts_those_missed(engine, post):
     engine.add("Stretch", cron="0 * * * *", channels=["hook"])
     post.work("15:30")
     assert hook.texts == [
-        "Stretch\n#1, Mon 2027-01-04 15:00. This is late: it was due 30 min ago. Missed before it: 4."
+        "Stretch\nThis is due today at 15:00 (#1). Sorry that it is late: it was due 30 min ago. Missed before it: 4."
     ]
 
 
@@ -131,4 +131,4 @@ def test_a_pushed_warning_says_how_long_is_left_and_the_event_its_own_time(engin
     engine.add("交瓷砖尾款", when="1月20号下午3点", ahead="3d", channels=["hook"])
     post.work("2027-01-17 15:00")
     post.work("2027-01-20 15:00")
-    assert hook.texts == ["交瓷砖尾款\n#1，还有3天（1月20号下午3点）。", "交瓷砖尾款\n#1，2027-01-20 周三 15:00。"]
+    assert hook.texts == ["交瓷砖尾款\n#1：还有3天（1月20号下午3点）。", "交瓷砖尾款\n这是今天15:00的提醒（#1）。"]

@@ -61,8 +61,8 @@ def test_a_nag_skips_the_quiet_hours_and_ends_with_done(engine, post, tell, cloc
     tell("done: 1")
     post.work("2027-01-05 12:00")
     assert [text.split("\n")[1] for text in phone.texts] == [
-        "#1, Mon 2027-01-04 21:00.",
-        "#1, still not done at Tue 2027-01-05 08:00.",
+        "You asked me to remind you today at 21:00 (#1).",
+        "This is still open today at 08:00 (#1).",
     ]
 
 

@@ -29,8 +29,9 @@ def for_push(
     if is_heard:
         is_typed = channel is not None and _takes_typing(channel)
         return [say(language, "replies.hint_reply" if is_typed else "replies.hint_tap", id=reminder.id)], offered
-    lines = []
-    if bot := _bot(scope, language):
+    # A webhook feeds a program, which has use for links but not for advice.
+    lines, is_read = [], channel is None or channel.kind != "webhook"
+    if is_read and (bot := _bot(scope, language)):
         lines.append(say(language, "replies.hint_bot", id=reminder.id, bot=bot))
     if address:
         done, snooze = (address + links.path_of(scope, button) for button in offered[:2])
@@ -38,7 +39,7 @@ def for_push(
             say(language, "replies.hint_done_link", url=done),
             say(language, "replies.hint_snooze_link", url=snooze),
         ]
-    return lines or [say(language, "replies.hint_agent", id=reminder.id)], ()
+    return lines if lines or not is_read else [say(language, "replies.hint_agent", id=reminder.id)], ()
 
 
 def for_digest(scope: Scope, channel: Channel | None, lines: Sequence[str]) -> list[str]:
