@@ -53,7 +53,7 @@ def test_what_needs_no_push_is_not_printed(engine, runtime, clock):
     engine.add("Only a date", when="tomorrow")
     engine.pause(engine.add("Paused", after=60).id)
     clock.advance(days=1)
-    turn(engine.conversation("a"), "Hello", "Seen in a chat")
+    turn(engine.conversation("a"), "Hello", "Seen in a chat. Only a date.")
     assert printed(runtime) == ""
 
 

@@ -9,8 +9,9 @@ from tests.support.vendors import Code, Webhook, WeCom
 
 
 @pytest.fixture
-def database_url():
-    return None
+def database_url(request):
+    """SQLite, unless the test asks for PostgreSQL."""
+    return request.getfixturevalue("postgres_url") if getattr(request, "param", None) == "postgres" else None
 
 
 @pytest.fixture
@@ -71,6 +72,7 @@ def test_it_is_not_pushed_if_a_digest_has_listed_it(engine, runtime, post, wecom
     assert len(wecom.texts) == 1 and "#1 buy paint" in wecom.texts[0]
 
 
+@pytest.mark.parametrize("database_url", ["sqlite", "postgres"], indirect=True)
 def test_a_digest_that_did_not_arrive_has_shown_nothing(engine, runtime, post, wecom):
     scheduling.enable(runtime.scope(), "0 8 * * *")
     engine.add("buy paint", when="tomorrow", until_done=True)
@@ -80,6 +82,7 @@ def test_a_digest_that_did_not_arrive_has_shown_nothing(engine, runtime, post, w
     assert [text.split("\n")[0] for text in wecom.texts] == ["buy paint"]
 
 
+@pytest.mark.parametrize("database_url", ["sqlite", "postgres"], indirect=True)
 def test_a_channel_that_it_names_does_not_ring_before_dawn(engine, runtime, post, wecom):
     program = post.channel("program", Webhook())
     engine.add("call Ann", when="tomorrow", channels=["phone", "program"])

@@ -6,8 +6,9 @@ from tests.support.pushing import loopback_only, post  # noqa: F401
 
 
 @pytest.fixture
-def database_url():
-    return None
+def database_url(request):
+    """SQLite, unless the test asks for PostgreSQL."""
+    return request.getfixturevalue("postgres_url") if getattr(request, "param", None) == "postgres" else None
 
 
 class Phone:

@@ -23,6 +23,7 @@ def buttons_of(runtime, post):
     return buttons
 
 
+@pytest.mark.parametrize("database_url", ["sqlite", "postgres"], indirect=True)
 def test_done_closes_it_and_undo_brings_it_back_with_new_buttons(engine, post, phone, buttons_of):
     reminder = engine.add("call Ann", after=60)
     post.work(minutes=1)

@@ -7,6 +7,8 @@ from tests.support import commands
 from tests.support.clock import shanghai
 from tests.support.vendors import Webhook
 
+on_both_stores = pytest.mark.parametrize("database_url", ["sqlite", "postgres"], indirect=True)
+
 
 @pytest.fixture
 def hook(post, monkeypatch):
@@ -33,6 +35,7 @@ def test_each_number_gets_a_line_and_each_change_an_undo(engine, phone):
     assert phone.type("撤销").outcome == "unchanged"
 
 
+@on_both_stores
 def test_a_quoted_push_names_its_reminder_and_occurrence(engine, post, phone, hook):
     engine.add("stretch", daily="11:00")
     engine.add("call Ann", when="11:05")
@@ -45,6 +48,7 @@ def test_a_quoted_push_names_its_reminder_and_occurrence(engine, post, phone, ho
     assert phone.type("done", quoted_id="unknown", quoted_text=hook.texts[0]).text.startswith("✓ Done: #1 stretch")
 
 
+@on_both_stores
 def test_with_no_number_it_means_the_latest_push_or_asks(engine, post, phone, hook):
     for text, when in (("给李总打电话", "11:00"), ("吃药", "12:00"), ("交房租", "12:01"), ("取快递", "14:00")):
         engine.add(text, when=when)
@@ -96,6 +100,7 @@ def test_a_series_of_dates_that_is_snoozed_to_a_day_is_pushed_on_it(engine, post
     assert len(hook.texts) == 2
 
 
+@on_both_stores
 def test_the_list_has_what_is_due_first_and_hides_a_bound_instruction(engine, post, phone):
     assert phone.type("list").text == "Nothing is open."
     engine.add("renew the passport", when="2027-03-05")
