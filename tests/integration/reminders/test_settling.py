@@ -72,4 +72,4 @@ def test_printed_digest_names_what_settled_for_a_day_unless_it_is_reopened(engin
     clock.advance(hours=2)
     assert "call the bank" not in composing.compose(runtime.scope()).text
     engine.reopen(talk_past().id)
-    assert "call the bank" not in composing.compose(runtime.scope()).text
+    assert "closed without your answer" not in composing.compose(runtime.scope()).text

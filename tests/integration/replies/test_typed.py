@@ -62,6 +62,14 @@ def test_with_no_number_it_means_the_latest_push_or_asks(engine, post, phone, ho
     assert statuses(engine, 4) == ["active", "active", "active", "done"]
 
 
+@pytest.mark.parametrize("quote", [{"quoted_id": "unknown"}, {"quoted_text": "review PR #1"}])
+def test_quoting_something_else_does_not_close_the_latest_push(engine, post, phone, hook, quote):
+    engine.add("call Ann", when="11:00")
+    post.work("11:00")
+    assert phone.type("done", **quote).text.startswith("Which one?")
+    assert engine.get(1).status == "active"
+
+
 def test_a_reminder_named_in_words_is_closed_but_never_cancelled(engine, phone):
     engine.add("给李总打电话", until_done=True)
     engine.add("book the dentist", until_done=True)

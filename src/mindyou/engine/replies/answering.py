@@ -34,6 +34,7 @@ _LONGEST_MESSAGE = 2000
 _MOST_LISTED = 20
 _MOST_OFFERED = 5
 _MOST_COMPARED = 200
+_TITLE_OPENING = 12
 _MOST_BUTTONS = 3
 _IN_MIND = timedelta(hours=12)
 """How long "done", with no number, may still mean the latest push."""
@@ -86,7 +87,7 @@ def _typed(scope: Scope, sent: Scope, channel: str | None, message: Typed) -> An
     text = message.text
     quoted = _quoted(scope, channel, message)
     commands = read_commands(text, sent.local(sent.now))
-    about = [number for command in commands for number in command.numbers] or ([quoted.id] if quoted else [])
+    about = [number for command in commands for number in command.numbers] or [each.id for each in quoted or ()]
     language = language_of(text) if re.search(r"[^\W\d_]{2}|[\u3400-\u9fff]", text) else language_for(scope, about)
     if len(text) > _LONGEST_MESSAGE:
         return Answer(say(language, "replies.too_long", limit=f"{_LONGEST_MESSAGE:,}"))
@@ -101,29 +102,35 @@ def _typed(scope: Scope, sent: Scope, channel: str | None, message: Typed) -> An
     return _answer_of(scope, results or [Result(say(language, "replies.not_understood"))], language)
 
 
-def _obey(scope: Scope, sent: Scope, command: Command, quoted: _Target | None, language: Language) -> list[Result]:
+def _obey(
+    scope: Scope, sent: Scope, command: Command, quoted: list[_Target] | None, language: Language
+) -> list[Result]:
     if command.kind == "list":
         return [Result(_listing(scope, language))]
     if command.kind in ("help", "thanks", "not_yet"):
         return [Result(say(language, f"replies.{command.kind}"))]
+    one = quoted[0] if quoted and len(quoted) == 1 else None
     if command.kind == "undo":
-        numbers = command.numbers or ((quoted.id,) if quoted else ())
+        numbers = command.numbers or ((one.id,) if one else ())
         pairs = [(number, None) for number in numbers] or _last_change(scope)[1]
         undone = [_undone(scope, number, revision, language) for number, revision in pairs]
         return undone or [Result(say(language, "replies.nothing_to_undo"))]
-    if quoted and command.kind == "snooze" and not command.when and command.numbers[:1] not in ((), (quoted.id,)):
+    is_bare_snooze = command.kind == "snooze" and not command.when and len(command.numbers) == 1
+    if one and is_bare_snooze and command.numbers[0] != one.id:
         # Under a quoted push, "snooze 10" is ten minutes.
-        command = Command("snooze", when=f"{command.numbers[0]} minutes") if len(command.numbers) == 1 else command
+        command = Command("snooze", when=f"{command.numbers[0]} minutes")
     if command.numbers:
-        targets = [quoted if quoted and quoted.id == number else _Target(number) for number in command.numbers]
+        targets = [one if one and one.id == number else _Target(number) for number in command.numbers]
     else:
-        targets = [quoted] if quoted else _in_mind(scope, sent)
+        targets = _in_mind(scope, sent) if quoted is None else quoted
         if len(targets) != 1:
             return [_which(scope, command, [target.id for target in targets], language)]
     return [_applied(scope, sent, command, target, language) for target in targets]
 
 
-def _said_in_words(scope: Scope, sent: Scope, text: str, quoted: _Target | None, language: Language) -> list[Result]:
+def _said_in_words(
+    scope: Scope, sent: Scope, text: str, quoted: list[_Target] | None, language: Language
+) -> list[Result]:
     """Act on 电话打完了 if it can mean only one reminder. To cancel or move one named in words, ask for its number."""
     said = read_reply(text)
     if said is None:
@@ -132,9 +139,9 @@ def _said_in_words(scope: Scope, sent: Scope, text: str, quoted: _Target | None,
     if said.subject:
         open_ones = replies.most_pressing(scope.db, scope.owner, _MOST_COMPARED)
         found = [_Target(each.id) for each in open_ones if is_about(said.subject, each.title_elsewhere or "")]
-        found = [quoted] if quoted and _Target(quoted.id) in found else found
+        found = [each for each in quoted or () if _Target(each.id) in found] or found
     else:
-        found = [quoted] if quoted else _in_mind(scope, sent)
+        found = _in_mind(scope, sent) if quoted is None else quoted
     if command.kind == "done" and len(found) == 1:
         return [_applied(scope, sent, command, found[0], language)]
     return [_which(scope, command, [target.id for target in found], language)]
@@ -189,12 +196,18 @@ def _last_change(scope: Scope) -> tuple[datetime | None, list[tuple[int, int | N
     return at and instant(at), [(number, revision) for number, revision in pairs]
 
 
-def _quoted(scope: Scope, channel: str | None, message: Typed) -> _Target | None:
-    """The reminder that the quoted message is about. None for a digest, or any other text that names several."""
-    if channel and message.quoted_id and (push := replies.quoted(scope.db, scope.owner, channel, message.quoted_id)):
-        return None if push[0] == DIGEST else _Target(*push)
-    numbers = set(re.findall(r"(?<![\w&])#(\d{1,9})\b", message.quoted_text or "", re.ASCII))
-    return _Target(int(numbers.pop())) if len(numbers) == 1 else None
+def _quoted(scope: Scope, channel: str | None, message: Typed) -> list[_Target] | None:
+    """The reminders that the quoted message is about, which may be none. None if nothing is quoted."""
+    push = replies.quoted(scope.db, scope.owner, channel, message.quoted_id) if channel and message.quoted_id else None
+    if push and push[0] != DIGEST:
+        return [_Target(*push)]
+    if not (message.quoted_id or message.quoted_text):
+        return None
+    text = message.quoted_text or ""
+    numbers = [int(number) for number in re.findall(r"#([0-9]{1,9})", text)[:_MOST_LISTED]]
+    # "PR #12" is not reminder 12, so its title must be there too.
+    named = reminders.by_id(scope.db, scope.owner, numbers).values() if numbers else ()
+    return [_Target(each.id) for each in named if each.title[:_TITLE_OPENING] in text]
 
 
 def _in_mind(scope: Scope, sent: Scope) -> list[_Target]:
