@@ -10,9 +10,9 @@ run: .venv/.run
 test: .venv/.dev
 	$(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal
 
-# Installs pinned copies of five agent programs under .hosts/, and needs npm, tmux and Linux namespaces.
+# Installs pinned copies of seven agent programs under .hosts/, and needs npm, curl, tmux and Linux namespaces.
 test-hosts: .venv/.dev
-	$(BIN)/python -m tests.support.hosts.install claude-code codex gemini hermes dsh
+	$(BIN)/python -m tests.support.hosts.install claude-code codex gemini hermes dsh codebuddy opencode
 	$(BIN)/pytest -m "" tests/acceptance/hosts
 
 lint: .venv/.dev

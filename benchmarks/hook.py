@@ -23,8 +23,8 @@ def prompt(text):
     return payload("UserPromptSubmit", prompt=text)
 
 
-def fill(count):
-    runtime = Runtime()
+def fill(count, home=None):
+    runtime = Runtime(home)
     scope = runtime.scope()
     first = creating.add(scope, NewReminder("water the plants", Timing(every=86_400))).reminder
     with scope.db.transaction():

@@ -8,6 +8,10 @@ import sys
 def main() -> None:
     if len(sys.argv) == 3 and sys.argv[1] == "hook" and not sys.argv[2].startswith("-"):
         _hook(sys.argv[2])
+    elif sys.argv[1:2] == ["hook"] and sys.argv[3:] == ["--lasting"]:
+        from mindyou.hosts import plugin_child
+
+        plugin_child.main(sys.argv[2])
     else:
         from mindyou.cli import root
 

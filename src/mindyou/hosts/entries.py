@@ -140,14 +140,38 @@ def has_hooks(document: JsonFile, host_name: str, events: Iterable[str]) -> bool
     return {place[1] for place in our_hooks(document, host_name)} >= set(events)
 
 
+def unguarded_findings(document: JsonFile, host_name: str) -> list[Finding]:
+    """Warn of an earlier release's hook lines, which fail once mindyou has gone."""
+    commands = [document.get(place).get("command", "") for place in our_hooks(document, host_name)]
+    is_guarded = all(command.startswith(("test ", "if ")) for command in commands)
+    return [] if is_guarded else [Finding(host_name, "warning", phrase("hosts.hooks_unguarded", host=host_name))]
+
+
 def has_served_hooks(document: JsonFile, host_name: str) -> bool:
     """Whether tool events go to the MCP server."""
     return any(served_hooks.is_ours(document.get(place)) for place in our_hooks(document, host_name))
 
 
+def javascript_plugin(path: pathlib.Path) -> str:
+    """Return a plugin's text as one file, with the client that it imports written into it."""
+    client = pathlib.Path(__file__).with_name("plugin_client.mjs").read_text("utf-8").replace("export class", "class")
+    return path.read_text("utf-8").replace("import { Client } from '../plugin_client.mjs'\n", f"\n{client}")
+
+
+def outdated_findings(host_name: str, installed: str) -> list[Finding]:
+    """Say that a plugin is an earlier release's, if it is. It works, so that is no problem."""
+    return (
+        [Finding(host_name, "ok", phrase("hosts.plugin_outdated", host=host_name))] if _is_released(installed) else []
+    )
+
+
+def _is_released(text: str) -> bool:
+    return hashlib.sha256(text.encode()).hexdigest() in _RELEASED_COPIES
+
+
 def is_intact_copy(installed: str, current: str) -> bool:
     """Whether an installed plugin or script is this version's text, or an earlier release's."""
-    return installed == current or hashlib.sha256(installed.encode()).hexdigest() in _RELEASED_COPIES
+    return installed == current or _is_released(installed)
 
 
 def missing_findings(host_name: str, is_complete: Mapping[str, bool]) -> list[Finding]:

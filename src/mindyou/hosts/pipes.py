@@ -1,4 +1,4 @@
-"""A hook's standard input and output: one JSON object in, and lines of JSON out."""
+"""A hook's standard input and output: JSON objects in, and lines of JSON out."""
 
 import json
 import os
@@ -17,6 +17,17 @@ def read_payload() -> Mapping[str, Any]:
         # A host that is cut off in mid-write may take the broken pipe for a failure of its own.
         while sys.stdin.buffer.read(1 << 20):
             pass
+    return _parsed(data)
+
+
+def read_line() -> Mapping[str, Any] | None:
+    """Read the JSON object on the next line of standard input, or return None at its end."""
+    data = sys.stdin.buffer.readline(EVENT_PAYLOAD_BYTES + 1)
+    return _parsed(data) if data else None
+
+
+def _parsed(data: bytes) -> Mapping[str, Any]:
+    if len(data) > EVENT_PAYLOAD_BYTES:
         raise MindyouError("limit_exceeded", "hosts.payload_too_large", limit=EVENT_PAYLOAD_BYTES >> 20)
     try:
         payload = json.loads(data.decode("utf-8", "replace").removeprefix("\ufeff"))

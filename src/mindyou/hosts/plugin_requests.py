@@ -1,4 +1,4 @@
-"""How our plugins in Hermes and dsh, which cannot import mindyou, talk to `mindyou hook HOST`.
+"""How our plugins, which cannot import mindyou, talk to `mindyou hook HOST`.
 
 One JSON object goes in, and lines of JSON come out; after a fault, none do. An installed plugin outlives upgrades, so
 this may only grow. Events have Claude Code's shape, and are answered with `{"text"}`. Anything else has a `request`:
@@ -9,11 +9,13 @@ this may only grow. Events have Claude Code's shape, and are answered with `{"te
     due, digest                                     {"text"}: what a cron job is to send
 
 Each may also hold `attended`, `wakes`, `agent_id` (a sub-agent) and `sender` (`platform:id`, on a chat platform).
-A plugin that sends `holds` refuses a tool call whose answer has `hold`.
+A plugin that sends `holds` refuses a tool call whose answer has `hold`. Today's plugins send their tool events to
+`plugin_child`, which also takes the place of `wait`.
 """
 
 from __future__ import annotations
 
+import gc
 import json
 from typing import TYPE_CHECKING
 
@@ -36,9 +38,11 @@ def serve(host_name: str, payload: Payload) -> None:
     if request in ("tools", "call"):
         pipes.write_line(_tools(payload) if request == "tools" else _call(host_name, payload))
     elif request == "wait":
-        from mindyou.hosts import plugin_waiter
+        from mindyou.hosts import plugin_child
 
-        plugin_waiter.wait(_runtime_of(payload), host_of(host_name, payload), payload["conversations"])
+        # The hook starts with collection off, which suits only a process that ends at once.
+        gc.enable()
+        plugin_child.wait(_runtime_of(payload), host_of(host_name, payload), payload["conversations"])
     elif request in ("due", "digest"):
         from mindyou.engine.push import relay
 
@@ -49,7 +53,7 @@ def serve(host_name: str, payload: Payload) -> None:
 
 
 def host_of(host_name: str, payload: Payload, injectable_events: frozenset[EventKind] = frozenset()) -> Host:
-    """Both plugins put a wake behind a running turn, but also report every turn's end, so none need be guessed."""
+    """The plugins put a wake behind a running turn, but also report every turn's end, so none need be guessed."""
     host = Host(
         host_name,
         injectable_events,

@@ -9,8 +9,8 @@ from mindyou.model.errors import MindyouError
 if TYPE_CHECKING:
     from mindyou.hosts.adapter import Installer, Payloads, Server
 
-NAMES = ("claude-code", "codex", "hermes", "dsh", "gemini", "codebuddy")
-WITH_PLUGIN = ("hermes", "dsh")
+NAMES = ("claude-code", "codex", "hermes", "dsh", "gemini", "codebuddy", "opencode")
+WITH_PLUGIN = ("hermes", "dsh", "opencode")
 """Hosts that run a mindyou plugin instead of hook commands. `plugin_requests` describes the protocol."""
 
 _WOKEN_BY_SERVER = ("claude-code", "codex")

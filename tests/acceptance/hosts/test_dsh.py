@@ -62,11 +62,3 @@ def test_sub_agent_cannot_schedule(sandbox, model, dsh):
 
 def test_headless_run_is_unattended(sandbox, model, dsh):
     scenes.scripted_run_leaves_the_owners_reminders_alone(sandbox, model, dsh.run_headless)
-
-
-def test_dsh_goes_on_when_mindyou_is_gone(sandbox, model, dsh):
-    (dsh.home / "mindyou.json").write_text(json.dumps({"program": [str(sandbox.home / "gone")]}))
-    chat = dsh.start()
-    chat.say("Work", dsh.shell("expr 6000 '*' 7"), "Done.")
-    assert "42000" in model.latest.tool_result
-    chat.quit()

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.support.hosts import scenes
-from tests.support.hosts.fixtures import installed_host
+from tests.support.hosts.drivers import installed_host
 from tests.support.rules import write_rule
 
 pytest_plugins = ["tests.support.hosts.fixtures"]

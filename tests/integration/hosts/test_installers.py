@@ -172,3 +172,20 @@ def test_windows_gets_a_line_for_powershell(throw_away_home, monkeypatch, host, 
     (handler,) = json.loads((throw_away_home / name).read_text())["hooks"]["SessionEnd"][0]["hooks"]
     assert handler.get("commandWindows", handler["command"]).endswith(f"& 'C:/李 O''Neil’’s/mindyou.exe' hook {host}")
     assert installing.install(host).changed == []
+
+
+def test_workbuddys_folder_can_be_elsewhere(tmp_path, monkeypatch):
+    monkeypatch.setenv("WORKBUDDY_CONFIG_DIR", str(tmp_path))
+    installing.install("codebuddy")
+    assert "hook codebuddy" in (tmp_path / "settings.json").read_text()
+
+
+def test_opencode_gets_one_whole_plugin_that_doctor_checks(throw_away_home, runtime):
+    installing.install("opencode")
+    plugin = throw_away_home / ".config/opencode/plugins/mindyou.js"
+    assert "plugin_client" not in plugin.read_text()
+    assert (installing.install("opencode").changed, complaints(runtime, "opencode")) == ([], "")
+    plugin.write_text("")
+    assert "again" in complaints(runtime, "opencode")
+    installing.uninstall("opencode")
+    assert contents(throw_away_home) == {}

@@ -14,7 +14,7 @@ from tests.support.commands import environment, mindyou
 from tests.support.requirements import reference_data
 from tests.support.rules import write_rule
 
-HOSTS = ("codex", "hermes", "dsh", "gemini", "codebuddy")
+HOSTS = ("codex", "hermes", "dsh", "gemini", "codebuddy", "opencode")
 GEMINI_NAMES = {"UserPromptSubmit": "BeforeAgent", "PreToolUse": "BeforeTool", "PostToolUse": "AfterTool"}
 each_host = pytest.mark.parametrize("host", HOSTS)
 
@@ -59,6 +59,14 @@ def run_command(host, home, exit_code):
         footer = f"Exit Code: {exit_code}\n" if exit_code else ""
         text = f"Output: Hello\nExit Code: 1\n{output}\n{footer}Process Group PGID: 7\n</untrusted_context>"
         return send(host, "PostToolUse", **call, tool_response={"llmContent": text})
+    if host == "codebuddy":
+        return send(
+            host,
+            "PostToolUse",
+            **call,
+            tool_response={"stdout": "", "exitCode": exit_code}
+            | ({"error": output, "is_error": True} if exit_code else {"stdout": output}),
+        )
     if exit_code:
         return send(host, "PostToolUseFailure", **call, error=output)
     return send(host, "PostToolUse", **call, tool_response=output)
@@ -155,6 +163,12 @@ def test_gemini_stamps_calls_to_mindyou_alone_and_keeps_their_arguments():
 )
 def test_words_that_the_user_did_not_type_are_not_captured(host, prompt):
     assert "fern" not in send(host, "UserPromptSubmit", prompt=prompt)
+
+
+def test_codebuddy_continuation_is_not_captured():
+    assert "fern" not in send(
+        "codebuddy", "UserPromptSubmit", prompt="Remind me tomorrow to water the fern", is_internal_continuation=True
+    )
 
 
 def test_codebuddy_hook_that_runs_twice_captures_once():

@@ -3,8 +3,11 @@
 import json
 import queue
 import runpy
+import signal
 import subprocess
+import sys
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
 
 import pytest
@@ -23,6 +26,7 @@ const { apply } = await import(process.argv[1])
 const listeners = {}, tools = { schedule_list: 'its own' }, seen = {}
 let stop, woken
 const wake = new Promise(resolve => (woken = resolve))
+const alive = setInterval(() => {}, 1000)
 const agent = { id: 'a', options: {}, session: { id: 'a', header: {} }, followup: woken }
 apply({
   get: () => undefined,
@@ -44,6 +48,7 @@ if (tools.schedule_create) {
   seen.wake = await step([await wake])
 }
 stop()
+clearInterval(alive)
 console.log(JSON.stringify(seen))
 """
 
@@ -57,6 +62,9 @@ class Hermes:
         self.plugin["register"](self)
 
     def register_hook(self, name, callback):
+        self.hooks[name] = callback
+
+    def register_middleware(self, name, callback):
         self.hooks[name] = callback
 
     def register_tool(self, name, toolset, schema, handler):
@@ -122,6 +130,32 @@ def test_hermes_review_and_cron_runs_consume_nothing(throw_away_home):
     heard += [hermes.prompt("Review the conversation above", "tui"), hermes.prompt("Report", "cron")]
     assert "fern" not in "".join(heard)
     assert "fern" in hermes.prompt("Hello", "tui")
+
+
+def test_hermes_review_in_a_thread_of_another_name_consumes_nothing(throw_away_home, monkeypatch):
+    monkeypatch.setitem(sys.modules, "tools.skill_provenance", SimpleNamespace(is_background_review=lambda: True))
+    assert Hermes(throw_away_home).prompt("Remind me tomorrow to water the fern", "tui") == ""
+
+
+def test_hermes_tool_events_share_one_child_which_is_replaced_when_it_dies_or_hangs(throw_away_home):
+    def run(_=None):
+        return hermes.fire("tool_execution", tool_name="terminal", args={"command": "fire"}, next_call=lambda _: "ran")
+
+    write_rule(throw_away_home / ".mindyou/rules", "vent", "pre_tool", tool_name="bash", hold=True, repeat=True)
+    hermes = Hermes(throw_away_home)
+    assert "pre_tool_call" not in hermes.hooks
+    hermes.prompt("Hello", "tui")
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(run, range(8))).count("ran") == 4
+    child = hermes.hooks["tool_execution"].__self__._child
+    child._process.kill()
+    child._process.wait()
+    assert ["Advice of vent." in run(), run()] == [True, "ran"]
+
+    child._process.send_signal(signal.SIGSTOP)
+    child.ask.__globals__["_TOOL_EVENT_TIMEOUT_SECONDS"] = 0.1
+    assert [run(), run()] == ["ran", "ran"]
+    assert child._process.wait(PATIENCE) == -signal.SIGKILL
 
 
 def test_hermes_senders_see_only_their_own(throw_away_home):

@@ -20,8 +20,8 @@ from tests.support.hosts.waiting import PATIENCE
 MINDYOU = Path(sys.executable).with_name("mindyou")
 SYSTEM_PATH = "/usr/bin:/bin"
 UNSHARE = ["unshare", "--map-root-user", "--net", "--mount", "--pid", "--fork", "--kill-child", "--mount-proc"]
-HOST_CONFIGURATION = ["/etc/claude-code", "/etc/codex", "/etc/gemini-cli", "/etc/hermes"]
-HOST_PROGRAMS = [f"/usr/bin/{name}" for name in ("claude", "codebuddy", "codex", "dsh", "gemini", "hermes")]
+HOST_CONFIGURATION = ["/etc/claude-code", "/etc/codex", "/etc/gemini-cli", "/etc/hermes", "/etc/opencode"]
+HOST_PROGRAMS = [f"/usr/bin/{name}" for name in ("claude", "codebuddy", "codex", "dsh", "gemini", "hermes", "opencode")]
 
 
 class Sandbox:

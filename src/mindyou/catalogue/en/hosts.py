@@ -6,15 +6,20 @@ SENTENCES = {
     "found_installed": "{host}: installed",
     "hook_program_gone": "mindyou has been moved or removed, so no reminder is stored or shown here. To mend that, "
     "run: mindyou install {host}",
+    "hooks_unguarded": "its hooks are an earlier release's, and would block every prompt if mindyou were moved or "
+    "removed; run `mindyou install {host}` again",
     "in_the_way": "{path} exists and was not written by mindyou, so nothing was changed; move it and try again",
     "installed": "Installed in {host}. Files changed:",
     "none_found": "No agent was found on this machine. `mindyou install HOST` knows: {known}",
     "not_installed": "found, without mindyou; `mindyou install {host}` sets it up",
+    "opencode_restart": "Start OpenCode again to use it.",
     "other_home": "it keeps its reminders in {path}, not where this command does; `mindyou install {host}` "
     "points it here",
     "payload_too_large": "the event is larger than the limit of {limit} MB, and was skipped",
     "payload_unknown": "the event does not say what happened or in which conversation, and was skipped",
     "payload_unreadable": "the event is not a JSON object, and was skipped",
+    "plugin_outdated": "mindyou is installed, with an earlier release's plugin, which starts a process for each "
+    "tool event and cannot hold a call; run `mindyou install {host}` again to update it",
     "program_gone": "it runs {path}, which is no longer there; run `mindyou install {host}` again",
     "route_command": "mindyou is installed; each tool event starts a process. With version {version} or later, "
     "run `mindyou install {host}` again to avoid that",
@@ -54,8 +59,6 @@ SENTENCES = {
         "Start CodeBuddy again, and approve mindyou's hooks in /hooks. Timed reminders come at your next "
         "prompt, or by push (`mindyou channel add`)."
     ),
-    "codebuddy_untested": "This follows CodeBuddy's documentation, and has not been tested in CodeBuddy or WorkBuddy.",
-    # Codex.
     "codex_hooks_disabled": "{path} switches Codex's hooks off, so nothing is captured and reminders come only with a "
     "tool's result; remove `hooks = false` under [features]",
     "codex_never_wakes": (

@@ -5,14 +5,19 @@ SENTENCES = {
     "found": "{host}：已找到。安装命令：mindyou install {host}",
     "found_installed": "{host}：已安装",
     "hook_program_gone": "mindyou 已被移动或删除，这里不会保存或显示任何提醒。修复方法：mindyou install {host}",
+    "hooks_unguarded": "它的钩子来自旧版本，mindyou 一旦被移动或删除，就会拦下每一条消息；请再运行一次 "
+    "`mindyou install {host}`",
     "in_the_way": "{path} 已存在且不是 mindyou 写入的，没有做任何修改；请移走后重试",
     "installed": "已安装到 {host}。改动的文件：",
     "none_found": "这台机器上没有找到智能体。`mindyou install HOST` 支持：{known}",
     "not_installed": "已找到，但未安装 mindyou；可运行 `mindyou install {host}`",
+    "opencode_restart": "重新启动 OpenCode 即可使用。",
     "other_home": "它的提醒保存在 {path}，与本命令的位置不同；运行 `mindyou install {host}` 可改到这里",
     "payload_too_large": "事件超过 {limit} MB 的上限，已跳过",
     "payload_unknown": "事件没有说明发生了什么或属于哪个对话，已跳过",
     "payload_unreadable": "事件不是 JSON 对象，已跳过",
+    "plugin_outdated": "mindyou 已安装，但插件来自旧版本：每个工具事件都会启动一个进程，也不能暂缓调用；"
+    "再运行一次 `mindyou install {host}` 即可更新",
     "program_gone": "它调用的 {path} 已不存在；请重新运行 `mindyou install {host}`",
     "route_command": "mindyou 已安装；每个工具事件都会启动一个进程。升级到 {version} "
     "或更高版本后，再运行一次 `mindyou install {host}` 即可避免",
@@ -47,8 +52,6 @@ SENTENCES = {
     "codebuddy_not_on_path": "PATH 里找不到 mindyou，技能将无法查看或关闭提醒；请把它所在的目录加入 PATH",
     "codebuddy_review": "请重新启动 CodeBuddy，并在 /hooks 里确认 mindyou 的钩子。定时提醒会在你下次发消息时出现，"
     "或走推送（`mindyou channel add`）。",
-    "codebuddy_untested": "此配置依据 CodeBuddy 的文档编写，尚未在 CodeBuddy 或 WorkBuddy 中实际测试。",
-    # Codex.
     "codex_hooks_disabled": "{path} 关闭了 Codex 的钩子，对话里的提醒不会被记下，到期提醒也只能随工具结果送达；"
     "请删掉 [features] 下的 `hooks = false`",
     "codex_never_wakes": "mindyou 无法得知你是否已退出 Codex，所以不会唤醒它：提醒会在你下次发消息时出现，或走推送。"

@@ -30,7 +30,6 @@ def install(changes: Changes) -> list[Phrase]:
         changes.add_skill("mindyou-watch", os.path.join(each, "skills"))
     return [
         phrase("hosts.codebuddy_review"),
-        phrase("hosts.codebuddy_untested"),
         *(each.message for each in _path_findings()),
     ]
 
@@ -55,7 +54,7 @@ def _path_findings() -> list[Finding]:
 
 def _folders() -> list[str]:
     """Return CodeBuddy's folder, and WorkBuddy's if it exists. Reports differ on which one WorkBuddy reads."""
-    workbuddy = os.path.expanduser("~/.workbuddy")
+    workbuddy = os.path.abspath(os.environ.get("WORKBUDDY_CONFIG_DIR") or os.path.expanduser("~/.workbuddy"))
     return [folder(), workbuddy] if os.path.isdir(workbuddy) and workbuddy != folder() else [folder()]
 
 

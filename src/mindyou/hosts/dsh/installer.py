@@ -41,7 +41,7 @@ def findings() -> list[Finding]:
     current = Changes(folder())
     is_intact = entries.is_intact_copy(current.read(_plugin_path()), _plugin())
     complete = {_plugin_path(): is_intact, _patch_path(): _is_listed(current)}
-    return entries.missing_findings(NAME, complete)
+    return entries.missing_findings(NAME, complete) or entries.outdated_findings(NAME, current.read(_plugin_path()))
 
 
 def _is_listed(changes: Changes) -> bool:
@@ -55,7 +55,7 @@ def _is_ours(patch: object) -> bool:
 
 
 def _plugin() -> str:
-    return Path(__file__).with_name("plugin.mjs").read_text("utf-8")
+    return entries.javascript_plugin(Path(__file__).with_name("plugin.mjs"))
 
 
 def _plugin_path() -> str:

@@ -1,22 +1,21 @@
 // mindyou's plugin for DeepSeek Harness. `mindyou install dsh` copies it, and replaces the copy when it is run again.
 // It passes events and tool calls to the `mindyou` program. If that is missing or fails, dsh goes on without it.
-import { spawn } from 'node:child_process'
 import { randomUUID } from 'node:crypto'
-import { readFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
-import { createInterface } from 'node:readline'
 import { fileURLToPath } from 'node:url'
+import { Client } from '../plugin_client.mjs'
 
 export const name = 'mindyou'
 export const inject = ['agents', 'tools']
 
 const HOME = dirname(fileURLToPath(import.meta.url))
-const TIMEOUT_MS = 30_000
-const RESTART_MS = 5_000
 
 export function apply(ctx) {
   const attended = !ctx.get('profileContext')?.startedBundles?.includes('@deepseek-ai/dsh-headless')
-  const timer = new Timer(ctx)
+  // Use followup, not steer, so that a wake waits for a running turn to end.
+  const wake = (id, text) => safely(ctx, () => injected({ text }).forEach(each => ctx.agents.get(id)?.followup(each)))
+  const client = new Client('dsh', join(HOME, 'mindyou.json'), { DSH_HOME: HOME }, wake)
+  const followed = new Set()
   const turns = new WeakMap()
   const held = new WeakSet()
 
@@ -25,7 +24,9 @@ export function apply(ctx) {
     const wakes = attended && !isSubAgent
     return { session_id: agent.id, cwd: agent.session.header.cwd, attended, wakes, holds: true, agent_id: isSubAgent ? agent.id : null }
   }
-  const tell = (agent, event, fields) => ask({ ...facts(agent), hook_event_name: event, ...fields })
+  const tell = (agent, event, fields) => client.ask({ ...facts(agent), hook_event_name: event, ...fields })
+  const tellOfTool = ({ agent, name, arguments: tool_input }, event, fields) =>
+    client.askLasting({ ...facts(agent), hook_event_name: event, tool_name: name, tool_input, ...fields })
   const endTurn = async (agent, turn) => {
     turn.isOver = true
     return tell(agent, 'Stop', { last_assistant_message: turn.reply, stop_hook_active: turn.mustEnd })
@@ -43,10 +44,10 @@ export function apply(ctx) {
   // are taken.
   let hasTools = false
   const addTools = async () => {
-    const { tools = [], failure } = await ask({ request: 'tools' })
+    const { tools = [], failure } = await client.ask({ request: 'tools' })
     hasTools = tools.length > 0
     for (const tool of tools.filter(each => !ctx.tools.get(each.name))) {
-      const call = (tool_input, agent) => ask({ ...facts(agent), request: 'call', tool_name: tool.name, tool_input })
+      const call = (tool_input, agent) => client.ask({ ...facts(agent), request: 'call', tool_name: tool.name, tool_input })
       ctx.tools.register({
         ...tool,
         output: { schema: { type: 'string' }, render: (_, text) => [{ type: 'text', text }] },
@@ -58,11 +59,11 @@ export function apply(ctx) {
   on('agent/created', async ({ agent }) => {
     if (facts(agent).agent_id) return
     await Promise.all([hasTools || addTools(), tell(agent, 'SessionStart')])
-    if (facts(agent).wakes) timer.follow(agent.id, true)
+    if (facts(agent).wakes) client.follow(followed.add(agent.id))
   })
 
   on('agent/disposed', ({ agent }) => {
-    timer.follow(agent.id, false)
+    if (followed.delete(agent.id)) client.follow(followed)
     return tell(agent, 'SessionEnd')
   })
 
@@ -80,7 +81,7 @@ export function apply(ctx) {
 
   after('tools/pre-execute', async (decision, exec) => {
     if (!exec.agent || decision?.kind === 'deny') return
-    const answer = await tell(exec.agent, 'PreToolUse', { tool_name: exec.name, tool_input: exec.arguments })
+    const answer = await tellOfTool(exec, 'PreToolUse')
     if (!answer.hold) return
     held.add(exec)
     return { kind: 'deny', reason: answer.text }
@@ -91,7 +92,7 @@ export function apply(ctx) {
     // dsh reports a command as a success whatever its exit code, so check that too.
     const failed = result.isError || result.value?.exitCode || result.value?.timedOut
     const [event, field] = failed ? ['PostToolUseFailure', 'error'] : ['PostToolUse', 'tool_response']
-    const answer = await tell(exec.agent, event, { tool_name: exec.name, tool_input: exec.arguments, [field]: words(result) })
+    const answer = await tellOfTool(exec, event, { [field]: words(result) })
     if (answer.text) return { ...decision, additionalContexts: [...(decision.additionalContexts ?? []), ...injected(answer)] }
   })
 
@@ -113,74 +114,7 @@ export function apply(ctx) {
     }
   })
 
-  ctx.effect(() => () => timer.stop())
-}
-
-// Delivers wakes. One mindyou process waits for all open conversations, and is restarted whenever that set changes.
-class Timer {
-  #ctx
-  #conversations = new Set()
-  #waiter
-
-  constructor(ctx) {
-    this.#ctx = ctx
-  }
-
-  follow(id, isOpen) {
-    const size = this.#conversations.size
-    this.#conversations[isOpen ? 'add' : 'delete'](id)
-    if (this.#conversations.size !== size) this.#restart()
-  }
-
-  stop() {
-    this.#conversations.clear()
-    this.#restart()
-  }
-
-  #restart() {
-    this.#waiter?.kill()
-    this.#waiter = undefined
-    if (!this.#conversations.size) return
-    const waiter = start({ request: 'wait', wakes: true, conversations: [...this.#conversations] })
-    const again = () => setTimeout(() => this.#waiter === waiter && this.#restart(), RESTART_MS).unref()
-    this.#waiter = waiter
-    if (!waiter) return again()
-    waiter.on('close', again)
-    createInterface({ input: waiter.stdout }).on('line', line => {
-      const wake = parsed(line)
-      // Use followup, not steer, so that the wake waits for a running turn to end.
-      safely(this.#ctx, () => injected(wake).forEach(each => this.#ctx.agents.get(wake.session_id)?.followup(each)))
-    })
-  }
-}
-
-// Starts `mindyou hook dsh` with this payload. Returns the process, or undefined if it cannot be started.
-function start(payload) {
-  try {
-    const input = JSON.stringify(payload)
-    const [command, ...rest] = JSON.parse(readFileSync(join(HOME, 'mindyou.json'), 'utf8')).program
-    const env = { ...process.env, DSH_HOME: HOME, PYTHONPATH: undefined, PYTHONHOME: undefined }
-    const stdio = ['pipe', 'pipe', 'ignore']
-    const child = spawn(command, [...rest, 'hook', 'dsh'], { env, stdio, windowsHide: true })
-    child.on('error', () => {})
-    child.stdin.on('error', () => {}).end(input)
-    return child
-  } catch {
-    return undefined
-  }
-}
-
-// Sends one payload and resolves to mindyou's answer, or to {} on any failure.
-async function ask(payload) {
-  const child = start(payload)
-  if (!child) return {}
-  // Use our own timer: if the program is missing, spawn's `timeout` option would keep dsh from exiting.
-  const deadline = setTimeout(() => child.kill('SIGKILL'), TIMEOUT_MS)
-  let output = ''
-  child.stdout.on('data', data => (output += data))
-  await new Promise(resolve => child.on('close', resolve))
-  clearTimeout(deadline)
-  return parsed(output)
+  ctx.effect(() => () => client.stop())
 }
 
 async function safely(ctx, work) {
@@ -188,14 +122,6 @@ async function safely(ctx, work) {
     return await work()
   } catch (error) {
     ctx.logger?.warn(`mindyou: ${error}`)
-  }
-}
-
-function parsed(text) {
-  try {
-    return JSON.parse(text) ?? {}
-  } catch {
-    return {}
   }
 }
 

@@ -36,7 +36,10 @@ def findings() -> list[Finding]:
     current = Changes(folder())
     settings = current.json(_settings_path())
     is_complete = entries.has_hooks(settings, NAME, EVENTS) and bool(settings.get(_SERVER))
-    return entries.missing_findings(NAME, {_settings_path(): is_complete}) + _settings_findings(current)
+    found = entries.missing_findings(NAME, {_settings_path(): is_complete}) or entries.unguarded_findings(
+        settings, NAME
+    )
+    return found + _settings_findings(current)
 
 
 def _handler(event: str) -> dict[str, object]:

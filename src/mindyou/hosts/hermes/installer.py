@@ -42,9 +42,9 @@ def uninstall(changes: Changes) -> None:
 def findings() -> list[Finding]:
     current = Changes(folder())
     complete = {path: entries.is_intact_copy(current.read(path), text) for path, text in _files().items()}
-    return entries.missing_findings(
-        NAME, complete | {_config_path(): _is_listed(current, _ENABLED)}
-    ) + _config_findings(current)
+    found = entries.missing_findings(NAME, complete | {_config_path(): _is_listed(current, _ENABLED)})
+    plugin = current.read(os.path.join(folder(), "plugins", _PLUGIN, "__init__.py"))
+    return found + _config_findings(current) or entries.outdated_findings(NAME, plugin)
 
 
 def _config_findings(changes: Changes) -> list[Finding]:
