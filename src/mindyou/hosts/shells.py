@@ -12,6 +12,8 @@ _CONVERSATION_VARIABLES = {
     "hermes": ("HERMES_SESSION_ID",),
     "dsh": ("DSH_SESSION_ID",),
     "codebuddy": ("CODEBUDDY_SESSION_ID",),
+    # mindyou's plugin sets this one.
+    "opencode": ("MINDYOU_OPENCODE_SESSION",),
 }
 # The variables that mark the shell of a host that gives no id.
 _MARKS = {"gemini": "GEMINI_CLI"}

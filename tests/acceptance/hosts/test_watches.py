@@ -7,7 +7,7 @@ import pytest
 
 from tests.support.hosts import scenes
 from tests.support.hosts.codex import Codex
-from tests.support.hosts.fixtures import installed_host
+from tests.support.hosts.drivers import installed_host
 from tests.support.hosts.sandbox import MINDYOU
 from tests.support.hosts.scenes import WAKE
 from tests.support.hosts.script import Call
@@ -84,7 +84,7 @@ def test_watch_started_after_a_clear_is_bound_there_and_follows_the_next(sandbox
     one_wake_brings_the_failure(sandbox, model, chat)
 
 
-@pytest.mark.parametrize("name", ["claude-code", "codex", "hermes", "dsh", "gemini"])
+@pytest.mark.parametrize("name", ["claude-code", "codex", "hermes", "dsh", "gemini", "codebuddy", "opencode"])
 def test_watch_is_bound_to_the_conversation_and_outlives_its_shell(sandbox, model, name):
     host = installed_host(name, sandbox, model)
     chat = host.start() if hasattr(host, "start") else host.start_tui()
@@ -93,7 +93,7 @@ def test_watch_is_bound_to_the_conversation_and_outlives_its_shell(sandbox, mode
     assert (stored["conversation"], stored["bound"], stored["author"]) == (chat.conversation, True, "agent")
     time.sleep(scenes.QUIET_SECONDS)
     (sandbox.project / "go").touch()
-    if name == "gemini":
+    if name in ("gemini", "codebuddy"):
         wait_until(lambda: scenes.stored(sandbox)["outcome"], "the watch to end")
         chat.say("Any news?")
     assert '"exit_code": 3' in model.wait_for("detail_is", after=asked).new

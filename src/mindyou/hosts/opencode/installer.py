@@ -1,4 +1,4 @@
-"""Installing mindyou in OpenCode: a copy of the plugin, which it loads without being told to, and a skill."""
+"""Installing mindyou in OpenCode: a copy of the plugin, which it loads without being told to, and skills."""
 
 import os
 import shutil
@@ -17,7 +17,8 @@ def is_present() -> bool:
 
 def install(changes: Changes) -> list[Phrase]:
     changes.add_file(_plugin_path(), _plugin())
-    changes.add_skill("mindyou-rules", os.path.join(folder(), "skills"))
+    for skill in ("mindyou-rules", "mindyou-watch"):
+        changes.add_skill(skill, os.path.join(folder(), "skills"))
     return [phrase("hosts.opencode_restart")]
 
 

@@ -102,6 +102,11 @@ export async function mindyou({ client: opencode, directory }) {
       else if (text) result.content.push({ type: 'text', text })
     },
 
+    // This binds a watch that the model starts to its conversation.
+    'shell.env': async ({ sessionID }, { env }) => {
+      if (sessionID) env.MINDYOU_OPENCODE_SESSION = (await opened(sessionID)).facts.session_id
+    },
+
     'experimental.text.complete': async ({ sessionID, partID }, { text }) => {
       sessions.get(sessionID)?.replies.set(partID, text)
     },
