@@ -3,7 +3,7 @@
 FROM python:3.12-slim
 COPY pyproject.toml README.md LICENSE /source/
 COPY src /source/src
-RUN pip install --no-cache-dir "/source[postgres]" \
+RUN pip install --no-cache-dir "/source[fast,postgres]" \
     && rm -r /source \
     && useradd --create-home --uid 10001 mindyou \
     && install -d -o mindyou -m 700 /data
