@@ -14,6 +14,7 @@ from mindyou.engine.conversations import outage
 from mindyou.engine.runtime import Runtime, Scope
 from mindyou.engine.settings.config import machine_language
 from mindyou.model.errors import StoreUnavailableError
+from mindyou.model.text import with_controls_escaped
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -63,4 +64,4 @@ def json_option(command: Command) -> Command:
 
 def print_json(value: object) -> None:
     unicode_safe = (sys.stdout.encoding or "").lower().replace("-", "") == "utf8"
-    click.echo(json.dumps(value, ensure_ascii=not unicode_safe, indent=2))
+    click.echo(with_controls_escaped(json.dumps(value, ensure_ascii=not unicode_safe, indent=2)))

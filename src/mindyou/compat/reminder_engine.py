@@ -12,7 +12,7 @@ from mindyou.engine.runtime import Runtime, Scope
 from mindyou.engine.settings.config import machine_language
 from mindyou.model.errors import MindyouError
 from mindyou.model.reminder import Reminder
-from mindyou.model.text import clean
+from mindyou.model.text import clean, with_controls_escaped
 from mindyou.schedule.shown import shown
 from mindyou.transfer import smart_commands
 from mindyou.transfer.formats.smart_reminder import id_of, record_of
@@ -34,7 +34,7 @@ def main() -> None:
     except Exception as error:
         # Callers parse the output as JSON, so a traceback must not reach them.
         answer = {"error": say(language, "transfer.script_failed", cause=faults.cause_of(error))}
-    sys.stdout.buffer.write(clean(json.dumps(answer, ensure_ascii=False)).encode() + b"\n")
+    sys.stdout.buffer.write(clean(with_controls_escaped(json.dumps(answer, ensure_ascii=False))).encode() + b"\n")
     sys.exit(1 if answer.keys() == {"error"} else 0)
 
 

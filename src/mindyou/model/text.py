@@ -3,12 +3,21 @@
 from mindyou.catalogue import Language
 from mindyou.model.errors import MindyouError
 
+# Controls that JSON lets through, line separators, and the characters that reorder text on a screen.
+_HIDDEN = (*range(0x7F, 0xA0), *range(0x2028, 0x202F), *range(0x2066, 0x206A))
+_ESCAPES = {code: f"\\u{code:04x}" for code in _HIDDEN}
+
 
 def clean(text: str) -> str:
     """Replace lone surrogates and NULs, which JSON allows but databases and matchers refuse."""
     if not text.isascii():
         text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
     return text.replace("\0", "\ufffd")
+
+
+def with_controls_escaped(text: str) -> str:
+    """Write as `\\uXXXX` what could drive a terminal or reorder a line. JSON reads back the same after this."""
+    return text if text.isascii() and "\x7f" not in text else text.translate(_ESCAPES)
 
 
 def given_text(value: object, name: str) -> str:

@@ -11,6 +11,7 @@ from mindyou.engine.runtime import Scope
 from mindyou.model.errors import MindyouError
 from mindyou.model.limits import IMPORT_BYTES
 from mindyou.model.reminder import Reminder
+from mindyou.model.text import with_controls_escaped
 from mindyou.store import reminders
 from mindyou.transfer.formats import smart_reminder
 
@@ -86,4 +87,4 @@ def _triggers_lost(written: list[Reminder]) -> list[Phrase]:
 
 
 def _indented(value: object) -> str:
-    return json.dumps(value, ensure_ascii=False, indent=2) + "\n"
+    return with_controls_escaped(json.dumps(value, ensure_ascii=False, indent=2)) + "\n"

@@ -96,6 +96,15 @@ def test_tool_call_in_the_same_turn_takes_over_the_capture(engine, chat):
     assert (reminder.id, reminder.bound, reminder.text) == (captured, True, json.loads(created)["prompt"])
 
 
+def test_users_errand_stays_unbound_when_the_agent_schedules_it_again(engine, chat, clock):
+    (captured,) = ids(chat.on_prompt("remind me tomorrow to call the bank"))
+    chat.call_tool("schedule_create", {"title": "Bank", "prompt": "Call the bank", "when": "tomorrow at 9am"})
+    assert [(each.id, each.bound) for each in engine.list()] == [(captured, False)]
+    chat.on_end()
+    clock.set("2027-01-05 09:00")
+    assert "Call the bank" in engine.conversation("b").on_start().text
+
+
 def test_tool_call_for_another_time_is_another_reminder(engine, chat):
     chat.on_prompt("remind me in 30 minutes to check the build")
     chat.call_tool("schedule_create", {"title": "Build", "prompt": "Look at CI", "after_seconds": 3600})

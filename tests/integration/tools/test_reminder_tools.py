@@ -4,6 +4,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from mindyou.engine import channels
 from mindyou.engine.tools import owned, schedules, toolbox
 from mindyou.mcp.server import EVERYDAY_TOOLS
 from tests.support.requirements import ROOT
@@ -131,3 +132,19 @@ def test_everyday_tools_and_the_names_of_the_rest_fit_in_4000_bytes(language):
         for name, description, schema in map(dict.values, toolbox.definitions(language))
     ]
     assert len(json.dumps(sent, ensure_ascii=False, separators=(",", ":")).encode()) <= 4000
+
+
+def test_update_sets_every_option_and_pauses_and_channels_are_named(call, engine, runtime):
+    channels.add(runtime.scope(), "phone", "ntfy://example.com/topic")
+    call("reminder_add", text="File the report", when="tomorrow at 9am")
+    options = {"todo": True, "important": True, "channels": ["phone"]}
+    assert call("reminder_update", id="1", action="edit", nag_seconds=600, **options).items() >= options.items()
+    assert engine.get(1).nag == 600
+    call("reminder_update", id="1", action="edit", nag_seconds=0, important=False, channels=[])
+    assert (engine.get(1).nag, engine.get(1).important, list(engine.get(1).channels)) == (None, False, [])
+    assert [call("reminder_update", id="1", action=each)["status"] for each in ("pause", "resume")] == [
+        "paused",
+        "active",
+    ]
+    assert call("reminder_list")["channels"] == ["phone"]
+    assert "phone" in call("reminder_update", id="1", action="edit", channels=["mobile"])["message"]

@@ -10,6 +10,7 @@ SENTENCES = {
     "naive_clock": "the clock must return an aware datetime, such as datetime.now(UTC)",
     "no_channel": "there is no channel named {name}; `mindyou channel list` shows those there are",
     "not_text": "{name} must be a string, not {kind}",
+    "other_channels": "there is no channel named {name}; the channels are: {known}",
     "too_many_reminders": "the limit of {limit} open reminders is reached; close or delete some first",
     # Refusals of its timing.
     "bad_on_gap": "on_gap must be skip or shift",

@@ -10,6 +10,7 @@ SENTENCES = {
     "naive_clock": "clock 必须返回带时区的时间，例如 datetime.now(UTC)",
     "no_channel": "没有名为 {name} 的渠道；可用 `mindyou channel list` 查看",
     "not_text": "{name} 须为字符串，而不是 {kind}",
+    "other_channels": "没有名为 {name} 的渠道；现有的渠道：{known}",
     "too_many_reminders": "未完成的提醒已达 {limit} 条的上限，请先完成或删除一些",
     # Refusals of its timing.
     "bad_on_gap": "on_gap 只能是 skip 或 shift",

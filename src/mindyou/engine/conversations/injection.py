@@ -15,6 +15,7 @@ from mindyou.engine.rules import consulting
 from mindyou.engine.runtime import Scope
 from mindyou.model.event import CLOSING, OPENING, Answer, Effect, Handover, Injection, Item
 from mindyou.model.limits import INJECTION_BYTES
+from mindyou.model.text import with_controls_escaped
 from mindyou.store import answers, conversations
 
 TOKEN_DIGITS = 16
@@ -22,7 +23,6 @@ TOKEN_DIGITS = 16
 _CLAIM = timedelta(seconds=30)
 # Room for the frame, its explanation, a wake's marker and the count of what was left out.
 _ITEM_BYTES = INJECTION_BYTES - 700
-_ESCAPES = {ord(character): f"\\u{ord(character):04x}" for character in "<\x85\u2028\u2029"}
 
 
 class Block(NamedTuple):
@@ -147,7 +147,7 @@ def _line(item: Item) -> str:
 
 def _encode(record: Mapping[str, object]) -> str:
     """Encode it on one line and without `<`, so that stored text can neither start a line nor close a tag."""
-    return json.dumps(record, ensure_ascii=False).translate(_ESCAPES)
+    return with_controls_escaped(json.dumps(record, ensure_ascii=False)).replace("<", "\\u003c")
 
 
 def _size(line: str) -> int:

@@ -18,6 +18,7 @@ from mindyou.model.trigger import Trigger
 from mindyou.store import conversations, reminders, server, state
 
 _SAME_MOMENT = timedelta(minutes=2)
+_IMMINENT = timedelta(hours=1)
 _COMPARED = 200
 _UNSURE = "unsure_captures"
 _MOST_UNSURE = 20
@@ -116,8 +117,16 @@ def keep(scope: Scope, planned: Reminder) -> Reminder:
     """Store a planned reminder. If an agent is repeating one that was just captured, it replaces that one."""
     with scope.db.transaction(scope.owner):
         if captured := _captured_twin(scope, planned):
+            planned = planned._replace(bound=planned.bound and (captured.bound or _is_imminent(scope, planned)))
             return saving.change(scope, captured.id, lambda old: lifecycle.replaced(old, planned, scope.now))
         return saving.create(scope, planned)
+
+
+def _is_imminent(scope: Scope, planned: Reminder) -> bool:
+    """Whether it comes once, and so soon that binding the user's errand to this conversation will not strand it."""
+    if planned.scheduled_at is None:
+        return planned.trigger is not None and planned.trigger.kind == "turn_end"
+    return not planned.repeats and planned.scheduled_at - scope.now <= _IMMINENT
 
 
 def _trigger(on: str | Trigger | None, reading: Reading) -> Trigger | None:

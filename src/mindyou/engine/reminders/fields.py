@@ -69,7 +69,8 @@ def channel_names(scope: Scope, names: Sequence[str]) -> tuple[str, ...]:
     known = channels.names(scope.db, scope.owner) if wanted else []
     for channel in wanted:
         if channel not in known:
-            raise MindyouError("invalid_argument", "reminders.no_channel", field="channels", name=repr(channel))
+            key = "reminders.other_channels" if known else "reminders.no_channel"
+            raise MindyouError("invalid_argument", key, field="channels", name=repr(channel), known=", ".join(known))
     return wanted
 
 

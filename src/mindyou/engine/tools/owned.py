@@ -17,6 +17,7 @@ from mindyou.model.limits import SHORTEST_INTERVAL_SECONDS
 from mindyou.model.reminder import Reminder
 from mindyou.schedule.arguments import whole
 from mindyou.schedule.moments import local_time
+from mindyou.store import channels
 
 Value = TypeVar("Value")
 
@@ -28,8 +29,10 @@ _ACTION_ARGUMENTS = {
     "delete": (),
     "snooze": ("when",),
     "skip": ("when",),
-    "edit": ("text", "when", "ahead", "after_done", "exceptions", "on"),
+    "edit": ("text", "when", "ahead", "after_done", "exceptions", "on", "todo", "important", "channels", "nag_seconds"),
     "move": (),
+    "pause": (),
+    "resume": (),
 }
 _JSON_TYPES: dict[type, str] = {str: "string", bool: "boolean", list: "array"}
 
@@ -53,21 +56,20 @@ def _list(scope: Scope, caller: Caller, arguments: Arguments) -> View:
         ),
         "total": len(found),
         "items": [results.summary(scope, reminder, caller.conversation) for reminder in page],
-    }
+    } | ({"channels": names} if (names := channels.names(scope.db, scope.owner)) else {})
 
 
 def _add(scope: Scope, caller: Caller, arguments: Arguments) -> View:
     """`reminder_add`: add an unbound reminder or a to-do."""
     _require_person(scope, caller)
-    nag = arguments.get("nag_seconds")
     new = NewReminder(
         _typed(arguments, "text", str) or "",
         _timing(arguments),
         conversation=caller.conversation,
-        channels=[fields.name(name, "channels") for name in _typed(arguments, "channels", list) or ()],
+        channels=_channels(arguments) or (),
         until_done=bool(_typed(arguments, "todo", bool)),
         important=bool(_typed(arguments, "important", bool)),
-        nag=fields.seconds(whole(nag) or nag, "nag_seconds", SHORTEST_INTERVAL_SECONDS),
+        nag=_nag(arguments) or None,
         author="agent",
         on=_typed(arguments, "on", str),
     )
@@ -101,15 +103,34 @@ def _update(scope: Scope, caller: Caller, arguments: Arguments) -> View:
 def _apply_action(scope: Scope, reminder_id: int, action: str, arguments: Arguments) -> Receipt:
     when = _typed(arguments, "when", str)
     if action == "edit":
-        changes = Edit(_typed(arguments, "text", str), timing=_timing(arguments), on=_typed(arguments, "on", str))
+        changes = Edit(
+            _typed(arguments, "text", str),
+            timing=_timing(arguments),
+            channels=_channels(arguments),
+            until_done=_typed(arguments, "todo", bool),
+            important=_typed(arguments, "important", bool),
+            nag=_nag(arguments),
+            on=_typed(arguments, "on", str),
+        )
         return actions.edit(scope, reminder_id, changes, by="agent")
     if action == "snooze":
         return actions.snooze(scope, reminder_id, when or "")
     if action == "skip":
         return actions.skip(scope, reminder_id, when)
-    if action == "reopen":
-        return Receipt(actions.reopen(scope, reminder_id))
+    if act := {"reopen": actions.reopen, "pause": actions.pause, "resume": actions.resume}.get(action):
+        return Receipt(act(scope, reminder_id))
     return Receipt((actions.done if action == "done" else actions.cancel)(scope, reminder_id, "agent"))
+
+
+def _channels(arguments: Arguments) -> list[str] | None:
+    names = _typed(arguments, "channels", list)
+    return None if names is None else [fields.name(name, "channels") for name in names]
+
+
+def _nag(arguments: Arguments) -> int | None:
+    """Return the nag's interval. 0 means none."""
+    nag = arguments.get("nag_seconds")
+    return 0 if whole(nag) == 0 else fields.seconds(whole(nag) or nag, "nag_seconds", SHORTEST_INTERVAL_SECONDS)
 
 
 def _timing(arguments: Arguments) -> Timing:
@@ -174,6 +195,10 @@ _UPDATED_WITH: dict[str, Schema] = {
     "exceptions": _TEXT,
     "on": _TEXT,
     "text": _TEXT,
+    "todo": _FLAG,
+    "important": _FLAG,
+    "channels": {"type": "array", "items": _TEXT},
+    "nag_seconds": {"type": "integer"},
 }
 
 TOOLS = (

@@ -91,6 +91,7 @@ def summary(scope: Scope, reminder: Reminder, conversation: str, warnings: tuple
             "timeWords": schedule is None and reminder.trigger is None and reminder.time_text,
             "todo": reminder.until_done,
             "important": reminder.important,
+            "nagSeconds": reminder.nag,
             "channels": reminder.channels,
             "boundTo": reminder.bound and ("other" if is_foreign(reminder, conversation) else "this"),
             "warnings": warnings,

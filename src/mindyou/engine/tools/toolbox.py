@@ -12,7 +12,7 @@ from mindyou.engine.runtime import Scope
 from mindyou.engine.tools import owned, rules, schedules
 from mindyou.engine.tools.tool import Arguments, Caller, Tool
 from mindyou.model.errors import MindyouError, StoreUnavailableError, is_store_failure
-from mindyou.model.text import clean
+from mindyou.model.text import clean, with_controls_escaped
 from mindyou.schedule.shown import shown
 
 TOOLS: tuple[Tool, ...] = (
@@ -71,4 +71,4 @@ def _run(scope: Scope, caller: Caller, name: str, arguments: Arguments) -> objec
 
 
 def _encoded(result: object) -> str:
-    return clean(json.dumps(result, ensure_ascii=False, separators=(",", ":")))
+    return clean(with_controls_escaped(json.dumps(result, ensure_ascii=False, separators=(",", ":"))))

@@ -12,6 +12,7 @@ from mindyou.catalogue import Phrase, phrase
 from mindyou.engine.runtime import Scope
 from mindyou.model.reminder import Reminder
 from mindyou.model.schedule import Length, Schedule
+from mindyou.model.text import with_controls_escaped
 from mindyou.schedule import lengths, occurrences
 from mindyou.schedule.cron import parse_cron
 from mindyou.schedule.exceptions import Exceptions
@@ -39,8 +40,10 @@ class _Text(icalendar.vText):
     """Text with our own escaping: icalendar turns the `\\N` of `C:\\New` into a line break, and passes controls."""
 
     def to_ical(self) -> bytes:
-        escaped = re.sub(r"\r\n?|\n", r"\\n", re.sub(r"[\\;,]", r"\\\g<0>", self))
-        return re.sub(r"[\x00-\x08\x0b-\x1f\x7f]", " ", escaped).encode()
+        escaped = re.sub(
+            r"\r\n?|\n", r"\\n", re.sub(r"[\\;,]", r"\\\g<0>", with_controls_escaped(self.replace("\x7f", " ")))
+        )
+        return re.sub(r"[\x00-\x08\x0b-\x1f]", " ", escaped).encode()
 
 
 def write(scope: Scope, reminders: list[Reminder]) -> Written:

@@ -30,7 +30,7 @@ from mindyou.model.errors import MindyouError
 from mindyou.model.limits import CONFIG_FILE_BYTES, SHORTEST_INTERVAL_SECONDS, TEXT_CHARACTERS
 from mindyou.model.reminder import Reminder, Undo
 from mindyou.model.schedule import Schedule
-from mindyou.model.text import clean
+from mindyou.model.text import clean, with_controls_escaped
 from mindyou.model.trigger import Outcome, Trigger
 from mindyou.schedule import arguments, build, compose, lengths
 from mindyou.schedule.shown import shown
@@ -94,8 +94,9 @@ def write(scope: Scope, everything: list[Reminder]) -> tuple[str, list[Phrase]]:
 def _laid_out(value: object) -> str:
     """Write a value as JSON, a list with one item to a line, which suits grep and diff."""
     if isinstance(value, list) and value:
-        return "[\n" + ",\n".join(f"    {json.dumps(item, ensure_ascii=False)}" for item in value) + "\n  ]"
-    return json.dumps(value, ensure_ascii=False)
+        lines = ",\n".join(f"    {json.dumps(item, ensure_ascii=False)}" for item in value)
+        return with_controls_escaped(f"[\n{lines}\n  ]")
+    return with_controls_escaped(json.dumps(value, ensure_ascii=False))
 
 
 def recognises(document: object) -> bool:
