@@ -13,7 +13,7 @@ _CONVERSATION_VARIABLES = {
     "dsh": ("DSH_SESSION_ID",),
     "codebuddy": ("CODEBUDDY_SESSION_ID",),
     # mindyou's plugin sets this one.
-    "opencode": ("MINDYOU_OPENCODE_SESSION",),
+    "opencode": ("OPENCODE_SESSION_ID",),
 }
 # The variables that mark the shell of a host that gives no id.
 _MARKS = {"gemini": "GEMINI_CLI"}

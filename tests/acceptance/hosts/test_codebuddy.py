@@ -13,7 +13,7 @@ pytestmark = pytest.mark.slow_host
 
 def test_capture_recall_and_advice(sandbox, model):
     codebuddy = installed_host("codebuddy", sandbox, model)
-    write_rule(sandbox.home / ".mindyou/rules", "look", advice="Look in the shed.", error_pattern="does not exist")
+    write_rule(sandbox.home / ".mindyou/rules", "look", advice="Look in the shed.", tool_name="Read")
     chat = codebuddy.start()
     assert "stored as a reminder" in chat.say("Remind me in 2 hours to water the fern").new
     assert "smart-reminder" in str(model.latest.body)

@@ -28,10 +28,8 @@ def read(payload: Payload) -> tuple[str, Event, Host] | None:
         return None
     response = payload.get("tool_response")
     if event.kind == "tool_success" and isinstance(response, dict) and any(map(response.get, _FAILURE_FIELDS)):
-        error = text_of(response.get("error"))
-        event = event._replace(
-            kind="tool_error", text=event.text if error in event.text else f"{event.text}\n{error}".strip()
-        )
+        # The error of a file tool has only a code, which is no text for a rule to match.
+        event = event._replace(kind="tool_error", text=text_of(response.get("error") or response.get("content")))
     event = event._replace(typed=event.typed and not payload.get("is_internal_continuation"))
     host = Host(NAME, _INJECTABLE_EVENTS, gives_reply="last_assistant_message" in payload, holds=True)
     return payload["session_id"], event, host

@@ -104,7 +104,7 @@ export async function mindyou({ client: opencode, directory }) {
 
     // This binds a watch that the model starts to its conversation.
     'shell.env': async ({ sessionID }, { env }) => {
-      if (sessionID) env.MINDYOU_OPENCODE_SESSION = (await opened(sessionID)).facts.session_id
+      if (sessionID) env.OPENCODE_SESSION_ID = (await opened(sessionID)).facts.session_id
     },
 
     'experimental.text.complete': async ({ sessionID, partID }, { text }) => {
