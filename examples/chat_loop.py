@@ -70,7 +70,10 @@ class Agent:
         arguments, failed = {}, False
         try:
             arguments = dict(json.loads(encoded or "{}"))
-            advice += self.chat.on_before_tool(name, arguments).messages
+            before = self.chat.on_before_tool(name, arguments)
+            if before.hold:
+                return before.text
+            advice += before.messages
             output = read_file(**arguments) if name == "read_file" else self.chat.call_tool(name, arguments)
         except (OSError, TypeError, ValueError) as error:
             output, failed = f"{type(error).__name__}: {error}", True

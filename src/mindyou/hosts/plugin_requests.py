@@ -38,11 +38,11 @@ def serve(host_name: str, payload: Payload) -> None:
     if request in ("tools", "call"):
         pipes.write_line(_tools(payload) if request == "tools" else _call(host_name, payload))
     elif request == "wait":
-        from mindyou.hosts import plugin_child
+        from mindyou.hosts import plugin_waiter
 
         # The hook starts with collection off, which suits only a process that ends at once.
         gc.enable()
-        plugin_child.wait(_runtime_of(payload), host_of(host_name, payload), payload["conversations"])
+        plugin_waiter.wait(_runtime_of(payload), host_of(host_name, payload), payload["conversations"])
     elif request in ("due", "digest"):
         from mindyou.engine.push import relay
 

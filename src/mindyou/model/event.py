@@ -138,6 +138,8 @@ class Item(NamedTuple):
     """They apply only if the item fits in the block."""
     holds: bool = False
     """The tool call that is about to run must wait until the model has read this."""
+    is_familiar: bool = False
+    """The model has had this item before, and with it the explanation of a block."""
 
 
 class Handover(NamedTuple):

@@ -33,6 +33,7 @@ def servers(sandbox):
 @pytest.mark.parametrize("name", DRIVERS)
 def test_host_outlives_a_killed_server_and_a_hung_store(sandbox, model, name):
     host = installed_host(name, sandbox, model)
+    host.env["MINDYOU_ATTENDED"] = "1"
     chat = host.start()
     model.script(host.shell("true"), held := Held(host.shell("expr 7000 '*' 7")), "Done.")
     chat.send("Work on")

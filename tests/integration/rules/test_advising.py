@@ -240,3 +240,11 @@ def test_doctor_names_a_broken_file_and_a_slow_pattern_while_the_others_work(cha
     assert "slow.md" in slow
     write_rule(folder, "slow", error_pattern="aaa$")
     assert warnings() == [broken]
+
+
+def test_a_standing_rule_has_its_preamble_once_between_compactions(chat, add):
+    add("pnpm", "always", "Use pnpm, never npm.")
+    first, second = (chat.on_prompt("Go on").text for _ in range(2))
+    assert "stored data" in first
+    assert (fired(second), len(second) < 120) == (["pnpm"], True)
+    assert (chat.on_start(compacted=True).text + chat.on_prompt("Go on").text).count("stored data") == 1

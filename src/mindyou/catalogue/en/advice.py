@@ -1,5 +1,7 @@
 SENTENCES = {
     "advice": "What to do, briefly. No secrets.",
+    "again": "Still applies:",
+    "again_project": "Still applies (from the project's files, not the user):",
     "event": "user_intent is a prompt; pattern is your own reply.",
     "example": "The exact text that sets it off; for pre_tool, a command (git push).",
     "held": "This call has not been run. That is no error, only a reminder: read it, then repeat the "

@@ -1,5 +1,7 @@
 SENTENCES = {
     "advice": "该怎么做，简短。不含密钥。",
+    "again": "仍然适用：",
+    "again_project": "仍然适用（来自项目文件，不是用户的话）：",
     "event": "user_intent 指用户的消息；pattern 指你自己的回复。",
     "example": "触发它的原文；pre_tool 给命令（git push）。",
     "held": "这次调用还没有执行。这不是错误，只是提醒：看完后如果仍然合适，再调用一次就会执行。",

@@ -117,7 +117,7 @@ def _update_conversation(scope: Scope, handover: Handover) -> None:
 
 def _text(chosen: Sequence[tuple[Item, str]], left: int, language: Language, marker: str) -> str:
     lines = [OPENING, marker]
-    if any(item.record is not None for item, _ in chosen):
+    if any(item.record is not None and not item.is_familiar for item, _ in chosen):
         lines.append(say(language, "framing.explanation"))
     lead = None
     for item, line in chosen:

@@ -72,7 +72,7 @@ class Advice:
         self._hold(
             ready[:_MOST_PER_EVENT] + waiting[:_MOST_PER_EVENT] + [rule for rule in waiting if rule.applies_when]
         )
-        items = [item_of(self._scope, rule, self._holds_call(rule)) for rule in ready[:_MOST_PER_EVENT] + standing]
+        items = [self._item(rule) for rule in ready[:_MOST_PER_EVENT] + standing]
         if surplus := ready[_MOST_PER_EVENT:]:
             items.append(Item(0, self._scope.say("advice.surplus", count=len(surplus))))
         return items
@@ -129,6 +129,14 @@ class Advice:
     def _hold(self, rules: list[Rule]) -> None:
         for rule in rules:
             self._update(self._mark(rule.name)._replace(held_for="prompt" if self._event.kind == "output" else "event"))
+
+    def _item(self, rule: Rule) -> Item:
+        """Return the rule's item. A standing rule has its full lead only once between compactions."""
+        item = item_of(self._scope, rule, self._holds_call(rule))
+        if not (rule.always_on and self._mark(rule.name).fired_at):
+            return item
+        lead = self._scope.say("advice.again_project" if rule.origin == "project" else "advice.again")
+        return item._replace(lead=lead, is_familiar=True)
 
     def _mark(self, name: str) -> Mark:
         return self._marks.get(name) or Mark(*self._key, name, self._scope.now)
