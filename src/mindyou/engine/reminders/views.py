@@ -141,8 +141,10 @@ def countdown(scope: Scope, reminder: Reminder, language: Language, occurrence: 
 def event_moment(scope: Scope, reminder: Reminder, language: Language) -> str | None:
     """`event_of` as a local time and a distance from now."""
     event = event_of(reminder)
-    plain = reminder.schedule and reminder.schedule._replace(ahead=())
-    return moment(scope, reminder._replace(schedule=plain, again_at=None), event, language) if event else None
+    if event is None or reminder.schedule is None:
+        return None
+    all_day = occurrences.is_date_only(reminder.schedule._replace(ahead=()), event)
+    return _moment_in(scope, reminder.schedule.zone, event, all_day, language)
 
 
 def receipt_view(receipt: Receipt) -> ReminderView:
@@ -179,6 +181,12 @@ def moment(scope: Scope, reminder: Reminder, instant: datetime, language: Langua
         and instant != reminder.again_at
         and is_date_only(reminder, instant)
     )
+    return _moment_in(scope, zone, instant, all_day, language, zone_too)
+
+
+def _moment_in(
+    scope: Scope, zone: str, instant: datetime, all_day: bool, language: Language, zone_too: bool = False
+) -> str:
     wall = local_time(instant, zone, language, all_day=all_day)
     if zone_too or zone != scope.settings.time_zone:
         wall = f"{wall} {zone}"
