@@ -95,6 +95,10 @@ class ServiceError(Exception):
         self.outcome = outcome
 
 
+class SilenceError(ServiceError):
+    """The request was sent, and no answer came."""
+
+
 class RivalError(ServiceError):
     """Another program is reading the bot."""
 
@@ -129,7 +133,8 @@ def call(
 
 def unreachable(channel: Channel, error: Exception, *, was_sent: bool = False) -> ServiceError:
     detail = str(error) if isinstance(error, NoAnswerError) else f"{type(error).__name__}: {error}"
-    return ServiceError(outcomes.of_no_answer(scrubbed(channel, detail), was_sent=was_sent))
+    kind = SilenceError if isinstance(error, NoAnswerError) and error.was_sent else ServiceError
+    return kind(outcomes.of_no_answer(scrubbed(channel, detail), was_sent=was_sent))
 
 
 def failure(channel: Channel, response: Response, detail: str = "", wait: float | None = None) -> ServiceError:

@@ -217,6 +217,7 @@ def remove(scope: Scope, name: str) -> ChannelView:
     with scope.db.transaction(scope.owner):
         channel = _get(scope, name)
         channels.delete(scope.db, scope.owner, name)
+        listeners.drop_all_answers(scope.db, scope.owner, name)
         listeners.delete(scope.db, scope.owner, name)
         pairing.withdraw(scope, name)
         _restart_pushes(scope, name)
@@ -266,9 +267,10 @@ def _restart_listener(scope: Scope, channel: Channel) -> None:
         raise MindyouError("already_exists", "listeners.bot_of_another", field="url")
     if before and before.channel != channel.name:
         raise MindyouError("already_exists", "listeners.bot_in_use", field="url", name=before.channel)
-    listeners.delete(scope.db, scope.owner, channel.name)
     if not before:
+        listeners.drop_all_answers(scope.db, scope.owner, channel.name)
         pairing.withdraw(scope, channel.name)
+    listeners.delete(scope.db, scope.owner, channel.name)
     if channel.replies:
         cursor, heard_at = (before.resume_from, before.heard_at) if before else (None, None)
         listeners.add(scope.db, Listener(scope.owner, channel.name, bot, cursor, heard_at=heard_at))

@@ -133,5 +133,10 @@ def drop_answers(db: Database, listener: Listener, answers: Sequence[Unsent]) ->
     db.run(sql, (listener.owner, listener.bot, *ids))
 
 
+def drop_all_answers(db: Database, owner: str, channel: str) -> None:
+    bot = "SELECT bot FROM listeners WHERE owner = ? AND channel = ?"
+    db.run(f"UPDATE heard SET answer = NULL WHERE owner = ? AND bot IN ({bot})", (owner, owner, channel))
+
+
 def _key(held: Listener) -> tuple[object, ...]:
     return held.owner, held.channel, held.lease_token

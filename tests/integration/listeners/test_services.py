@@ -1,6 +1,7 @@
 """What is peculiar to each service."""
 
 import base64
+import time
 from itertools import count
 from urllib.error import HTTPError
 
@@ -8,6 +9,7 @@ import pytest
 
 from mindyou.engine import channels, doctor
 from mindyou.model.errors import MindyouError
+from mindyou.store import listeners
 from tests.support.bots import FeishuApp, Ntfy, Telegram, WeChat, until
 
 
@@ -205,3 +207,18 @@ def test_wechat_signs_in_after_an_expired_code_and_a_wrong_number(post, runtime,
     phone.say("今天要做：交报告")
     post.work()
     assert len(engine.list()) == 1
+
+
+def test_wechat_takes_a_held_poll_for_no_news_but_not_a_failure_to_connect(connect, post, runtime, monkeypatch):
+    monkeypatch.setattr("mindyou.channels.services.wechat.listener._GLANCE_SECONDS", 0.05)
+    connect(WeChat).hold_seconds = 5
+    post.work()
+    assert listeners.of_owner(runtime.db, runtime.owner)[0].health == "listening"
+
+    def connect_slowly(*_, **__):
+        time.sleep(0.1)
+        raise TimeoutError
+
+    monkeypatch.setattr("socket.create_connection", connect_slowly)
+    post.work()
+    assert listeners.of_owner(runtime.db, runtime.owner)[0].health == "cut_off"

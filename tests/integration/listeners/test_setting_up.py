@@ -160,3 +160,12 @@ def test_a_sender_on_hermess_gateway_pairs_with_a_code(engine, runtime, clock):
     prompt("weixin:me", "todo: after")
     assert [each.title for each in engine.list()] == ["after"]
     assert list(runtime.scope().settings.local_senders) == ["weixin:me"]
+
+
+def test_removing_a_channel_drops_its_unsent_answers(connect, runtime, post):
+    phone = connect(Telegram)
+    phone.failing["sendMessage"] = 503, {}
+    phone.say("todo: pay the rent")
+    post.work()
+    channels.remove(runtime.scope(), "phone")
+    assert runtime.db.rows("SELECT answer FROM heard") == [(None,)]

@@ -4,6 +4,7 @@ import hashlib
 import random
 import threading
 import time
+from contextlib import suppress
 from datetime import timedelta
 
 from mindyou.catalogue import Phrase, phrase
@@ -16,6 +17,7 @@ from mindyou.engine.listeners.answerer import Answerer
 from mindyou.engine.push import sending
 from mindyou.engine.replies import answering, buttons
 from mindyou.engine.runtime import Runtime, Scope
+from mindyou.language.detect import understand
 from mindyou.model.channel import Channel
 from mindyou.model.errors import MindyouError, is_store_failure
 from mindyou.model.listener import Health, Listener
@@ -27,6 +29,7 @@ from mindyou.store.listeners import Unsent
 _RETRY_SECONDS = (1, 2, 5, 15, 30, 60)
 _LEAST_WAIT_SECONDS: dict[Health, float] = {"refused": 300, "contested": 30}
 _STEADY_SECONDS = 60
+_REHEARSED_CHARACTERS = 200
 _CURSOR_SECONDS = 5
 _REMEMBERED = timedelta(days=30)
 
@@ -76,15 +79,11 @@ class RunningListener:
         if not self.is_open():
             raise _ClosedError
         scope, cursor = self._runtime.scope(self.held.owner), self.cursor if cursor is None else cursor
-        # With no sender to trust, a button is its own event, so that a flood of copies costs one answer.
-        event_id = hashlib.sha256(
-            (incoming.button or "" if incoming.sender is None else incoming.id).encode()
-        ).hexdigest()
-        answer = None
+        event_id, answer = _event_id(incoming), None
         # A stranger takes no lock and leaves no row.
-        if _may_be_heard(scope, self._channel(scope), incoming) and not listeners.has_heard(
-            scope.db, self.held, event_id
-        ):
+        is_heard = _may_be_heard(scope, self._channel(scope), incoming)
+        if is_heard and not listeners.has_heard(scope.db, self.held, event_id):
+            _load_grammar(scope, incoming.text)
             with scope.db.transaction(scope.owner):
                 if not listeners.advance(scope.db, self.held, cursor, scope.now):
                     raise _ClosedError
@@ -188,6 +187,18 @@ class RunningListener:
 
     def _facts(self, outcome: str) -> dict[str, str]:
         return {"owner": self.held.owner, "channel": self.held.channel, "outcome": outcome}
+
+
+def _event_id(incoming: Incoming) -> str:
+    # With no sender to trust, a button is its own event, so that a flood of copies costs one answer.
+    name = incoming.button if incoming.sender is None else incoming.id
+    return hashlib.sha256((name or "").encode()).hexdigest()
+
+
+def _load_grammar(scope: Scope, text: str) -> None:
+    """Read the text once with no lock held. A first reading compiles patterns, and hooks and pushes must not wait."""
+    with suppress(Exception):  # The real reading meets the same fault, and reports it.
+        understand(text[:_REHEARSED_CHARACTERS], now=scope.local(scope.now))
 
 
 def _may_be_heard(scope: Scope, channel: Channel, incoming: Incoming) -> bool:

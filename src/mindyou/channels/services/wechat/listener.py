@@ -20,7 +20,7 @@ def listen(client: WebClient, channel: Channel, inbox: Inbox) -> None:
         started = time.monotonic()
         try:
             batch = method(client, channel, "getupdates", {"get_updates_buf": inbox.cursor or ""}, timeout)
-        except bots.ServiceError:
+        except bots.SilenceError:
             # A poll that is held until we give up has nothing to say. Tencent's client takes it so too.
             if time.monotonic() - started < timeout:
                 raise
