@@ -91,7 +91,7 @@ SENTENCES = {
         "{path} lists mindyou under plugins.disabled, so it does not run; `hermes plugins enable mindyou`"
     ),
     "hermes_gateway": "On a chat platform each sender has reminders of their own; to share yours, run "
-    "`mindyou config set local_senders PLATFORM:ID`. Timed reminders reach a chat by a channel, or by: "
+    "`mindyou channel pair hermes`. Timed reminders reach a chat by a channel, or by: "
     'hermes cron create "every 1m" --no-agent --script mindyou-due.py --deliver PLATFORM',
     "hermes_restart": "Start Hermes again to use it.",
 }

@@ -19,6 +19,7 @@ from mindyou.store.listeners import Unsent
 # Answers share the service's rate with pushes. Past this many in a minute, they are joined and spaced out.
 _SINGLY_PER_MINUTE = 12
 _SPACING_SECONDS = 5
+_HURRIED_SPACING_SECONDS = 1
 _MOST_JOINED = 100
 _LONGEST_RETRY_SECONDS = 60
 _WORTH_SENDING = timedelta(hours=6)
@@ -66,8 +67,8 @@ class Answerer:
                 failures = failures + 1 if outcome.status == "retry" else 0
                 if failures:
                     self._closing.wait(outcome.wait_seconds or min(2 ** (failures - 1), _LONGEST_RETRY_SECONDS))
-                elif self._is_crowded() and self._waits:
-                    self._closing.wait(_SPACING_SECONDS)
+                elif self._is_crowded():
+                    self._closing.wait(_SPACING_SECONDS if self._waits else _HURRIED_SPACING_SECONDS)
 
     def _take_news(self) -> bool:
         with self._changed:
