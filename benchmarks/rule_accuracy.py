@@ -15,11 +15,10 @@ from mindyou.model.errors import MindyouError
 from mindyou.model.event import Event
 from mindyou.model.rule import Rule
 from mindyou.rules import lessons
-from mindyou.rules.causes import shows_error
 from mindyou.rules.drafting import check_draft, draft_rule
 from mindyou.rules.explaining import explain
 from mindyou.rules.facts import Facts
-from mindyou.rules.failures import failure_in
+from mindyou.rules.failures import failure_in, shows_error
 from mindyou.rules.folders import rule_folders
 from mindyou.rules.reading import load_rules
 

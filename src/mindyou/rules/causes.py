@@ -28,12 +28,6 @@ _ERROR_SIGNS = (
     ),
     re.compile(r"warn|deprecat|警告", re.IGNORECASE),
 )
-_SEARCHED_END = 10_000
-_OUTRIGHT = re.compile(
-    r"(?i:\b(?:error|fatal|panic)(?: ?\[?[a-z]*\d+\]?)?:)|(?:Error|Exception): |^npm (?:error|ERR!)"
-    r"|\bERR_[A-Z]|^\s*ERROR\s|\bFAILED\b|CMake Error|\*\*\* |\b[1-9]\d* failed|错误[:：]",
-    re.MULTILINE,
-)
 # The parts of a line that differ from one occurrence of an error to the next.
 _VARYING = re.compile(
     r"""
@@ -75,11 +69,6 @@ def key_line(event: Event) -> str:
     found = [line for line in shown if line.startswith("hint: Updates were rejected")] or found
     line = (after_heading or found or sentences[-1:] or informative[-1:] or [""])[0]
     return shown.get(line, "")
-
-
-def shows_error(text: str) -> bool:
-    """Whether output says outright that something failed."""
-    return bool(_OUTRIGHT.search(_COLOUR.sub("", text[:_SEARCHED_END] + "\n" + text[-_SEARCHED_END:])))
 
 
 def generalised(line: str) -> tuple[str, str]:

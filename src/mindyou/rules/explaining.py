@@ -6,9 +6,8 @@ from typing import NamedTuple
 from mindyou.catalogue import Phrase, phrase
 from mindyou.model.rule import Condition, Rule
 from mindyou.model.text import one_line, shorten
-from mindyou.rules.causes import shows_error
 from mindyou.rules.facts import Facts
-from mindyou.rules.failures import failure_in
+from mindyou.rules.failures import failure_in, shows_error
 from mindyou.rules.index import Index
 from mindyou.rules.indexing import build_index
 from mindyou.rules.matching import redundant, unmet

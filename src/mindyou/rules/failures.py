@@ -4,21 +4,13 @@ A pipe, a `;` or `|| true` hides a failure. And the text of an error is not one 
 """
 
 import re
+from collections.abc import Collection
 
 from mindyou.model.event import Event
 from mindyou.rules import shell
 from mindyou.rules.facts import argument, head_and_tail
+from mindyou.rules.readers import READERS, READING_VERBS
 
-# They print text that was stored earlier.
-_READERS = shell.word_set(
-    "cat zcat bat head tail tac less more nl grep egrep fgrep zgrep rg ag ack sed awk jq yq diff strings xxd sort uniq "
-    "cut column journalctl dmesg man pydoc type get-content select-string mindyou"
-)
-_READING_VERBS = {
-    "git": ("log", "show", "diff", "grep", "blame"),
-    **dict.fromkeys(("docker", "podman", "kubectl", "pm2"), ("logs",)),
-    "gh": ("view", "diff"),
-}
 _PASSIVE = shell.word_set("cd pushd popd echo printf ls find wc tr tee pwd true : sleep test [ [[ for done fi read")
 # Their operand is a name or nothing, so they read without being given a file.
 _NEEDS_NO_FILE = shell.word_set("journalctl dmesg man pydoc mindyou curl")
@@ -27,6 +19,11 @@ _HIDING = re.compile(r"[|;\n]|(?<![&>])&(?![&>])")
 _PRINTS_A_FILE = re.compile(r"(?:print|console\.log)\([^\n]{0,80}(?:open\(|read_text\(|readFileSync\()")
 _PASSED = re.compile(r"\b\d+ pass(?:ed|ing)\b|^[#ℹ] fail 0$|^OK\b|^Successfully (?:installed|built)\b")
 _NOT_PASSED = re.compile(r"(?<![\d.])[1-9]\d* (?:fail|error)|\b(?:error|fatal)\b|: [^:]+: ", re.IGNORECASE)
+_SEARCHED_END = 10_000
+_OUTRIGHT = (
+    r"(?m)(?i:\b(?:error|fatal|panic)(?: ?\[?[a-z]*\d+\]?)?:)|(?:Error|Exception): |^npm (?:error|ERR!)"
+    r"|\bERR_[A-Z]|^\s*ERROR\s|\bFAILED\b|CMake Error|\*\*\* |\b[1-9]\d* failed|错误[:：]"
+)
 _LAST_LINES = 6
 _MOST_PHRASES = 50
 
@@ -58,6 +55,12 @@ def failure_in(event: Event) -> Event | None:
     return event._replace(kind="tool_error", text=text) if text.strip() else None
 
 
+def shows_error(text: str) -> bool:
+    """Whether output says outright that something failed."""
+    ends = f"{text[:_SEARCHED_END]}\n{text[-_SEARCHED_END:]}"
+    return bool(re.search(_OUTRIGHT, re.sub(r"\x1b\[[0-9;]*m", "", ends) if "\x1b" in ends else ends))
+
+
 def only_runs_mindyou(command: str) -> bool:
     """Whether the command runs mindyou, and does nothing else but pass on its output."""
     programs = shell.programs(command)
@@ -68,10 +71,10 @@ def only_runs_mindyou(command: str) -> bool:
 
 def _reads(program: shell.Program) -> bool:
     name, *operands = program.names
-    return _is_one_of(program, _READERS) or not set(operands[:2]).isdisjoint(_READING_VERBS.get(name, ()))
+    return _is_one_of(program, READERS) or not set(operands[:2]).isdisjoint(READING_VERBS.get(name, ()))
 
 
-def _is_one_of(program: shell.Program, names: frozenset[str]) -> bool:
+def _is_one_of(program: shell.Program, names: Collection[str]) -> bool:
     """Whether it is one of these standard programs, and not a script such as `./test.sh`."""
     return program.names[0] in names and "." not in program.words[0].removesuffix(".exe")
 
@@ -89,10 +92,10 @@ def _shows_stored_text(command: str, programs: list[shell.Program], output: str)
     # Agents end many commands with a short `git log` or `git diff --stat`, so git counts only if it printed a patch.
     has_patch = "\n@@ " in output
     if any(
-        _reads(each) and each.names[0] in _READING_VERBS and (has_patch or each.names[0] != "git") for each in programs
+        _reads(each) and each.names[0] in READING_VERBS and (has_patch or each.names[0] != "git") for each in programs
     ):
         return True
-    readers = [each for each in programs if _is_one_of(each, _READERS) or each.names[0] == "curl"]
+    readers = [each for each in programs if _is_one_of(each, READERS) or each.names[0] == "curl"]
     if any(set(each.files) - written or each.names[0] in _NEEDS_NO_FILE for each in readers):
         return True
     return bool(_PRINTS_A_FILE.search(command)) and "Traceback (" not in output and "\n    at " not in output
@@ -110,7 +113,7 @@ def _own_complaints(output: str, command: str) -> str:
         speaker = speaker.rpartition("/")[2].lower()
         by_shell = speaker.lstrip("-") in _SHELL_PREFIXES and not words.isdisjoint(parts)
         # git and its like do not give their name, but stop at once.
-        at_once = number == 0 and speaker in ("fatal", "error") and not names.isdisjoint(_READING_VERBS)
+        at_once = number == 0 and speaker in ("fatal", "error") and not names.isdisjoint(READING_VERBS)
         if parts and (speaker in names or by_shell or at_once):
             kept.append(line)
     return "\n".join(kept)

@@ -184,7 +184,6 @@ def forget_unused(db: Database, before: datetime) -> None:
 
 # Each conversation's latest failed tool calls, and the rule drafts made from their fixes.
 
-_MOST_FAILURES = 5
 _OF_CONVERSATION = "WHERE owner = ? AND conversation = ?"
 _LAST_ID = "last_draft_id"
 _MOST_DRAFTS = 100
@@ -199,11 +198,10 @@ def failures_since(db: Database, owner: str, conversation_id: str, start: dateti
 
 
 def add_failure(db: Database, owner: str, conversation_id: str, event: Event, now: datetime) -> None:
-    """Record a failed call, and keep only the conversation's latest few. Call it inside a transaction."""
+    """Record a failed call. Call it inside a transaction."""
     key = (owner, conversation_id)
     ((number,),) = db.rows(f"SELECT COALESCE(MAX(number), 0) + 1 FROM tool_failures {_OF_CONVERSATION}", key)
     db.run("INSERT INTO tool_failures VALUES (?, ?, ?, ?, ?)", (*key, number, now, _encode_event(event)))
-    db.run(f"DELETE FROM tool_failures {_OF_CONVERSATION} AND number <= ?", (*key, number - _MOST_FAILURES))
 
 
 def delete_failure(db: Database, owner: str, conversation_id: str, number: int) -> None:

@@ -166,7 +166,7 @@ def _for_hidden_failure(candidates: list[Rule], failure: Event) -> list[Rule]:
     rules = [rule for rule in candidates if rule.trigger == "tool_error"]
     if all(rule.tests_text for rule in rules):
         return rules
-    from mindyou.rules.causes import shows_error
+    from mindyou.rules.failures import shows_error
 
     return rules if shows_error(failure.text) else [rule for rule in rules if rule.tests_text]
 

@@ -88,13 +88,21 @@ def _failure_in(event: Event) -> Event | None:
     """Return the error that a tool's result is or may hide. A plain command that succeeded loads nothing."""
     arguments = event.arguments or {}
     command = str(arguments.get("command") or arguments.get("cmd") or "")
-    if event.kind == "tool_error" and not command:
+    if event.kind == "tool_error" and not _may_read(command):
         return event
     if event.kind != "tool_error" and not (event.kind == "tool_success" and any(sign in command for sign in "|;&\n")):
         return None
     from mindyou.rules.failures import failure_in
 
     return failure_in(event)
+
+
+def _may_read(command: str) -> bool:
+    """Whether the command names a program that prints stored text. If not, all its output is its own."""
+    from mindyou.rules.readers import READERS, READING_VERBS
+
+    words = command.lower().translate(str.maketrans("|;&()`'\"/", " " * 9)).split()
+    return not (READERS.isdisjoint(words) and READING_VERBS.keys().isdisjoint(words))
 
 
 def _match(
