@@ -11,7 +11,7 @@ from datetime import datetime
 from functools import cache, partial
 from typing import Literal, NamedTuple
 
-from mindyou.language.times import Effort, find_times
+from mindyou.language.times import Effort, find_times, parse_time
 
 Kind = Literal["done", "cancel", "snooze", "undo", "list", "help", "thanks", "not_yet"]
 
@@ -71,6 +71,7 @@ _WORDS: dict[Kind, str] = {
     r"好的?|好嘞|嗯+|收到|知道了|谢谢|多谢|行",
     "not_yet": r"not yet|not done(?: yet)?|no|nope|还?没有?(?:做|完成|做完|弄)?呢?|未完成",
 }
+_TODAY = r"今|today|tonight|this "
 _UNITS = {"m": "minutes", "h": "hours", "d": "days", "w": "weeks"}
 # After a number, these make it part of a time.
 _MEASURE = (
@@ -93,6 +94,14 @@ def read_commands(message: str, now: datetime) -> list[Command]:
             return []
         commands += found
     return commands
+
+
+def is_clock_alone(words: str, morning: datetime) -> bool:
+    """Whether the words give a time of day and no day, as in 改到4点. `morning` is the start of any day."""
+    when = parse_time(words, now=morning)
+    if when is None or when.time is None or re.search(_TODAY, words):
+        return False
+    return when.schedule.kind == "at" and when.date == morning.date()
 
 
 def _read_line(line: str, read_time: _ReadTime) -> list[Command]:

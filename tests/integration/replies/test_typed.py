@@ -100,6 +100,15 @@ def test_done_before_a_series_is_due_says_that_it_still_comes(engine, phone):
     )
 
 
+@pytest.mark.parametrize(
+    ("text", "until"), [("改到4点", "2027-01-05 16:00"), ("改到今天4点", "16:00"), ("改到后天4点", "2027-01-06 16:00")]
+)
+def test_a_clock_time_alone_moves_a_coming_reminder_within_its_own_day(engine, phone, text, until):
+    phone.type("明天下午3点提醒我看牙")
+    phone.type(text)
+    assert engine.get(1).next_at == shanghai(until)
+
+
 def test_a_series_of_dates_that_is_snoozed_to_a_day_is_pushed_on_it(engine, post, phone, hook):
     engine.add("倒垃圾", when="每周二")
     post.work("2027-01-05 09:00")
@@ -172,6 +181,9 @@ def test_an_unsure_request_gets_its_reading_back_with_the_unplaced_words(phone):
             "买牛奶",
             "what is the weather tomorrow?",
             "昨天开了个会",
+            "今天天气不错",
+            "snooze 1",
+            "1 推迟两小时",
             "set a reminder",
             "字" * 5000,
         ),

@@ -44,6 +44,8 @@ SENTENCES = {
     "no_channel": "No channel is the default, so it will not be pushed: it can only come up in your agent or a digest.",
     "no_time": "at no set time",
     "not_added": "That was not stored: {cause}.",
+    "not_due_yet": "{item} is not due until {when}, so it was not changed. To move it, give the new time, as in "
+    '"move {id} to 5pm".',
     "not_found": 'There is no #{id}. Send "list" to see what is open.',
     "not_stored": 'Nothing was stored for "{words}". Say it with a time, as in "remind me at 3pm to call Ann".',
     "not_understood": 'I did not understand that, and changed nothing. Try "done 3", "snooze 3 2h", "list", "todo: '

@@ -29,7 +29,7 @@ from mindyou.store.database import instant, milliseconds
 _LAST_CHANGE = "last_reply"
 """The name in the store's `state` of when a reply last changed anything, and of the [id, revision] pairs it left."""
 
-_SNOOZES = {"hour": "1 hour", "tomorrow": "tomorrow"}
+_SNOOZES = {"hour": "in 1 hour", "tomorrow": "tomorrow"}
 _LONGEST_MESSAGE = 2000
 _MOST_LISTED = 20
 _MOST_OFFERED = 5

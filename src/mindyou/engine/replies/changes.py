@@ -3,13 +3,15 @@
 They take two scopes: `scope` is now, and `sent` is when the reply was sent, from which its words are read.
 """
 
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
 
 from mindyou.catalogue import Language, say
 from mindyou.engine.reminders import actions, lookup, timing
 from mindyou.engine.replies import wording
 from mindyou.engine.runtime import Scope
+from mindyou.language.phone import is_clock_alone
+from mindyou.language.times import parse_time
 from mindyou.model import lifecycle
 from mindyou.model.lifecycle import ReminderState
 from mindyou.model.reminder import Reminder
@@ -48,7 +50,16 @@ def snooze(
         return refusal
     if reminder.status == "paused":
         return Result(_line(scope, "paused", reminder, language))
-    later = actions.snooze(scope, reminder.id, when, asked_at=sent.now).reminder
+    asked_at = sent.now
+    if (coming := _not_yet_due(scope, reminder)) and occurrence is None:
+        read = parse_time(when, now=sent.local(sent.now), day_starts=sent.day_starts)
+        if read and read.schedule.kind == "after" and read.upcoming(1)[0] < coming:
+            # "An hour" could count from now, and bring it forward, or from its own time.
+            return Result(_line(scope, "not_due_yet", reminder, language))
+        its_day = datetime.combine((local := scope.local(coming)).date(), scope.day_starts, local.tzinfo)
+        if its_day > sent.now and is_clock_alone(when, its_day):
+            asked_at = its_day.astimezone(UTC)
+    later = actions.snooze(scope, reminder.id, when, asked_at=asked_at).reminder
     if later.raise_at and (hour := timing.date_push_time(scope, later, later.raise_at)):
         # Snoozed to a day, a series of dates would only come up in a conversation.
         actions.reopen(scope, reminder.id)
@@ -99,6 +110,12 @@ def _can_be_done(scope: Scope, reminder: Reminder) -> bool:
         return True
     has_come = reminder.next_at is not None and reminder.next_at <= scope.now
     return bool(has_come or reminder.due_since or reminder.is_snoozed or reminder.closed_by in ("settled", "delivery"))
+
+
+def _not_yet_due(scope: Scope, reminder: Reminder) -> datetime | None:
+    """The time that it waits for, unless it is due or snoozed."""
+    waits = reminder.next_at and reminder.next_at > scope.now and not (reminder.due_since or reminder.is_snoozed)
+    return reminder.next_at if waits and reminder.closed_by not in ("settled", "delivery") else None
 
 
 def _closed(scope: Scope, reminder: Reminder, language: Language) -> Result:

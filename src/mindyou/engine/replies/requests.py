@@ -41,7 +41,10 @@ def store_stated(scope: Scope, sent: Scope, channel: str | None, text: str, lang
         return []
     now = sent.local(sent.now)
     request = split_time(text, now=now, day_starts=sent.day_starts)
-    if request.when is None or request.action == text or request.when.date < now.date():
+    if request.when is None or request.action == text:
+        return []
+    if request.when.date < now.date() or (request.when.date == now.date() and request.when.time is None):
+        # 今天天气不错 is talk.
         return []
     return [_store_request(scope, sent, _place(scope, channel), request, language)]
 
