@@ -56,7 +56,10 @@ def first_if_any(schedule: Schedule, now: datetime) -> datetime | None:
     since = counts_from(schedule, now)
     if not schedule.ahead:
         return next_after(schedule, since)
-    found, event = next(occasions(schedule, since), None), next(events(schedule, since), None)
+    event = next(events(schedule, since), None)
+    if event is None and min(schedule.ahead[-1][:3]) >= 0 and schedule.ahead[-1].clock is None:
+        return None
+    found = next(occasions(schedule, since), None)
     if event and (found is None or (event < found.at and event < found.event)):
         return event
     return found and found.at

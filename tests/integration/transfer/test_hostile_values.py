@@ -12,6 +12,7 @@ from mindyou.engine.reminders import views
 from mindyou.engine.runtime import Runtime
 from mindyou.model.errors import MindyouError
 from mindyou.transfer import exporting
+from tests.support.calendars import alarm, calendar, item
 from tests.support.firing import fire_all_due
 
 TRIES = 25
@@ -71,3 +72,48 @@ def test_an_odd_line_in_a_calendar_breaks_nothing(survives, samples):
         for line in chance.sample(ODD_LINES, 5):
             lines.insert(chance.randrange(1, len(lines)), line)
         survives("\n".join(lines), number)
+
+
+SERIES_LINES = [
+    *("EXDATE:20270105", "EXDATE;TZID=Asia/Tokyo:20270112T100000,x", "EXDATE:20270105T090000", "RDATE:89991231"),
+    *("RDATE;VALUE=PERIOD:20270107T090000/", "RDATE:18000101T000000Z", "EXRULE:FREQ=DAILY", "EXRULE:FREQ=MINUTELY"),
+    *(
+        "RRULE:RSCALE=CHINESE;FREQ=MONTHLY;BYMONTHDAY=30;SKIP=FORWARD;COUNT=3",
+        "RRULE:RSCALE=CHINESE;FREQ=YEARLY;BYMONTH=13",
+    ),
+    *("RRULE:RSCALE=GREGORIAN;FREQ=YEARLY;SKIP=BACKWARD;BYMONTHDAY=31", "RRULE:FREQ=DAILY;COUNT=1", "RRULE:RSCALE="),
+    *(
+        "RECURRENCE-ID:20270112",
+        "RECURRENCE-ID;RANGE=THISANDFUTURE:20270119T090000",
+        "RECURRENCE-ID:x",
+        "RECURRENCE-ID:",
+    ),
+    *("DTSTART;VALUE=DATE:20270131", "DTSTART:20290105T090000Z", "DUE:20270306", "DUE:20270106T100000", "SEQUENCE:-1"),
+    *("REPEAT:999999999999", "REPEAT:²", "DURATION:-P9W", "TRIGGER:P3000D", "TRIGGER:-P3660D", "STATUS:CANCELLED"),
+    *('X-MINDYOU-SCHEDULE:{"schedule":[]}', "X-MINDYOU-SCHEDULE:[", "END:VEVENT", "BEGIN:VALARM", "END:VCALENDAR"),
+]
+
+
+def test_an_odd_line_in_a_series_breaks_nothing(survives):
+    chance = random.Random(1)
+    for number in range(2 * TRIES):
+        kind = chance.choice(["VEVENT", "VTODO"])
+        series = item("UID:a", "DTSTART:20270105T090000", "RRULE:FREQ=WEEKLY", alarm(":-P1D"), kind=kind)
+        moved = item("UID:a", "RECURRENCE-ID:20270112T090000", "DTSTART:20270113T150000", alarm(":-P1D"), kind=kind)
+        lines = calendar(series, moved).splitlines()
+        for line in chance.sample(SERIES_LINES, 3):
+            lines.insert(chance.randrange(2, len(lines) - 2), line)
+        survives("\n".join(lines), number)
+
+
+def test_an_odd_value_in_a_combined_schedule_breaks_nothing(survives, engine, runtime):
+    engine.add("a", when="7am on weekdays and 9am on weekends", exceptions=["Jan 7", "11pm to 8am"], ahead="1d")
+    engine.add("b", when="每月10号，遇节假日顺延")
+    engine.add("c", after_done="7d", exceptions="weekends")
+    engine.skip(1, to="Jan 30")
+    original, chance = json.loads(exporting.export(runtime.scope(), "json").text), random.Random(1)
+    for number in range(2 * TRIES):
+        document = copy.deepcopy(original)
+        holder, key = chance.choice(list(places([each["schedule"] for each in document["reminders"]]))[1:])
+        holder[key] = copy.deepcopy(chance.choice([*ODD_VALUES, "several", "after_done", "at", 31, "2027-01-09"]))
+        survives(json.dumps(document), number)

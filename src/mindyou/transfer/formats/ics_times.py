@@ -70,7 +70,11 @@ class Times:
             if is_series:
                 raise MindyouError("invalid_file", "transfer.missing", name="DTSTART")
             return self._alarms_alone()
-        schedule, complete_until = self._events(anchor, self.main, overrides, notes)
+        schedule: Schedule | None
+        if is_series or overrides or self._item.get("EXDATE"):
+            schedule, complete_until = self._events(anchor, self.main, overrides, notes)
+        else:
+            schedule, complete_until = self._listed([self._instant(self.main)], self.main, notes)
         if schedule is None:
             return Plan(None, is_empty=True)
         ahead = self.warnings(notes)
@@ -180,6 +184,8 @@ class Times:
         def once(instant: datetime) -> Schedule:
             return build.at(instant, zone)._replace(all_day=main.all_day)
 
+        if len(instants) == 1:
+            return once(instants[0]), None
         since = self._matters_since()
         coming = [each for each in instants if local(each, zone_named(zone)).date() >= since] or instants[-1:]
         if len(coming) <= SCHEDULE_PARTS:

@@ -13,7 +13,7 @@ from mindyou.model.delivery import Delivery
 from mindyou.model.finding import Finding
 from mindyou.model.reminder import Reminder
 from mindyou.model.schedule import Schedule
-from mindyou.schedule import wall
+from mindyou.schedule import occurrences, wall
 from mindyou.schedule.describe import describe
 from mindyou.schedule.moments import relative
 from mindyou.schedule.zones import zone_named
@@ -61,6 +61,9 @@ class Wording:
         # Use a date for times in another zone, whose "tomorrow" may be the reader's today.
         day = self._day(local.date(), by_name=all_day or zone in (None, self._zone))
         return day if all_day else f"{day} {wall.clock_text(local.time().replace(second=0, microsecond=0))}"
+
+    def is_date_only(self, schedule: Schedule, occurrence: datetime) -> bool:
+        return occurrences.is_date_only(schedule, occurrence)
 
     def distance(self, instant: datetime) -> str:
         return relative(instant, self._scope.now, self._language)
