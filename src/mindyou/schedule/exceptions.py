@@ -9,8 +9,9 @@ from mindyou.schedule.wall import end_of_day, instant_of, local
 from mindyou.schedule.workdays import is_holiday
 from mindyou.schedule.zones import zone_named
 
-# After so many stretches in a row are left out, the exceptions are taken to leave nothing. It bounds the search.
+# After so many stretches or years in a row are left out, the exceptions are taken to leave nothing.
 MOST_STRETCHES = 2_000
+_MOST_YEARS = 40
 # Starting the rule again costs about as much as stepping over this many events.
 _STEPS_BEFORE_A_JUMP = 24
 _TICK = timedelta(microseconds=1)
@@ -37,8 +38,9 @@ class Exceptions:
         """The events that no exception meets. A stretch that is left out is jumped, however many events it has."""
         events, stretches = events_after(after), 0
         event = next(events, None)
-        while event and stretches < MOST_STRETCHES:
-            through = self.left_out_through(event)
+        since = 0
+        while event and stretches < MOST_STRETCHES and not (stretches and event.year - since > _MOST_YEARS):
+            through, since = self.left_out_through(event), since if stretches else event.year
             stretches = stretches + 1 if through else 0
             if through is None:
                 yield event

@@ -254,10 +254,11 @@ def _awaited(schedule: Schedule) -> list[datetime]:
 
 
 def _tally(schedule: Schedule, after: datetime, through: datetime) -> tuple[int, datetime]:
-    """How many occurrences follow the one at `after`, up to MOST_MISSED_COUNTED, and the latest of them all."""
-    counted = list(islice(takewhile(through.__ge__, following(schedule, after)), MOST_MISSED_COUNTED))
+    """How many occurrences follow the one at `after`, up to a bound, and the latest of them all."""
+    most = MOST_MISSED_COUNTED // (1 + len(schedule.ahead))
+    counted = list(islice(takewhile(through.__ge__, following(schedule, after)), most))
     latest, high = counted[-1] if counted else after, through
-    while len(counted) == MOST_MISSED_COUNTED and (step := next_after(schedule, latest)) and step <= through:
+    while len(counted) == most and (step := next_after(schedule, latest)) and step <= through:
         # Nothing occurs between `high` and `through`, so bisect what lies before.
         middle = step + (high - step) / 2
         found = next_after(schedule, middle)

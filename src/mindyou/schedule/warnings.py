@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, date, datetime, time, timedelta
+from functools import partial
 from heapq import merge
-from itertools import groupby
+from itertools import groupby, islice
 from zoneinfo import ZoneInfo
 
 from mindyou.model.schedule import Length, Occasion, Schedule
@@ -52,10 +53,33 @@ def _counted_back(
         if not lengths.is_on_the_calendar(length):
             yield from ((lengths.before(event, length, zone), event) for event in events_after(opening))
             return
-        # Events whose warnings share a day may give them out of order, so each such day is read whole.
-        opening = start_of_day(lengths.first_day_reaching(local(opening, zone).date(), length), zone) - _TICK
-        for _, group in groupby(
-            events_after(opening), lambda each: lengths.day_before(local(each, zone).date(), length)
-        ):
-            pairs = sorted((lengths.before(event, length, zone), event) for event in group)
-            yield from (pair for pair in pairs if pair[0] > after)
+        wall = local(opening, zone)
+        first_day = lengths.first_day_reaching(wall.date(), length)
+        if _keeps_order(length, wall.date(), zone):
+            opening = datetime.combine(first_day, wall.time(), zone)
+        else:
+            opening = start_of_day(first_day, zone) - _TICK
+        for day, events in groupby(events_after(opening), partial(_day_of_warning, length, zone)):
+            # With a clock time, the events of one day share one warning, which is for the first of them.
+            group = islice(events, None if length.clock is None else 1)
+            pairs = ((lengths.before(event, length, zone), event) for event in group)
+            yield from (
+                pair for pair in (pairs if _keeps_order(length, day, zone) else sorted(pairs)) if pair[0] > after
+            )
+
+
+def _day_of_warning(length: Length, zone: ZoneInfo, event: datetime) -> date:
+    return lengths.day_before(local(event, zone).date(), length)
+
+
+def _keeps_order(length: Length, day: date, zone: ZoneInfo) -> bool:
+    """Whether this day's warnings come in the order of their events. If not, the day must be read whole.
+
+    They may not near a clock change, or at the end of a month, which several days of a longer month fall back to.
+    """
+    if length.clock is not None or (length.months and (day + timedelta(length.days)).day >= 28):
+        return False
+    return all(
+        len({zone.utcoffset(datetime.combine(each + timedelta(days), time.min)) for days in (-1, 2)}) == 1
+        for each in (day, lengths.first_day_reaching(day, length))
+    )

@@ -226,3 +226,19 @@ def test_years_of_downtime_are_caught_up_without_walking_them():
     caught = occurrences.catch_up(schedule, NOW + timedelta(minutes=1), china("2032-06-01 03:00"))
     assert (caught.occurrence, caught.next) == (china("2032-05-31 22:59"), china("2032-06-01 08:00"))
     assert caught.missed > occurrences.MOST_MISSED_COUNTED
+
+
+def test_a_holiday_that_is_always_left_out_never_comes():
+    with pytest.raises(MindyouError, match="leave no time"):
+        occurrences.first(compose.excepting(build.cron("0 9 1 10 *", ZONE), [Skip(holidays=True)]), NOW)
+
+
+def test_a_month_ahead_of_the_last_days_of_a_month_keeps_its_order():
+    schedule = compose.warned(build.cron("0 9,18 29-31 3 *", ZONE), ["1mo"])
+    assert shown(occurrences.upcoming(schedule, NOW, 3)) == ["02-28 09:00", "02-28 18:00", "03-29 09:00"]
+    assert shown([occurrences.next_after(schedule, china("2027-02-28 10:00"))]) == ["02-28 18:00"]
+
+
+def test_months_and_days_ahead_are_found_from_just_before():
+    schedule = compose.warned(build.at(china("2027-03-02 09:00"), ZONE), ["1mo3d"])
+    assert shown(occurrences.upcoming(schedule, china("2027-01-30 08:59"), 1)) == ["01-30 09:00"]
