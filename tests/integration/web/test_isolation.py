@@ -54,6 +54,7 @@ API = {
     "POST /events": Ask(body={"conversation": "chat", "kind": "prompt", "text": "done"}),
     "PATCH /reminders/{id}": Ask(body={"text": "changed"}),
     "POST /reminders/{id}/snooze": Ask(body={"when": "1 hour"}),
+    "POST /reminders/{id}/skip": Ask(),
     "POST /reminders/{id}/{action}": Ask(),
     "DELETE /reminders/{id}": Ask(),
     "POST /reminders": Ask(body={"text": "new", "channels": ["phone"]}),
