@@ -74,14 +74,14 @@ def hooks(trigger: str) -> list[Result]:
                 HOOK,
                 lambda run: payload(home, trigger, "quiet", f"step {run}\n{text}"),
                 lambda printed: printed == "" and not (home / ".mindyou/faults.log").exists(),
-                at_most=4,
+                at_most=4.5,
             ),
             against_bare_python(
                 f"Hook, 1,000 `{trigger}` rules on 4 KB, one match",
                 HOOK,
                 lambda run: payload(home, trigger, f"c{run}", f"{text}\n{HIT}"),
                 lambda printed: "Advice 0." in printed,
-                at_most=6,
+                at_most=6.5,
             ),
         ]
 

@@ -6,6 +6,7 @@ import time
 from benchmarks.hook import HOOK, ORDINARY, payload, prompt
 from benchmarks.measure import Result, report, scratch_home, timed
 from mindyou import Engine
+from mindyou.rules import shell
 
 COUNT = 1_000
 KINDS = ("path:src/module_{0}.py", "command:task{0}", "topic:subject{0}", "project:service{0}", "signal:job-{0}")
@@ -40,6 +41,20 @@ def in_process(call):
     return run
 
 
+def long_command():
+    """The worst of several odd commands, at 1 MB against 100 KB."""
+
+    def seconds(piece, size):
+        start = time.process_time()
+        assert shell.runs("git commit; " + piece * (size // len(piece)), "commit")
+        return time.process_time() - start
+
+    pieces = ("a ", "'", "$(", "`", "<<A\n", "sh -c ", ";a", "eval ")
+    small, large = (max(seconds(piece, size) for piece in pieces) for size in (100_000, 1_000_000))
+    detail = f"{large * 1000:.0f} ms against {small * 1000:.0f} ms"
+    return Result("Reading a command of 1 MB, against 100 KB", large / small, "x", 15, detail=detail)
+
+
 def measure():
     with scratch_home() as home, Engine(home / "full") as full, Engine(home / "empty") as empty:
         for number in range(COUNT):
@@ -60,4 +75,4 @@ def measure():
 
 
 if __name__ == "__main__":
-    report(measure())
+    report([*measure(), long_command()])
