@@ -3,9 +3,12 @@
 import hashlib
 import json
 import shutil
+import sqlite3
+from contextlib import closing
 from datetime import datetime
 from pathlib import Path
 
+import psycopg
 import pytest
 
 from mindyou import Engine
@@ -15,6 +18,7 @@ from mindyou.engine.reminders.views import as_json
 from mindyou.engine.runtime import Runtime
 from mindyou.engine.server import tokens
 from mindyou.store import migrations
+from mindyou.store.database import places
 from mindyou.transfer import exporting, importing
 from tests.support.chats import ids
 from tests.support.clock import Clock
@@ -33,9 +37,31 @@ def contents(release):
 
 
 @pytest.fixture
-def opened(release, tmp_path):
+def opened(release, tmp_path, database_url, monkeypatch):
+    """The arguments that open the release's store, which is still in its own format."""
     shutil.copy(release / "mindyou.db", tmp_path)
-    return {"home": tmp_path, "owner": OWNER, "clock": Clock("12:30")}
+    if database_url:
+        with psycopg.connect(database_url, autocommit=True) as emptying:
+            emptying.execute("DROP SCHEMA public CASCADE; CREATE SCHEMA public")
+        with closing(sqlite3.connect(tmp_path / "mindyou.db")) as source, monkeypatch.context() as as_released:
+            ((version,),) = source.execute("PRAGMA user_version")
+            files = {number: name for number, name in migrations._files().items() if number <= version}
+            as_released.setattr(migrations, "_files", lambda: files)
+            with Runtime(tmp_path, database_url) as runtime:
+                copy_rows(source, runtime.db)
+    return {"home": tmp_path, "database_url": database_url, "owner": OWNER, "clock": Clock("12:30")}
+
+
+def copy_rows(source, db):
+    """Both databases have the same tables, so these are the rows that the release would have written to PostgreSQL."""
+    for (table,) in source.execute("SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT LIKE 'sqlite%'"):
+        rows = source.execute(f"SELECT * FROM {table}")
+        columns = [column[0] for column in rows.description]
+        db.run(f"DELETE FROM {table}")
+        insert = f"INSERT INTO {table} ({', '.join(columns)}) OVERRIDING SYSTEM VALUE VALUES ({places(columns)})"
+        db.run_many(insert, rows.fetchall())
+        if "id" in columns and (sequence := db.rows("SELECT pg_get_serial_sequence(?, 'id')", (table,))[0][0]):
+            db.rows(f"SELECT setval(?, MAX(id)) FROM {table}", (sequence,))
 
 
 def narrowed(found, expected):
