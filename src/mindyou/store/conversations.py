@@ -13,6 +13,11 @@ def get(db: Database, owner: str, conversation_id: str) -> Conversation | None:
     return next(iter(TABLE.select(db, "WHERE owner = ? AND id = ?", (owner, conversation_id))), None)
 
 
+def owners_on(db: Database, host: str) -> list[str]:
+    """The owners who have a conversation in this host."""
+    return [owner for (owner,) in db.rows("SELECT DISTINCT owner FROM conversations WHERE host = ?", (host,))]
+
+
 def all_cleared(db: Database, owner: str) -> list[Conversation]:
     return TABLE.select(db, "WHERE owner = ? AND cleared_at IS NOT NULL ORDER BY id", (owner,))
 

@@ -1,12 +1,15 @@
 """What a person with no agent open is told, and whether the answer that it suggests works."""
 
+import json
 import re
 
 import pytest
 
 from mindyou.engine import channels
 from mindyou.engine.digest import scheduling
+from mindyou.engine.listeners import status
 from tests.support.bots import Telegram, WeChat
+from tests.support.commands import mindyou
 from tests.support.vendors import WeCom
 
 
@@ -82,3 +85,17 @@ def test_a_channel_that_cannot_take_an_answer_is_promised_none(connect, engine, 
     post.work("11:00")
     told = 'call Ann\nYou asked me to remind you today at 11:00 (#1).\nWhen it is finished, tell your agent "done: 1".'
     assert [phone.shown[-1].text, wecom.texts[-1]] == [told, told] and phone.shown[-1].buttons == {}
+
+
+def test_an_unpaired_sender_on_hermess_gateway_is_offered_pairing(engine, runtime, post):
+    def prompt(text):
+        payload = {"hook_event_name": "UserPromptSubmit", "session_id": "s", "sender": "weixin:me", "prompt": text}
+        return mindyou("hook", "hermes", stdin=json.dumps(payload)).stdout
+
+    post.channel("work", WeCom(), default=True)
+    scheduling.enable(runtime.scope())
+    engine.add("修改VCU", until_done=True)
+    found = [prompt("完成：1"), prompt("今天要做：买油漆")]
+    found.append(" ".join(each.message.say("en") for each in status.findings(runtime.scope())))
+    assert all("mindyou channel pair hermes" in each for each in found)
+    assert engine.get(1).status == "active"

@@ -19,6 +19,9 @@ SENTENCES = {
     "doctor_contested": "Replies on {name}: another program is reading this bot, and takes replies away ({since}: "
     "{cause}). Give mindyou a bot of its own.",
     "doctor_cut_off": "Replies on {name}: cut off since {since}, and trying again: {cause}.",
+    "doctor_gateway_unpaired": "no account on Hermes's gateway is paired ({count} seen), "
+    "so none can answer your digest or "
+    "add to it. If one is yours, run `mindyou channel pair hermes`",
     "doctor_listening": "Replies on {name}: listening.",
     "doctor_refused": "Replies on {name}: refused since {since}: {cause}. Mend it with `mindyou channel edit {name}`.",
     "doctor_stopped": "Replies on {name}: no worker is listening now. Start one with `mindyou service install`.",
@@ -32,6 +35,10 @@ SENTENCES = {
     "gateway_left_behind": "Say too that the open reminders made here before pairing ({count}) were not moved. To "
     "bring them over, they run: MINDYOU_OWNER={sender} mindyou export --output old.json && "
     "mindyou import old.json",
+    "gateway_no_digest": "It is in no digest until this account is paired: run `mindyou channel pair hermes` on the "
+    "machine.",
+    "gateway_not_found": "this chat account has reminders of its own, and no number {id}. If that number came from "
+    "the machine's digest, run `mindyou channel pair hermes` there and send its code here",
     "gateway_paired": "The user's message was a mindyou pairing code, and it was accepted. Tell them that this "
     "chat account now shares the reminders of this machine.",
     "gateway_wrong_code": "The user's message looks like a mindyou pairing code, but it is wrong, used or expired. "

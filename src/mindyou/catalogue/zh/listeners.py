@@ -16,6 +16,9 @@ SENTENCES = {
     "doctor_contested": "{name} 的回复：另一个程序也在读取这个机器人，会抢走回复（{since}："
     "{cause}）。请给 mindyou 单独建一个机器人。",
     "doctor_cut_off": "{name} 的回复：从 {since} 起连不上，正在重试：{cause}。",
+    "doctor_gateway_unpaired": "Hermes 网关上的账号（{count} 个）都没有配对，无法回复你的摘要，"
+    "添加的待办也进不了摘要。如果其中有你的账号，请运行 `mindyou channel "
+    "pair hermes`",
     "doctor_listening": "{name} 的回复：正在监听。",
     "doctor_refused": "{name} 的回复：从 {since} 起被拒绝：{cause}。请用 `mindyou channel edit {name}` 修正。",
     "doctor_stopped": "{name} 的回复：现在没有 worker 在监听。请运行 `mindyou service install`。",
@@ -27,6 +30,10 @@ SENTENCES = {
     "gateway_left_behind": "也请告诉用户：配对前在这里建的 {count} 条未完成提醒没有搬过来。要搬过来，请运行："
     "MINDYOU_OWNER={sender} mindyou export "
     "--output old.json && mindyou import old.json",
+    "gateway_no_digest": "这个账号配对之前，它不会出现在摘要里：请在电脑上运行 `mindyou channel pair hermes`。",
+    "gateway_not_found": "这个聊天账号的提醒是单独存放的，其中没有 {id} 号。如果编号来自那台电脑的摘要，"
+    "请在电脑上运行 `mindyou channel pair hermes`，"
+    "再把配对码发到这里",
     "gateway_paired": "用户的消息是 mindyou 的配对码，已配对成功。请告诉用户：这个聊天账号现在与本机共用提醒。",
     "gateway_wrong_code": "用户的消息像是 mindyou 的配对码，但它不对、已用过或已过期。请告诉用户没有配对成功，"
     "运行 `mindyou channel pair hermes` 可以得到新的配对码。",

@@ -10,7 +10,7 @@ from mindyou.catalogue import Language, say
 from mindyou.engine.conversations import delivery
 from mindyou.engine.reminders import creating, receipts, requested
 from mindyou.engine.reminders.creating import NewReminder
-from mindyou.engine.runtime import Scope
+from mindyou.engine.runtime import LOCAL, Scope
 from mindyou.engine.settings.almanac_cache import Almanac
 from mindyou.language import cues
 from mindyou.language.overlap import is_about
@@ -19,7 +19,7 @@ from mindyou.model.errors import MindyouError
 from mindyou.model.event import Item
 from mindyou.model.reminder import Reminder, title_from
 from mindyou.model.text import language_of, shorten
-from mindyou.store import reminders
+from mindyou.store import digests, reminders
 
 if TYPE_CHECKING:
     from datetime import datetime, time
@@ -154,12 +154,21 @@ def _run_todo_command(scope: Scope, conversation: Conversation, command: TodoCom
     try:
         reminder = _add_todo(scope, conversation, command) if command.number is None else _close(scope, command)
     except MindyouError as error:
+        if error.code == "schedule_not_found" and _is_unpaired(scope, conversation):
+            error = MindyouError(error.code, "listeners.gateway_not_found", id=command.number)
         return _refused(error, language)
     key = {"add": "framing.todo_added", "done": "framing.todo_done", "cancel": "framing.todo_cancelled"}[command.kind]
     title = reminder.title if reminder.conversation == conversation.id else reminder.title_elsewhere
     line = say(reminder.language, key, id=reminder.id, title=title or "…")
+    if command.kind == "add" and _is_unpaired(scope, conversation) and not digests.get(scope.db, scope.owner):
+        line += f"\n{say(reminder.language, 'listeners.gateway_no_digest')}" if digests.get(scope.db, LOCAL) else ""
     item = Item(_PRIORITY, say(reminder.language, "framing.acknowledge"), {"id": reminder.id, "say": line})
     return Outcome(item, reminder.id if command.kind == "add" else None)
+
+
+def _is_unpaired(scope: Scope, conversation: Conversation) -> bool:
+    """Whether the owner is a sender on Hermes's gateway who could be paired with this machine's reminders."""
+    return conversation.host == "hermes" and ":" in scope.owner and not scope.db.shared
 
 
 def _act_on_reply(scope: Scope, conversation: Conversation, reply: Reply) -> list[Item]:

@@ -4,11 +4,11 @@ from datetime import datetime, timedelta
 from typing import Literal, NamedTuple
 
 from mindyou.catalogue import phrase
-from mindyou.engine.runtime import Scope
+from mindyou.engine.runtime import LOCAL, Scope
 from mindyou.model.channel import Channel
 from mindyou.model.finding import Finding
 from mindyou.model.listener import Health, Listener
-from mindyou.store import channels, listeners
+from mindyou.store import channels, conversations, listeners
 
 State = Health | Literal["stopped", "unpaired"]
 """stopped: no worker holds it. unpaired: it is listening, but for nobody yet."""
@@ -52,7 +52,15 @@ def findings(scope: Scope) -> list[Finding]:
         found.append(Finding("replies", _LEVELS.get(each.state, "warning"), message))
         if not each.paired and each.state != "unpaired":
             found.append(Finding("replies", "warning", phrase("listeners.doctor_unpaired", name=each.channel)))
-    return found
+    return found + _unpaired_senders(scope)
+
+
+def _unpaired_senders(scope: Scope) -> list[Finding]:
+    """A warning if people write through Hermes's gateway and none of them shares this machine's reminders."""
+    if scope.owner != LOCAL or scope.db.shared or scope.settings.local_senders:
+        return []
+    count = sum(":" in owner for owner in conversations.owners_on(scope.db, "hermes"))
+    return [Finding("replies", "warning", phrase("listeners.doctor_gateway_unpaired", count=count))] if count else []
 
 
 def _status(scope: Scope, listener: Listener, channel: Channel, lease_clock: datetime) -> Status:
