@@ -94,20 +94,18 @@ def _others(scope: Scope, midnight: datetime, coming: Sequence[Reminder]) -> tup
         digests.count_others_by(scope.db, scope.owner, midnight) - len(found) if len(found) == _MOST_OTHERS else 0
     )
     today, skipped = midnight - timedelta(days=1), {each.id for each in coming}
-    current = []
-    for each in lookup.as_of_now(scope, found):
-        if each.due_since and each.due_since < today and each.next_at and each.next_at < midnight:
-            # A series that comes again today is listed for that time, and not as overdue.
-            current.append(each._replace(due_since=None))
-        elif each.is_open and _since(scope, each) < midnight:
-            current.append(each)
+    current = [each for each in lookup.as_of_now(scope, found) if each.is_open and _since(scope, each) < midnight]
     current.sort(key=lambda each: (not each.important, _since(scope, each) < today, _since(scope, each), each.id))
     return [each for each in current if each.id not in skipped], unlisted
 
 
 def _since(scope: Scope, reminder: Reminder) -> datetime:
-    """When it fell due, or will."""
-    return reminder.due_since or _occurrence(scope, reminder) or reminder.next_at or reminder.raise_at or scope.now
+    """When it fell due, or will. A plain series that comes again today counts from then, and is not overdue."""
+    due, following = reminder.due_since, _occurrence(scope, reminder) or reminder.next_at
+    if due and following and not reminder.until_done:
+        is_replaced = scope.local(due).date() < scope.local(scope.now).date() >= scope.local(following).date()
+        return following if is_replaced else due
+    return due or following or reminder.raise_at or scope.now
 
 
 def _has_come(scope: Scope, reminder: Reminder) -> bool:
