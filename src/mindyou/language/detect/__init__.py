@@ -38,8 +38,8 @@ _JOINTS = (
     "以及", "然后", "另外",
 )  # fmt: skip
 _RIDER_HINTS = (
-    "except", "exclud", "other than", "apart from", "skip", " until i", " till i", " done", " if ", "complet", "after ",
-    "again", "除", "完", "遇", "直到", "跳过", "不含", "不包括", " ",
+    "except", "unless", "minus", "aside from", "save for", "exclud", "other than", "apart from", "skip", " until i",
+    " till i", " done", " if ", "complet", "after ", "again", "除", "完", "遇", "直到", "跳过", "不含", "不包括", " ",
 )  # fmt: skip
 
 

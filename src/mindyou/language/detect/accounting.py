@@ -19,8 +19,8 @@ from mindyou.language.verbs import opens_with_verb
 # English entries have a space for the edge of a word.
 _ALWAYS = (
     " unless ", " only if ", " only when ", " or when ", " or if ", " or before ", " until i ", " till i ",
-    " whichever ", " if i haven't ", " keep remind", " remind me again", " once more ", "除非", "直到", "再提醒",
-    "再叫", "再催", "一直提醒", "一直催",
+    " whichever ", " remind me ", " ping me ", "提醒我", "点叫我", "后叫我", " if i haven't ", " keep remind",
+    " remind me again", " once more ", "除非", "直到", "再提醒", "再叫", "再催", "一直提醒", "一直催",
 )  # fmt: skip
 _EXCEPTING = (
     " except", " exclud", " but not ", " other than ", " apart from ", " until ", " till ", " only ", " holiday",
@@ -123,16 +123,16 @@ _WITH_ME = (" with", " for", " to", " from", " meet", " called", " told", " help
 _WAITING = ("下次", "下回", "之前", "时", "等", "就", "完", "到", "后", "了", "前")
 _NOT_ASKING = (
     " already ", " do not ", " no more ", " keeps ", " just a reminder", " friendly reminder", " reminder email",
-    " reminder that ", " as a reminder", "已经", "温馨", "小时候", "总在", "以前", "那时", "友情", "刚才", "手机",
-    "天天催", "老是", "总是", "领导", "老板", "问题", " how ", " what ", " what's ", " why ", " which ", " where ",
-    " who ", " did ", " does ", " didn't ", " said ", " says ", " forgot ", " cancel ", " delete ", " remove ",
-    " change ", " move ", " show ", " list ", " app ", " apps ", " user", " stop ", " don't remind", " do not remind",
-    " no need", " draft ", " write ", " implement", " feature", " should ", " reminders ", " my reminder",
-    " the reminder", " that reminder", " instead", " never ", " used to ", " customer", "吗？", "怎么", "如何",
-    "为什么", "为啥", "哪", "几点", "来着", "不用", "不要", "别提", "别再", "别叫", "不必", "唔使", "取消", "删",
-    "改到", "改成", "挪", "功能", "用户", "系统", "写个", "写一", "写条", "实现", "他", "她", "大家", "客户",
-    "提醒我了", "提醒过", "昨", "脚本", "还叫", "又叫", "app", "软件", "文案", "谢谢你", "多亏", "幸好", "没提醒",
-    "的提醒",
+    " reminder that ", " as a reminder", "已经", "温馨", "天天", "短信", "刚发", "小时候", "总在", "以前", "那时",
+    "友情", "刚才", "手机", "天天催", "老是", "总是", "领导", "老板", "问题", " how ", " what ", " what's ", " why ",
+    " which ", " where ", " who ", " did ", " does ", " didn't ", " said ", " says ", " forgot ", " cancel ",
+    " delete ", " remove ", " change ", " move ", " show ", " list ", " app ", " apps ", " user", " stop ",
+    " don't remind", " do not remind", " no need", " draft ", " write ", " implement", " feature", " should ",
+    " reminders ", " my reminder", " the reminder", " that reminder", " instead", " never ", " used to ", " customer",
+    "吗？", "怎么", "如何", "为什么", "为啥", "哪", "几点", "来着", "不用", "不要", "别提", "别再", "别叫", "不必",
+    "唔使", "取消", "删", "改到", "改成", "挪", "功能", "用户", "系统", "写个", "写一", "写条", "实现", "他", "她",
+    "大家", "客户", "提醒我了", "提醒过", "昨", "脚本", "还叫", "又叫", "app", "软件", "文案", "谢谢你", "多亏", "幸好",
+    "没提醒", "的提醒",
 )  # fmt: skip
 
 
@@ -176,7 +176,10 @@ def seems_to_ask(sentence: str, clock: Clock) -> bool:
     if seen.isascii():
         names_errand = seen.startswith(_PERSONAL, place) and holds(seen[place:], (" to ", " about ", " that "))
         names_errand = names_errand or seen.startswith(_ALERTING, place) or (is_noun and place <= 3)
-        return names_errand and holds(seen, _CONDITIONS[:8])
+        is_plainly_asked = seen.startswith("remind me to ", place) and not holds(
+            seen[:place], (" it ", " will ", " to ", " would ")
+        )
+        return is_plainly_asked or (names_errand and holds(seen, _CONDITIONS[:8]))
     is_question = holds(seen[place:], ("什么", "怎么", "啥", "哪", "干嘛", "来着", "多少", "问题"))
     return not is_question and "我" in seen[place : place + 4] and holds(seen[:place], _WAITING)
 
@@ -306,7 +309,9 @@ def _in_tail(found: Read, used: str, clock: Clock) -> Iterator[str]:
 
 def _in_earlier(found: Read, used: str, clock: Clock) -> Iterator[str]:
     """What comes before a request is background, unless the request's own time needs it."""
-    request, said = found.request, clauses(found.draft.earlier)
+    request, draft = found.request, found.draft
+    # Words just before the cue that were not all a time have become its context.
+    said = clauses(draft.earlier if trim_end(draft.context) in draft.earlier else f"{draft.earlier}\n{draft.context}")
     own = tuple(words for words in found.words if words not in found.event_words)
     repeats = bool(request.when and request.when.schedule.repeats)
     for clause in said[-3:]:

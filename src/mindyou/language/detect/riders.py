@@ -14,7 +14,7 @@ from mindyou.language.detect.trimming import PUNCTUATION, trim_end, trim_start
 from mindyou.language.detect.typed import Sentence, view
 from mindyou.language.times import interval_in, may_qualify
 
-_BREAK = r"[,，;；(（)）—]| --? | (?=(?:and|but|then|plus|or|with an?) )"
+_BREAK = r"[,，;；(（)）—]| --? | (?=(?:and|but|then|plus|or|with an?|because|cuz|cause|since) )"
 _AGAIN = (
     "again", "once more", "one more time", "a second time", "another one", "another", "one more", "also", "as well",
     "too", "plus", "and", "then", "with", "a follow-up", "a follow up", "a backup", "a second one", "a final one",
@@ -22,16 +22,17 @@ _AGAIN = (
 )  # fmt: skip
 _FILLERS = (
     *_AGAIN, "only", "just", "inclusive", "though", "please", "pls", "thanks", "but", "or", "at", "on", "for", "it's",
-    "make it", "make that", "both times", "each time", "every time", "both", "both days", "alert", "remind", "her",
-    "him", "them", "a heads-up", "a heads up", "heads-up", "a warning", "an early warning", "an extra", "tho", "说",
-    "以后", "每次", "之后", "往后", "instead", "all", "都是", "each", "say", "ideally", "do it", "that's", "reminder",
-    "nudge", "ping", "a", "in case", "just in case", "to be safe", "at the latest", "otherwise", "哪个先到算哪个",
-    "以先到的为准", "先到为准", "whichever happens first", "whichever comes first", "whichever is first",
-    "whichever is sooner", "failing that", "is fine", "works", "of it", "about it", "can you", "could you", "ok", "oh",
-    "那", "的话", "是", "则", "就", "就行", "就好", "即可", "都", "都要", "都这样", "这样", "要", "各", "分别", "一次",
-    "一遍", "一下", "一声", "来", "只", "只在", "只要", "仅", "仅限", "限", "在", "改成", "改到", "改为", "但", "但是",
-    "不过", "提醒", "吧", "哈", "啊", "谢谢", "最晚", "最迟", "或者", "或", "时间", "定在", "记得", "麻烦", "的时候",
-    "我", "之间", "可以", "补", "催", "叫", "的",
+    "make it", "make that", "both times", "each time", "every time", "both", "both days", "after that", "thereafter",
+    "from then on", "那次", "这次", "那天", "预告", "alert", "remind", "her", "him", "them", "a heads-up", "a heads up",
+    "heads-up", "a warning", "an early warning", "an extra", "tho", "说", "以后", "每次", "之后", "往后", "instead",
+    "all", "都是", "each", "say", "ideally", "do it", "that's", "reminder", "nudge", "ping", "a", "in case",
+    "just in case", "to be safe", "at the latest", "otherwise", "哪个先到算哪个", "以先到的为准", "先到为准",
+    "whichever happens first", "whichever comes first", "whichever is first", "whichever is sooner", "failing that",
+    "is fine", "works", "of it", "about it", "can you", "could you", "ok", "oh", "那", "的话", "是", "则", "就", "就行",
+    "就好", "即可", "都", "都要", "都这样", "这样", "要", "各", "分别", "一次", "一遍", "一下", "一声", "来", "只",
+    "只在", "只要", "仅", "仅限", "限", "在", "改成", "改到", "改为", "但", "但是", "不过", "提醒", "吧", "哈", "啊",
+    "谢谢", "最晚", "最迟", "或者", "或", "时间", "定在", "记得", "麻烦", "的时候", "我", "之间", "可以", "补", "催",
+    "叫", "的",
 )  # fmt: skip
 _NAGGING = (
     r"(?:(?:and |then |, ?)*(?:keep (?:on )?(?:\w+ing(?: me)?|at me|at it)|(?:nag|bug|pester|remind|ping) me|repeat|"
@@ -199,7 +200,7 @@ def _further_time(text: str, start: int, end: int, is_joined: bool, grammar: Gra
     is_errand = len(next_clause) > 1 and not next_clause.startswith(_REMARKING) and not clock.find(next_clause)
     if (
         opens_another
-        or (is_added and is_errand and not cues)
+        or ((is_added or (start == 0 and not is_again)) and is_errand and not cues)
         or all(map(is_vague, times))
         or (cues and not (is_joined and (is_again or start > 0)))
     ):

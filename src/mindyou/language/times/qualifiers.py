@@ -34,7 +34,8 @@ _ERRAND_LINK = (
 
 _EN_MARKER = (
     r"\b(?:(?:but |and )?(?:except|excluding|other than|apart from|aside from|save for|minus|with the exception of)|"
-    r"(?:and )?skipping|and (?:skip|not|never)(?= on| the| this| next| \w+days?\b| weekends?| holidays))\b"
+    r"unless it(?:'?s| is| falls)|(?:and )?skipping|and (?:skip|not|never)(?= on| the| this| next| \w+days?\b|"
+    r" weekends?| holidays))\b"
 )
 _EN_NEGATIVE = (
     r" *(?:(?:but|and|so|though|please|just|obviously|oh|also) )*(?:not|never|no|none|nothing|don'?t|do not|unless)\b"
@@ -119,7 +120,7 @@ _SHIFT_OPENING = (
 _EN_FROM_DONE = (
     r"\b(?:count(?:ing|ed) |starting )?(?:when (?:it's |it is )?(?:done|completed)|(?:after|from) (?:each |"
     r"the )?(?:last )?completion|"
-    r"(?:after|from|since) (?:when |the (?:last )?(?:time|day) |each time |"
+    r"(?:after|from|since) (?:when(?:ever)? |the (?:last )?(?:time|day) |each time |"
     r"every time )?i(?:'ve)? (?:last )?(?:actually )?"
     r"(?:finish\w*|complet\w+|did|do|done|mark)(?: it| that| this| them)?(?: done| last)?(?= *(?:[,.;]|$|to |remind))|"
     r"(?:after|from|since) the last (?:time|one)(?= *(?:[,.;]|$|to |remind)))"
@@ -223,8 +224,9 @@ def _in_english(clause: str, earlier: str) -> tuple[int, int] | None:
         # In "every day except Friday at 9" the hour is the reminder's.
         hour = re.compile(r" at (?:\d|noon)").search(clause, marker.end() + 1, end)
         end = hour.start() if hour else end
+    trimmed = clause.strip().removesuffix(" though").removesuffix(" tho").removesuffix(" please")
     # After "to" these are the errand: "to skip rope".
-    if marker or holds(re.sub(r" to \w+", " to", f" {clause.strip()} $"), _EN_SKIPPING):
+    if marker or holds(re.sub(r" to \w+", " to", f" {trimmed} $"), _EN_SKIPPING):
         return start, end
     reason = re.search(_EN_REASON, clause[:end])
     own = clause[: reason.start() if reason else end]

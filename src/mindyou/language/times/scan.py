@@ -117,7 +117,11 @@ class Scanner:
             return found
         following = len(self.text) - len(self.text[found.end :].removeprefix("的话").lstrip(" 的是则就改成为到"))
         after = self._longest(following, in_sentence=True) if following < len(self.text) else None
-        if not (after and after.parts.clocks) or after.parts.weekdays or after.parts.days_ahead is not None:
+        is_hour_next = after and after.parts.clocks and not after.parts.weekdays and after.parts.days_ahead is None
+        is_cut_short = self.text.endswith(("周", "星期", "礼拜"), 0, found.end) and self.text.startswith(
+            tuple("一二三四五六日天"), found.end
+        )
+        if not (is_hour_next or is_cut_short):
             return found
         shorter = Scanner(self.text[:joint])._longest(found.start, in_sentence=not trusting)
         return shorter if shorter and shorter.parts.clocks == found.parts.clocks else found
@@ -160,7 +164,9 @@ class Scanner:
         for end, parts in readings:
             for at in self._past("joiner", end):
                 for after, piece in self._matches("piece", skip_gap(self.text, at)):
-                    if piece.doubt <= most_doubt and (merged := merge(parts, piece)):
+                    # In "Jan 29, 3 days ahead" the date is an event's, and more warnings may follow.
+                    is_warning = piece.shift and max(piece.shift) <= 0 and "," in self.text[end:at]
+                    if piece.doubt <= most_doubt and not is_warning and (merged := merge(parts, piece)):
                         yield after, merged._replace(doubt=SURE) if piece.doubt <= DOUBTFUL else merged
 
     def _past(self, name: str, start: int) -> list[int]:

@@ -148,6 +148,14 @@ def _grouped(pieces: list[_Piece]) -> tuple[list[Parts], list[Parts]] | None:
             if not (merged := merge(warnings[-1], parts)):
                 return None
             warnings[-1] = merged
+        elif warnings and times and joint == "and":
+            # 22号当天再一次 names the event's day again. Another day would be warned of too, which nobody meant.
+            if merge(times[-1], parts._replace(clocks=(), period=None, guesses=())) != times[-1]:
+                return None
+            warnings.append(Parts(shift=Span(), clocks=parts.clocks, period=parts.period))
+        elif len(times) == 1 and joint != "none" and parts.step and _is_a_start(times[0]) and not _has_clock(parts):
+            # In "at 9, then every 6 hours" the first time starts the interval.
+            times[0] = parts._replace(starting=times[0])
         elif times and (merged := _as_one(times[-1], parts, joint)):
             times[-1] = merged
         elif times and joint == "none":
@@ -159,6 +167,10 @@ def _grouped(pieces: list[_Piece]) -> tuple[list[Parts], list[Parts]] | None:
         cycle = _taken(NOTHING, warning, (*_CYCLE_FIELDS, *_SHARED_FIELDS))
         times = [merge(each, cycle) or each for each in times]
     return times, warnings
+
+
+def _is_a_start(parts: Parts) -> bool:
+    return not (parts.repeats or implies_a_repeat(parts)) and (len(parts.clocks) == 1 or parts.offset is not None)
 
 
 def _as_one(first: Parts, second: Parts, joint: _Joint) -> Parts | None:
@@ -214,8 +226,10 @@ def _filled(times: list[Parts]) -> Iterator[Parts]:
             frame = ("months", "months_ahead", "year", "lunar") if parts.days else ("weeks_ahead",)
             parts = _taken(parts, earlier[0], frame) if fields <= days.day_fields(earlier[0]) else parts
         if series and fields and fields <= {"weekdays", "weekend", "days", "nth"} and parts.nearest is None:
+            # Beside a weekly series, "the 17th" is one day.
             is_alike = fields & days.day_fields(series)
-            parts = _taken(parts._replace(repeats=True), series, _CYCLE_FIELDS if is_alike else ())
+            repeats = parts.repeats or (not parts.instead and bool(is_alike or fields <= {"weekdays", "weekend"}))
+            parts = _taken(parts._replace(repeats=repeats), series, _CYCLE_FIELDS if is_alike and repeats else ())
         timed = next((each for each in (*later, *earlier) if _has_clock(each)), None)
         if timed and not (_has_clock(parts) or parts.step or (parts.offset and parts.offset.seconds)):
             parts = _taken(parts, timed, _CLOCK_FIELDS)

@@ -47,7 +47,11 @@ def _without_nested(text: str, cues: list[Cue], clock: Clock) -> tuple[str, list
 def _draft(sentence: Sentence, start: int, cue: Cue, clock: Clock) -> Draft | None:
     text, seen = sentence.text, view(sentence.text)
     lead, body = text[start : cue.start], text[cue.end : body_end(text, seen, cue.end, clock)]
-    if is_specification(seen[:start], plain(lead), view(body)) or _is_notice(sentence, cue, body):
+    # A label names the errand when the request has none: "eye drops: remind me at 8".
+    is_labelled = seen[:start].rstrip().endswith(":") and is_bare(body, clock) and " " in text[:start].strip()
+    if is_specification(
+        seen[:start].rstrip(": ") if is_labelled else seen[:start], plain(lead), view(body)
+    ) or _is_notice(sentence, cue, body):
         return None
     if seen[cue.start : cue.end] == "reminder" and not is_bare(lead, clock):
         return None

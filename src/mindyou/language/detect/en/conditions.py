@@ -18,7 +18,8 @@ from mindyou.language.verbs import opens_with_verb
 from mindyou.model.trigger import Trigger
 
 _OPENER = (
-    r"\b(?:or )?(?:(?:right|just|first thing|only) )?((?:the )?(?:very )?(?:next|first) time|(?:every|each|any) ?time|"
+    r"\b(?:or )?(?:(?:right|just|first thing|only) )?((?:the )?(?:very )?(?:next|nxt|first) time|(?:every|each|"
+    r"any) ?time|"
     r"whenever|when(?: and if)?|once|before|b4|prior to|ahead of|after|as soon as|the (?:moment|minute|second|instant)|"
     r"if(?: and when)?|in case|should(?= i | we )|at the end of|(?:on|at|with|for) (?:the|my|our) next|upon|"
     r"next(?= (?:commit|push|deploy|release|merge))|(?:at|on)(?= (?:commit|push|deploy|release|merge)\b)) "
@@ -283,5 +284,10 @@ def _is_outside(opener: str, event: str, after: Cue | None) -> bool:
     is_vague = words.startswith(("this ", "that", "there", "anything", "something", "any ", "it "))
     if after and after.form == "tell" and opener == "if" and is_vague:
         return bool(re.search(r"\b(?:fails|crashes|dies|goes|finishes|exits|drops|changes)\b", event))
-    is_plea = after is not None and after.form == "nudge" and opener != "after"
+    is_plea = (
+        after is not None
+        and opener != "after"
+        and (after.form == "nudge" or opener.startswith(("once", "as soon", "the ")))
+    )
+    is_plea = is_plea or (opener != "if" and bool(re.search(r" (?:is|are|gets?|been) \w+ed\b", event)) and not is_vague)
     return is_plea or bool(re.search(_HAPPENINGS, words.partition(" ")[2]))

@@ -22,7 +22,23 @@ CONNECTIVES = (
     "one more", "otherwise", "sorry", "quick one", "side note",
 )  # fmt: skip
 CLOSINGS = ("please", "pls", "plz", "thank you", "thanks", "thx", "ok", "okay", "will you", "would you")
-FILLERS = ("again", "for me", "for myself", "for", "on", "at", "by", "starting", "and", "of", "both", "only", *CLOSINGS)
+FILLERS = (
+    "again",
+    "for me",
+    "for myself",
+    "for",
+    "on",
+    "at",
+    "by",
+    "starting",
+    "and",
+    "of",
+    "both",
+    "only",
+    "each time",
+    "both times",
+    *CLOSINGS,
+)
 QUESTION_WORDS = ("what", "what's", "whats", "why", "how", "where", "who", "whose", "which")
 CONDITIONS = (
     "when ", "whenever ", "once ", "after ", "before ", "if ", "as soon as ", "next time ", "the next time ", "while ",

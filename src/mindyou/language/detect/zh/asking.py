@@ -23,7 +23,8 @@ from mindyou.language.detect.zh.words import (
 )
 
 _CUE = (
-    r"被提醒|(?:提醒|remind ?)(?:一?下)?(?:我们?|本人|俺|咱们?)|[别不]要?让我忘[了记掉]*|给我提个醒儿?|给我(?:来|发|"
+    r"被提醒|remind me(?= ?[^ -~])|(?:提醒|remind ?)(?:一?下)?(?:我们?|本人|俺|咱们?)|[别不]要?让我忘[了记掉]*|"
+    r"给我提个醒儿?|给我(?:来|发|"
     r"弹)?一?个提醒(?=[：:，,]|让我|$)"
 )
 # These ask for a reminder only together with a time.
@@ -67,6 +68,7 @@ _GRUMBLES = (
     "的是",
     "的人",
 )
+_BEFORE_NEXT_REQUEST = r"((?:提醒|叫|喊)我[^，,]+?) ?(?=(?:然后|另外|还有)[^，,]{0,14}(?:提醒|叫|喊)我)"
 _NOTICES = ("温馨", "友情", "特别", "重要", "系统", "个", "，", "我")
 _LONGEST_AFTERTHOUGHT = 20
 
@@ -89,6 +91,8 @@ def _punctuated(text: str, clock: Clock) -> str:
     errand, label, rest = text.replace("提醒:", "提醒：").partition("提醒：")
     if label and 1 < len(errand) < 7 and not holds(errand, _NOTICES) and clock.find(rest) and is_bare(rest, clock):
         return f"提醒我{errand}，{rest}"
+    if text.count("我") > 1 and holds(text, ("然后", "另外", "还有", " ")):
+        text = re.sub(_BEFORE_NEXT_REQUEST, r"\1，", text)
     cues = list(re.finditer(_CUE, view(text)))[:_MOST_CUES]
     for earlier, cue in reversed(list(pairwise(cues))):
         between = text[earlier.end() : cue.start()]

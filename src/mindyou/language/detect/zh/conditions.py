@@ -272,6 +272,8 @@ def _path(deed: str, seen: str) -> Trigger | None:
         return None
     folder = re.search(_FOLDER, deed)
     path = path_in(deed) or (folder and folder[1])
+    if path and path.startswith(("~/", "/")) and "." not in path and not holds(seen, ("改", "动", "编辑")):
+        return Trigger("project", path)
     return Trigger("path", path or None) if path or holds(deed, ("这个文件", "那个文件", "该文件")) else None
 
 
