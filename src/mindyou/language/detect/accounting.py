@@ -41,6 +41,10 @@ _REPEATING = (" every", " each ", " daily ", " weekly ", " monthly ", "days ", "
 _FURTHER = (
     " again ",
     " twice ",
+    " each time ",
+    " every ",
+    " then ",
+    "每",
     " and another",
     " follow-up ",
     " repeat",

@@ -27,8 +27,8 @@ _PUNCTUATION = " \n\r,.;:!?。、\"'“”「」()~…"
 _QUALIFIER_HINTS = (
     "exc", "other than", "apart", "aside", "save for", "minus", "skip", "no", "never", "n't", "dont", "unless", "pause",
     "leave", " off", "quiet", "mute", "suspend", "weekend", "holiday", "saturday", "sunday", "done", "complet",
-    "after i", "last", "from when", "除", "不", "别", "无需", "免", "算", "休息", "停", "取消", "跳过", "略过", "去掉",
-    "完", "遇", "碰", "赶", "顺延", "假", "周末", "非工作日",
+    "after i", "time i", "last", "from when", "除", "不", "别", "无需", "免", "算", "休息", "停", "取消", "跳过",
+    "略过", "去掉", "完", "遇", "碰", "赶", "顺延", "假", "周末", "非工作日",
 )  # fmt: skip
 
 

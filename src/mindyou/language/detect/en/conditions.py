@@ -185,6 +185,8 @@ def _ends_the_turn(opener: str, person: str, deed: str, event: str) -> bool | No
             is_past and "we" not in person
         )
         return True if is_agent and has_finished and not holds(deed, ("chance", "time", "moment")) else None
+    if opener == "after" and event in ("it", "that"):
+        return None
     ending = (
         "" if opener == "at the end of" else rf"(?:'s|s| is| are| has| gets)? {_FINISHING}(?: up| here| with| now)?"
     )
