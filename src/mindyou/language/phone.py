@@ -27,7 +27,7 @@ class Command(NamedTuple):
 _ReadTime = Callable[[str], str | None]
 
 _LONGEST = 200
-_MOST_MATCHES = 8_000
+_MOST_MATCHES = 40_000
 _LONGEST_TIME = 40
 _MOST_NUMBERS = 50
 _TRADITIONAL = str.maketrans(
