@@ -117,6 +117,9 @@ def add(
     notes = [phrase("channels.free_quota", name=name, limit=free)] if free and daily_quota is None else []
     with scope.db.transaction(scope.owner):
         _check_place(scope, channel, replace)
+        earlier = channels.get(scope.db, scope.owner, name)
+        if earlier and (earlier.url, earlier.secret) != (channel.url, channel.secret):
+            pacing.record_test(scope, name, None)
         channels.save(scope.db, scope.owner, channel)
         _restart_listener(scope, channel)
         _lift_waits(scope, name)
@@ -207,8 +210,10 @@ def test(scope: Scope, name: str) -> Outcome:
         pacing.count(scope, channel, service_of(channel).limits.rates)
         pacing.settle(scope, channel, outcome)
         if outcome.status in retry_policy.TAKEN:
+            pacing.record_test(scope, name, None)
             _lift_waits(scope, name)
             return outcome
+        pacing.record_test(scope, name, outcome.cause.say(scope.settings.language) if outcome.cause else outcome.status)
     raise MindyouError("push_failed", "channels.test_failed", name=name, cause=outcome.cause)
 
 
@@ -220,6 +225,7 @@ def remove(scope: Scope, name: str) -> ChannelView:
         listeners.drop_all_answers(scope.db, scope.owner, name)
         listeners.delete(scope.db, scope.owner, name)
         pairing.withdraw(scope, name)
+        pacing.record_test(scope, name, None)
         _restart_pushes(scope, name)
         notes = scheduling.disable_if_homeless(scope)
         if ids := channels.named_by(scope.db, scope.owner, name):
@@ -304,7 +310,7 @@ def _view(scope: Scope, channel: Channel, notes: list[Phrase]) -> ChannelView:
         channel.fallback,
         channel.daily_quota,
         None if channel.daily_quota is None else used,
-        tuple(note.say(scope.settings.language) for note in notes),
+        tuple(map(scope.warning, notes)),
         listener.state if listener else None,
         listener is not None and not listener.paired,
     )

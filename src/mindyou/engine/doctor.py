@@ -9,6 +9,7 @@ from mindyou.engine import clock_jumps, faults, heartbeat
 from mindyou.engine.conversations import outage
 from mindyou.engine.digest import scheduling
 from mindyou.engine.listeners import status
+from mindyou.engine.push import pacing
 from mindyou.engine.rules import library
 from mindyou.engine.runtime import LOCAL, Runtime, Scope
 from mindyou.model.delivery import Delivery, to_channel
@@ -33,7 +34,12 @@ def findings(scope: Scope) -> list[Finding]:
         else []
     )
     rules = library.findings(scope, os.getcwd() if scope.owner == scope.runtime.owner else None)
-    return [*installation, *_reminders(scope), *_running(scope), *rules, *_pushes(scope)]
+    return [*installation, *_reminders(scope), *_running(scope), *rules, *_pushes(scope), *_orphans(scope)]
+
+
+def changing_findings(scope: Scope) -> list[Finding]:
+    """The findings on the worker and on pushes. They are cheap to make, so a page can poll them."""
+    return [*_running(scope), *_pushes(scope)]
 
 
 def _store(scope: Scope) -> list[Finding]:
@@ -122,7 +128,32 @@ def _pushes(scope: Scope) -> list[Finding]:
     """The findings on channels, pushes, listeners and the digest."""
     names = channels.names(scope.db, scope.owner)
     summary = [Finding("channels", "ok", phrase("deliveries.channels", names=", ".join(names)))] if names else []
-    return [*summary, *_troubled(scope, names), *_stuck(scope, names), *status.findings(scope), *_digest(scope)]
+    return [
+        *summary,
+        *_unusable(scope, names),
+        *_troubled(scope, names),
+        *_stuck(scope, names),
+        *status.findings(scope),
+        *_digest(scope),
+    ]
+
+
+def _unusable(scope: Scope, names: list[str]) -> list[Finding]:
+    """A problem for each channel that failed its test, and a warning if there are channels but no default."""
+    found = [
+        Finding("channels", "problem", phrase("deliveries.test_failed", name=name, at=_shown(scope, at), cause=cause))
+        for name in names
+        for at, cause in filter(None, [pacing.failed_test(scope, name)])
+    ]
+    if names and not channels.defaults(scope.db, [scope.owner]):
+        found.append(Finding("channels", "warning", phrase("deliveries.no_default")))
+    return found
+
+
+def _orphans(scope: Scope) -> list[Finding]:
+    """A problem for each deleted channel that open reminders still push to."""
+    gone = channels.named_by_any(scope.db, scope.owner).difference(channels.names(scope.db, scope.owner))
+    return [Finding("channels", "problem", phrase("deliveries.channel_gone", name=name)) for name in sorted(gone)]
 
 
 def _troubled(scope: Scope, names: list[str]) -> list[Finding]:

@@ -5,7 +5,7 @@ from _thread import allocate_lock
 from collections.abc import Callable
 from datetime import UTC, datetime, time, timedelta
 
-from mindyou.catalogue import say
+from mindyou.catalogue import Language, Phrase, say
 from mindyou.engine.settings import loading
 from mindyou.model.errors import MindyouError
 from mindyou.model.limits import NAME_CHARACTERS
@@ -91,6 +91,8 @@ class Scope:
         self.now = now or runtime.now()
         self.is_remote = False
         """It acts for a request from the network, which must never reach a project folder on this machine."""
+        self.wording: Callable[[Phrase], str] | None = None
+        """Set by a front end that words warnings in its own way."""
         self._settings = settings
 
     @property
@@ -169,6 +171,10 @@ class Scope:
 
     def say(self, key: str, /, **values: object) -> str:
         return say(self.settings.language, key, **values)
+
+    def warning(self, note: Phrase, language: Language | None = None) -> str:
+        """Word a warning for the caller: in the front end's own way, or else in this language or the owner's."""
+        return self.wording(note) if self.wording else note.say(language or self.settings.language)
 
 
 def checked_owner(owner: str) -> str:

@@ -2,12 +2,14 @@
 
 import json
 from collections.abc import Sequence
+from contextlib import suppress
 from datetime import datetime
 from typing import NamedTuple
 
 from mindyou.model.channel import Channel
 from mindyou.store.database import Database, instant, milliseconds, places
-from mindyou.store.table import Table
+from mindyou.store.reminders import OPEN
+from mindyou.store.table import UNREADABLE, Table
 
 TABLE = Table("channels", Channel)
 
@@ -51,6 +53,16 @@ def named_by(db: Database, owner: str, name: str) -> list[int]:
     """The ids of the open reminders that push to it."""
     sql = "SELECT id, channels FROM reminders WHERE owner = ? AND channels <> '[]' AND status IN ('active', 'paused')"
     return sorted(reminder_id for reminder_id, named in db.rows(sql, (owner,)) if json.dumps(name) in named)
+
+
+def named_by_any(db: Database, owner: str) -> set[str]:
+    """The names of the channels that open reminders push to, whether or not those exist."""
+    sql = f"SELECT DISTINCT channels FROM reminders WHERE owner = ? AND channels <> '[]' AND {OPEN}"
+    found: set[str] = set()
+    for (named,) in db.rows(sql, (owner,)):
+        with suppress(*UNREADABLE):
+            found.update(map(str, json.loads(named)))
+    return found
 
 
 class Pace(NamedTuple):

@@ -7,6 +7,11 @@ SENTENCES = {
     "late": "Sorry that it is late: it was due {ago}.",
     "nag": "This is still open {when} (#{id}).",
     "snoozed": "You snoozed this until {when} (#{id}).",
+    "cause_undone": "undone before it arrived",
+    "channel_gone": "Open reminders still push to {name}, which has been deleted. Edit them, or add the channel again.",
+    "no_default": "No channel is the default, so a reminder that names none is never pushed. Choose one with "
+    "`mindyou channel edit NAME --default`.",
+    "test_failed": "{name}: its test failed at {at}, and nothing has been sent since: {cause}",
     "untitled": "Reminder",
     "missed": "Missed before it: {count}.",
     "channel_removed": "the channel {name} has been removed; add it again, or edit the reminder's channels",

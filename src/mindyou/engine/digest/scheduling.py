@@ -16,11 +16,20 @@ from mindyou.model.errors import MindyouError
 from mindyou.model.limits import KEPT_FOR_REMINDERS
 from mindyou.schedule import occurrences
 from mindyou.schedule.describe import describe
-from mindyou.store import channels, clock, deliveries, digests
+from mindyou.store import channels, clock, deliveries, digests, state
 from mindyou.store.digests import DigestPlan
 
 _BATCH = 20
+_LAST_CHOICE = "last_digest"
 _FAULTY_REST = timedelta(hours=1)
+
+
+class Choice(NamedTuple):
+    """The arguments of `enable`."""
+
+    cron: str
+    channel: str | None
+    """None follows the default channel."""
 
 
 class DigestView(NamedTuple):
@@ -53,6 +62,8 @@ def disable(scope: Scope) -> bool:
     """Turn the digest off, and withdraw any that is waiting. Returns whether it was on."""
     with scope.db.transaction(scope.owner):
         _withdraw(scope, "closed")
+        if plan := digests.get(scope.db, scope.owner):
+            state.write(scope.db, scope.owner, _LAST_CHOICE, [plan.cron, plan.channel])
         return digests.delete(scope.db, scope.owner)
 
 
@@ -60,6 +71,14 @@ def current(scope: Scope) -> DigestView | None:
     """The digest's schedule and next time, or None if it is off."""
     plan = digests.get(scope.db, scope.owner)
     return plan and _view(scope, _retimed(scope, plan), [])
+
+
+def choice(scope: Scope) -> Choice:
+    """What the digest is set to or, while it is off, was last set to. A channel that has gone is left out."""
+    plan = digests.get(scope.db, scope.owner)
+    last = state.read(scope.db, scope.owner, _LAST_CHOICE) or (composing.DEFAULT_CRON, None)
+    cron, channel = (plan.cron, plan.channel) if plan else last
+    return Choice(cron, channel if channel in channels.names(scope.db, scope.owner) else None)
 
 
 def retime(scope: Scope) -> None:
@@ -184,5 +203,5 @@ def _cautions(scope: Scope, plan: DigestPlan, channel: Channel) -> list[Phrase]:
 def _view(scope: Scope, plan: DigestPlan, notes: list[Phrase]) -> DigestView:
     language = scope.settings.language
     words = describe(composing.schedule_of(scope, plan.cron)._replace(on_gap="skip"), language)
-    warnings = tuple(note.say(language) for note in notes)
+    warnings = tuple(map(scope.warning, notes))
     return DigestView(plan.cron, words, _destination(scope, plan), plan.next_at, warnings)

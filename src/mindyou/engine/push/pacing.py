@@ -1,4 +1,4 @@
-"""Keeping to a service's rate, a wait that it has stated, and the owner's daily quota."""
+"""Keeping to a service's rate, its stated waits and the owner's daily quota, and remembering how it last answered."""
 
 from collections.abc import Sequence
 from datetime import UTC, datetime, time, timedelta
@@ -7,12 +7,18 @@ from typing import Literal, NamedTuple
 from mindyou.engine.runtime import Scope
 from mindyou.model.channel import Channel, Outcome, Rate
 from mindyou.model.limits import KEPT_FOR_REMINDERS
-from mindyou.store import channels
+from mindyou.store import channels, state
 from mindyou.store.channels import Pace
 
 # A service counts a request when it arrives, a little after we send it, so each rate window is padded.
 _MARGIN = timedelta(seconds=0.5)
+_FAILED_TESTS = "failed_tests"
 _CLOCK_SKEW = timedelta(minutes=1)
+
+
+class FailedTest(NamedTuple):
+    at: datetime
+    cause: str
 
 
 class Obstacle(NamedTuple):
@@ -59,6 +65,24 @@ def settle(scope: Scope, channel: Channel, outcome: Outcome) -> None:
     if outcome.wait_seconds:
         pace = pace._replace(held_until=scope.now + timedelta(seconds=outcome.wait_seconds))
     channels.save_pace(scope.db, scope.owner, channel.name, pace)
+
+
+def record_test(scope: Scope, name: str, failure: str | None) -> None:
+    """Remember why the channel's test failed, or with None forget it. The caller's transaction holds the owner."""
+    known = state.read(scope.db, scope.owner, _FAILED_TESTS) or {}
+    if known.pop(name, None) or failure:
+        latest = {name: [scope.now.isoformat(), failure]} if failure else {}
+        state.write(scope.db, scope.owner, _FAILED_TESTS, known | latest)
+
+
+def failed_test(scope: Scope, name: str) -> FailedTest | None:
+    """The channel's latest test, if that failed and the service has taken nothing since."""
+    stored = (state.read(scope.db, scope.owner, _FAILED_TESTS) or {}).get(name)
+    if stored is None:
+        return None
+    failed = FailedTest(datetime.fromisoformat(stored[0]), stored[1])
+    sent_at = channels.pace(scope.db, scope.owner, name).last_sent_at
+    return None if sent_at and sent_at > failed.at else failed
 
 
 def used_today(scope: Scope, pace: Pace) -> int:
