@@ -17,6 +17,7 @@ Each function is pure: it takes a state and what happened, and returns the next 
     active, ended, settled  `snoozed`                          active, and silent until then
     active                  `paused`                           paused, until `resumed`
     closed, put off         `reopened`                         what it was before
+    just changed            `taken_back`                       what it was before
     timed by a fast clock   `rewound`                          waiting again for the occurrences that have not come
 
     A delivery that is      and then                           becomes
@@ -389,6 +390,15 @@ def reopened(state: ReminderState, clock: OwnerClock) -> ReminderState:
     if reminder.is_open and reminder.closed_by is None and not reminder.is_snoozed:
         return state
     return _reopened_from_its_schedule(state, clock)
+
+
+def taken_back(state: ReminderState, clock: OwnerClock, before: Reminder) -> ReminderState:
+    """Make it what it was `before` a person's latest action. If it was due then, it comes up again."""
+    now = state.reminder
+    if all(getattr(before, name) == getattr(now, name) for name in ("due_since", "conversation", "bound")):
+        return with_expiry(state._replace(reminder=before), before.expires_after)
+    state = ReminderState(before, _all_withdrawn(state, "undone", clock.now))
+    return _due_again(state, clock) if before.due_since and before.is_open else state
 
 
 def paused(state: ReminderState) -> ReminderState:

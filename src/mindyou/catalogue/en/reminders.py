@@ -3,6 +3,7 @@ SENTENCES = {
     "bad_name": "{name} must be 1 to {limit} printable characters",
     "bad_owner": "an owner must be 1 to {limit} printable characters, and not *",
     "bad_seconds": "{name} must be a whole number of seconds, from {least} up to 100 years",
+    "bad_ticket": "this cannot be undone here",
     "blank_text": "a reminder needs some text",
     "blank_title": "the title cannot be blank",
     "long_text": "the text is longer than the limit of {limit} characters",
@@ -11,6 +12,7 @@ SENTENCES = {
     "no_channel": "there is no channel named {name}; `mindyou channel list` shows those there are",
     "not_text": "{name} must be a string, not {kind}",
     "other_channels": "there is no channel named {name}; the channels are: {known}",
+    "too_late_to_undo": "“{title}” has changed since, so nothing was undone",
     "too_many_reminders": "the limit of {limit} open reminders is reached; close or delete some first",
     # Refusals of its timing.
     "bad_on_gap": "on_gap must be skip or shift",

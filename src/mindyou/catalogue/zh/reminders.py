@@ -3,6 +3,7 @@ SENTENCES = {
     "bad_name": "{name} 须为 1 到 {limit} 个可显示的字符",
     "bad_owner": "owner 须为 1 到 {limit} 个可显示的字符，且不能是 *",
     "bad_seconds": "{name} 须为整数秒，最少 {least} 秒，最多 100 年",
+    "bad_ticket": "无法在这里撤销",
     "blank_text": "提醒内容不能为空",
     "blank_title": "标题不能为空",
     "long_text": "内容超过了 {limit} 个字符的上限",
@@ -11,6 +12,7 @@ SENTENCES = {
     "no_channel": "没有名为 {name} 的渠道；可用 `mindyou channel list` 查看",
     "not_text": "{name} 须为字符串，而不是 {kind}",
     "other_channels": "没有名为 {name} 的渠道；现有的渠道：{known}",
+    "too_late_to_undo": "“{title}”之后又有变化，所以没有撤销",
     "too_many_reminders": "未完成的提醒已达 {limit} 条的上限，请先完成或删除一些",
     # Refusals of its timing.
     "bad_on_gap": "on_gap 只能是 skip 或 shift",
