@@ -1,4 +1,4 @@
-"""The first page of each listing with 100,000 reminders, against the same with 100, through real servers."""
+"""The first page of each listing with 100,000 reminders and 1,000 triggers, against 100 and 1, on real servers."""
 
 import contextlib
 import statistics
@@ -10,6 +10,7 @@ from mindyou.engine.reminders import creating
 from mindyou.engine.reminders.creating import NewReminder
 from mindyou.engine.reminders.timing import Timing
 from mindyou.engine.runtime import Runtime
+from mindyou.model.trigger import Trigger
 from mindyou.store import reminders
 from tests.support.server import serving
 
@@ -19,6 +20,8 @@ RUNS = 31
 REQUESTS = (
     ("page", "/", 3, "errand"),
     ("page, inactive only", "/?show=inactive", 3, "errand"),
+    ("page, enabled only", "/?show=enabled", 3, "errand"),
+    ("page, the week", "/week", None, "errand"),
     ("REST", "/api/v1/reminders", 3, "errand"),
     ("REST, a search with many matches", "/api/v1/reminders?search=ERRAND", 3, "errand"),
     ("REST, a search with no match", "/api/v1/reminders?search=nothing", None, '"items":[]'),
@@ -26,7 +29,7 @@ REQUESTS = (
 
 
 def fill(runtime: Runtime, size: int) -> None:
-    """Overdue, upcoming, undated, paused and done, across 19 conversations."""
+    """Overdue, upcoming, undated, paused and done, across 19 conversations, and a waiting trigger for each 100."""
     scope = runtime.scope()
     upcoming = creating.preview(scope, NewReminder("errand", Timing(daily="09:00"))).reminder
     kinds = [
@@ -40,6 +43,8 @@ def fill(runtime: Runtime, size: int) -> None:
         kinds[n % len(kinds)]._replace(id=n, title=f"errand {n}", text=f"errand {n}", conversation=f"c{n // 7 % 19}")
         for n in range(1, size + 1)
     ]
+    waiting = creating.preview(scope, NewReminder("errand", on="signal:built")).reminder
+    made += [waiting._replace(id=size + n, trigger=Trigger("path", f"file{n}.py")) for n in range(1, size // 100 + 1)]
     with scope.db.transaction(scope.owner):
         reminders.insert(scope.db, made)
 

@@ -29,6 +29,7 @@ __all__ = [
     "read_clock",
     "read_instant",
     "rrule",
+    "rrule_on_days_of",
     "strict_cron",
     "weekly",
 ]
@@ -116,6 +117,26 @@ def rrule(text: object, now: datetime, zone: str, on_gap: str = "skip") -> Sched
         counted_from = occurrences.just_before(start) if dtstart else now
         return _counted(schedule, rule.times, counted_from, now)
     return schedule._replace(until=_until(rule.until, zone)) if rule.until else schedule
+
+
+def rrule_on_days_of(old: Schedule, text: str) -> str:
+    """Return a rule that is to replace `old`, with a DTSTART if it would otherwise fall on other weeks or months.
+
+    A rule such as "every other Friday" counts from its start, which a new hour or zone must not move.
+    """
+    from mindyou.schedule.rrule_text import parse_rrule
+
+    if old.kind != "rrule" or old.start is None:
+        return text
+    was, new = parse_rrule(old.expression or ""), parse_rrule(text)
+    rule = new.recurrence
+    if was.start or new.start or rule[:2] != was.recurrence[:2]:
+        return text
+    names_days = rule.frequency == "DAILY" or rule.weekdays or rule.month_days or rule.year_days
+    if rule.interval == 1 and names_days and rule.hours and not new.times:
+        return text
+    start = wall.local(old.start, zone_named(old.zone))
+    return f"DTSTART:{start:%Y%m%dT}{'000000' if rule.hours else f'{start:%H%M%S}'}\n{text.strip()}"
 
 
 def limited(schedule: Schedule, now: datetime, *, count: object = None, until: object = None) -> Schedule:

@@ -1,5 +1,6 @@
 """Queries that read one page of many rows. Each follows an index from where the last page ended."""
 
+import re
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
@@ -22,7 +23,7 @@ class Query(NamedTuple):
     """Which reminders a listing shows."""
 
     search: str = ""
-    """Found in the title, the text or the conversation's id, in either case."""
+    """Each word is in the title, the text or the conversation's id, in either case. "#7" is also the id 7."""
     show: Show = "all"
     """`enabled` is active; `inactive` is paused or closed."""
     conversation: str | None = None
@@ -38,10 +39,16 @@ class Section(NamedTuple):
 
 BY_ID = Section("1 = 1", ("id",))
 # Each condition is spelled as in its index, or the planner would not use it.
+_TRIGGERED = "status = 'active' AND schedule IS NULL AND outcome IS NOT NULL AND due_since IS NOT NULL"
+_UNTIMED = "status = 'active' AND (schedule IS NULL OR COALESCE(due_since, next_at) IS NULL)"
+COMING = Section("next_at IS NOT NULL", ("next_at", "id"))
 ENABLED = (
+    Section(_TRIGGERED, ("due_since", "id")),
     Section("status = 'active' AND schedule IS NOT NULL AND due_since IS NOT NULL", ("due_since", "id")),
     Section("next_at IS NOT NULL AND due_since IS NULL AND schedule IS NOT NULL", ("next_at", "id")),
-    Section("status = 'active' AND (schedule IS NULL OR COALESCE(due_since, next_at) IS NULL)", ("id",), True),
+    # An owner has few triggers, so these are found by the triggers' index and then sorted.
+    Section("trigger_key > '' AND status = 'active' AND COALESCE(schedule, '') = ''", ("id + 0",), True),
+    Section(f"{_UNTIMED} AND (schedule IS NOT NULL OR trigger_key IS NULL) AND NOT ({_TRIGGERED})", ("id",), True),
 )
 INACTIVE = (
     Section("status = 'paused'", ("id",), True),
@@ -65,6 +72,13 @@ def reminders_in(
     sql = f"SELECT {keys}, {TABLE.columns} {_from(section, conditions)}"
     width = len(section.keys)
     return [(row[:width], _readable(row[width:])) for row in db.rows(sql, (owner, *parameters, limit))]
+
+
+def count_in(db: Database, owner: str, section: Section, query: Query, limit: int) -> int:
+    """Count the section's matching reminders, up to `limit`."""
+    conditions, parameters = _matching(query)
+    sql = f"SELECT COUNT(*) FROM (SELECT 1 {_from(section, conditions)}) AS counted"
+    return int(db.rows(sql, (owner, *parameters, limit))[0][0])
 
 
 def states_in(db: Database, owner: str, section: Section, limit: int) -> list[Row]:
@@ -111,8 +125,14 @@ def unseen_conversations(db: Database, owner: str, after: str, limit: int) -> li
 
 
 def open_ids_in(db: Database, owner: str, conversation: str, limit: int) -> list[int]:
-    sql = f"SELECT id FROM reminders WHERE owner = ? AND conversation = ? AND {OPEN} ORDER BY id DESC LIMIT ?"
-    return [reminder_id for (reminder_id,) in db.rows(sql, (owner, conversation, limit))]
+    """Return the ids of a conversation's newest open reminders: the soonest first, and those with no time last."""
+    when = "CASE WHEN status = 'active' AND (schedule IS NOT NULL OR outcome IS NOT NULL)"
+    sql = (
+        f"SELECT id, {when} THEN COALESCE(due_since, next_at) END FROM reminders"
+        f" WHERE owner = ? AND conversation = ? AND {OPEN} ORDER BY id DESC LIMIT ?"
+    )
+    rows = db.rows(sql, (owner, conversation, limit))
+    return [row[0] for row in sorted(rows, key=lambda row: LARGEST if row[1] is None else row[1])]
 
 
 def _from(section: Section, conditions: Sequence[str]) -> str:
@@ -131,20 +151,26 @@ def _matching(query: Query) -> tuple[list[str], list[object]]:
     if query.conversation is not None:
         conditions.append("conversation = ?")
         parameters.append(query.conversation)
-    if query.search:
-        words = query.search.lower()
-        searched = "LOWER(title || ? || text || ? || COALESCE(conversation, ''))"
-        parameters += ["\n", "\n"]
-        # LOWER may know only ASCII, so the other capitals that matter to this search are replaced one by one.
-        capitals = {
-            each: each.lower() for each in query.search + words.upper() if not each.isascii() and each.isupper()
-        }
-        for pair in list(capitals.items())[:_MOST_FOLDED_LETTERS]:
-            searched = f"REPLACE({searched}, ?, ?)"
-            parameters += pair
-        conditions.append(f"{searched} LIKE ? ESCAPE '!'")
-        parameters.append("%" + "".join(f"!{each}" if each in "!%_" else each for each in words) + "%")
+    for word in dict.fromkeys(query.search.split()):
+        condition, values = _holding(word)
+        if re.fullmatch("#[0-9]{1,18}", word):
+            condition, values = f"(id = ? OR {condition})", [int(word[1:]), *values]
+        conditions.append(condition)
+        parameters += values
     return conditions, parameters
+
+
+def _holding(word: str) -> tuple[str, list[object]]:
+    """Return the SQL condition that a reminder has this word in it, and its parameters."""
+    searched = "LOWER(title || ? || text || ? || COALESCE(conversation, ''))"
+    parameters: list[object] = ["\n", "\n"]
+    # LOWER may know only ASCII, so the other capitals that matter to this search are replaced one by one.
+    capitals = {each: each.lower() for each in word + word.upper() if not each.isascii() and each.isupper()}
+    for pair in list(capitals.items())[:_MOST_FOLDED_LETTERS]:
+        searched = f"REPLACE({searched}, ?, ?)"
+        parameters += pair
+    pattern = "".join(f"!{each}" if each in "!%_" else each for each in word.lower())
+    return f"{searched} LIKE ? ESCAPE '!'", [*parameters, f"%{pattern}%"]
 
 
 def _readable(row: Row) -> Reminder | None:

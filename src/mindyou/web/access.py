@@ -4,9 +4,11 @@ API routes take a `TokenHolder`, which needs a bearer token. Page routes take a 
 cookie. Neither credential is accepted in place of the other.
 """
 
+import re
 import secrets
 from collections.abc import AsyncIterator, Callable
 from typing import Annotated
+from urllib.parse import quote, unquote
 
 from fastapi import APIRouter, Depends, Form, Request
 from starlette.responses import RedirectResponse, Response
@@ -14,10 +16,11 @@ from starlette.responses import RedirectResponse, Response
 from mindyou.catalogue import phrase
 from mindyou.engine.runtime import LOCAL, Scope
 from mindyou.engine.server import tokens
-from mindyou.web.refusals import Refusal
+from mindyou.web.refusals import WANTED_COOKIE, Refusal
 from mindyou.web.site import Site, site_of
 
 router = APIRouter(include_in_schema=False)
+_SHOWN_OWNER = "x-mindyou-owner"
 
 
 def token_holder(request: Request) -> Scope:
@@ -37,17 +40,24 @@ def signal_sender(request: Request) -> Scope:
 def signed_in(request: Request) -> Scope:
     """Return the scope of the cookie's owner, and count the request against the rate limit. A write needs an Origin."""
     site = site_of(request)
-    secret = request.cookies.get(cookie_name(request))
-    owner = tokens.signed_in_owner(site.runtime, secret) if secret else None
+    owner = _cookies_owner(request)
     if owner is None:
         raise Refusal(401, "signed_out", phrase("web.signed_out"))
     scope = _identified(request, owner, is_remote=False)
+    # Tabs share the cookie, so one that was opened for another owner would act on this one's reminders.
+    if unquote(request.headers.get(_SHOWN_OWNER, quote(owner))) != owner:
+        raise Refusal(409, "other_owner", phrase("page.other_owner"))
     if request.method in ("GET", "HEAD"):
         site.rate_limit.admit_page_read(scope)
     else:
         require_origin(request)
         site.rate_limit.admit(scope)
     return scope
+
+
+def _cookies_owner(request: Request) -> str | None:
+    secret = request.cookies.get(cookie_name(request))
+    return tokens.signed_in_owner(site_of(request).runtime, secret) if secret else None
 
 
 def _with_request_slot(admit: Callable[[Request], Scope]) -> Callable[..., AsyncIterator[Scope]]:
@@ -121,8 +131,8 @@ def enter(request: Request, key: str = "") -> Response:
     site = site_of(request)
     if secrets.compare_digest(key.encode(errors="replace"), site.key.encode()):
         return _with_cookie(request, tokens.sign_in(site.runtime.scope()))
-    # The key may be from an earlier run. The browser may still be signed in, so let the page decide.
-    return RedirectResponse("/", 303)
+    # The key may be from an earlier run, and the browser still signed in.
+    return RedirectResponse("/" if _cookies_owner(request) else "/sign-in?expired=1", 303)
 
 
 @router.post("/sign-in", dependencies=[Depends(require_origin)])
@@ -144,9 +154,12 @@ def sign_out(request: Request) -> Response:
 
 
 def _with_cookie(request: Request, secret: str) -> Response:
-    """Return a redirect to the page that sets the sign-in cookie."""
+    """Return a redirect that sets the sign-in cookie. It leads to the page that was asked for while signed out."""
     origin = request.headers.get("origin") or f"https://{request.headers['host']}"
-    response = RedirectResponse("/", 303)
+    wanted = unquote(request.cookies.get(WANTED_COOKIE, ""))
+    response = RedirectResponse(wanted if re.fullmatch(r"/[a-z?][!-~]*", wanted) else "/", 303)
+    if wanted:
+        response.delete_cookie(WANTED_COOKIE)
     # Lax, so that a link to a reminder works from a chat in another tab. Writes are guarded by their Origin.
     response.set_cookie(
         cookie_name(request),

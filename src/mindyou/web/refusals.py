@@ -1,6 +1,7 @@
 """Turning errors into HTTP responses: one JSON shape, and a status for each error code."""
 
 from collections.abc import Mapping
+from urllib.parse import quote
 
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
@@ -28,6 +29,9 @@ _STATUS: dict[Code, int] = {
     "store_unavailable": 503,
 }
 _INVALID = 422
+WANTED_COOKIE = "mindyou_wanted"
+"""Holds the address that a signed-out browser asked for, to be shown once it has signed in."""
+_WANTED_SECONDS = 600
 # Default Retry-After by status. These are guesses: we cannot know when a quota frees up or the store returns.
 _RETRY_SECONDS = {429: 60, 503: 5}
 
@@ -53,7 +57,7 @@ def answer(request: Request, error: Exception) -> Response:
     refusal = _refusal_for(request, error)
     request.state.code = refusal.code
     if refusal.code == "signed_out" and request.method == "GET" and "text/html" in request.headers.get("accept", ""):
-        return RedirectResponse("/sign-in", 303)
+        return _to_sign_in(request)
     headers = dict(error.headers or {}) if isinstance(error, HTTPException) else {}
     if refusal.code == "unauthorized":
         headers["WWW-Authenticate"] = "Bearer"
@@ -65,6 +69,14 @@ def answer(request: Request, error: Exception) -> Response:
         "field": refusal.field,
     }
     return JSONResponse({"error": body}, refusal.status, headers)
+
+
+def _to_sign_in(request: Request) -> Response:
+    response = RedirectResponse("/sign-in", 303)
+    wanted = f"{request.url.path}?{request.url.query}".removesuffix("?")
+    if wanted != "/":
+        response.set_cookie(WANTED_COOKIE, quote(wanted, safe=""), max_age=_WANTED_SECONDS, httponly=True)
+    return response
 
 
 def language_of(request: Request) -> Language:

@@ -42,6 +42,28 @@ def test_quick_add_shows_what_it_understood_before_storing_anything(page, engine
     expect(page.get_by_role("alert")).to_contain_text("in the past")
     expect(page.locator("#new")).to_have_value("pay rent 2024-01-04 10:03")
 
+    page.fill("#new", "pay rent on Friday at 9 unless the landlord is away")
+    expect(page.locator(".unplaced mark")).to_contain_text("unless")
+    page.fill("#new", "remind me to rotate the key next time I touch auth.py")
+    expect(page.locator(".preview")).to_contain_text("auth.py is next read or changed")
+    page.fill("#new", "todo: fix the VCU ⭐")
+    expect(page.locator(".preview-title")).to_have_text("fix the VCU To-do")
+
+    # The server stores it, and the answer is lost.
+    page.fill("#new", "file the taxes")
+    page.check("#new-todo")
+    page.route("**/reminders", lambda route: (route.fetch(), route.fulfill(body="Bad gateway")), times=1)
+    page.press("#new", "Enter")
+    expect(page.get_by_role("alert")).to_contain_text("did not answer")
+    page.click("#nav-week")
+    page.click("#nav-reminders")
+    expect(page.locator("#new-todo")).to_be_checked()
+    page.press("#new", "Enter")
+    expect(page.locator(".toast")).to_contain_text("Added")
+    assert [(each.text, each.until_done) for each in engine.list()] == [("开组会", False), ("file the taxes", True)]
+    page.get_by_role("button", name="Undo").click()
+    expect(titles(page)).to_have_text(["开组会"])
+
 
 def test_live_updates_leave_focus_typing_and_open_menus_alone(page, engine, runtime, clock):
     engine.add("tea", when="10:30")
@@ -72,12 +94,14 @@ def test_done_undo_snooze_pause_and_run_take_one_click_each(week, page, engine):
 
     page.get_by_role("button", name="Snooze for an hour: Send the invoice").click()
     expect(page.locator("#reminder-2 .when")).to_contain_text("Today 11:00")
+    expect(page.locator("#snooze-5")).to_have_text("1 week")
     page.get_by_role("button", name="Snooze for a week: Write the weekly report").click()
+    expect(page.locator("#reminder-5 .badge")).to_have_text("Snoozed")
     expect(page.locator("#reminder-5 .when")).to_contain_text("Mon 11 Jan 16:00")
     page.get_by_role("button", name="Pause: Renew the TLS certificate").click()
     expect(titles(page, "paused")).to_contain_text(["Renew the TLS certificate"])
     page.get_by_role("button", name="Run now: Review the payment retry PR").click()
-    expect(titles(page, "overdue")).to_have_text(["Review the payment retry PR"])
+    expect(titles(page, "overdue")).to_contain_text(["Review the payment retry PR"])
     assert [delivery.reason for delivery in engine.deliveries(3)] == ["manual"]
 
 
@@ -85,10 +109,15 @@ def test_search_and_filter_narrow_the_list_together(week, page):
     page.goto("/")
     page.fill("#search", "FAILURES")
     expect(titles(page)).to_have_text(["Check the nightly build"])
-    page.fill("#search", scene.NOTES[:8])
-    expect(titles(page)).to_have_text(["Read the paper on CRDTs"])
-    page.get_by_role("link", name="Inactive").click()
-    expect(page.locator(".empty")).to_contain_text("Nothing matches")
+    for words, title in (
+        ("dentist call", "Call the dentist"),
+        ("#2", "Send the invoice"),
+        (scene.NOTES[:8], "Read the paper on CRDTs"),
+    ):
+        page.fill("#search", words)
+        expect(titles(page)).to_have_text([title])
+    page.evaluate("""() => { search.value = "invoice"; document.getElementById("show-inactive").click() }""")
+    expect(page.locator(".empty")).to_contain_text("Nothing matches “invoice”")
     page.fill("#search", "")
     expect(titles(page)).to_have_text(["Water the plants", "Book the train tickets"])
     page.get_by_role("link", name="Enabled").click()
@@ -102,6 +131,10 @@ def test_a_long_list_is_paged(page, engine):
     expect(titles(page)).to_have_count(50)
     page.get_by_role("link", name="Next page").click()
     expect(titles(page)).to_have_text(["task 50", "task 51"])
+    expect(page.locator("#counted")).to_have_text("51–52 of 52")
+    page.get_by_role("link", name="Previous page").click()
+    expect(page.locator("#counted")).to_have_text("1–50 of 52")
+    page.go_back()
     page.go_back()
     expect(titles(page)).to_have_count(50)
 
@@ -117,7 +150,7 @@ def test_a_conversation_shows_its_reminders_in_the_sidebar_under_its_clock_and_a
 
     shop.click()
     expect(page.locator(".cards .row")).to_have_count(3)
-    expect(page.locator("#resume-command")).to_have_text(f"claude --resume {scene.SHOP}")
+    expect(page.locator("#resume-command")).to_have_text(f"cd /projects/storefront && claude --resume {scene.SHOP}")
     page.click("#clock")
     page.get_by_role("button", name="Delete: Renew the TLS certificate").click()
     page.get_by_role("dialog").get_by_role("button", name="Delete").click()
@@ -147,7 +180,8 @@ def test_a_page_that_has_lost_its_server_says_so_and_claims_nothing(browser, ser
         page.context.set_offline(True)
         page.click("#tick-1")
         expect(page.locator(".toast")).to_contain_text("did not answer")
-        expect(page.get_by_text("Cannot reach mindyou")).to_be_visible()
+        page.evaluate("main.style.height = '300vh'; scrollTo(0, 1000)")
+        expect(page.get_by_text("Cannot reach mindyou")).to_be_in_viewport()
         page.context.set_offline(False)
         expect(page.get_by_text("Cannot reach mindyou")).to_be_hidden()
         expect(titles(page, "today")).to_have_text(["tea"])
@@ -166,3 +200,57 @@ def test_undo_takes_back_a_done_a_cancel_and_a_snooze(page, engine):
         page.get_by_role("button", name="Undo").click()
         expect(page.locator("#toasts")).to_contain_text("Today 10:30")
         assert (engine.get(1).status, engine.get(1).next_at) == ("active", shanghai("10:30"))
+
+
+def test_the_week_shows_each_occurrence_and_several_can_be_acted_on(page, engine):
+    engine.add("pills", when="weekdays at 7am and weekends at 9am")
+    engine.add("visa", when="January 8 at 15:00", ahead="2d")
+    engine.add("tag the release", on="signal:built")
+    page.goto("/")
+    expect(titles(page, "waiting")).to_have_text(["tag the release"])
+    page.click("#more-1")
+    page.get_by_role("button", name="Skip the next one").click()
+    expect(page.locator(".toast")).to_contain_text("Skipped")
+    page.click("#nav-week")
+    expect(page.locator("#day-2027-01-05 li")).to_have_text(["Nothing"])
+    expect(page.locator("#day-2027-01-06 li")).to_contain_text(["07:00 pills", "Warning for Fri 8 Jan 15:00"])
+    page.get_by_role("link", name="Next week").click()
+    expect(page.locator("#day-2027-01-16 li")).to_have_text(["09:00 pills"])
+
+    page.click("#nav-reminders")
+    expect(page.locator("#select")).to_be_visible()
+    page.press("#select", "Enter")
+    page.press("#select-all", "Space")
+    page.press("#pick-1", "Space")
+    expect(page.locator("[data-count]")).to_have_text("2 selected")
+    page.press("#several-snooze", "Enter")
+    expect(page.locator(".toast")).to_contain_text(["Snoozed: 1Left as they were: 1"])
+    page.press("#several-cancel", "Enter")
+    expect(titles(page, "closed")).to_have_count(2)
+    page.keyboard.press("Control+z")
+    expect(page.locator(".toast")).to_contain_text("Undone for 2")
+    assert len(engine.list()) == 3
+    page.keyboard.press("Escape")
+    expect(page.locator("#tick-2")).to_be_visible()
+
+
+def test_a_tab_acts_for_no_other_owner_and_clears_itself(page, server, engine):
+    engine.add("my secret", when="15:00")
+    ann = server.browser("ann")
+    ann.post("/reminders", json={"text": "hers"})
+    page.route("**/stamp", lambda route: None)
+    page.goto("/")
+    page.click("#more-1")
+    page.get_by_role("button", name="Delete…").click()
+    page.context.add_cookies([{"name": name, "value": value, "url": server.url} for name, value in ann.cookies.items()])
+    page.get_by_role("dialog").get_by_role("button", name="Delete").click()
+    expect(page.locator("h1")).to_contain_text("signed in as someone else")
+    assert "my secret" not in page.content()
+
+    page.unroute("**/stamp")
+    page.get_by_role("link", name="Continue").click()
+    expect(titles(page)).to_have_text(["hers"])
+    expect(page.locator("#owner")).to_have_text("ann")
+    ann.post("/sign-out")
+    expect(page.locator("h1")).to_have_text("You have been signed out.")
+    assert "hers" not in page.content()

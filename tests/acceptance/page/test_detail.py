@@ -2,6 +2,8 @@ from playwright.sync_api import expect
 
 from mindyou.engine import configuring
 from mindyou.engine.reminders import lookup
+from mindyou.model.event import Event
+from tests.acceptance.page import scene
 from tests.support.browser import tab
 from tests.support.clock import shanghai
 from tests.support.firing import fire_all_due
@@ -114,23 +116,42 @@ def test_a_conflicting_edit_is_caught_and_neither_side_is_lost(page, engine):
     engine.add("call Ann", when="15:00")
     page.goto("/reminders/1")
     page.fill("#title", "my title")
-    engine.edit(1, when="16:00")
-    expect(page.locator("#heading")).to_contain_text("Today 16:00")
+    page.fill("#clock", "17:00")
+    engine.edit(1, when="tomorrow 15:00", time_zone="Asia/Tokyo", important=True)
     page.click("#save")
     expect(page.get_by_role("alert")).to_contain_text("changed elsewhere")
     expect(page.get_by_role("alert")).to_be_focused()
+    expect(page.locator(".differences ins")).to_contain_text(["2027-01-05 15:00 · Asia/Tokyo", "Yes"])
     expect(page.locator("#title")).to_have_value("my title")
     assert engine.get(1).title == "call Ann"
 
     page.get_by_role("button", name="Apply my changes on top").click()
     expect(page.locator("h1")).to_have_text("my title")
-    assert engine.get(1).next_at == shanghai("16:00")
+    assert (engine.get(1).next_at, engine.get(1).important) == (shanghai("2027-01-05 16:00"), True)
+    expect(page.locator(".toast")).to_contain_text("Tomorrow 16:00 Shanghai")
+
+    engine.edit(1, daily="09:00", weekdays=[1, 2])
+    page.reload()
+    page.check("#weekday-5")
+    engine.edit(1, daily="08:00", weekdays=[1, 3])
+    page.click("#save")
+    page.get_by_role("button", name="Apply my changes on top").click()
+    expect(page.locator("#heading")).to_contain_text("Monday, Wednesday and Friday at 08:00")
+    page.get_by_role("button", name="Undo").click()
+    expect(page.locator("#heading")).to_contain_text("Monday and Wednesday at 08:00")
 
 
-def test_a_draft_survives_the_history_tab_and_a_pause(page, engine):
+def test_a_draft_survives_leaving_a_pause_and_closing(page, engine):
     engine.add("call Ann", when="15:00")
     page.goto("/reminders/1")
     page.fill("#text", "call Ann\nabout the lease")
+    page.click("#back")
+    engine.done(1)
+    page.click("#open-1")
+    expect(page.locator("#text")).to_have_value("call Ann\nabout the lease")
+    page.click("#save")
+    expect(page.get_by_role("alert")).to_have_text("Reminder 1 is closed; reopen it first")
+    page.get_by_role("button", name="Reopen").click()
     page.get_by_role("link", name="History").click()
     page.get_by_role("button", name="Pause").click()
     expect(page.locator("#heading .badge")).to_have_text("Paused")
@@ -188,3 +209,72 @@ def test_a_snoozed_one_shot_shows_its_snoozed_time_and_can_be_moved_back(page, e
     page.fill("#clock", "15:00")
     save(page)
     assert engine.get(1).next_at == shanghai("15:00")
+
+
+def test_a_new_hour_or_zone_keeps_the_dates_and_an_unknown_zone_is_refused(page, engine, clock):
+    engine.add("review", when="every other Friday at 4pm")
+    engine.add("rent", when="every 3 months on the 5th at 9am")
+    clock.set("2027-01-12 10:00")
+    page.goto("/reminders/1")
+    page.fill("#rrule", page.input_value("#rrule").replace("BYHOUR=16", "BYHOUR=9"))
+    save(page)
+    assert engine.get(1).next_at == shanghai("2027-01-22 09:00")
+
+    clock.set("2027-02-01 10:00")
+    held = []
+    page.route("**/zones", held.append)
+    page.goto("/reminders/2")
+    page.fill("#zone", "Atlantis")
+    page.press("#zone", "Enter")
+    for route in held:
+        route.continue_()
+    page.unroute("**/zones")
+    page.click("#save")
+    expect(page.locator("#zone")).to_have_attribute("aria-invalid", "true")
+    expect(page.locator(".zone-list")).to_be_hidden()
+    for words, zone in (
+        ("GMT+8", "Asia/Shanghai"),
+        ("Boston", "America/New_York"),
+        ("深圳", "Asia/Shanghai"),
+        ("osaka", "Asia/Tokyo"),
+    ):
+        page.fill("#zone", words)
+        expect(page.locator("#zones li").first).to_contain_text(zone)
+    page.press("#zone", "Enter")
+    save(page)
+    assert engine.get(2).next_at == shanghai("2027-04-05 08:00")
+
+
+def test_triggers_additions_and_a_new_home_are_set_in_the_form(page, engine, runtime):
+    for name, kind in (("old", "start"), ("old", "end"), ("new", "start")):
+        scene.happen(runtime, name, Event(kind), folder=name)
+    engine.add("tag the release", when="Friday 15:00", conversation="old")
+    engine.add("backup", when="every day at 9")
+    page.goto("/reminders/1")
+    expect(page.locator("#moving")).to_contain_text("Its conversation has ended")
+    page.get_by_role("button", name="Move").click()
+    expect(page.locator("#home")).to_have_text("Only in new")
+    page.get_by_label("Waits for", exact=True).select_option("signal")
+    page.click("#save")
+    expect(page.locator("#on")).to_have_attribute("aria-invalid", "true")
+    page.fill("#on", "built")
+    save(page)
+    expect(page.locator("#trigger")).to_contain_text("On the signal built")
+    engine.signal("built", "<b>12 passed</b>")
+    expect(page.locator("#trigger pre")).to_have_text("<b>12 passed</b>")
+
+    page.goto("/reminders/2")
+    page.click("#additions summary")
+    page.fill("#exceptions", "weekends")
+    page.fill("#ahead", "soonish")
+    page.click("#save")
+    expect(page.locator("#ahead")).to_have_attribute("aria-invalid", "true")
+    page.fill("#ahead", "30m")
+    save(page)
+    assert engine.get(2).next_at == shanghai("2027-01-05 08:30") and "except" in engine.get(2).schedule
+    page.fill("#ahead", "")
+    page.fill("#exceptions", "none")
+    page.fill("#after_done", "3d")
+    page.check("#kind-once")
+    save(page)
+    assert engine.get(2).kind == "after_done"

@@ -16,11 +16,19 @@ from tests.support.clock import shanghai
 
 MARKUP = """'"></textarea><img data-injected src=x><script>alert(1)</script>`<b data-injected>`{{7*7}}{0}"""
 
+TOO_SMALL_TO_TAP = """() => !matchMedia("(pointer: coarse)").matches ? [] :
+    [...document.querySelectorAll(".button, .icon-button, .link, .segments > *, .chips label, .checks label, select")]
+    .filter((each) => each.checkVisibility() && Math.min(each.offsetWidth, each.offsetHeight) < 44)
+    .map((each) => each.outerHTML)"""
+
 
 def faults_in(page):
     found = Axe().run(page).response["violations"]
     serious = [(each["id"], each["nodes"][0]["html"]) for each in found if each["impact"] in ("serious", "critical")]
-    return serious + (["too wide"] if page.evaluate("document.documentElement.scrollWidth > screen.width") else [])
+    small = page.evaluate(TOO_SMALL_TO_TAP)
+    return (
+        serious + small + (["too wide"] if page.evaluate("document.documentElement.scrollWidth > screen.width") else [])
+    )
 
 
 @pytest.mark.parametrize(("language", "scheme", "device"), [("en", "light", DESKTOP), ("zh", "dark", PHONE)])
@@ -32,8 +40,10 @@ def test_axe_finds_nothing_serious_and_the_console_stays_empty(
     with tab(browser, server, color_scheme=scheme, **device) as page:
         for url, opener, ready in (
             ("/", "#more-2", ".menu[open]"),
+            ("/?show=enabled", "#select", ".selection"),
+            ("/week", None, ".week .row"),
             ("/reminders/3", "#zone", "#zones li"),
-            ("/reminders/1?tab=history", None, ".history"),
+            ("/reminders/1?tab=history", "#moving-summary", ".history"),
             ("/conversations", None, ".row"),
             (address("/conversation", id=scene.SHOP), "#clock", ".menu[open]"),
             ("/rules", None, ".draft"),
@@ -106,7 +116,7 @@ def test_a_reminders_whole_life_can_be_led_by_keyboard(page, engine):
     keyboard = page.keyboard
 
     def reach(selector):
-        for _ in range(40):
+        for _ in range(50):
             if page.evaluate("selector => document.activeElement.matches(selector)", selector):
                 return
             keyboard.press("Tab")
@@ -136,7 +146,7 @@ def test_a_reminders_whole_life_can_be_led_by_keyboard(page, engine):
     press("ArrowRight", "Enter")
     reach("#zone")
     keyboard.type("tokyo")
-    expect(page.get_by_role("option")).to_have_count(1)
+    expect(page.locator("#zones li")).to_have_count(1)
     press("Enter")
     reach("#save")
     press("Enter")

@@ -100,7 +100,7 @@ def skip(
         return lifecycle.skipped(state, scope, planned.schedule, planned.first, planned.closes)
 
     reminder = saving.change(scope, reminder_id, transition)
-    return Receipt(reminder, tuple(note.say(reminder.language) for note in notes))
+    return Receipt(reminder, tuple(scope.warning(note, reminder.language) for note in notes))
 
 
 def each_of(scope: Scope, act: Callable[[Scope, int], Reminder], reminder_ids: Sequence[int]) -> list[Reminder]:

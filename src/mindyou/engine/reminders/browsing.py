@@ -22,15 +22,17 @@ from mindyou.store.browsing import Show as Show
 from mindyou.store.database import milliseconds
 
 Item = TypeVar("Item")
-Group = Literal["overdue", "today", "upcoming", "undated", "paused", "closed"]
+Group = Literal["triggered", "overdue", "today", "upcoming", "waiting", "undated", "paused", "closed"]
 GROUPS: tuple[Group, ...] = get_args(Group)
 PAGE_SIZE = 50
 MOST_COUNTED = 100
+MOST_LISTED = 1000
 LONGEST_SEARCH = 200
 
 _SECTIONS: dict[Show, Sequence[Section]] = {"all": (*ENABLED, *INACTIVE), "enabled": ENABLED, "inactive": INACTIVE}
 _NAMED_REMINDERS = 5
 _WATCHED = 200
+_RECENT_CONVERSATIONS = 30
 
 
 @dataclass(frozen=True)
@@ -46,17 +48,26 @@ class ConversationSummary(NamedTuple):
     open_count: int
     """How many open reminders it has, counted up to `MOST_COUNTED`."""
     reminders: list[Reminder]
-    """The newest few of them."""
+    """The soonest few of those that were counted."""
 
 
 def agenda(scope: Scope, query: Query, after: str | None = None, limit: int = PAGE_SIZE) -> Page[Reminder]:
-    """A page of reminders: the due, oldest first; the coming, soonest first; then the undated, paused and closed."""
+    """A page of reminders in the order of `GROUPS`: the due, oldest first; the coming, soonest first; then the rest."""
     return _page(scope, _SECTIONS[query.show], query, after, limit)
 
 
 def by_id(scope: Scope, query: Query, after: str | None = None, limit: int = PAGE_SIZE) -> Page[Reminder]:
     """A page of reminders by id. Firing does not change that order, so paging meets each reminder once."""
     return _page(scope, [BY_ID], query, after, limit)
+
+
+def count(scope: Scope, query: Query) -> int:
+    """How many reminders `agenda` has for this query, counted up to `MOST_LISTED`."""
+    query, total = _checked(query), 0
+    for section in _SECTIONS[query.show]:
+        if total < MOST_LISTED:
+            total += browsing.count_in(scope.db, scope.owner, section, query, MOST_LISTED - total)
+    return total
 
 
 def count_open(scope: Scope) -> int:
@@ -77,6 +88,10 @@ def group_of(scope: Scope, reminder: Reminder, zone: str | None = None) -> Group
     if reminder.status != "active":
         return "paused" if reminder.is_open else "closed"
     moment = reminder.due_since or reminder.next_at
+    if reminder.schedule is None and reminder.armed:
+        return "waiting"
+    if reminder.schedule is None and reminder.outcome and reminder.due_since:
+        return "triggered"
     if reminder.schedule is None or moment is None:
         return "undated"
     if moment <= scope.now and views.coming_event(scope, reminder):
@@ -122,6 +137,16 @@ def conversation_page(scope: Scope, after: str | None = None, limit: int = 30) -
     return Page(items, f"{milliseconds(last.conversation.seen_at) if last.conversation else ''}.{last.id}")
 
 
+def recent_conversations(scope: Scope) -> list[Conversation]:
+    """The conversations that were seen last, the latest first."""
+    return browsing.seen_conversations(scope.db, scope.owner, (LARGEST, ""), _RECENT_CONVERSATIONS)
+
+
+def conversation(scope: Scope, conversation_id: str) -> Conversation | None:
+    """The conversation, or None until its first event."""
+    return conversations.get(scope.db, scope.owner, conversation_id)
+
+
 def conversation_summary(scope: Scope, conversation_id: str) -> ConversationSummary:
     conversation_id = fields.name(conversation_id, "conversation")
     return _summary(scope, conversation_id, conversations.get(scope.db, scope.owner, conversation_id))
@@ -134,9 +159,8 @@ def stamp(scope: Scope, reminder_id: int | None = None) -> str:
     """
     db, owner = scope.db, scope.owner
     seen: list[object] = [browsing.states_in(db, owner, section, _WATCHED) for section in _SECTIONS["all"]]
-    recent = browsing.seen_conversations(db, owner, (LARGEST, ""), 30)
     seen += [reminders.last_id(db, owner), scope.is_on, scope.local(scope.now).date()]
-    seen.append([(each.id, each.is_live(scope.now)) for each in recent])
+    seen.append([(each.id, each.is_live(scope.now)) for each in recent_conversations(scope)])
     if reminder_id is not None and 0 < reminder_id <= LARGEST:
         seen += [reminders.by_id(db, owner, [reminder_id]), browsing.delivery_states(db, owner, reminder_id)]
     return hashlib.sha256(ascii(seen).encode()).hexdigest()[:16]

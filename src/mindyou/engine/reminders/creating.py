@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import timedelta
 from typing import NamedTuple
 
-from mindyou.catalogue import phrase, say
+from mindyou.catalogue import phrase
 from mindyou.engine.reminders import fields, receipts, saving, timing
 from mindyou.engine.reminders.receipts import Receipt
 from mindyou.engine.reminders.timing import Reading, Timing
@@ -54,8 +54,8 @@ def add(scope: Scope, new: NewReminder) -> Receipt:
         planned = preview(scope, new)
         twin = said_before(scope, planned.reminder)
         kept = keep(scope, planned.reminder)
-        twins = (say(kept.language, "reminders.receipt_twin", id=twin.id),) if twin and twin.id != kept.id else ()
-        return Receipt(kept, (*twins, *planned.warnings))
+        twins = [phrase("reminders.receipt_twin", id=twin.id)] if twin and twin.id != kept.id else []
+        return Receipt(kept, (*(scope.warning(note, kept.language) for note in twins), *planned.warnings))
 
 
 def preview(scope: Scope, new: NewReminder) -> Receipt:
@@ -65,6 +65,7 @@ def preview(scope: Scope, new: NewReminder) -> Receipt:
     if new.title is not None:
         fields.title(new.title)
     reading = timing.read(scope, new.timing)
+    text, new = _todo_in_text(text, new)
     if reading.schedule is None and new.on is None:
         text, reading, nag = _time_in_text(scope, text, new.timing)
         new = new._replace(nag=nag) if new.nag is None else new
@@ -163,6 +164,26 @@ def _same_time(one: Reminder, other: Reminder) -> bool:
     if one.schedule and other.schedule and one.repeats:
         return one.schedule._replace(start=None) == other.schedule._replace(start=None)
     return same_moment(one, other)
+
+
+def unplaced(scope: Scope, text: str) -> tuple[str, ...]:
+    """The words of a reminder's text that may bear on when it is due, and that `add` would not use."""
+    from mindyou.language.detect import split_time
+
+    text, _ = _todo_in_text(fields.text(text), NewReminder(text))
+    request = split_time(text, now=scope.local(scope.now), day_starts=scope.day_starts)
+    unread = (request.time_text,) if request.time_text and not (request.when or request.trigger) else ()
+    return tuple(dict.fromkeys((*request.unsure, *unread)))
+
+
+def _todo_in_text(text: str, new: NewReminder) -> tuple[str, NewReminder]:
+    """Read one line such as "todo: fix it ⭐" as chat does: return its errand, and `new` as a to-do."""
+    from mindyou.language.todos import read_todo_commands
+
+    commands = [] if "\n" in text else read_todo_commands(text)
+    if len(commands) != 1 or commands[0].kind != "add":
+        return text, new
+    return commands[0].text, new._replace(until_done=True, important=new.important or commands[0].important)
 
 
 def _time_in_text(scope: Scope, text: str, options: Timing) -> tuple[str, Reading, int | None]:

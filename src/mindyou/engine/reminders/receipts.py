@@ -32,7 +32,7 @@ def issue(scope: Scope, reminder: Reminder, notes: Sequence[Phrase] = ()) -> Rec
             found += _on_reach(scope, reminder)
         if reminder.timed and reminder.repeats and (reminder.bound or _is_frequent(reminder, reminder.next_at)):
             found.append(phrase("reminders.receipt_max_wakes", limit=scope.settings.max_wakes))
-    return Receipt(reminder, (*(note.say(reminder.language) for note in found), *scope.settings.warnings))
+    return Receipt(reminder, (*(scope.warning(note, reminder.language) for note in found), *scope.settings.warnings))
 
 
 def on_trigger(scope: Scope, reminder: Reminder) -> list[Phrase]:

@@ -10,6 +10,7 @@ from typing import Literal, NamedTuple
 
 from mindyou import files
 from mindyou.catalogue import Phrase, phrase
+from mindyou.engine.reminders import browsing
 from mindyou.engine.rules import rule_set, storage
 from mindyou.engine.runtime import Scope
 from mindyou.model.errors import MindyouError, QuotaError
@@ -130,10 +131,46 @@ def edit(scope: Scope, name: str, text: str, project: str | None = None) -> Pars
     if rule.name.casefold() in {other.name.casefold() for other in rules if other is not earlier}:
         raise MindyouError("already_exists", "rules.draft_name_taken", field="name", name=rule.name)
     if _needs_override(scope, earlier):
-        return add(scope, text, f"{earlier.name}.md", project=project)
-    return ParsedRule(
-        storage.for_origin(scope, earlier.origin, project).put(rule, _normalised(text), earlier), warnings
-    )
+        saved = add(scope, text, f"{earlier.name}.md", project=project)
+    else:
+        kept = storage.for_origin(scope, earlier.origin, project).put(rule, _normalised(text), earlier)
+        saved = ParsedRule(kept, warnings)
+    if rule.name.casefold() != earlier.name.casefold():
+        # The renamed rule has taken the place of any built-in one of the old name, which must not fire as well.
+        left = [each for each in rule_set.load(scope, project).rules if each.name.casefold() == name.casefold()]
+        if left and left[0].origin == "built-in":
+            set_enabled(scope, name, False, project)
+    return saved
+
+
+def broken_text(scope: Scope, path: str, project: str | None = None) -> str:
+    """Return the text of a file that `listing` reports as broken. Raises unless it is one that the owner may change."""
+    if path not in mendable(scope, listing(scope, project), project):
+        raise MindyouError("not_found", "rules.not_found", field="name", name=shorten(one_line(path), NAME_CHARACTERS))
+    return files.read_text(path, RULE_FILE_BYTES)
+
+
+def mend(scope: Scope, path: str, text: str, project: str | None = None) -> ParsedRule:
+    """Replace a broken file with a sound rule."""
+    broken_text(scope, path, project)
+    checked = check(text, path)
+    files.write_text(path, _normalised(text))
+    return checked
+
+
+def mendable(scope: Scope, loaded: LoadedRules, project: str | None = None) -> list[str]:
+    """Return the paths of a listing's broken files that the owner may change. Links are left out."""
+    own = {each.path for each in rule_set.folders_of(scope, project) if storage.may_change(scope, each.origin)}
+    paths = [each.path for each in loaded.problems if each.broken and os.path.dirname(each.path) in own]
+    return [path for path in paths if os.path.isfile(path) and not os.path.islink(path)]
+
+
+def known_projects(scope: Scope) -> list[str]:
+    """Return the projects with rules that the owner's recent conversations were in, if the owner may change those."""
+    recent = browsing.recent_conversations(scope) if storage.may_change(scope, "project") else []
+    folders = [each for folder in {each.folder for each in recent} for each in rule_set.folders_of(scope, folder)]
+    with_rules = {each.path for each in folders if each.origin == "project" and os.path.isdir(each.path)}
+    return sorted(os.path.dirname(os.path.dirname(path)) for path in with_rules)
 
 
 def set_enabled(scope: Scope, name: str, enabled: bool, project: str | None = None) -> Rule:
@@ -165,6 +202,11 @@ def remove(scope: Scope, name: str, project: str | None = None) -> Rule:
 def try_event(scope: Scope, event: Event) -> list[Verdict]:
     """Say which rules would fire on the event, and why the others would not. Nothing is recorded."""
     return explain(listing(scope, event.folder).rules, Facts(event, lambda: scope.local(scope.now)))
+
+
+def try_rule(scope: Scope, rule: Rule, event: Event) -> Verdict:
+    """Say whether a rule, which need not be saved or switched on, would fire on the event."""
+    return explain([rule._replace(enabled=True)], Facts(event, lambda: scope.local(scope.now)))[0]
 
 
 def _find(rules: Iterable[Rule], name: str) -> Rule:

@@ -13,3 +13,5 @@ ALTER TABLE conversations ADD COLUMN stop_condition TEXT;
 
 -- NULL is a token that may do everything for its owner.
 ALTER TABLE tokens ADD COLUMN scope TEXT;
+CREATE INDEX reminders_triggered ON reminders (owner, due_since, id)
+    WHERE status = 'active' AND schedule IS NULL AND outcome IS NOT NULL AND due_since IS NOT NULL;

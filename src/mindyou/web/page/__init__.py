@@ -2,8 +2,8 @@
 
 from fastapi import APIRouter
 
-from mindyou.web.page import detail, frame, lists, rules, settings
+from mindyou.web.page import acting, detail, frame, lists, rules, settings
 
 router = APIRouter(include_in_schema=False)
-for _topic in (frame, lists, detail, rules, settings):
+for _topic in (frame, lists, detail, acting, rules, settings):
     router.include_router(_topic.router)

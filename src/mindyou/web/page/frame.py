@@ -1,6 +1,6 @@
 """Routes that belong to no single view: the sign-in form, polling for changes, and the list of time zones."""
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from fastapi import APIRouter, Request
 from starlette.responses import HTMLResponse, JSONResponse
@@ -8,8 +8,8 @@ from starlette.responses import HTMLResponse, JSONResponse
 from mindyou.catalogue import Language, say
 from mindyou.engine.reminders import browsing
 from mindyou.schedule.zones import zone_names
-from mindyou.web.access import SignedIn
-from mindyou.web.page.rendering import PageRoute, render
+from mindyou.web.page import rules, settings
+from mindyou.web.page.rendering import PageRoute, Viewer, render
 from mindyou.web.refusals import language_of
 
 router = APIRouter(route_class=PageRoute)
@@ -23,26 +23,30 @@ class _Zone(NamedTuple):
 
 
 @router.get("/sign-in")
-def sign_in_form(request: Request, failed: str = "") -> HTMLResponse:
+def sign_in_form(request: Request, failed: str = "", expired: str = "") -> HTMLResponse:
     """Show the form. It posts to `access.sign_in`, which redirects back with `?failed=1` if the token is not valid."""
-    return HTMLResponse(render(language_of(request), "sign_in.html", failed=bool(failed)))
+    return HTMLResponse(render(language_of(request), "sign_in.html", failed=bool(failed), expired=bool(expired)))
 
 
 @router.get("/stamp")
-def stamp(scope: SignedIn, reminder: int | None = None) -> str:
+def stamp(scope: Viewer, reminder: int | None = None, of: Literal["", "rules", "settings"] = "") -> str:
     """Return a value that changes when an open page must redraw. It includes the minute, to refresh "in 5 min"."""
-    return f"{browsing.stamp(scope, reminder)} {scope.now:%H:%M}"
+    more = rules.stamp(scope) if of == "rules" else settings.stamp(scope) if of == "settings" else ""
+    return f"{browsing.stamp(scope, reminder)} {more} {scope.now:%H:%M}"
 
 
 @router.get("/zones")
-def zones(scope: SignedIn) -> JSONResponse:
+def zones(scope: Viewer) -> JSONResponse:
     """List every time zone for the picker, with its offset, its large cities and the text to search in."""
     english, chinese, own = _places("en"), _places("zh"), _places(scope.settings.language)
     found = []
     for name in zone_names():
         digits = f"{scope.local(scope.now, name):%z}"
         offset = f"UTC{digits[:3]}:{digits[3:5]}"
-        searched = f"{name} {offset} UTC{int(digits[:3]):+} {english.get(name, '')} {chinese.get(name, '')}"
+        short = f"{digits[0]}{int(digits[1:3])}:{digits[3:5]}"
+        searched = (
+            f"{name} {offset} UTC{short} GMT{short} GMT{offset[3:]} {english.get(name, '')} {chinese.get(name, '')}"
+        )
         found.append(_Zone(name, offset, own.get(name, ""), searched)._asdict())
     return JSONResponse(found)
 

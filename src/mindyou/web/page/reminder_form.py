@@ -17,6 +17,8 @@ from mindyou.model.errors import MindyouError
 from mindyou.model.reminder import Reminder
 from mindyou.model.schedule import Schedule
 from mindyou.schedule import build, wall
+from mindyou.schedule.describe import describe
+from mindyou.schedule.lengths import length_text
 from mindyou.schedule.rrule_text import parse_rrule
 from mindyou.schedule.zones import zone_named
 
@@ -25,7 +27,7 @@ FormKind = Literal["none", "once", "date", "every", "daily", "weekly", "cron", "
 Unit = Literal["days", "hours", "minutes", "seconds"]
 
 _SECONDS: dict[Unit, int] = {"days": 86_400, "hours": 3600, "minutes": 60, "seconds": 1}
-_FIELDS: dict[FormKind, tuple[str, ...]] = {
+FIELDS: dict[FormKind, tuple[str, ...]] = {
     "none": (),
     "once": ("date", "clock"),
     "date": ("date",),
@@ -39,7 +41,7 @@ _FIELDS: dict[FormKind, tuple[str, ...]] = {
 
 
 class ScheduleForm(BaseModel):
-    """The schedule's fields. `_FIELDS` says which of them each `kind` uses."""
+    """The schedule's fields. `FIELDS` says which of them each `kind` uses."""
 
     kind: FormKind = "none"
     zone: str = ""
@@ -53,6 +55,12 @@ class ScheduleForm(BaseModel):
     rrule: str = "FREQ=MONTHLY;BYMONTHDAY=1;BYHOUR=9"
     words: str = ""
     """The schedule in plain words. Left empty, the present schedule is kept."""
+    ahead: str = ""
+    after_done: str = ""
+    exceptions: str = ""
+    """In plain words. Left empty, the present ones are kept."""
+    summary: str = ""
+    """The whole schedule in words. It is not edited, but shows what was changed elsewhere."""
 
 
 class ReminderForm(ScheduleForm):
@@ -61,14 +69,22 @@ class ReminderForm(ScheduleForm):
     important: bool = False
     until_done: bool = False
     channels: tuple[str, ...] = ()
+    trigger: str = "none"
+    """The kind of trigger that it waits for."""
+    on: str = ""
+    """That trigger's value."""
 
 
 def of(scope: Scope, reminder: Reminder) -> ReminderForm:
     """Return the form filled in from a reminder."""
+    awaited = reminder.trigger if reminder.armed else None
     return ReminderForm(
         **_schedule_fields(scope, snoozed_schedule(reminder) or reminder.schedule).model_dump(),
         title=reminder.title,
-        text=reminder.text,
+        # As a browser gives a text area's value.
+        text=re.sub("\r\n?", "\n", reminder.text),
+        trigger=awaited.kind if awaited else "none",
+        on=(awaited and awaited.value) or "",
         important=reminder.important,
         until_done=reminder.until_done,
         channels=reminder.channels,
@@ -82,9 +98,9 @@ def snoozed_schedule(reminder: Reminder) -> Schedule | None:
     return Schedule("at", reminder.schedule.zone, start=reminder.again_at)
 
 
-def edit_of(scope: Scope, original: ReminderForm, draft: ReminderForm) -> Edit:
+def edit_of(scope: Scope, schedule: Schedule | None, original: ReminderForm, draft: ReminderForm) -> Edit:
     """Return an edit with only the fields that differ between the two forms."""
-    timing = timing_of(scope, original, draft)
+    timing = timing_of(scope, schedule, original, draft)
     return Edit(
         title=_changed(original.title, draft.title),
         text=_changed(original.text, draft.text),
@@ -93,8 +109,25 @@ def edit_of(scope: Scope, original: ReminderForm, draft: ReminderForm) -> Edit:
         ends_snooze=draft.kind == "once" and timing != Timing(),
         important=_changed(original.important, draft.important),
         until_done=_changed(original.until_done, draft.until_done),
-        channels=_changed(original.channels, draft.channels),
+        channels=None if set(original.channels) == set(draft.channels) else draft.channels,
+        on=_changed(_on(original), _on(draft)),
     )
+
+
+def field_at_fault(error: MindyouError, form: ReminderForm) -> str | None:
+    """Return the form's field for the engine's argument that an error names."""
+    if error.field == "time_zone" or error.code == "invalid_time_zone":
+        return "zone"
+    if error.field in ReminderForm.model_fields:
+        return error.field
+    if error.phrase.key == "schedule.bad_clock" or (form.kind == "once" and error.phrase.key == "schedule.in_gap"):
+        return "clock"
+    is_of_time = error.field in Timing._fields or error.phrase.key.startswith("schedule.")
+    return next(iter(FIELDS[form.kind]), None) if is_of_time else None
+
+
+def _on(form: ReminderForm) -> str:
+    return form.trigger if form.trigger in ("none", "turn_end") else f"{form.trigger}:{form.on.strip()}"
 
 
 def _changed(old: Value, new: Value) -> Value | None:
@@ -108,6 +141,9 @@ def _schedule_fields(scope: Scope, schedule: Schedule | None) -> ScheduleForm:
     if schedule is None:
         return form
     form.kind, form.zone, form.weekdays = _kind_of(schedule), schedule.zone, schedule.weekdays or form.weekdays
+    form.summary = f"{describe(schedule, scope.settings.language)} · {schedule.zone}"
+    form.ahead = ", ".join(filter(None, (length_text(each) for each in schedule.ahead if any(each[:3]))))
+    form.after_done = length_text(schedule.interval) if schedule.interval else ""
     if schedule.clock is not None:
         form.clock = wall.clock_text(schedule.clock)
     if form.kind in ("once", "date") and schedule.start:
@@ -122,9 +158,20 @@ def _schedule_fields(scope: Scope, schedule: Schedule | None) -> ScheduleForm:
     return form
 
 
-def timing_of(scope: Scope, original: ScheduleForm, draft: ScheduleForm) -> Timing:
-    """Return the timing that the user's changes ask for, or an empty `Timing` if the schedule was not touched."""
-    same_rule = all(getattr(original, name) == getattr(draft, name) for name in ("kind", *_FIELDS[draft.kind]))
+def timing_of(scope: Scope, schedule: Schedule | None, original: ScheduleForm, draft: ScheduleForm) -> Timing:
+    """Return the timing that the user's changes to `schedule` ask for, or an empty `Timing` if it was not touched."""
+    rule = _rule_of(scope, original, draft)
+    if rule.rrule and schedule:
+        rule = rule._replace(rrule=build.rrule_on_days_of(schedule, rule.rrule))
+    return rule._replace(
+        ahead=None if draft.ahead == original.ahead else re.split("[,、]", _plain(draft.ahead)),
+        after_done=_changed(original.after_done, draft.after_done),
+        exceptions=draft.exceptions.strip() or None,
+    )
+
+
+def _rule_of(scope: Scope, original: ScheduleForm, draft: ScheduleForm) -> Timing:
+    same_rule = all(getattr(original, name) == getattr(draft, name) for name in ("kind", *FIELDS[draft.kind]))
     if draft.kind == "none" or (same_rule and draft.zone == original.zone):
         return Timing()
     if same_rule and not _is_rebuilt_in_a_new_zone(draft):
@@ -135,7 +182,7 @@ def timing_of(scope: Scope, original: ScheduleForm, draft: ScheduleForm) -> Timi
 def _kind_of(schedule: Schedule) -> FormKind:
     """Return the kind of form that can show a schedule, or "words" if no other can express its rule.
 
-    No form has fields for exceptions and warnings. The engine keeps those through a change of the rule.
+    Exceptions and warnings have fields of their own, and the engine keeps them through a change of the rule.
     """
     if schedule.shift or schedule.kind == "several" or schedule.kind == "after_done":
         return "words"

@@ -3,16 +3,17 @@
 Templates escape every value, and nothing here marks stored text as safe.
 """
 
+import hashlib
 import json
 import re
-from collections.abc import Callable, Coroutine, Sequence
+from collections.abc import Callable, Coroutine, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from functools import partial
-from typing import Any
+from typing import Annotated, Any
 from urllib.parse import urlencode
 
-from fastapi import Request
+from fastapi import Depends, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.routing import APIRoute
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -26,10 +27,19 @@ from mindyou.model.errors import MindyouError
 from mindyou.model.schedule import Schedule
 from mindyou.schedule import occurrences
 from mindyou.web import refusals
-from mindyou.web.page.wording import Wording, capitalised
+from mindyou.web.access import SignedIn
+from mindyou.web.page.wording import Wording, capitalised, reworded
 
 _SIDEBAR_CONVERSATIONS = 12
 _PREVIEWED_OCCURRENCES = 3
+
+
+@dataclass(frozen=True)
+class Post:
+    """A request for the page's script to make."""
+
+    url: str
+    body: Mapping[str, object]
 
 
 @dataclass(frozen=True)
@@ -38,17 +48,30 @@ class Answer:
 
     message: str | None = None
     warnings: Sequence[str] = ()
-    undo: str | None = None
-    """The URL to post to in order to undo the action."""
+    undo: Post | None = None
     go: str | None = None
     """The URL to navigate to."""
     html: str | None = None
     """HTML to show in the form's output area, instead of redrawing the page."""
-    revision: int | None = None
+    revision: int | str | None = None
+    """The version that was saved or, with `conflict`, the one that was found."""
+    conflict: str | None = None
+    """HTML that shows what was changed elsewhere. Nothing was saved."""
+    fill: Mapping[str, str] | None = None
+    """Values for the form's fields, by name."""
+
+
+def _in_page_words(scope: SignedIn) -> Scope:
+    scope.wording = lambda note: reworded(note).say(scope.settings.language)
+    return scope
+
+
+Viewer = Annotated[Scope, Depends(_in_page_words)]
+"""The signed-in owner's scope, whose warnings are in the page's words and language."""
 
 
 class PageRoute(APIRoute):
-    """A route that shows a refusal as an HTML page when the browser asked for HTML. The script still gets JSON."""
+    """A route whose refusals are in the page's words: as a page if the browser asked for HTML, and else as JSON."""
 
     def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
         handle = super().get_route_handler()
@@ -57,6 +80,8 @@ class PageRoute(APIRoute):
             try:
                 return await handle(request)
             except (MindyouError, RequestValidationError) as error:
+                if isinstance(error, MindyouError):
+                    error.phrase = reworded(error.phrase)
                 if "text/html" not in request.headers.get("accept", ""):
                     raise
                 refusal = refusals.answer(request, error)
@@ -70,7 +95,7 @@ class PageRoute(APIRoute):
 def screen(scope: Scope, template: str, **values: object) -> HTMLResponse:
     """Render a whole page, with the sidebar."""
     recent = browsing.conversation_page(scope, limit=_SIDEBAR_CONVERSATIONS)
-    return HTMLResponse(fragment(scope, template, recent=recent, is_on=scope.is_on, **values))
+    return HTMLResponse(fragment(scope, template, recent=recent, owner=scope.owner, is_on=scope.is_on, **values))
 
 
 def fragment(scope: Scope, template: str, **values: object) -> str:
@@ -84,9 +109,14 @@ def render(language: Language, template: str, **values: object) -> str:
     return _TEMPLATES.get_template(template).render(language=language, t=partial(say, language), **values)
 
 
+def fingerprint(*values: object) -> str:
+    """Return a short text that changes with the values, by which the browser tells when to redraw."""
+    return hashlib.sha256(ascii(values).encode()).hexdigest()[:16]
+
+
 def address(path: str, **query: object) -> str:
     """Return a URL with the non-empty values as its query. Names go there, since they may hold slashes and dots."""
-    given = urlencode({name: value for name, value in query.items() if value})
+    given = urlencode({name: value for name, value in query.items() if value}, doseq=True)
     return f"{path}?{given}" if given else path
 
 
@@ -113,14 +143,16 @@ _TEMPLATES.filters.update(prose=_prose, with_code=_with_code)
 
 
 def schedule_preview(
-    scope: Scope, schedule: Schedule | None, first: datetime | None, warnings: Sequence[str] = (), title: str = ""
+    scope: Scope, schedule: Schedule | None, first: datetime | None, warnings: Sequence[str] = (), **shown: object
 ) -> Answer:
     """Return the live preview of a schedule: its description, next occurrences and warnings."""
     coming = [first, *occurrences.upcoming(schedule, first, _PREVIEWED_OCCURRENCES - 1)] if schedule and first else []
-    html = fragment(scope, "parts/preview.html", schedule=schedule, coming=coming, warnings=warnings, title=title)
-    return Answer(html=html)
+    values = {"reminder": None, "marked": (), **shown}
+    return Answer(
+        html=fragment(scope, "parts/preview.html", schedule=schedule, coming=coming, warnings=warnings, **values)
+    )
 
 
 def refusal_preview(scope: Scope, error: MindyouError) -> Answer:
     """Return an error as a live preview. Half-typed input is normal, so it is not an HTTP error."""
-    return Answer(html=fragment(scope, "parts/check.html", fault=error.explain(scope.settings.language)))
+    return Answer(html=fragment(scope, "parts/check.html", fault=scope.warning(error.phrase)))

@@ -6,18 +6,25 @@ import { refresh } from "./live.js";
 import { closeMenus } from "./menus.js";
 import { ask, toast } from "./notices.js";
 import { post } from "./requests.js";
+import { forget } from "./typing.js";
 
 /** Acts on an answer: changes the URL if it says so, redraws, and shows its message. */
 export async function follow({ message, warnings, undo, go }) {
   if (go) history.replaceState(null, "", go);
   await refresh();
-  if (message) toast({ message, warnings, undo: undo && (() => act(undo)) });
+  if (message) toast({ message, warnings, undo: undo && (() => act(undo.url, undo.body)) });
 }
 
-async function act(url, body, then) {
+async function act(url, body, then, ended = []) {
   const { answer, error } = await post(url, body);
-  if (error) toast({ message: error.message, refused: true });
-  else await follow({ ...answer, go: then ?? answer.go });
+  if (error) {
+    // A refusal often means that the page is out of date, and a failed test changes Health.
+    if (error.code) await refresh();
+    return toast({ message: error.message, refused: true });
+  }
+  // What was typed for a thing that has just been deleted is no longer wanted.
+  for (const form of ended) forget(form);
+  await follow({ ...answer, go: then ?? answer.go });
 }
 
 document.addEventListener("click", async (event) => {
@@ -30,14 +37,15 @@ document.addEventListener("click", async (event) => {
   closeMenus();
   if (question && !(await ask(question, askDetail))) return;
   button.setAttribute("aria-busy", "true");
-  await act(url, JSON.parse(body), then);
+  const ended = then ? document.forms : [question && button.form].filter(Boolean);
+  await act(url, JSON.parse(body), then, ended);
   button.removeAttribute("aria-busy");
   // If the row moved or went away, keep the focus near where it was instead of following it down the list.
   const focused = document.activeElement;
   const movedAway = row && !row.isConnected && focused.closest("[data-row]")?.id === row.id;
   if (movedAway || focused === document.body) {
     const next = neighbour?.isConnected && neighbour.querySelector("button, a");
-    ((!event.detail && next) || document.getElementById("main")).focus({ preventScroll: true });
+    ((!event.detail && next) || document.getElementById("main"))?.focus({ preventScroll: true });
   }
 });
 

@@ -1,13 +1,15 @@
 // <draft-form>: a form that changes nothing until Save. It sends both its original and its present values, so that the
-// server changes only the fields that the user edited.
+// server changes only the fields that the user edited. A field with `data-aside` is sent, but is no part of the draft.
 
-import { preview, valuesOf } from "./forms.js";
+import { fill, preview, valuesOf } from "./forms.js";
 import { refresh } from "./live.js";
+import { forget, recalled, remember } from "./typing.js";
 
 class DraftForm extends HTMLElement {
   #form;
   #original;
-  #overwriting = false;
+  #conflicting = null;
+  #accepted = null;
 
   connectedCallback() {
     if (this.#form) return;
@@ -21,47 +23,55 @@ class DraftForm extends HTMLElement {
     });
     // Wait until the pickers inside have started, since one may fill in the browser's zone.
     queueMicrotask(() => {
-      this.#original = valuesOf(this.#form);
+      const kept = recalled(this.#form);
+      this.#original = kept?.original ?? valuesOf(this.#form);
+      if (kept) {
+        // A draft keeps the version that it began from, so that an edit made meanwhile is noticed.
+        Object.assign(this.dataset, { keep: kept.basis, revision: kept.revision });
+        fill(this.#form, kept.draft);
+      }
       preview(this.#form);
     });
   }
 
   body() {
-    const revision = this.#overwriting ? null : (this.dataset.revision ?? null);
-    return { original: this.#original, draft: valuesOf(this.#form), revision };
+    return { original: this.#original, draft: valuesOf(this.#form), revision: this.#accepted ?? this.dataset.revision };
   }
 
-  /** Shows the conflict notice if this error is an edit conflict, and returns whether it did. */
-  explains(error) {
-    const conflict = this.querySelector(".conflict");
-    if (!conflict) return false;
-    conflict.hidden = error.code !== "schedule_conflict";
-    if (!conflict.hidden) conflict.focus();
-    return !conflict.hidden;
+  /** Shows what was changed elsewhere. `conflict` is HTML from the server's templates, which escape every value. */
+  showConflict({ conflict, revision }) {
+    const notice = this.querySelector(".conflict");
+    notice.querySelector("[data-differences]").innerHTML = conflict;
+    notice.hidden = false;
+    notice.focus();
+    this.#conflicting = revision;
   }
 
   /** Records that `sent` was saved. The next redraw replaces the form, unless more has been typed since. */
   saved(sent, revision) {
     this.#original = sent;
-    this.#markDirty();
     this.dataset.keep = "";
     if (revision) this.dataset.revision = revision;
+    this.#markDirty();
   }
 
   #markDirty() {
-    this.toggleAttribute("data-dirty", JSON.stringify(valuesOf(this.#form)) !== JSON.stringify(this.#original));
+    const asides = [...this.querySelectorAll("[data-aside]")].map(({ name }) => name);
+    const textOf = (values) => JSON.stringify(values, (name, value) => (asides.includes(name) ? undefined : value));
+    if (textOf(valuesOf(this.#form)) === textOf(this.#original)) forget(this.#form);
+    else remember(this.#form, { ...this.body(), basis: this.dataset.keep });
   }
 
   #overwrite() {
     this.querySelector(".conflict").hidden = true;
     document.getElementById("save").focus();
-    this.#overwriting = true;
+    this.#accepted = this.#conflicting;
     this.#form.requestSubmit();
-    this.#overwriting = false;
+    this.#accepted = null;
   }
 
   async #discard() {
-    this.removeAttribute("data-dirty");
+    forget(this.#form);
     this.dataset.keep = "";
     await refresh();
     document.getElementById("save")?.focus();
@@ -69,7 +79,3 @@ class DraftForm extends HTMLElement {
 }
 
 customElements.define("draft-form", DraftForm);
-
-addEventListener("beforeunload", (event) => {
-  if (document.querySelector("draft-form[data-dirty]")) event.preventDefault();
-});

@@ -1,14 +1,14 @@
 // Keeping the page up to date: polling the server for changes, and redrawing in place.
 
 import { morph } from "./morph.js";
+import { HEADERS, clearIfSignedOut, isCleared } from "./requests.js";
 
 const POLL_MILLISECONDS = 1500;
-const TROUBLES = { 401: "signed_out", 404: "gone" };
 let latest;
 
 /** Fetches the current URL again and redraws. Resolves to whether the page is now up to date. */
 export function refresh() {
-  const mine = read(location.href).then((html) => (mine === latest ? html !== null && draw(html) : latest));
+  const mine = read(location.href).then((html) => (mine === latest ? html !== null && !isCleared() && draw(html) : latest));
   latest = mine;
   return mine;
 }
@@ -23,6 +23,7 @@ function draw(html) {
     (focused.isConnected ? focused : document.getElementById(focused.id))?.focus({ preventScroll: true });
   }
   showTrouble(null);
+  document.dispatchEvent(new Event("drawn"));
   return true;
 }
 
@@ -31,6 +32,7 @@ export async function watch() {
   let drawn = null;
   for (;;) {
     await new Promise((resolve) => setTimeout(resolve, POLL_MILLISECONDS));
+    if (isCleared()) return;
     if (document.hidden) continue;
     const stamp = await read(document.getElementById("main").dataset.stamp);
     if (stamp === null) drawn = null;
@@ -40,9 +42,10 @@ export async function watch() {
 
 async function read(url) {
   try {
-    const response = await fetch(url);
+    const response = await fetch(url, { headers: HEADERS });
     if (response.ok) return await response.text();
-    showTrouble(TROUBLES[response.status] ?? "offline");
+    showTrouble(response.status === 404 ? "gone" : "offline");
+    clearIfSignedOut((await response.json()).error);
   } catch {
     showTrouble("offline");
   }
@@ -55,4 +58,4 @@ function showTrouble(trouble) {
   }
 }
 
-const isGone = () => !document.querySelector('#connection [data-when="gone"]').hidden;
+const isGone = () => document.querySelector('#connection [data-when="gone"]')?.hidden === false;

@@ -17,6 +17,7 @@ export function element(name, ...children) {
 
 /** Shows a toast. A refusal stays until it is dismissed or replaced. `undo`, if given, is called by the Undo button. */
 export function toast({ message, warnings = [], undo, refused = false }) {
+  if (!document.getElementById("toast")) return;
   const made = document.getElementById("toast").content.firstElementChild.cloneNode(true);
   made.classList.toggle("refused", refused);
   const lines = [refused ? prose(message) : [message], ...warnings.map(prose)];

@@ -26,12 +26,14 @@ class ZonePicker extends HTMLElement {
   #list;
   #matches = [];
   #active = 0;
+  #openings = 0;
 
   connectedCallback() {
     if (this.#box) return;
     [this.#value, this.#box] = this.querySelectorAll("input");
     this.#list = this.querySelector("ul");
     this.#box.value = this.#value.value ||= HERE;
+    this.#value.addEventListener("change", () => (this.#box.value = this.#value.value));
     this.#box.addEventListener("focus", () => this.#box.select());
     this.#box.addEventListener("click", () => this.#open());
     this.#box.addEventListener("input", () => this.#open());
@@ -50,8 +52,10 @@ class ZonePicker extends HTMLElement {
   }
 
   async #open() {
+    const mine = ++this.#openings;
     if (!zones.length) zones = await fetch("/zones").then((response) => (response.ok ? response.json() : []), () => []);
-    if (document.activeElement !== this.#box) return;
+    // It may have been closed while the list was on its way.
+    if (mine !== this.#openings || document.activeElement !== this.#box) return;
     this.#matches = this.#search();
     this.#list.replaceChildren(...this.#matches.map((zone, index) => this.#option(zone, index)));
     this.#list.hidden = !this.#matches.length;
@@ -68,7 +72,8 @@ class ZonePicker extends HTMLElement {
     ];
     const found = all.filter((zone) => this.#words.split(" ").every((word) => plain(zone.searched).includes(word)));
     const isExact = ({ name }) => plain(name) === this.#words;
-    return found.sort((one, other) => isExact(other) - isExact(one));
+    const rank = (zone) => 4 * isExact(zone) + 2 * tops.includes(zone.name) + Boolean(this.#words && zone.places);
+    return found.sort((one, other) => rank(other) - rank(one));
   }
 
   #option({ name, places, offset }, index) {
@@ -86,8 +91,9 @@ class ZonePicker extends HTMLElement {
     if (step && this.#isOpen) this.#activate(this.#active + step);
     else if (step) this.#open();
     else if (event.key === "Escape") this.#close();
-    else if (event.key === "Enter" && this.#isOpen) this.#close(this.#matches[this.#active]?.name);
-    else if (event.key !== "Enter" || !this.#words) return;
+    else if (event.key === "Enter" && this.#isOpen) this.#close(this.#matches[this.#active]?.name ?? this.#onlyMatch());
+    else if (event.key === "Enter" && this.#words) this.#close(this.#onlyMatch());
+    else return;
     event.preventDefault();
   }
 
@@ -102,15 +108,16 @@ class ZonePicker extends HTMLElement {
     option.scrollIntoView({ block: "nearest" });
   }
 
-  /** Returns the zone that the typed text identifies, if any. Other text with a "/" is left to the server to check. */
+  /** Returns the zone that the typed text identifies. Other text is returned as it is, for the server to refuse. */
   #onlyMatch() {
     if (!this.#words) return undefined;
     const [first, second] = this.#search();
-    if (first && (!second || plain(first.name) === this.#words)) return first.name;
-    return this.#box.value.includes("/") ? this.#box.value.trim() : undefined;
+    if (zones.length && first && (!second || plain(first.name) === this.#words)) return first.name;
+    return this.#box.value.trim();
   }
 
   #close(chosen) {
+    this.#openings++;
     this.#expand(false);
     this.#box.removeAttribute("aria-activedescendant");
     this.#box.value = chosen ?? this.#value.value;
