@@ -99,6 +99,9 @@ def with_rules(sandbox):
 
 def on_postgresql():
     with postgres.Cluster() as cluster, cluster.database() as url:
+        # Inside a sandbox, root has no rights over the server's own account, so share the folder by group.
+        os.chown(cluster.folder, -1, os.getgid())
+        cluster.folder.chmod(0o750)
         return side_by_side(
             "claude-code",
             "PostgreSQL",
