@@ -6,15 +6,17 @@ ends, and answers each with one line, in order:
     a tool event                  what `mindyou hook HOST` would print, or {}
     {"conversations": [ID, ...]}  {}; from now on, these are the conversations to wake
 
-A wake is a line of its own, and the only kind that has `session_id`. A line that cannot be read ends the process, and
-the plugin starts another.
+A wake is a line of its own, and the only kind that has `session_id`. A line that cannot be read ends the process, as
+does a store that a later mindyou has upgraded. The plugin then starts another.
 """
 
 import contextlib
+import os
 import signal
 import sys
 
 from mindyou.engine.runtime import Runtime
+from mindyou.engine.server import health
 from mindyou.hosts import hook, pipes, plugin_requests, record, registry
 from mindyou.hosts.adapter import Payload
 from mindyou.hosts.plugin_waiter import Timer, write
@@ -28,7 +30,8 @@ def main(host_name: str) -> None:
     try:
         record.restore_store_variables(registry.payloads(host_name).folder())
         runtime = Runtime(connect_later=True)
-        with contextlib.closing(Timer(runtime, plugin_requests.host_of(host_name, {"wakes": True}))) as timer:
+        timer = Timer(runtime, plugin_requests.host_of(host_name, {"wakes": True}))
+        with contextlib.closing(timer), health.stop_on_newer_format(runtime, lambda _: os._exit(0)):
             while (payload := pipes.read_line()) is not None:
                 if "conversations" in payload:
                     timer.follow(payload["conversations"])
