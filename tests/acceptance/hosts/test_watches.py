@@ -97,7 +97,7 @@ def test_watch_is_bound_to_the_conversation_and_outlives_its_shell(sandbox, mode
         wait_until(lambda: scenes.stored(sandbox)["outcome"], "the watch to end")
         chat.say("Any news?")
     assert '"exit_code": 3' in model.wait_for("detail_is", after=asked).new
-    assert "mindyou-watch" in asked.text
+    assert "mindyou-watch" in str(asked.body)
 
 
 def test_watch_that_ends_while_claude_code_is_closed_comes_on_resume(sandbox, model):
