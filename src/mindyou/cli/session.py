@@ -10,7 +10,7 @@ from typing import Any, Self, TypeVar
 import click
 
 from mindyou.catalogue import Language, say
-from mindyou.engine.conversations import outage
+from mindyou.engine.conversations import kept_requests
 from mindyou.engine.runtime import Runtime, Scope
 from mindyou.engine.settings.config import machine_language
 from mindyou.model.errors import StoreUnavailableError
@@ -31,7 +31,7 @@ class Session:
         self.language = runtime.scope().settings.language
         # `doctor` and the commands that only read must still work on a store that cannot be written.
         with suppress(StoreUnavailableError):
-            outage.store_kept(runtime)
+            kept_requests.store_all(runtime)
         return runtime
 
     def scope(self) -> Scope:

@@ -11,7 +11,7 @@ from datetime import datetime, timedelta
 from typing import TYPE_CHECKING, Self
 
 from mindyou.engine.chat import Chat
-from mindyou.engine.conversations import outage
+from mindyou.engine.conversations import kept_requests
 from mindyou.engine.reminders import actions, creating, fields, lookup
 from mindyou.engine.reminders.actions import Edit
 from mindyou.engine.reminders.creating import NewReminder
@@ -273,7 +273,7 @@ class Engine:
 
     def _scope(self) -> Scope:
         with suppress(StoreUnavailableError):
-            outage.store_kept(self._runtime)
+            kept_requests.store_all(self._runtime)
         return self._runtime.scope()
 
     def __enter__(self) -> Self:

@@ -8,7 +8,6 @@ import contextlib
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
-from mindyou.engine import heartbeat, pruning
 from mindyou.engine.runtime import Scope
 from mindyou.model.errors import StoreBusyError
 from mindyou.store import clock, state
@@ -66,6 +65,7 @@ def _is_resting(scope: Scope) -> bool:
 
 
 def _rewind_batch(scope: Scope, mark: datetime) -> bool:
+    from mindyou.engine import heartbeat, pruning
     from mindyou.engine.reminders import saving
 
     db, now = scope.db, _true_now(scope)

@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 
 from mindyou.catalogue import phrase
 from mindyou.engine import clock_jumps, faults, heartbeat
-from mindyou.engine.conversations import outage
+from mindyou.engine.conversations import kept_requests, outage
 from mindyou.engine.digest import scheduling
 from mindyou.engine.listeners import status
 from mindyou.engine.push import pacing
@@ -57,8 +57,10 @@ def _store(scope: Scope) -> list[Finding]:
 def outage_findings(runtime: Runtime) -> list[Finding]:
     """Say whether hooks are skipping the store, and whether requests wait in files. This needs no store."""
     found = [Finding("store", "warning", phrase("setup.doctor_skipping"))] if outage.has_just_failed(runtime) else []
-    if count := outage.count_kept(runtime):
-        found.append(Finding("store", "problem", phrase("setup.doctor_kept", count=count, path=outage.folder(runtime))))
+    if count := kept_requests.count(runtime):
+        found.append(
+            Finding("store", "problem", phrase("setup.doctor_kept", count=count, path=outage.kept_folder(runtime)))
+        )
     return found
 
 

@@ -1,19 +1,24 @@
 """What every use case works with: an open store, and one owner's view of it at one moment."""
 
+from __future__ import annotations
+
 import os
 from _thread import allocate_lock
 from collections.abc import Callable
 from datetime import UTC, datetime, time, timedelta
+from typing import TYPE_CHECKING
 
 from mindyou.catalogue import Language, Phrase, say
 from mindyou.engine.settings import loading
 from mindyou.model.errors import MindyouError
 from mindyou.model.limits import NAME_CHARACTERS
-from mindyou.model.schedule import Occasion, Schedule
 from mindyou.model.settings import Settings
 from mindyou.store import state
 from mindyou.store.database import Database
 from mindyou.store.opening import connect
+
+if TYPE_CHECKING:
+    from mindyou.model.schedule import Occasion, Schedule
 
 Clock = Callable[[], datetime]
 LOCAL = "local"
@@ -66,14 +71,14 @@ class Runtime:
         """Whether the store is a database server, which other machines and owners may use too."""
         return self.db.shared
 
-    def scope(self, owner: str | None = None) -> "Scope":
+    def scope(self, owner: str | None = None) -> Scope:
         return Scope(self, self.owner if owner is None else checked_owner(owner))
 
     def close(self) -> None:
         if self._db:
             self._db.close()
 
-    def __enter__(self) -> "Runtime":
+    def __enter__(self) -> Runtime:
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -110,7 +115,7 @@ class Scope:
     def is_on(self) -> bool:
         return state.is_on(self.db, self.owner)
 
-    def at(self, moment: datetime) -> "Scope":
+    def at(self, moment: datetime) -> Scope:
         """The same view at another moment, for reading words as of when they were said."""
         return Scope(self.runtime, self.owner, moment, self.settings)
 

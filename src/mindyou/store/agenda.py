@@ -43,6 +43,10 @@ def count_unbound_due(db: Database, owner: str, now: datetime) -> int:
     return int(db.rows(f"SELECT COUNT(*) FROM ({due}) AS due", (owner, now, owner, now, owner))[0][0])
 
 
+def has_triggers(db: Database, owner: str) -> bool:
+    return bool(db.rows("SELECT 1 FROM reminders WHERE owner = ? AND trigger_key IS NOT NULL LIMIT 1", (owner,)))
+
+
 def waiting_for(db: Database, owner: str, keys: Sequence[str]) -> list[int]:
     """Return the ids of the reminders whose triggers have one of these keys."""
     sql = f"SELECT id FROM reminders WHERE owner = ? AND trigger_key IN ({places(keys)})"

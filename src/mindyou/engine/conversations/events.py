@@ -10,7 +10,6 @@ from contextlib import suppress
 from datetime import timedelta
 from typing import TYPE_CHECKING, NamedTuple
 
-from mindyou.engine import clock_jumps
 from mindyou.engine.conversations import injection, outage, presence
 from mindyou.engine.rules import consulting
 from mindyou.engine.runtime import Runtime, Scope
@@ -103,7 +102,11 @@ def keep(runtime: Runtime, conversation_id: str, event: Event, host: Host) -> An
     if event.kind != "prompt" or not event.typed or event.sub_agent or markers or not host.attended:
         return None
     conversation = Conversation(runtime.owner, conversation_id, host.name, True, runtime.now(), event.folder)
-    kept = _may_ask_something(event.text) and outage.keep(runtime, conversation, event.text)
+    if not _may_ask_something(event.text):
+        return None
+    from mindyou.engine.conversations import kept_requests
+
+    kept = kept_requests.keep(runtime, conversation, event.text)
     return Answer(injection.pack([kept.item], kept.language).injection) if kept else None
 
 
@@ -162,14 +165,19 @@ def _prepare(scope: Scope, conversation_id: str, event: Event, host: Host, marke
     notices: list[Item] = []
     has_due, parsed = False, None
     if event.kind in ("start", "prompt"):
+        from mindyou.engine import clock_jumps
+
         clock_jumps.check(scope)
     if event.kind in ("start", "end"):
         from mindyou.engine import pruning
 
         pruning.prune_conversations(scope)
     if _may_carry_reminders(scope, event, host):
-        outage.store_kept(scope.runtime)
-        notices = outage.refusals(scope) if host.attended else []
+        if outage.has_kept_requests(scope.runtime):
+            from mindyou.engine.conversations import kept_requests
+
+            kept_requests.store_all(scope.runtime)
+            notices = kept_requests.refusals(scope) if host.attended else []
         if has_due := agenda.has_work(scope.db, scope.owner, conversation_id, scope.now):
             from mindyou.engine.conversations import delivery
 

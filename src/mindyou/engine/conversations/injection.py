@@ -93,9 +93,9 @@ def acknowledge(scope: Scope, token: str | None, *, arrived: bool = False) -> No
         if kinds & {"advice", "offer"}:
             consulting.mark_given(scope, handover)
     if "kept" in kinds:
-        from mindyou.engine.conversations import outage
+        from mindyou.engine.conversations import kept_requests
 
-        outage.forget(scope.runtime, [str(key) for kind, key in handover.effects if kind == "kept"])
+        kept_requests.forget(scope.runtime, [str(key) for kind, key in handover.effects if kind == "kept"])
 
 
 def _update_conversation(scope: Scope, handover: Handover) -> None:

@@ -7,7 +7,7 @@ Each of a conversation's own one-shots gets a turn. All else that is due shares 
 from datetime import timedelta
 
 from mindyou.engine import clock_jumps
-from mindyou.engine.conversations import delivery, injection, outage, presence
+from mindyou.engine.conversations import delivery, injection, kept_requests, presence
 from mindyou.engine.conversations.delivery import Due
 from mindyou.engine.conversations.events import MARKER_PREFIX
 from mindyou.engine.conversations.injection import Block
@@ -36,7 +36,7 @@ def next_wake(scope: Scope, conversation_id: str, host: Host) -> Answer | None:
     conversation = _leased(scope, conversation_id, host)
     if not _is_ready(scope, conversation, host) or not scope.is_on:
         return None
-    outage.store_kept(scope.runtime)
+    kept_requests.store_all(scope.runtime)
     if not agenda.has_work(scope.db, scope.owner, conversation_id, scope.now):
         return None
     # The whole backlog is fired first, over several calls if need be, so that one wake covers it.

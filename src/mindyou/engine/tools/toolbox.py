@@ -6,7 +6,7 @@ from typing import Any
 
 from mindyou.catalogue import Language, say
 from mindyou.engine import faults
-from mindyou.engine.conversations import outage
+from mindyou.engine.conversations import kept_requests
 from mindyou.engine.reminders import fields
 from mindyou.engine.runtime import Scope
 from mindyou.engine.tools import owned, rules, schedules
@@ -43,7 +43,7 @@ def call(scope: Scope, caller: Caller, name: str, arguments: Arguments) -> str:
     language: Language = "en"
     try:
         language = scope.settings.language
-        outage.store_kept(scope.runtime)
+        kept_requests.store_all(scope.runtime)
         return _encoded(_run(scope, caller, name, arguments))
     except Exception as error:
         if isinstance(error, MindyouError) and not is_store_failure(error):

@@ -1,7 +1,7 @@
 """Finding the reminders whose triggers an event in a conversation fires.
 
-Every event makes one indexed query on its own words. Only if that finds a candidate are the rules' conditions loaded to
-test it.
+If any trigger waits, an event makes one indexed query on its own words. Only if that finds a candidate are the rules'
+conditions loaded to test it.
 """
 
 from __future__ import annotations
@@ -11,8 +11,6 @@ from typing import TYPE_CHECKING
 
 from mindyou.engine.runtime import Scope
 from mindyou.model.event import Event, Host
-from mindyou.model.trigger import keys_of_call
-from mindyou.rules.facts import Facts, argument, head_and_tail
 from mindyou.rules.folders import project_root
 from mindyou.store import agenda
 
@@ -21,6 +19,7 @@ if TYPE_CHECKING:
     from mindyou.model.reminder import Reminder
     from mindyou.model.rule import Operator
     from mindyou.model.trigger import Trigger
+    from mindyou.rules.facts import Facts
 
 _MOST_KEYS = 900
 _PROMPT_CHARACTERS = 20_000
@@ -34,7 +33,7 @@ def matching(scope: Scope, conversation: Conversation, event: Event, host: Host)
         return []
     from mindyou.store import reminders
 
-    facts = Facts(event, lambda: scope.local(scope.now))
+    facts = _facts(scope, event)
     found = sorted(reminders.by_id(scope.db, scope.owner, ids).values(), key=lambda each: each.id)
     return [
         reminder
@@ -48,7 +47,12 @@ def matching(scope: Scope, conversation: Conversation, event: Event, host: Host)
 def _candidates(scope: Scope, event: Event, host: Host) -> list[int]:
     """Return the ids of the reminders whose triggers could match, judged by one word of each."""
     db, owner = scope.db, scope.owner
+    if not agenda.has_triggers(db, owner):
+        return []
     if event.tool_names:
+        from mindyou.model.trigger import keys_of_call
+        from mindyou.rules.facts import argument, head_and_tail
+
         command, paths = (head_and_tail(" ".join(argument(event, name))) for name in ("command", "file_path"))
         keys = keys_of_call(command, f"{paths} {event.folder or ''}") if command or paths else []
         if len(keys) > _MOST_KEYS:
@@ -108,7 +112,7 @@ def _is_path(scope: Scope, reminder: Reminder, wanted: str, named: str, event: E
         path = os.path.relpath(path, top) if top else path
     # Brackets may be part of a name, as in pages/[id].tsx.
     globs = dict.fromkeys(each.rstrip("/") for each in (wanted, wanted.replace("[", "[[]")))
-    facts = Facts(event, lambda: scope.now, {"file_path": path})
+    facts = _facts(scope, event, file_path=path)
     return _meets(facts, "file_path", "glob_match", *globs, *(f"{glob}/" for glob in globs))
 
 
@@ -119,7 +123,7 @@ def _is_project(scope: Scope, wanted: str, folder: str) -> bool:
     top = project_root(folder, scope.runtime.user_home) or folder
     # A package of a larger repository counts too.
     own = folder if "/" in wanted else os.path.relpath(folder, os.path.dirname(top) or ".")
-    facts = Facts(Event("start"), lambda: scope.now, {"project": own})
+    facts = _facts(scope, Event("start"), project=own)
     return all(_meets(facts, "project", "has_keyword", word) for word in wanted.split())
 
 
@@ -134,6 +138,12 @@ def _is_within(path: str | None, folder: str | None) -> bool:
 def _forms(word: str) -> tuple[str, ...]:
     """Return the word in the singular and the plural."""
     return (word, f"{word}s", word.removesuffix("s")) if word.isascii() and len(word) > 3 else (word,)
+
+
+def _facts(scope: Scope, event: Event, **given: str) -> Facts:
+    from mindyou.rules.facts import Facts
+
+    return Facts(event, lambda: scope.local(scope.now), given)
 
 
 def _meets(facts: Facts, field: str, operator: Operator, *values: str) -> bool:

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from mindyou.engine import clock_jumps, heartbeat, pruning
-from mindyou.engine.conversations import outage
+from mindyou.engine.conversations import kept_requests
 from mindyou.engine.digest import scheduling
 from mindyou.engine.faults import FaultLog
 from mindyou.engine.listeners.supervisor import Supervisor
@@ -93,7 +93,7 @@ class Worker:
         chores = [
             _Chore("clock", lambda: clock_jumps.check(runtime.scope(owner)), _WATCH_SECONDS),
             _Chore("retiming", Retimer(runtime, owner).step, _WATCH_SECONDS),
-            _Chore("storing kept requests", lambda: outage.store_kept(runtime), _WATCH_SECONDS),
+            _Chore("storing kept requests", lambda: kept_requests.store_all(runtime), _WATCH_SECONDS),
             _Chore("firing", lambda: firing.fire_batch(runtime, owner)),
             _Chore("watchers", lambda: firing.report_lost_watchers(runtime.scope(owner)), _WATCHERS_SECONDS),
             _Chore("escalating", lambda: escalation.escalate_batch(runtime, owner)),
