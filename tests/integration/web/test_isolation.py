@@ -224,7 +224,8 @@ def test_the_page_takes_no_write_without_its_origin(server):
     browser = server.browser()
     del browser.headers["Origin"]
     for route in routes_of(server.app):
-        if route.startswith("POST") and "/api/" not in route:
+        # A signed link carries its own proof, and uses no cookie.
+        if route.startswith("POST") and "/api/" not in route and "/r/" not in route:
             assert send(browser, route, Ask()).status_code == 403, route
 
 
