@@ -7,8 +7,9 @@ BIN := .venv/bin
 run: .venv/.run
 	$(BIN)/mindyou serve --port $(PORT)
 
+# Many tests wait on other processes, so three workers keep even two cores busy.
 test: .venv/.dev
-	$(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal
+	$(BIN)/pytest -n 3 --dist worksteal
 
 # Installs pinned copies of seven agent programs under .hosts/, and needs npm, curl, tmux and Linux namespaces.
 test-hosts: .venv/.dev

@@ -66,7 +66,7 @@ def test_readme_commands_lead_from_a_clone_to_a_fired_reminder(tmp_path):
         first_terminal = subprocess.Popen(
             ["sh", "-c", blocks["README.md"][0]],
             cwd=clone,
-            env=installing_environment(PYTHON=sys.executable, PORT="0"),
+            env=installing_environment(PYTHON=sys.executable, PORT="0", PIP_COMPILE="0"),
             stdout=output,
             stderr=output,
             start_new_session=True,

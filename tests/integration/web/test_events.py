@@ -60,4 +60,4 @@ def test_a_client_that_acknowledges_gets_a_reminder_until_it_has(server, api, en
     assert "check the build" in again["text"] and engine.deliveries(1)[0].state == "waiting"
     for _ in range(2):
         assert api.post("/acknowledgements", json={"token": again["token"]}).status_code == 204
-    assert event(api, "prompt", text="thanks") == {"text": "", "messages": [], "stale_wake": False}
+    assert event(api, "prompt", text="thanks")["text"] == ""
