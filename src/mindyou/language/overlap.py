@@ -16,6 +16,7 @@ _ASKING = (
 _ENOUGH_WEIGHT = 4.0
 _SHORT_WEIGHT = 3.0
 
+_NARROW = {wide: wide - 0xFEE0 for wide in range(ord("！"), ord("～") + 1)}
 _FUNCTION_HANZI = "的了给給把我你他她要去和跟在一个個下是就都也吧吗呢啊"
 _FUNCTION_WORDS = frozenset(
     "a an the to of for and or in on at by with about from up out off my me i you your our we it its is are be was "  # noqa: SIM905
@@ -69,14 +70,8 @@ def _lacks_nothing(reply: str, reminder_text: str) -> bool:
 
 
 def _letters(text: str) -> str:
-    narrow = "".join(chr(ord(c) - 0xFEE0) if "！" <= c <= "～" else c for c in text).casefold()
     # Between digits a mark carries meaning: section 3.2 is not section 32.
-    return "".join(
-        character
-        for place, character in enumerate(narrow)
-        if character.isalnum()
-        or (character in ".:/-" and narrow[place - 1 : place].isdigit() and narrow[place + 1 : place + 2].isdigit())
-    )
+    return "".join(re.findall(r"[^\W_]+|(?<=\d)[.:/-](?=\d)", text.translate(_NARROW).casefold()))
 
 
 def _is_spelled_out(text: str, reminder_text: str) -> bool:

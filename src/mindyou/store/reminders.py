@@ -122,6 +122,13 @@ def newest_open(db: Database, owner: str, limit: int) -> list[Reminder]:
     return TABLE.select(db, f"WHERE owner = ? AND {OPEN} ORDER BY id DESC LIMIT ?", (owner, limit))
 
 
+def newest_open_texts(db: Database, owner: str, limit: int) -> list[tuple[int, str]]:
+    """Return the id and the text of each of `newest_open`, which is far quicker than reading them whole."""
+    return db.rows(
+        f"SELECT id, text FROM reminders WHERE owner = ? AND {OPEN} ORDER BY id DESC LIMIT ?", (owner, limit)
+    )
+
+
 def count_open(db: Database, owner: str) -> int:
     return int(db.rows(f"SELECT COUNT(*) FROM reminders WHERE owner = ? AND {OPEN}", (owner,))[0][0])
 

@@ -15,14 +15,13 @@ from mindyou.model.limits import SHORTEST_INTERVAL_SECONDS
 from mindyou.model.reminder import Author, Reminder, title_from
 from mindyou.model.text import language_of
 from mindyou.model.trigger import Trigger
-from mindyou.store import conversations, reminders, server, state
+from mindyou.store import conversations, reminders, state
 
 _SAME_MOMENT = timedelta(minutes=2)
 _IMMINENT = timedelta(hours=1)
 _COMPARED = 200
 _UNSURE = "unsure_captures"
 _MOST_UNSURE = 20
-_KEPT = timedelta(days=30)
 
 
 class NewReminder(NamedTuple):
@@ -147,11 +146,13 @@ def said_before(scope: Scope, planned: Reminder) -> Reminder | None:
     """An active reminder of the same errand, for the same time and the same place."""
     from mindyou.language.overlap import same_errand
 
-    for other in reminders.newest_open(scope.db, scope.owner, _COMPARED):
+    texts = reminders.newest_open_texts(scope.db, scope.owner, _COMPARED)
+    ids = [number for number, text in texts if same_errand(text, planned.text)]
+    for _, other in sorted(reminders.by_id(scope.db, scope.owner, ids).items(), reverse=True):
         same_place = other.bound == planned.bound and (not other.bound or other.conversation == planned.conversation)
         alike = other.status == "active" and same_place and other.until_done == planned.until_done
         alike = alike and other.trigger_key == planned.trigger_key
-        if alike and _same_time(other, planned) and same_errand(other.text, planned.text):
+        if alike and _same_time(other, planned):
             return other
     return None
 
@@ -252,39 +253,3 @@ def _only_adds_a_time(scope: Scope, captured: Reminder, planned: Reminder) -> bo
         return True
     day = scope.local(captured.scheduled_at).date()
     return not captured.timed and planned.scheduled_at is not None and scope.local(planned.scheduled_at).date() == day
-
-
-def add_once(scope: Scope, new: NewReminder, key: str, request: str) -> Receipt:
-    """Like `add`, but a repeated `key` returns the first reminder.
-
-    `request` is a canonical form of what was asked. The key is refused if it comes with another request, or if its
-    reminder has been deleted.
-    """
-    # The prefix keeps a key from matching an imported reminder's alias.
-    alias = "key:" + _digest(fields.name(key, "idempotency_key"))
-    with scope.db.transaction(scope.owner):
-        server.forget_keys(scope.db, scope.owner, scope.now - _KEPT)
-        first = server.request_digest(scope.db, scope.owner, alias)
-        if first is None:
-            server.remember_key(scope.db, scope.owner, alias, _digest(key + request), scope.now)
-        elif first != _digest(key + request):
-            raise MindyouError("already_exists", "web.key_reused", field="idempotency_key")
-        elif reminders.by_alias(scope.db, scope.owner, alias) is None:
-            raise MindyouError("already_exists", "web.key_deleted", field="idempotency_key")
-        return add(scope, new._replace(alias=alias))
-
-
-def use_key(scope: Scope, key: str) -> bool:
-    """Remember a key that creates nothing, in the caller's transaction. Returns False if it has been used."""
-    alias = "used:" + _digest(key)
-    server.forget_keys(scope.db, scope.owner, scope.now - _KEPT)
-    is_new = server.request_digest(scope.db, scope.owner, alias) is None
-    if is_new:
-        server.remember_key(scope.db, scope.owner, alias, "", scope.now)
-    return is_new
-
-
-def _digest(text: str) -> str:
-    import hashlib  # A capture loads this module, and does not need that one.
-
-    return hashlib.sha256(text.encode(errors="replace")).hexdigest()

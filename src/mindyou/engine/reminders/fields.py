@@ -13,7 +13,6 @@ from mindyou.model.text import clean, one_line
 from mindyou.model.trigger import Trigger, TriggerKind
 from mindyou.rules.folders import project_root
 from mindyou.schedule.shown import shown
-from mindyou.store import channels
 
 _LONGEST_SECONDS = 100 * 366 * 86_400
 _TRIGGER_KINDS: dict[str, TriggerKind] = {kind: kind for kind in get_args(TriggerKind) if kind != "watch"}
@@ -66,7 +65,11 @@ def seconds(value: object, field: str, least: int) -> int | None:
 def channel_names(scope: Scope, names: Sequence[str]) -> tuple[str, ...]:
     """Check that the owner has these channels, and return the names without repeats."""
     wanted = tuple(dict.fromkeys([names] if isinstance(names, str) else names))
-    known = channels.names(scope.db, scope.owner) if wanted else []
+    if not wanted:
+        return ()
+    from mindyou.store import channels
+
+    known = channels.names(scope.db, scope.owner)
     for channel in wanted:
         if channel not in known:
             key = "reminders.other_channels" if known else "reminders.no_channel"

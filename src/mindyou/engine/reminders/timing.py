@@ -12,7 +12,7 @@ from mindyou.model.reminder import Reminder
 from mindyou.model.schedule import OnGap, Schedule
 from mindyou.model.text import clean, shorten
 from mindyou.model.trigger import Trigger
-from mindyou.schedule import build, occurrences, revising
+from mindyou.schedule import build, occurrences
 from mindyou.schedule.zones import canonical_name, zone_named
 
 _JUST_SAID = timedelta(hours=2)
@@ -178,4 +178,6 @@ def _moved(scope: Scope, schedule: Schedule, zone: str) -> Schedule:
         day = build.on_day(scope.local(schedule.start, schedule.zone).date(), zone, scope.day_starts)
         return day._replace(ahead=schedule.ahead)
     parts = tuple(_moved(scope, part, zone) for part in schedule.parts)
+    from mindyou.schedule import revising
+
     return revising.rezoned(schedule._replace(zone=zone, parts=parts), schedule.zone)

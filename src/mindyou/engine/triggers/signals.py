@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from mindyou.engine.reminders import creating, fields, firing
+from mindyou.engine.reminders import fields, firing, idempotency
 from mindyou.engine.runtime import Scope
 from mindyou.language.secrets import mask
 from mindyou.model.errors import MindyouError
@@ -24,7 +24,7 @@ def send(scope: Scope, name: str, detail: str | None = None, key: str | None = N
     trigger = Trigger("signal", fields.signal_name(name))
     outcome = Outcome("trigger", None if detail is None else _checked_detail(detail))
     with scope.db.transaction(scope.owner):
-        if key is not None and not creating.use_key(scope, f"{trigger.key} {fields.name(key, 'key')}"):
+        if key is not None and not idempotency.use_key(scope, f"{trigger.key} {fields.name(key, 'key')}"):
             return Signalled([], is_repeat=True)
         waiting = agenda.waiting_for(scope.db, scope.owner, [trigger.key])
         return Signalled([state.reminder for state in firing.fire_triggers(scope, waiting, outcome, escalates=True)])

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from fastapi import APIRouter, Header, Response
 
-from mindyou.engine.reminders import actions, browsing, creating, lookup
+from mindyou.engine.reminders import actions, browsing, creating, idempotency, lookup
 from mindyou.engine.reminders.actions import Edit
 from mindyou.engine.reminders.browsing import PAGE_SIZE, Page, Query, Show
 from mindyou.engine.reminders.creating import NewReminder
@@ -110,7 +110,7 @@ def add_reminder(
         receipt = creating.add(scope, new)
     else:
         asked = ascii(sorted(body.model_dump(exclude={"idempotency_key"}, exclude_none=True).items()))
-        receipt = creating.add_once(scope, new, key, asked)
+        receipt = idempotency.add_once(scope, new, key, asked)
     response = one(receipt_view(receipt), 201)
     response.headers["Location"] = f"/api/v1/reminders/{receipt.reminder.id}"
     return response

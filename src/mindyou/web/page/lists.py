@@ -8,7 +8,7 @@ from fastapi import Query as Parameter
 from pydantic import BaseModel
 from starlette.responses import HTMLResponse
 
-from mindyou.engine.reminders import browsing, creating, week
+from mindyou.engine.reminders import browsing, creating, idempotency, week
 from mindyou.engine.reminders.browsing import Query, Show
 from mindyou.engine.reminders.creating import NewReminder
 from mindyou.engine.reminders.undoing import Step
@@ -78,7 +78,7 @@ def preview_new(scope: Viewer, form: QuickAdd) -> Answer:
 def add(scope: Viewer, form: QuickAdd) -> Answer:
     new = form.reminder()
     reminder, warnings = (
-        creating.add_once(scope, new, form.key, form.model_dump_json()) if form.key else creating.add(scope, new)
+        idempotency.add_once(scope, new, form.key, form.model_dump_json()) if form.key else creating.add(scope, new)
     )
     undo = undo_of(scope, [Step(None, reminder)]) if reminder.revision == 1 else None
     return Answer(Wording(scope).receipt("page.added", reminder), warnings, undo)
