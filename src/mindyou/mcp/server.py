@@ -1,6 +1,6 @@
 """The tools as an MCP server, for any transport."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 from importlib.metadata import version
 from typing import Any, NamedTuple
 
@@ -31,14 +31,11 @@ class Identity(NamedTuple):
 Identify = Callable[[Context], Identity]
 """Identifies one request. It runs in a worker thread, for listings too."""
 
-Intercept = Callable[[Context, types.CallToolRequestParams], Awaitable[types.CallToolResult | None]]
-"""Answers a call that is not for one of the listed tools, or returns None."""
-
 # Claude Code puts these in every request. It names the others to the model, which loads them when it needs them.
 EVERYDAY_TOOLS = ("schedule_create", "schedule_delete", "reminder_add", "reminder_list", "reminder_update")
 
 
-def build(identify: Identify, intercept: Intercept | None = None) -> Server[Any]:
+def build(identify: Identify) -> Server[Any]:
     """Return an MCP server for the tools.
 
     It is the SDK's low-level server, which validates no arguments, so that the model gets our error codes.
@@ -48,8 +45,6 @@ def build(identify: Identify, intercept: Intercept | None = None) -> Server[Any]
         return await anyio.to_thread.run_sync(lambda: _listing(identify(context).scope))
 
     async def call_tool(context: Context, call: types.CallToolRequestParams) -> types.CallToolResult:
-        if intercept and (result := await intercept(context, call)):
-            return result
         return await anyio.to_thread.run_sync(lambda: _result(*identify(context), call))
 
     return Server("mindyou", version=version("mindyou"), on_list_tools=list_tools, on_call_tool=call_tool)

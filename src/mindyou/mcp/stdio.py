@@ -6,7 +6,7 @@ import signal
 import sys
 import threading
 from collections.abc import Callable, Iterator
-from typing import Any
+from typing import Any, TextIO, cast
 
 import anyio
 from mcp.server.lowlevel import Server
@@ -23,7 +23,7 @@ from mindyou.engine.worker.loop import Worker
 from mindyou.hosts import registry, served_hooks
 from mindyou.mcp import server
 from mindyou.mcp.timer import Timer
-from mindyou.mcp.tool_events import Acknowledging, ToolEvents
+from mindyou.mcp.tool_events import ToolEventStream
 from mindyou.model.errors import MindyouError
 
 _REST_AFTER_FAULT_SECONDS = 5
@@ -32,7 +32,7 @@ _REST_AFTER_FAULT_SECONDS = 5
 def serve(runtime: Runtime, host_name: str | None, conversation_id: str | None, language: Language) -> None:
     """Serve until the host closes the input. A signal, or a store upgraded by a later mindyou, ends the process."""
     host = registry.server(host_name) if host_name else None
-    tool_events = ToolEvents(runtime, host_name, host) if host_name and host else None
+    stream = ToolEventStream(runtime, host_name, host) if host_name and host else None
     nameless = hookless.Nameless(os.getcwd())
     timer = Timer(runtime, host) if host else None
 
@@ -74,13 +74,14 @@ def serve(runtime: Runtime, host_name: str | None, conversation_id: str | None, 
             _exit(running.close, 1)
 
         with health.stop_on_newer_format(runtime, exit_with):
-            anyio.run(_serve_stdio, server.build(identify, tool_events.answer if tool_events else None), tool_events)
+            anyio.run(_serve_stdio, server.build(identify), stream)
 
 
-async def _serve_stdio(mcp: Server[Any], tool_events: ToolEvents | None) -> None:
-    async with stdio_server() as (incoming, outgoing):
-        sending = Acknowledging(outgoing, tool_events) if tool_events else outgoing
-        await mcp.run(incoming, sending, mcp.create_initialization_options())
+async def _serve_stdio(mcp: Server[Any], stream: ToolEventStream | None) -> None:
+    """Serve over `stream`, or with None over the SDK's own standard input and output."""
+    both = anyio.wrap_file(cast(TextIO, stream)) if stream else None
+    async with stdio_server(both, both) as (incoming, outgoing):
+        await mcp.run(incoming, outgoing, mcp.create_initialization_options())
 
 
 def _exit_on_signals(clean_up: Callable[[], None]) -> None:

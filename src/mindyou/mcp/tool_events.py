@@ -2,83 +2,82 @@
 
 They arrive as calls of a tool that is never listed. A host lets its model call only listed tools, and marks each call
 that the model made, so the model cannot forge an event.
+
+The host waits for two of them at every tool call. So they are answered by the thread that reads the input: the SDK's
+dispatch costs more than the event does.
 """
 
+import io
 import json
-from typing import Any, Self
+import sys
+import threading
+from typing import NamedTuple
 
-import anyio
-import anyio.to_thread
 from mcp import types
-from mcp.shared.message import SessionMessage
 
 from mindyou.engine.runtime import Runtime
 from mindyou.hosts import adapter, hook, registry, served_hooks
-from mindyou.mcp.server import Context
 
 
-class ToolEvents:
-    """Answers one event at a time, and acknowledges each answer once it has been sent."""
+class _Call(NamedTuple):
+    id: types.RequestId
+    fields: adapter.Payload
+    meta: adapter.Payload
+
+
+class ToolEventStream(io.TextIOBase):
+    """Standard input and output for the SDK, with the tool events answered and taken out, one at a time."""
 
     def __init__(self, runtime: Runtime, host_name: str, host: adapter.Server) -> None:
         self._runtime = runtime
         self._host_name = host_name
         self._host = host
         self._payloads = registry.payloads(host_name)
-        self._unsent: dict[types.RequestId | None, str] = {}
-        self._lock = anyio.Lock(fast_acquire=True)
+        self._writing = threading.Lock()
 
-    async def answer(self, context: Context, call: types.CallToolRequestParams) -> types.CallToolResult | None:
-        """Return what a command hook would have printed, or None if the call is not a hook's."""
-        meta = (context.params or {}).get("_meta") or {}
-        if call.name != served_hooks.TOOL or self._host.MODEL_CALL_MARK in meta:
-            return None
-        async with self._lock:
-            output, token = await anyio.to_thread.run_sync(self._reply, call.arguments or {}, meta)
-        if token:
-            self._unsent[context.request_id] = token
-        return types.CallToolResult(content=[types.TextContent(text=json.dumps(output or {}))])
+    def readline(self, size: int = -1, /) -> str:  # type: ignore[override]
+        """Return the next message that is no tool event, or "" at the end of the input."""
+        while True:
+            line = sys.stdin.buffer.readline().decode(errors="replace")
+            if (call := self._event_in(line)) is None:
+                return line
+            self._answer(call)
 
-    async def send(self, outgoing: Any, sent: SessionMessage) -> None:
-        """Send one of the server's messages. If it answers an event, acknowledge that before the next event runs."""
-        token = self._unsent.pop(sent.message.id, None) if isinstance(sent.message, types.JSONRPCResponse) else None
-        if token is None:
-            await outgoing.send(sent)
-            return
-        async with self._lock:
-            await outgoing.send(sent)
-            await anyio.to_thread.run_sync(self._acknowledge, token)
+    def write(self, line: str, /) -> int:
+        """Send one whole message. Any thread may call it."""
+        with self._writing:
+            sys.stdout.buffer.write(line.encode())
+            sys.stdout.buffer.flush()
+        return len(line)
 
-    def _reply(self, fields: adapter.Payload, meta: adapter.Payload) -> hook.Reply:
+    def _event_in(self, line: str) -> _Call | None:
+        """Return the hook's call in a message. None for anything else, even if malformed: the SDK answers that."""
         try:
-            if fields.get("hook_event_name") in served_hooks.EVENTS and (payload := self._host.payload(fields, meta)):
-                return hook.reply_to(self._runtime, self._host_name, self._payloads, payload)
-        except Exception as error:
-            hook.record_fault(f"hook {self._host_name}", error)
-        return hook.Reply(None)
+            request = types.JSONRPCRequest.model_validate(json.loads(line))
+        except (ValueError, RecursionError):
+            return None
+        params = request.params or {}
+        fields, meta = params.get("arguments") or {}, params.get("_meta") or {}
+        is_event = (request.method, params.get("name")) == ("tools/call", served_hooks.TOOL)
+        if is_event and isinstance(fields, dict) and isinstance(meta, dict) and self._host.MODEL_CALL_MARK not in meta:
+            return _Call(request.id, fields, meta)
+        return None
 
-    def _acknowledge(self, token: str) -> None:
+    def _answer(self, call: _Call) -> None:
+        """Send what a command hook would have printed, and only then acknowledge it."""
+        output, token = self._reply(call)
+        result = {"content": [{"type": "text", "text": json.dumps(output or {})}], "resultType": "complete"}
+        self.write(json.dumps({"jsonrpc": "2.0", "id": call.id, "result": result}) + "\n")
         try:
             hook.acknowledge(self._runtime, token)
         except Exception as error:
             hook.record_fault(f"hook {self._host_name}", error)
 
-
-class Acknowledging:
-    """The server's outgoing stream, with every message sent through `ToolEvents.send`."""
-
-    def __init__(self, outgoing: Any, events: ToolEvents) -> None:
-        self._outgoing = outgoing
-        self._events = events
-
-    async def send(self, item: SessionMessage, /) -> None:
-        await self._events.send(self._outgoing, item)
-
-    async def aclose(self) -> None:
-        await self._outgoing.aclose()
-
-    async def __aenter__(self) -> Self:
-        return self
-
-    async def __aexit__(self, *_: object) -> None:
-        await self.aclose()
+    def _reply(self, call: _Call) -> hook.Reply:
+        try:
+            is_served = call.fields.get("hook_event_name") in served_hooks.EVENTS
+            if is_served and (payload := self._host.payload(call.fields, call.meta)):
+                return hook.reply_to(self._runtime, self._host_name, self._payloads, payload)
+        except Exception as error:
+            hook.record_fault(f"hook {self._host_name}", error)
+        return hook.Reply(None)
