@@ -1,18 +1,15 @@
 """Answering a host's hook payload: once in `mindyou hook HOST`, and many times in a process that the host keeps."""
 
-from __future__ import annotations
-
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
 from mindyou.engine.conversations import events, injection, outage, presence
 from mindyou.engine.runtime import Runtime, home_folder
 from mindyou.hosts import pipes, record, registry
+from mindyou.model.event import Answer, Event, Host
 
 if TYPE_CHECKING:
-    from collections.abc import Mapping
-
     from mindyou.hosts.adapter import Payload, Payloads
-    from mindyou.model.event import Answer, Event, Host
 
 
 class Reply(NamedTuple):
@@ -43,7 +40,7 @@ def main(host_name: str) -> None:
         record_fault(f"hook {host_name}", error)
 
 
-def reply_to(runtime: Runtime, host_name: str, adapter: Payloads, payload: Payload) -> Reply:
+def reply_to(runtime: Runtime, host_name: str, adapter: "Payloads", payload: "Payload") -> Reply:
     """Run the payload's event, within the deadline for the store. Raises only for a payload that cannot be read."""
     if (happening := adapter.read(payload)) is None:
         return Reply(None)
@@ -60,7 +57,7 @@ def reply_to(runtime: Runtime, host_name: str, adapter: Payloads, payload: Paylo
     return Reply(adapter.answer(payload, answer.injection), answer.token)
 
 
-def _pairing(runtime: Runtime, payload: Payload, event: Event, host: Host) -> Answer | None:
+def _pairing(runtime: Runtime, payload: "Payload", event: Event, host: Host) -> Answer | None:
     """Return the answer to a pairing code from a chat platform's sender, or None if the event is anything else."""
     if payload.get("sender") != runtime.owner or not (event.kind == "prompt" and event.typed and host.attended):
         return None

@@ -165,7 +165,7 @@ def _without_patches(text: str) -> str:
 
 
 def _patch_lines(arguments: Mapping[str, object]) -> list[str]:
-    texts = _texts([arguments.get(key, "") for key in _PATCH_ARGUMENTS])
+    texts = _texts([arguments[key] for key in _PATCH_ARGUMENTS if key in arguments])
     patches = (patch.partition(_PATCH_END)[0] for text in texts for patch in text.split(_PATCH_START)[1:])
     return [line for patch in patches for line in patch.split("\n")]
 
@@ -179,7 +179,7 @@ def head_and_tail(text: str) -> str:
 
 def _texts(value: object, depth: int = 0) -> Iterator[str]:
     """Yield every scalar in a nested value, as text."""
-    if not isinstance(value, Mapping | list | tuple):
+    if isinstance(value, str) or not isinstance(value, Mapping | list | tuple):
         yield str(value)
     elif depth < NESTING_DEPTH:
         for item in value.values() if isinstance(value, Mapping) else value:

@@ -144,7 +144,7 @@ def _for_cronsim(expression: str) -> str:
 
 def _plain_item(item: str, field: int, low: int, high: int) -> str:
     """Empty if it is not valid."""
-    if field in (_MONTH, _WEEKDAY):
+    if field in (_MONTH, _WEEKDAY) and any(map(str.isalpha, item)):
         for number, name in enumerate((_MONTH_NAMES if field == _MONTH else _WEEKDAY_NAMES).split(), low):
             item = re.sub(rf"(?<![A-Z0-9/#])(?:{name}|{name[:3]})(?![0-9])", str(number), item)
     if _is_item(item, low, high) or (field, item) == (_DAY, "L"):

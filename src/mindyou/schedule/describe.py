@@ -22,7 +22,9 @@ from mindyou.schedule.wall import clock_text, clocks_of
 from mindyou.schedule.words import Words
 
 _MOST_CLOCKS_LISTED = 4
-_BETWEEN_HAN_AND_DIGIT = r"(?<=[\u4e00-\u9fff])(?=[0-9])|(?<=[0-9])(?=[\u4e00-\u9fff])"
+# Any letter beyond ASCII. The range of all hanzi would take milliseconds to compile.
+_HAN = r"[^\W\x00-\x7f]"
+_BETWEEN_HAN_AND_DIGIT = rf"(?<={_HAN})(?=[0-9])|(?<=[0-9])(?={_HAN})"
 
 
 class _Parts(NamedTuple):

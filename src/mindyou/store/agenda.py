@@ -59,8 +59,7 @@ def waiting_of_kind(db: Database, owner: str, kind: str, text: str | None = None
     sql = "SELECT id FROM reminders WHERE owner = ? AND trigger_key >= ? AND trigger_key < ?"
     parameters = [owner, kind, kind[:-1] + chr(ord(kind[-1]) + 1)]
     if text is not None:
-        # A word has only letters and digits, so it holds no wildcard.
-        sql += f" AND ? LIKE '%' || SUBSTR(trigger_key, {len(kind) + 2}) || '%'"
+        sql += f" AND {db.find}(?, SUBSTR(trigger_key, {len(kind) + 2})) > 0"
         parameters.append(text)
     return [number for (number,) in db.rows(sql, parameters)]
 

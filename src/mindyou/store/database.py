@@ -36,6 +36,8 @@ class Database(Protocol):
     """Whether several machines may use it, in which case nothing about an owner can live in local files."""
     location: str
     """Where it is, without any password."""
+    find: str
+    """The SQL function that gives the place of its second argument in its first, or 0."""
     skip_locked: str
     """The clause that makes a SELECT lock its rows, and skip those that another transaction holds. It may be empty."""
     batch: int

@@ -18,7 +18,7 @@ _CODECS: dict[str, Codec] = {
     "trigger": reminder_json.codec(Trigger),
     "outcome": reminder_json.codec(Outcome),
     "watcher": reminder_json.codec(Watcher),
-    "channels": (json.dumps, lambda text: tuple(json.loads(text))),
+    "channels": (json.dumps, lambda text: () if text == "[]" else tuple(json.loads(text))),
     "next_at": INSTANT,
 }
 TABLE = Table("reminders", Reminder, _CODECS, properties={"next_at": "fires_at"})

@@ -37,7 +37,7 @@ class Table(Generic[Value]):
         self.fields = tuple(types)
         self.columns = ", ".join(f"{name}.{field}" for field in self.fields)
         self._properties = properties or {}
-        self._kind: Callable[..., Value] = kind
+        self._make: Callable[[list[Any]], Value] = kind._make  # type: ignore[attr-defined]
         self._codecs = {field: _CODECS_BY_TYPE[each] for field, each in types.items() if each in _CODECS_BY_TYPE}
         self._codecs.update(codecs or {})
         self._decoders = [(index, self._codecs[field][1]) for index, field in enumerate(types) if field in self._codecs]
@@ -48,7 +48,7 @@ class Table(Generic[Value]):
         for index, decoder in self._decoders:
             if values[index] is not None:
                 values[index] = decoder(values[index])
-        return self._kind(*values)
+        return self._make(values)
 
     def decode_all(self, rows: Sequence[Row]) -> tuple[list[Value], list[Row]]:
         """Return the values, and the rows that cannot be read."""

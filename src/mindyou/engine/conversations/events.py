@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from contextlib import suppress
 from datetime import timedelta
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from mindyou.engine.conversations import injection, outage, presence
 from mindyou.engine.rules import consulting
@@ -35,15 +35,17 @@ _TIME_INTERVAL = timedelta(minutes=10)
 _SEEN_PRECISION = timedelta(seconds=5)
 
 
-class _Work(NamedTuple):
-    """What an event has found to do, before it takes the lock."""
+class _Work:
+    """What an event has found to do, before it takes the lock. `triggered` are those whose triggers it matches.
 
-    parsed: Parsed | None
-    has_due: bool
-    triggered: list[Reminder]
-    """Those whose triggers the event matches."""
-    advice: list[Step]
-    notices: list[Item]
+    As a NamedTuple it would compile the names of these types, which costs a hook over a millisecond.
+    """
+
+    def __init__(
+        self, parsed: Parsed | None, has_due: bool, triggered: list[Reminder], advice: list[Step], notices: list[Item]
+    ) -> None:
+        self.parsed, self.has_due, self.triggered = parsed, has_due, triggered
+        self.advice, self.notices = advice, notices
 
 
 def handle(scope: Scope, conversation_id: str, event: Event, host: Host) -> Answer:

@@ -34,6 +34,7 @@ class _Transaction(threading.local):
 
 class PostgreSQL:
     shared = True
+    find = "STRPOS"
     skip_locked = "FOR UPDATE SKIP LOCKED"
     # Small enough that a hook does not wait long for the batch that holds its owner.
     batch = 150

@@ -4,8 +4,6 @@ Every call first checks that the path still names the files that are open. If a 
 store is opened again, so nothing is read from a deleted file or confirmed as written to one.
 """
 
-from __future__ import annotations
-
 import os
 import sqlite3
 import time
@@ -13,7 +11,7 @@ from _thread import RLock, get_ident  # What `threading` hands out, without the 
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import nullcontext, suppress
 from datetime import datetime
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple, Self, TypeVar
 
 from mindyou.model.errors import StoreBusyError, StoreMissingError, StoreUnavailableError, StoreUnreachableError
 from mindyou.store import migrations, state
@@ -51,6 +49,7 @@ class SQLite:
     """The local store. It is also the context manager that `transaction` returns."""
 
     shared = False
+    find = "INSTR"
     for_update = skip_locked = ""
     # Small enough that a hook's write waits only milliseconds for one.
     batch = 100
@@ -104,7 +103,7 @@ class SQLite:
         sql = f"UPDATE {table} SET {' = ?, '.join(columns)} = ? WHERE {' = ? AND '.join(keys)} = ?"
         self._execute_many(sql, zip(*columns.values(), *keys.values(), strict=True))
 
-    def transaction(self, owner: str | None = None) -> SQLite:
+    def transaction(self, owner: str | None = None) -> Self:
         return self
 
     def __enter__(self) -> None:
