@@ -8,7 +8,7 @@ from mindyou.language.cues import EN_EVENTS, ZH_ERRANDS, holds, plain
 from mindyou.language.detect.half_of_day import read_for
 from mindyou.language.detect.marks import Marks, Placed
 from mindyou.language.detect.request import Draft, Qualifier, Request
-from mindyou.language.detect.time_words import completes, has_day, is_lead_time, is_past, spelled
+from mindyou.language.detect.time_words import completes, has_clock, has_day, is_lead_time, is_past, spelled
 from mindyou.language.detect.timing import Clock
 from mindyou.language.detect.trimming import trim_end, trim_start
 from mindyou.language.detect.typed import HIDDEN, Sentence, clauses, view
@@ -191,7 +191,7 @@ def _with_riders(
         steps = [part for part in (*words, *(each.meaning for each in added)) if interval_in(part)]
         nag = interval_in(steps[-1]) if steps else _USUAL_NAG
         added = [each for each in added if each.meaning not in steps]
-        words = tuple(part for part in words if part not in steps) or (f"in {nag} seconds",) * bool(steps)
+        words = tuple(part for part in words if part not in steps) or tuple(_start_of(s, clock) for s in steps[-1:])
         doubts += [] if steps else [nags[0].words]
     if added and clock.read(every := (*words, *(each.meaning for each in added))):
         return every, nag, tuple(doubts)
@@ -201,6 +201,14 @@ def _with_riders(
         else:
             doubts.append(rider.words)
     return words, nag, tuple(doubts)
+
+
+def _start_of(interval: str, clock: Clock) -> str:
+    """Words for the first time of an interval, which may name its own start: 9点开始每10分钟."""
+    when = clock.read((interval,))
+    if when and (has_clock(interval) or holds(plain(interval), ("start", "from", "开始", "起"))):
+        return f"{when.upcoming(1)[0]:%Y-%m-%d %H:%M}"
+    return f"in {interval_in(interval)} seconds"
 
 
 def _pointed_at(draft: Draft, clock: Clock, *, wants_time: bool) -> str:

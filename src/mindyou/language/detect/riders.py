@@ -12,7 +12,7 @@ from mindyou.language.detect.time_words import has_clock, has_day, is_lead_time,
 from mindyou.language.detect.timing import Clock
 from mindyou.language.detect.trimming import PUNCTUATION, trim_end, trim_start
 from mindyou.language.detect.typed import Sentence, view
-from mindyou.language.times import interval_in, may_qualify
+from mindyou.language.times import may_qualify
 
 _BREAK = r"[,，;；(（)）—]| --? | (?=(?:and|but|then|plus|or|with an?|because|cuz|cause|since) )"
 _AGAIN = (
@@ -34,17 +34,6 @@ _FILLERS = (
     "谢谢", "最晚", "最迟", "或者", "或", "时间", "定在", "记得", "麻烦", "的时候", "我", "之间", "可以", "补", "催",
     "叫", "的",
 )  # fmt: skip
-_NAGGING = (
-    r"(?:(?:and |then |, ?)*(?:keep (?:on )?(?:\w+ing(?: me)?|at me|at it)|(?:nag|bug|pester|remind|ping) me|repeat|"
-    r"again)"
-    r"[^,;]{0,40}? )?(?:until|till|til) (?:i(?:'ve| have)? (?:actually |finally )?(?:do|did|done|confirm|say|tell|"
-    r"reply|"
-    r"respond|answer|ack|mark|take|taken|finish|get it done)|(?:it's|it is|that's|its) done|done)[^,;]*|"
-    r"(?:, ?|and )+(?:keep (?:on )?(?:remind|nagg|bugg|ping|nudg|pester)ing|nag) me[^,;]*|"
-    r"直到我?[^，,]{0,6}(?:完|确认|回复|回应|说|了|好|为止)[^，,提]{0,6}|"
-    r"[，,](?:如果|要是)?我?还?[没不][^，,用要]{1,6}?[，,]?(?:就|的话)[^，,]*(?:每|一直|继续|隔)[^，,]*|"
-    r"[，,][^，,]{0,4}(?:一直|反复|不停)(?:提醒|催|叫)[^，,]*"
-)
 _ADDING = ("also", "and also", "plus", "另外", "还有")
 _REMARKING = ("i ", "i'", "thank", "please", "just", "in case", "我", "你", "谢", "别", "怕", "免得")
 _THE_EVENT_ITSELF = (
@@ -55,7 +44,10 @@ _THE_EVENT_ITSELF = (
 _LENGTH_BEFORE = r",?(?: (?:and|then|again))* ?\b((?:\d+|two|three|four|six|ten) (?:hour|day|week|month)s?) $"
 _LENGTH_AFTER = r"[,，]?(?:再?过|再?隔|每隔?)?([\d一二两三四五六七八九十半]+个?(?:天|周|星期|月|小时))[^,，。]{0,10}"
 _MOVING = ("改到", "挪到", "换到", "提前到", "推迟到", "推到", "延到", "调到", "move", "shift", "push")
-_NAGGING_HINTS = ("until", "til ", "till ", "keep ", "nag ", "直到", "就", "的话", "一直", "反复", "不停")
+_NAGGING_HINTS = (
+    "until", "til ", "till ", "keep ", "nag ", "if i ", "直到", "就", "的话", "一直", "反复", "不停", "催", "为止", "停",
+    "叫到", "喊到", "才算",
+)  # fmt: skip
 
 
 def lift_riders(sentence: Sentence, grammar: Grammar, marks: Marks, clock: Clock) -> tuple[Sentence, list[str]]:
@@ -81,7 +73,7 @@ def lift_riders(sentence: Sentence, grammar: Grammar, marks: Marks, clock: Clock
 def _riders(text: str, cue: tuple[int, int], request: str, grammar: Grammar, clock: Clock) -> Iterator[Placed]:
     """Each begins with the comma before it, so that its mark stays with the request that it follows."""
     seen = view(text)
-    found = list(_nagging(text, seen, cue, clock)) if holds(seen, _NAGGING_HINTS) else []
+    found = _nagging(text, seen, cue, grammar, clock)
     if may_qualify(seen):
         found += [each for each in _qualifiers(text, seen, cue, request, grammar, clock) if not _meets(each, found)]
     is_joined, is_other_errand = True, False
@@ -100,14 +92,16 @@ def _meets(place: tuple[int, int] | Placed, others: list[Placed]) -> bool:
     return any(place[0] < end and start < place[1] for start, end, _ in others)
 
 
-def _nagging(text: str, seen: str, cue: tuple[int, int], clock: Clock) -> Iterator[Placed]:
-    for match in re.compile(_NAGGING).finditer(seen, cue[1]):
-        words = text[match.start() : match.end()]
-        times = [words[span.start : span.end] for span in clock.find(words)]
-        seconds = next(filter(None, map(interval_in, times)), None)
-        if seconds or not times:
-            start = len(text[: match.start()].rstrip(" ,，"))
-            yield max(start, cue[1]), match.end(), Qualifier("nag", text[start : match.end()], seconds=seconds)
+def _nagging(text: str, seen: str, cue: tuple[int, int], grammar: Grammar, clock: Clock) -> list[Placed]:
+    """The nags after the cue, or the one that opens the sentence if a request follows it."""
+    if not holds(seen, _NAGGING_HINTS):
+        return []
+    from mindyou.language.detect.nagging import nags
+
+    opening = next(nags(text, seen, 0, clock), None)
+    if opening and opening[0] == 0 and opening[2].seconds and grammar.cues(seen[opening[1] :]):
+        return [opening]
+    return list(nags(text, seen, cue[1], clock))
 
 
 def _qualifiers(
