@@ -20,11 +20,14 @@ _ZH_CUES = (
     "提醒", "叫我", "喊我", "叫醒", "通知我", "催我", "戳我", "我一下", "我一声", "说一声", "说一下", "讲一声",
     "讲一下", "吱一声", "闹钟", "备忘", "让我忘", "帮我记", "ping我", "ping 我", "call我", "call 我", "下我", "cue我",
     "@我", "提我", *ZH_MISTYPED, "remind我", "remind me", "remind 我", "提个醒", "督促我", "提示我", "知会我", "嗌我",
-    "我发个消息", "我发条消息", "个reminder", "分钟的倒计时", "分钟倒计时",
+    "我发个消息", "我发条消息", "个reminder", "分钟的倒计时", "分钟倒计时", "喊醒",
 )  # fmt: skip
 ZH_MEMORY_CUES = ("记得", "记着", "别忘", "不要忘", "不能忘", "勿忘", "告诉我")
 _ZH_TELLING = ("告诉我", "跟我说", "和我说")
-_ZH_EVENT_HINTS = ("完", "了", "就", "后", "时", "的话")
+_ZH_EVENT_HINTS = (
+    "完", "了", "就", "后", "前", "时", "点", "的话", "如果", "要是", "一旦", "下次", "下回", "成功", "失败", "通过",
+    "结束", "报错", "恢复", "有货", "到货", "跌", "涨", "降到", "超过", "低于",
+)  # fmt: skip
 ZH_TIME_HINTS = (
     "今", "明", "后", "听日", "周", "星期", "礼拜", "点", "号", "月", "午", "早", "晚", "每", "天", "节", ":", "：",
 )  # fmt: skip
@@ -53,7 +56,7 @@ _EN_CUES = (
     "jog my memory", "set a timer", "make a note to", "rmind me", "remimd", "mind pinging", "mind nudging",
     "mind waking", "to be told", "to know as soon", "to know the moment", "me posted", "a ping", "a poke", "a heads",
     "shout", "yell", "holler", "prod me", "pester", "chase me", "it to me", "me a prod", "me a buzz", "me a kick",
-    "to know the second",
+    "to know the second", "be told", "heads up at ",
 )  # fmt: skip
 _EN_TELLING = ("tell me ", "me know ", "lmk ", "text me ", "message me ", "prompt me ", "me a note ")
 EN_TIME_OPENERS = ("at ", "in ", "on ", "to ", "tomorrow", "tonight", "every ", "next ", "when it's ")

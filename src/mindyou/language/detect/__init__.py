@@ -4,7 +4,7 @@ Each sentence with a cue goes through the same steps:
 
     typed        which words are the user's own
     conditions   lift out what it waits for (`en/`, `zh/`), leaving a mark
-    riders       lift out exceptions, further times and nagging, leaving marks
+    riders       lift out exceptions, further times and `nagging`, leaving marks
     drafts       each language finds the words around each cue (`en/`, `zh/`)
     lists        one cue may serve several errands
     reading      a draft's time is read and its action cleaned
@@ -216,6 +216,13 @@ def _as_meant(text: str, seen: str, clock: Clock) -> str:
         text = unbracketed(text, clock)
     for mistyped in filter(seen.__contains__, cues.ZH_MISTYPED):
         text = text.replace(mistyped, "提醒我")
+    if cues.holds(
+        seen,
+        ("evry", "evey", "evrey", "eveyr", " reminder,", " reminder:", " reminder -", "回，", "回,", "事提醒我", " 等"),
+    ):
+        from mindyou.language.detect.corrections import respelled
+
+        text = respelled(text, clock)
     if cues.holds(seen, ("t let me ", " warning", " notice", " heads")):
         from mindyou.language.detect.corrections import reworded
 

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from mindyou.language.cues import EN_EVENTS, holds, plain
 from mindyou.language.detect.reading import Read
 from mindyou.language.detect.time_words import has_clock, has_day, is_bare_clock, is_past, is_vague
-from mindyou.language.detect.timing import Clock
+from mindyou.language.detect.timing import INNER_CLAUSES, Clock
 from mindyou.language.detect.trimming import PUNCTUATION, trim_end, trim_start
 from mindyou.language.detect.typed import clauses, view
 from mindyou.language.detect.work import is_work
@@ -20,11 +20,12 @@ from mindyou.language.verbs import opens_with_verb
 _ALWAYS = (
     " unless ", " only if ", " only when ", " or when ", " or if ", " or before ", " until i ", " till i ",
     " whichever ", " remind me ", " ping me ", "提醒我", "点叫我", "后叫我", " if i haven't ", " keep remind",
-    " remind me again", " once more ", "除非", "直到", "再提醒", "再叫", "再催", "一直提醒", "一直催",
+    " remind me again", " once more ", " it recurring ",
+    "除非", "直到", "再提醒", "再叫", "再催", "一直提醒", "一直催",
 )  # fmt: skip
 _EXCEPTING = (
     " except", " exclud", " but not ", " other than ", " apart from ", " until ", " till ", " only ", " holiday",
-    " weekend", " starting ", " alternat", "除了", "除外", "节假日", "假期", "为止", "顺延",
+    " weekend", " starting ", " barring ", " alternat", "除了", "除外", "节假日", "假期", "为止", "顺延",
 )  # fmt: skip
 _LEAVING_OUT = (
     *_EXCEPTING, " skip", " not ", " no ", " never ", " don't ", " dont ", " stop ", " pause", " off ", " away ",
@@ -32,6 +33,10 @@ _LEAVING_OUT = (
     "提醒", "的话", "的时候", " during ", " but ", "不用", "不要", "不算", "不必", "不提", "别", "跳过", "暂停", "停",
     "免", "算了", "只", "仅", "次", "遇", "如果", "要是", "期间", "休息", "改",
 )  # fmt: skip
+_COUNTS = (" doses ", " rounds ", " in all ", " in total ", " bar ", "周", "天", "月", "单号", "双号", "单日", "双日")
+_OTHER_PACES = tuple(f" and every {count}" for count in ("other", *"123456789"))
+_AFTERTHOUGHTS = (" max ", " at most ", " sorry ", " after that ", " from then on ", " thereafter ")
+_OTHER_ZONES = (" their time ", " his time ", " her time ", "那边时间", "当地时间")
 _CONDITIONS = (
     " when ", " whenever ", " once ", " before ", " after ", " if ", " next ", " soon as ", " while ", " until ",
     " time i ", " time we ", " moment ", " upon ", " during ", " prior ", " at the end", "的时候", "时", "前", "后",
@@ -54,6 +59,11 @@ _FURTHER = (
     "两次",
     "重复",
     "提前",
+    "提早",
+    "早一",
+    "早两",
+    "早半",
+    "早个",
 )
 _CALENDAR = (
     " every", " each ", " other ", " last ", " first ", " end of", " day", " week", " month", " year", " hour", " min",
@@ -94,16 +104,27 @@ _NO_ERRAND = (
     "and", "or", "on", "the", "a", "an", "at", "of", "day", "days", "date", "due", "week", "weeks", "hour", "hours",
     "time", "times", "itself", "too", "also", "then", "again", "once", "twice", "more", "skip", "off", "not", "no",
     "before", "after", "same", "each", "every", "other", "only", "minutes", "morning", "evening", "night",
-    *"和也要再都各次天周月号点前后当那到遍一两三说不用就的",
+    *"和也要再都各次天周月号点前后当那到遍一两三说不用就的催",
 )  # fmt: skip
 _ATTACHING = (" the", " my", " our", " a", " for", " from", " of", " to", " about", " is", " his", " her", "到", "是")
+_FROM_THE_LAST = (
+    " later ", " after that ", " next day ", " following day ", " day after ", " same time ", " same day ", "同一",
+    "再过", "次日", "隔天",
+)  # fmt: skip
+_TELLING = (" tell ", " ask ", " say ", " know ", " email ", " text ", " message ", " warn ", " check ", " confirm ")
+_PREPARING = (" prep", " pack ", " study ", " revise ", " book ", " order ", " buy ", " ready ")
+_RETRACTING = (
+    " actually ", " make it ", " make that ", " no wait ", " i mean", " scratch that ", " rather ", "不对", "说错",
+    "搞错", "记错", "算了",
+)  # fmt: skip
 _PRESENT = ("today", "now", "今天", "现在", "今年", "this week", "this year", "这周")
 _SPACES = str.maketrans(dict.fromkeys(",.;:!?()\n", " "))
 
 _ASKING = (
     "remind me", "remind us", "reminder", "be reminded", "reminding me", "ping me", "nudge", "notify me", "alert me",
-    "wake me", "me forget", "be notified", "be told", "nag me", "bug me", "poke me", "buzz me", "warn me", "heads up",
-    "heads-up", "提醒", "叫我", "喊我", "催我", "通知我", "让我忘", "闹钟", "ping我", "戳我", "叫醒我",
+    "wake me", "me forget", "be notified", "be told", "nag me", "bug me", "poke me", "buzz me", "warn me", "a heads up",
+    "a heads-up", "heads up at ", "提醒", "叫我", "喊我", "催我", "通知我", "让我忘", "闹钟", "ping我", "戳我",
+    "叫醒我",
 )  # fmt: skip
 _PERSONAL = ("remind me", "ping me", "nudge me", "notify me", "alert me", "me forget", "warn me")
 _SOFTWARE = (" menu ", " button ", " feature ", "功能", "模块", "按钮", "页面", "接口", "字段", "设计", "設計")
@@ -120,11 +141,12 @@ _ALERTING = (
     "wake me",
     "be notified",
     "be told",
-    "heads up",
-    "heads-up",
+    "a heads up",
+    "a heads-up",
 )
 _WITH_ME = (" with", " for", " to", " from", " meet", " called", " told", " help", " gave", " join", " see", "ed")
 _WAITING = ("下次", "下回", "之前", "时", "等", "就", "完", "到", "后", "了", "前")
+_OVERTAKEN = ("本来想", "原本想", "本来要", "本想", "自己定", "自己设")
 _NOT_ASKING = (
     " already ", " do not ", " no more ", " keeps ", " just a reminder", " friendly reminder", " reminder email",
     " reminder that ", " as a reminder", "已经", "温馨", "天天", "短信", "刚发", "小时候", "总在", "以前", "那时",
@@ -150,6 +172,7 @@ def unplaced(found: Read, together: list[Read], clock: Clock) -> tuple[str, ...]
         found.request.sentence if clock.is_spent else "",
         *_in_errand(found, clock),
         *_for_errand(found, together),
+        *_in_time(found),
         *(_in_lead(found, clock) if found.draft.explicit else ()),
         *_in_tail(found, used, clock),
         *_in_earlier(found, used, clock),
@@ -173,6 +196,8 @@ def seems_to_ask(sentence: str, clock: Clock) -> bool:
     is_noun = seen.startswith(("reminder", "闹钟"), place) or (seen.startswith("提醒", place) and "我" not in after)
     if holds(f"{seen[:place]}{after} ", _NOT_ASKING) or holds(seen, _MANAGING if is_noun else _SOFTWARE):
         return False
+    if holds(seen[:place].rpartition("，")[2], _OVERTAKEN) or _is_anothers_habit(seen[:place]):
+        return False
     if is_noun and not seen.isascii() and not holds(seen[: place + 4], _PLEADING):
         return False
     if any(not is_past(words) and plain(words) not in _PRESENT for words in spans):
@@ -188,6 +213,14 @@ def seems_to_ask(sentence: str, clock: Clock) -> bool:
     return not is_question and "我" in seen[place : place + 4] and holds(seen[:place], _WAITING)
 
 
+def _is_anothers_habit(before_cue: str) -> bool:
+    """As in "my sister rings on Sundays to remind me"."""
+    is_anothers = before_cue.startswith((" my ", " he ", " she ", " they "))
+    return (
+        is_anothers and before_cue.endswith(" to ") and not holds(before_cue, (" you ", " i ", " sure ", " remember "))
+    )
+
+
 def _unreadable(found: Read) -> Iterator[str]:
     """A vague time is kept as it was said, and there is nothing to mend."""
     request = found.request
@@ -195,6 +228,29 @@ def _unreadable(found: Read) -> Iterator[str]:
         yield request.time_text
     elif request.when is None and request.trigger:
         yield from (words for words in found.words if not is_vague(words))
+
+
+def _in_time(found: Read) -> Iterator[str]:
+    """Time words that were used, and may have been meant otherwise."""
+    request, seen = found.request, _spaced(" ".join(found.words))
+    if found.draft.earlier_request and holds(seen, _FROM_THE_LAST):
+        yield request.time_text
+    # In "to tell Jo the party is on Saturday" the only time may be the party's.
+    errand = _spaced(trim_end(found.errand))
+    is_cut = (
+        found.is_timed_last and found.draft.explicit and not trim_end(found.draft.body).endswith(f", {found.words[0]}")
+    )
+    if (
+        is_cut
+        and errand.lstrip().startswith("to ")
+        and found.words[0] not in found.errand
+        and not seen.startswith(" in ")
+    ):
+        tells = holds(errand, _TELLING) and holds(errand, (*INNER_CLAUSES, " that ", "ing out ", "ing in "))
+        is_cut_short = errand.endswith((" about ", " not ", " is ", " ends ", " starts ", " opens ", " expires "))
+        is_prepared_for = seen.startswith(" for ") and holds(errand, _PREPARING)
+        if tells or is_cut_short or is_prepared_for or holds(errand, (" whether ", " that ends ", " which ")):
+            yield found.words[0]
 
 
 def _in_errand(found: Read, clock: Clock) -> Iterator[str]:
@@ -217,13 +273,17 @@ def _in_errand(found: Read, clock: Clock) -> Iterator[str]:
         is_second_errand = holds(_spaced(before), (" and ", "，", "、")) and has_clock(words)
         if not is_placed or is_further or (is_last and (is_repeat or is_missing_hour or is_second_errand)):
             yield errand[span.start :] if is_further else words
-    signals = (*_ALWAYS, *(_EXCEPTING if when and when.schedule.repeats else ()))
+    signals = (*_ALWAYS, *((*_EXCEPTING, *_OTHER_PACES) if when and when.schedule.repeats else ()))
     if not (is_placed or found.words):
         signals += _CONDITIONS
     yield _from_first(errand, seen, signals)
     yield _scraps(found, clock)
     if when and _is_series(when):
-        yield from (clause for clause in clauses(errand)[1:] if holds(_spaced(clause), _LEAVING_OUT))
+        yield from (clause for clause in clauses(errand)[1:] if holds(_spaced(clause), (*_LEAVING_OUT, *_COUNTS)))
+    if when:
+        yield from (clause for clause in clauses(errand)[1:] if holds(_spaced(clause), _AFTERTHOUGHTS))
+    if when and when.time:
+        yield from (clause for clause in clauses(errand) if _spaced(clause).endswith(_OTHER_ZONES))
 
 
 def _for_errand(found: Read, together: list[Read]) -> Iterator[str]:
@@ -300,6 +360,8 @@ def _in_tail(found: Read, used: str, clock: Clock) -> Iterator[str]:
         seen = _spaced(clause)
         times = [words for words in _to_come(clause, clock) if words not in used]
         is_order = is_work(seen) or holds(seen, (" you ", "你"))
+        if holds(seen, _RETRACTING) and not is_order and (len(clause) <= 4 or holds(seen, _CALENDAR)):
+            yield clause
         if trim_end(clause) in used or (is_order and not any(map(has_clock, times)) and not holds(seen, _ALWAYS)):
             continue
         is_reason = seen.startswith(_REASONS) or holds(seen, _CHINESE_REASONS)

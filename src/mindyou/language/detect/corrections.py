@@ -6,11 +6,16 @@ from itertools import pairwise
 from mindyou.language.cues import plain
 from mindyou.language.detect.time_words import has_clock, spelled
 from mindyou.language.detect.timing import Clock
+from mindyou.language.detect.trimming import PUNCTUATION, trim_end
 
 _RETRACTIONS = (
     "不对", "不對", "哦不", "啊不", "不是", "不", "说错了", "错了", "no", "no wait", "wait no", "sorry", "i mean",
     "sorry i mean", "actually", "make that", "no make that", "actually make that",
 )  # fmt: skip
+_NO_LABELS = (
+    "a an the my your this that another one new set add create make quick friendly gentle final last just no cancel "
+    "delete remove move change update edit snooze stop"
+)
 _SEPARATORS = str.maketrans(dict.fromkeys(",，、…-—", " "))
 
 
@@ -31,6 +36,21 @@ def unbracketed(text: str, clock: Clock) -> str:
         follows_time = any(span.end == len(before) for span in clock.find(before))
         if follows_time and has_clock(match[1]) and not clock.without(match[1]).strip(" ,，、"):
             text = f"{before} {match[1]}{text[match.end() :]}"
+    return text
+
+
+def respelled(text: str, clock: Clock) -> str:
+    """The usual words for a slip of the keys, for 两回, and for a label: "pills reminder, 8pm daily"."""
+    text = re.sub(r"(?i)\bev(?:ry|ey|rey|eyr)(?=(?:day)?\b)", "every", text)
+    text = re.sub(r"(?<=[我点半各\d][一两三])回(?=[，,。]|$)", "次", text)
+    # The errand may come first, and a count stand in its place: 交费的事提醒我两次，….
+    text = re.sub(r"^([^，,]{2,12}?)(?:这事儿?|的事儿?|这件事)提醒我[两三四]次(?=[，,])", r"提醒我\1", text)
+    # Dictation has a space for the comma before a closing 等你弄完再提醒.
+    text = re.sub(r"(?<=[^ -~]) (?=等[^，,]{2,12}再(?:提醒|叫|说))", "，", text)
+    label = re.match(r"(?i)((?:[a-z]+ ){1,3})reminder(?:[,:]| -) (.+)", text)
+    if label and set(label[1].lower().split()).isdisjoint(_NO_LABELS.split()) and not clock.find(label[1]):
+        is_all_time = has_clock(label[2]) and not clock.without(label[2]).strip(PUNCTUATION)
+        return f"remind me {trim_end(label[2])} about {label[1].strip()}" if is_all_time else text
     return text
 
 

@@ -35,7 +35,7 @@ _ENGLISH = (
     r"(?:, ?|and )+(?:keep (?:on )?(?:remind|nagg|bugg|ping|nudg|pester)ing|nag) me[^,;]*"
 )
 
-_ZH_LENGTH = r"[\d一二两三四五六七八九十半]+ ?个?半?(?:分钟?|小时|钟头|刻钟)"
+_ZH_LENGTH = r"(?:[\d一二两三四五六七八九十半]+|(?<=每)) ?个?半?(?:分钟?|小时|钟头|刻钟)"
 _ZH_EVERY = rf"(?:之后|然后|接着|以后|并且?|就|再|你)*(?:每隔?|每过|隔)? ?{_ZH_LENGTH}[就再都来一]*"
 _ZH_ONCE = r"我?(?:一[次遍下回声])?"
 _ZH_PACE = rf"{_ZH_EVERY}(?:催|提醒|叫|喊|响|问){_ZH_ONCE}"
@@ -44,9 +44,10 @@ _ZH_DONE = (
 )
 _ZH_ENDED = rf"(?:{_ZH_DONE}|[^，,每 ]{{1,5}}[了完好醒来](?:为止|[才再就](?:停止?|算完?|罢休)))"
 _CHINESE = (
-    rf"(?:^|[，, ]){_ZH_PACE}[，, ]?{_ZH_ENDED}|{_ZH_DONE}[，, ]?{_ZH_PACE}|{_ZH_DONE}|"
+    rf"(?:^|[，, （(]|(?=每)){_ZH_PACE}[，, ]?{_ZH_ENDED}|{_ZH_DONE}[，, ]?{_ZH_PACE}|{_ZH_DONE}|"
     r"[，,](?:如果|要是)?我?还?[没不][^，,用要]{1,6}?[，,]?(?:就|的话)[^，,]*(?:每|一直|继续|隔)[^，,]*|"
-    rf"[，,][^，,]{{0,4}}(?:一直|反复|不停)(?:提醒|催|叫)[^，,]*|[，, ](?=[^，,]*[每隔]){_ZH_EVERY}催{_ZH_ONCE}(?=[。！!]?$)"
+    rf"[，,][^，,]{{0,4}}(?:一直|反复|不停)(?:提醒|催|叫)[^，,]*|"
+    rf"[，, ](?![^，,]*再催){_ZH_EVERY}催{_ZH_ONCE}(?=[，,吧哈谢。！!]*$)"
 )
 # An end that is not the doing of the errand.
 _OTHER_ENDS = ("下班", "放假", "放学", "到家", "退休")
@@ -54,7 +55,8 @@ _OTHER_ENDS = ("下班", "放假", "放学", "到家", "退休")
 
 def nags(text: str, seen: str, start: int, clock: Clock) -> Iterator[Placed]:
     """The nags from `start` on, each with the comma before it. `seen` is the text's `view`."""
-    for pattern in (_ENGLISH,) if seen.isascii() else (_CHINESE, _ENGLISH)[: 1 + holds(seen, ("til", "keep ", "nag "))]:
+    has_english = holds(seen, ("til", "keep ", "nag ", "if i "))
+    for pattern in [_CHINESE] * (not seen.isascii()) + [_ENGLISH] * has_english:
         for match in re.compile(pattern).finditer(seen, start):
             words = text[match.start() : match.end()]
             times = [words[span.start : span.end] for span in clock.find(words)]

@@ -186,6 +186,9 @@ def _with_riders(
     nags = [each for each in riders if each.kind == "nag"]
     nag = next((each.seconds for each in nags if each.seconds), None)
     doubts = [each.words for each in riders if not each.is_sure]
+    # Only a series has an occurrence to change. After a single time, 改成10点 may take that back.
+    changes = [each.words for each in added if each.meaning.startswith((",改成", ",but "))]
+    doubts += changes if changes and (first := clock.read(words)) and not first.schedule.repeats else []
     if nags and not nag:
         # "At 9, then every 10 minutes until I do it": the interval is the nag's.
         steps = [part for part in (*words, *(each.meaning for each in added)) if interval_in(part)]

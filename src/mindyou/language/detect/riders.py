@@ -18,7 +18,7 @@ _BREAK = r"[,，;；(（)）—]| --? | (?=(?:and|but|then|plus|or|with an?|beca
 _AGAIN = (
     "again", "once more", "one more time", "a second time", "another one", "another", "one more", "also", "as well",
     "too", "plus", "and", "then", "with", "a follow-up", "a follow up", "a backup", "a second one", "a final one",
-    "one", "再", "又", "也", "还有", "以及", "和", "然后", "另外",
+    "one", "再", "又", "也", "还有", "以及", "和", "然后", "另外", "同样", "ditto", "same", "likewise",
 )  # fmt: skip
 _FILLERS = (
     *_AGAIN, "only", "just", "inclusive", "though", "please", "pls", "thanks", "but", "or", "at", "on", "for", "it's",
@@ -32,7 +32,7 @@ _FILLERS = (
     "就好", "即可", "都", "都要", "都这样", "这样", "要", "各", "分别", "一次", "一遍", "一下", "一声", "来", "只",
     "只在", "只要", "仅", "仅限", "限", "在", "改成", "改到", "改为", "但", "但是", "不过", "提醒", "吧", "哈", "啊",
     "谢谢", "最晚", "最迟", "或者", "或", "时间", "定在", "记得", "麻烦", "的时候", "我", "之间", "可以", "补", "催",
-    "叫", "的",
+    "叫", "的", "一样", "重复", "repeat",
 )  # fmt: skip
 _ADDING = ("also", "and also", "plus", "另外", "还有")
 _REMARKING = ("i ", "i'", "thank", "please", "just", "in case", "我", "你", "谢", "别", "怕", "免得")
@@ -43,10 +43,12 @@ _THE_EVENT_ITSELF = (
 )  # fmt: skip
 _LENGTH_BEFORE = r",?(?: (?:and|then|again))* ?\b((?:\d+|two|three|four|six|ten) (?:hour|day|week|month)s?) $"
 _LENGTH_AFTER = r"[,，]?(?:再?过|再?隔|每隔?)?([\d一二两三四五六七八九十半]+个?(?:天|周|星期|月|小时))[^,，。]{0,10}"
+_RETRACTIONS = ("不对", "错了", "哦不", "啊不", "no wait", "sorry", "i mean")
+_STRETCHES = ("下周", "下星期", "下个星期", "下礼拜", "下月", "下个月", "next week", "next month")
 _MOVING = ("改到", "挪到", "换到", "提前到", "推迟到", "推到", "延到", "调到", "move", "shift", "push")
 _NAGGING_HINTS = (
-    "until", "til ", "till ", "keep ", "nag ", "if i ", "直到", "就", "的话", "一直", "反复", "不停", "催", "为止", "停",
-    "叫到", "喊到", "才算",
+    "until", "til ", "till ", "keep ", "nag ", "if i ", "直到", "就", "的话", "一直", "反复", "不停", "催", "为止",
+    "才停", "叫到", "喊到", "才算",
 )  # fmt: skip
 
 
@@ -166,7 +168,8 @@ def _clauses(text: str, seen: str, start: int, clock: Clock) -> Iterator[tuple[i
 def _further_time(text: str, start: int, end: int, is_joined: bool, grammar: Grammar, clock: Clock) -> Qualifier | None:
     """A clause of nothing but time words. It may have a cue of its own if it comes straight after the request."""
     clause = text[start:end].strip(PUNCTUATION + "(（)）")
-    cues = grammar.cues(view(clause))
+    # The 提醒 of 只提醒三天 is one of the time words.
+    cues = [cue for cue in grammar.cues(view(clause)) if not any(s.start <= cue[0] < s.end for s in clock.find(clause))]
     bare = clause[: cues[0][0]] + " " + clause[cues[0][1] :] if cues else clause
     itself = next((words for words in _THE_EVENT_ITSELF if words in plain(bare) and not clock.find(bare)), None)
     if itself and not trim_start(plain(bare).replace(itself, " "), _FILLERS):
@@ -184,6 +187,8 @@ def _further_time(text: str, start: int, end: int, is_joined: bool, grammar: Gra
     if not times and holds(plain(clause), ("whichever", "先到")) and not trim_start(clause, _FILLERS):
         return Qualifier("time", text[start:end])
     if not times or any(trim_start(gap, _FILLERS) for gap in gaps) or any(map(is_past, times)):
+        return None
+    if trim_end(plain(text[:start])).endswith(_RETRACTIONS):
         return None
     is_again = any(trim_start(gap, _AGAIN) != trim_start(gap) for gap in gaps) or holds(plain(bare), ("again", "再"))
     following = view(text[end:].lstrip(PUNCTUATION))
@@ -207,7 +212,9 @@ def _further_time(text: str, start: int, end: int, is_joined: bool, grammar: Gra
     is_choice = plain(clause).startswith(("or ", "或")) and not holds(
         plain(text), ("before ", "when ", "time ", "前", "时")
     )
-    return Qualifier("time", text[start:end], meaning=joint + " ".join(times), is_sure=not is_choice)
+    # "Next week too" means the same weekday, and "the last Friday, do it at noon" one of the series.
+    is_loose = (is_again and plain(times[-1]).endswith(_STRETCHES)) or ("do it" in plain(clause) and len(times) > 1)
+    return Qualifier("time", text[start:end], meaning=joint + " ".join(times), is_sure=not (is_choice or is_loose))
 
 
 def _moved(words: str, times: list[str], clock: Clock) -> Qualifier | None:

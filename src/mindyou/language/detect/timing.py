@@ -30,6 +30,7 @@ _PARTICLES = ("吧", "啊", "哈", "哦", "呀", "好吗", "谢谢", "的事")
 _MOST_MATCHES = 60_000
 _LONG_UNITS = (" day", " week", " month")
 _CYCLE = r"每[天日]|每?个?工作日|每个?(?:周|星期|礼拜).|every \w*day|daily"
+_SAME_DAY = ("on the same day", "the same day", "same day", "同一天", "同日")
 _SETTING_HANZI = ("是", "改到", "改成", "改为", "推到", "挪到", "推迟到", "延到", "提前到", "定在", "改在", "安排在")
 _MOVING_VERBS = ("move", "reschedule", "change", "push", "postpone", "shift", "switch", "extend", "bump", "set")
 _BOOKING_VERBS = ("book", "reserve", "order")
@@ -62,6 +63,13 @@ _LIST_JOINTS = (
     "", ",", "，", "、", "and", ", and", "&", "+", "/", "plus", "and then", ", then", "then", "and again",
     ", and again", "and also", "as well as", "和", "跟", "与", "及", "以及", "还有", "，还有", "各一次，",
 )  # fmt: skip
+INNER_CLAUSES = (
+    " is ", " are ", " will ", " i ", " i'm ", " i'll ", " we ", " we're ", " we'll ", " it's ", " he's ", " she's ",
+    " they're ", " if ", " whether ", " which ",
+)  # fmt: skip
+"""Signs that an errand holds a statement, to which a time at its end may belong: "tell Jo I'm off on Friday"."""
+# After one of these verbs, a time is part of what is said or bought.
+_OBJECT_HANZI = ("说", "问", "告诉", "确认", "商量", "买", "订")
 _DETERMINERS = ("my", "the", "a", "an", "our", "his", "her", "their", "your", "about", "of")
 
 
@@ -103,6 +111,7 @@ class Clock:
         for words in filter(seen.__contains__, VAGUE):
             start, end = seen.find(words), seen.find(words) + len(words)
             is_word = not words.isascii() or not (seen[start - 1 : start].isalpha() or seen[end : end + 1].isalpha())
+            is_word = is_word and not seen.endswith("没", 0, start)
             if is_word and not any(start < other.end and other.start < end for other in found):
                 found.append(Found(start, end, None))
         if has_mark(seen):
@@ -207,6 +216,8 @@ class Clock:
 
     def on_day_of(self, earlier: tuple[str, ...], own: tuple[str, ...]) -> tuple[str, ...]:
         """A bare clock time falls on the day just spoken of: 明天十点开会，九点提醒我."""
+        clocks = tuple(filter(None, (trim_start(part, _SAME_DAY) for part in own)))
+        own = clocks if is_bare_clock(clocks) and any(map(has_day, earlier)) else own
         when = self.read(earlier) if is_bare_clock(own) and any(map(has_day, earlier)) else None
         if when and when.schedule.repeats:
             cycle = re.search(_CYCLE, plain(" ".join(earlier)))
@@ -257,13 +268,30 @@ def _is_the_errands_date(body: str, span: Found, words: list[str], taken: list[F
     if not (part.isascii() and before.isascii()):
         is_apart = before.endswith((" ", "，", ",", "：", "、")) or body.startswith(("，", ",", " "), span.end)
         is_inside = bool(trim_end(body[span.end :], _PARTICLES)) or bool(words and has_day(part))
-        return is_inside and not is_apart and not trim_start(before, ("一下", "记得")).startswith(_BEFORE_TIME_HANZI)
+        is_before_verb = trim_start(before, ("一下", "记得")).startswith(_BEFORE_TIME_HANZI)
+        return is_inside and not is_apart and (not is_before_verb or holds(before, _OBJECT_HANZI))
     if has_clock(part) or not has_day(part) or holds(plain(" ".join([*words, part])), ("every", "daily", "each ")):
         return False
     if f"{before}{part}".startswith(_DATING, max(before.rstrip().rfind(" ") + 1, 0)) or part.startswith(_DATING):
         return bool(trim_start(before, ("to", "for", "set", "a reminder")))
+    if part.startswith("by ") and any(map(has_clock, words)):
+        return True
     is_event = before.rstrip().endswith(
-        (*EN_EVENTS, "call", "class", "session", "booking", "standup", "review", "demo")
+        (
+            *EN_EVENTS,
+            "call",
+            "class",
+            "session",
+            "booking",
+            "standup",
+            "review",
+            "demo",
+            "table",
+            "room",
+            "court",
+            "taxi",
+            "cab",
+        )
     )
     return bool(words) and is_event and trim_start(before, ("to",)).startswith(_ARRANGING)
 
@@ -280,7 +308,7 @@ def _is_plain_action(words: str, start: int) -> bool:
     """In "to pack for the trip" or "that the flight is", a time that follows is the event's, not the reminder's."""
     action = f" {words[start:].lower().strip()} "
     return (
-        not holds(action.removeprefix(" for"), (" for ", " that ", " is ", " about ", " i ")) and action[:4] != " of "
+        not holds(action.removeprefix(" for"), (" for ", " that ", " about ", *INNER_CLAUSES)) and action[:4] != " of "
     )
 
 

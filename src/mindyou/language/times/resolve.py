@@ -64,6 +64,8 @@ def _read(parts: Parts, setting: Setting) -> Reading | None:
         parts = _in_quarter(parts, parts.quarters_ahead, setting)
     if not parts.repeats and implies_a_repeat(parts):
         parts = _as_daily(parts)
+    if parts.cycle and not (parts.step or parts.starting):
+        parts = _from_its_day(parts)
     if parts.repeats:
         from mindyou.language.times.repeating import read_repeating
 
@@ -89,6 +91,17 @@ def _read(parts: Parts, setting: Setting) -> Reading | None:
     if any(len(getattr(parts, name)) > 1 for name in _LISTS):
         return _read_each(parts, setting)
     return read_once(parts, setting)
+
+
+def _from_its_day(parts: Parts) -> Parts:
+    """In "tomorrow at 9, weekly from then on" one day cannot hold the repeat, so it starts it."""
+    if parts.days_ahead is not None:
+        return parts._replace(days_ahead=None, starting=Parts(days_ahead=parts.days_ahead))
+    is_one_date = len(parts.months) == len(parts.days) == 1 and not (parts.lunar or parts.last_day)
+    if is_one_date and parts.cycle and not parts.cycle.months:
+        start = Parts(year=parts.year, months=parts.months, days=parts.days)
+        return parts._replace(year=None, months=(), days=(), starting=start)
+    return parts
 
 
 def _read_offsets(parts: Parts, setting: Setting) -> Reading | None:

@@ -191,7 +191,7 @@ def _add(times: list[Parts], parts: Parts, joint: _Joint, words: str) -> None:
     last = times[-1] if times else None
     if last and parts.offset and not _has_clock(parts):
         # "At 9, and again half an hour later" counts from 9.
-        counts_on = holds(words, ("later", "after")) or (
+        counts_on = holds(words, ("later", "after", "再过", "再隔", "再等")) or (
             parts.offset.seconds and not last.offset and "in " not in words
         )
         if counts_on:

@@ -94,12 +94,14 @@ def _punctuated(text: str, clock: Clock) -> str:
     if text.count("我") > 1 and holds(text, ("然后", "另外", "还有", " ")):
         text = re.sub(_BEFORE_NEXT_REQUEST, r"\1，", text)
     cues = list(re.finditer(_CUE, view(text)))[:_MOST_CUES]
+    if text.count("我") > 1 and holds(text, ("叫我", "喊我")):
+        cues = sorted([*cues, *re.finditer("[叫喊]我", text)], key=re.Match.start)[:_MOST_CUES]
     for earlier, cue in reversed(list(pairwise(cues))):
         between = text[earlier.end() : cue.start()]
         last = clock.find(between)[-1:] if clause_start(between, len(between)) == 0 else []
         if last and last[0].start > 0 and last[0].end == len(between):
             place = earlier.end() + last[0].start
-            text = f"{text[:place]}，{text[place:]}"
+            text = f"{text[:place].rstrip()}，{text[place:]}"
     return text
 
 
@@ -119,6 +121,8 @@ def _draft(sentence: Sentence, start: int, cue: re.Match[str], is_weak: bool, cl
     is_timed = bool(vouched or clock.find(lead) or has_mark(body))
     if is_denied(plain(lead)) or _is_for_now(view(body), is_timed, clock):
         return None
+    if not is_timed and _follows_a_question(seen[:start], view(body), clock):
+        return None
     if is_weak and _is_reported(lead, view(body), seen[cue.start() - 1 if cue.start() else 0 :]):
         return None
     if is_specification(seen[:start], lead + body, clock) or _is_notice(seen, cue, len(body)):
@@ -133,6 +137,13 @@ def _draft(sentence: Sentence, start: int, cue: re.Match[str], is_weak: bool, cl
     points_back = holds(plain(lead), ("到时", "到点", "届时", "当天", "那天"))
     draft = Draft(lead, body, context, points_back, fallback=fallback, needs_time=is_weak)
     return draft._replace(lead="", vouched=vouched) if vouched else judge_lead(draft, clock)
+
+
+def _follows_a_question(earlier: str, body: str, clock: Clock) -> bool:
+    """In 勾股定理是啥来着，提醒我一下公式 the cue asks for the answer. Both texts are views."""
+    wanted = trim_start(body, ("一下", "下"))
+    is_errand = wanted.startswith(ZH_ERRAND_VERBS) or holds(wanted, _ENQUIRIES) or bool(clock.find(body))
+    return trim_end(earlier).endswith("来着") and not is_errand
 
 
 def _is_notice(seen: str, cue: re.Match[str], body_length: int) -> bool:

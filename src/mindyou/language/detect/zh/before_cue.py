@@ -23,6 +23,7 @@ _NO_DENIALS = ("别忘", "不要忘", "特别", "分别", "别的", "没事", "�
 _PEOPLE = (
     "他", "她", "它", "们", "总", "板", "妈", "爸", "师", "事", "人", "统", "机", "器", "婆", "公", "友", "理", "导",
 )  # fmt: skip
+_TITLES = ("同学", "助手", "秘书", "医生", "先生", "女士", *"姨叔哥姐弟妹爷奶")
 _REPORTING = ("会", "刚", "又", "还", "说", "是", "不", "让", "应该", "本该", "按理", "按说")
 _MEETINGS = ("开会", "个会", "例会", "周会", "的会", "站会", "晨会", "聚会", "约会", "审会", "长会")
 _NAMES = ("助手", "小助手", "小爱同学", "小度", "小艺", "siri", "claude", "codex", "gemini", "hermes")
@@ -186,6 +187,11 @@ def _after_an_event(draft: Draft, rest: str, clock: Clock) -> Draft | None:
     spans, says_no_more = clock.find(draft.lead), is_bare(draft.body, clock)
     is_addressed = holds(plain(draft.lead)[-8:], (*REQUESTING, "提前", "你")) or draft.lead.startswith("请")
     is_dated_event = bool(spans) and spans[0].start <= 1 and says_no_more and not rest.endswith(_PEOPLE)
+    # In 续签合同周五10点提醒我 the errand comes first. A short word there may be a name.
+    thing = plain(draft.lead[: spans[0].start]) if spans else ""
+    is_named_first = len(thing) > 3 and not holds(thing, (*_TOOLS, *_REPORTING[1:])) and not draft.needs_time
+    is_named_first = is_named_first and not thing.endswith((*_PEOPLE, *_TITLES))
+    is_dated_event = is_dated_event or (is_named_first and says_no_more and is_bare(draft.lead[len(thing) :], clock))
     is_anchored = bool(spans) and (
         rest.endswith(("前", "后")) or draft.lead[spans[-1].start :].startswith(("前", "后"))
     )

@@ -53,6 +53,7 @@ _OPENINGS = (
     *_NEXT_TIME, "之后", "改天", "待会儿", "待会", "等会儿", "等会", "等下", "一会儿", "一会", "后面", "只要", "万一",
     "在", "我们", "咱们", "咱俩", "我", "咱", "你", "要", "准备", "打算", "想", "又", "重新", "真正", "正式", "开始",
     "有人", "谁", "临", "让你", "跟你", "和你", "或者", "或", "什么时候", "啥时候", "最后", "去", "一",
+    "就在", "就是", "反正",
 )  # fmt: skip
 _CLOSINGS = (
     "的时候",
@@ -121,6 +122,23 @@ _MACHINES = (
     "爬虫", "容器", "镜像", "网站", "转码", "迁移",
 )  # fmt: skip
 _WAITING = ("等", "如果", "要是", "一旦", "万一", "只要", "的话", "之后", "以后", "时候")
+# What the agent may find while it works.
+_OPINIONS = (
+    "用户",
+    "问题",
+    "不懂",
+    "不清楚",
+    "需要",
+    "方案",
+    "办法",
+    "建议",
+    "想法",
+    "疑问",
+    "不行",
+    "不对",
+    "不确定",
+    "更好",
+)
 _OWN_DOINGS = ("吃完", "下班", "到家", "起床", "睡", "开完会", "下课", "洗完", "回家", "出门", "到公司")
 
 
@@ -158,13 +176,15 @@ def _read(text: str, start: int, end: int, may_be_outside: bool, clock: Clock) -
         words = trim_start(words[times[0].end :])
     start = end - len(words)
     words = trim_end(words, (*_BEFORE_CUE, *PARTICLES))
+    # 审核一过就…: as soon as it happens.
+    is_at_once = "一" in words[1:][-4:-1] and text.startswith("就", start + len(words))
     times = clock.find(words)
     if times and times[-1].when and times[-1].end == len(words):
         words = words[: times[-1].start]
     seen = plain(words)
     if not words or (is_denied(seen) and not holds(seen, ("什么时候", "没问题", "删", "用户"))):
         return None
-    found = _as_trigger(words) or (_as_outside(words, clock) if may_be_outside else None)
+    found = _as_trigger(words) or (_as_outside(words, is_at_once, clock) if may_be_outside else None)
     return found and (start, start + len(words), found)
 
 
@@ -198,6 +218,8 @@ def _ends_the_turn(seen: str) -> bool | None:
     if not holds(event, ("完", "好", "结束", "搞定", "收工", "收尾")):
         return None
     event = trim_end(event, _CLOSINGS)
+    if "你" in event and re.search(rf"你都?(?:{_FINISHING})$", event):
+        return True
     if re.fullmatch(
         rf"(?:{_THIS_TASK})*都?(?:{_FINISHING})了?(?:{_THIS_TASK})*|(?:{_THIS_TASK})+(?:跑完|完|好)", event
     ):
@@ -274,19 +296,29 @@ def _path(deed: str, seen: str) -> Trigger | None:
     path = path_in(deed) or (folder and folder[1])
     if path and path.startswith(("~/", "/")) and "." not in path and not holds(seen, ("改", "动", "编辑")):
         return Trigger("project", path)
-    return Trigger("path", path or None) if path or holds(deed, ("这个文件", "那个文件", "该文件")) else None
+    return (
+        Trigger("path", path or None)
+        if path or holds(deed, ("这个文件", "那个文件", "该文件", "改它", "动它"))
+        else None
+    )
 
 
-def _as_outside(words: str, clock: Clock) -> Qualifier | None:
+def _as_outside(words: str, is_at_once: bool, clock: Clock) -> Qualifier | None:
     """Something that happens without the user or the agent."""
     seen = view(words)
     event = trim_start(seen, ("等到", "等", "如果", "要是", "一旦", "万一", "只要", "当"))
-    is_marked = event != seen or seen.endswith(("的话", "的时候")) or holds(seen, ("要是", "如果"))
+    is_marked = is_at_once or event != seen or seen.endswith(("的话", "的时候")) or holds(seen, ("要是", "如果"))
     is_own = event.startswith(("我", "你", "咱", "有空", "有时间")) and not event.startswith(("我的", "我那"))
     if (
         is_own
         or seen.endswith("前")
-        or holds(seen, (*_OWN_DOINGS, "用户", "问题", "不懂", "不清楚", "需要"))
+        or holds(seen, (*_OWN_DOINGS, *_OPINIONS))
+        or (
+            "的" in seen[-4:-1]
+            and holds(seen, ("超过", "低于", "失败", "通过", "报错"))
+            and not is_marked
+            and "了" not in seen
+        )
         or len(event) < 2
     ):
         return None

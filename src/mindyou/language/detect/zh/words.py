@@ -12,7 +12,7 @@ POLITE = (
     *REQUESTING, "给我", "为我", "替我", "的时候", "准时", "按时", "定时", "左右", "之前", "以前", "我想让你",
     "我需要你", "我希望你", "我想", "我要", "被", "需要", "提前", "微信", "发消息", "你", "您", "再", "也", "要", "就",
     "先", "都", "能", "在", "于", "到", "等", "得", "来", "大概", "【", "分别", "各", "分两次", "分三次", "分四次",
-    "分2次", "分3次", "每次", "顺手", "立刻", "马上", "及时", "第一时间", "这两天", "这三天",
+    "分2次", "分3次", "每次", "顺手", "立刻", "马上", "及时", "第一时间", "这两天", "这三天", "连着", "接连", "依次",
 )  # fmt: skip
 ASIDES = ("对了", "哦对", "另外", "顺便", "然后", "还有", "同时", "并且", "而且", "以及", "不过", "但是", "所以", "btw")
 CONNECTIVES = (
@@ -66,6 +66,7 @@ def clean_action(text: str) -> str:
 
 def clean_event(text: str) -> str:
     event = _without_subject(trim_end(trim_start(text, (*ASIDES, "我们", "在")), ("的事", "这事", "这事儿", "这件事")))
+    event = event.removesuffix("是")
     return clean_action(event if event.startswith(_WHOLE_WORDS) else trim_start(event, _EVENT_OPENERS))
 
 

@@ -150,6 +150,9 @@ FORMS.piece(NOTHING, "up to and including {until:bound}", "the? first one|time|r
 FORMS.piece(
     NOTHING, "stop|stopping after {times:number} times|reminders", "{times:how_often} only|in_total|total|in_all"
 )
+FORMS.piece(NOTHING, "only|just? {times:how_often} ,? and? then stop", "only|just {times:several_times} &[stop]")
+FORMS.rule("several_times", lambda count: count if count > 1 else None, "{how_often}")
+FORMS.rule("piece", lambda count: Parts(lasting=DAY.times(count)), "for the_next {number} nights|evenings|mornings")
 FORMS.piece(Parts(weeks_ahead=0), "for the rest of the|this week")
 FORMS.piece(Parts(months_ahead=0), "for the rest of the|this month")
 FORMS.piece(Parts(days_ahead=0), "for the rest of the_day|today")

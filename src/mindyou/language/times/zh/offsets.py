@@ -87,6 +87,7 @@ def _several_earlier(spans: tuple[Span, ...]) -> Parts | None:
 
 FORMS.moment(Parts(shift=Span(), doubt=ALONE), "当天")
 FORMS.moment(Parts(shift=Span(), doubt=DOUBTFUL), "当天|当日 的? &[period]", "当天|当日 的? &[clock]")
+FORMS.moment(Parts(days_ahead=0, doubt=DOUBTFUL), "同一天|同日 的? &[period]", "同一天|同日 的? &[clock]")
 FORMS.moment(Parts(shift=Span(days=-1), doubt=FOLLOWS), "前夕|头一天|头天")
 FORMS.moment(Parts(shift=Span(days=1), doubt=FOLLOWS), "后? 的? 第二天|次日|翌日")
 
