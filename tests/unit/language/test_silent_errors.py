@@ -73,6 +73,18 @@ def test_a_pace_and_an_end_in_any_order_are_one_reminder_with_a_nag(message):
         ("周四9点提醒我签字，同一天晚上7点提醒我买菜", "签字: 01-07 09:00|买菜: 01-07 19:00"),
         ("今晚7点喊我遛狗 明天9点喊我买菜", "遛狗: 01-04 19:00|买菜: 01-05 09:00"),
         ("车辆年检周四9点提醒我，续签合同周五10点提醒我", "车辆年检: 01-07 09:00|续签合同: 01-08 10:00"),
+        ("Two reminders. 1) Today 5pm, row. 2) Friday 1pm, sow.", "row: 01-04 17:00|sow: 01-08 13:00"),
+        ("remind me to row today at 7pm, with a second reminder Friday at 6am", "row: 01-04 19:00, 01-08 06:00"),
+        ("vitamin reminders: 7am and 7pm, daily", "vitamin: 01-04 19:00, 01-05 07:00, 01-05 19:00"),
+        ("remind me at 6am on all days other than Wednesday to row", "row: 01-05 06:00, 01-07 06:00, 01-08 06:00"),
+        (
+            "With the exception of January 5, remind me daily at 6pm to row",
+            "row: 01-04 18:00, 01-06 18:00, 01-07 18:00",
+        ),
+        (
+            "ping me daily at 9am to row from Thursday on, unless it's a Friday or Saturday",
+            "row: 01-07 09:00, 01-10 09:00, 01-11 09:00",
+        ),
         ("明天5点喊醒我", "起床: 01-05 05:00"),
         ("明天下午5点跟我说去接人", "去接人: 01-05 17:00"),
     ],
@@ -112,6 +124,10 @@ def test_words_that_may_change_the_time_are_reported(message, words):
         ("这几张图你弄好以后，提醒我关代理", Trigger("turn_end")),
         ("提醒我关代理 等你改完再提醒", Trigger("turn_end")),
         ("提醒我关代理，就在下次部署前", Trigger("command", "deploy")),
+        ("答完这个问题提醒我关代理", Trigger("turn_end")),
+        ("提醒我关代理 等改到tools/的时候", Trigger("path", "tools/")),
+        ("设个提醒：下一回改 go.mod 时，关代理", Trigger("path", "go.mod")),
+        ("切去 blog 项目那会儿提醒我关代理", Trigger("project", "blog")),
         ("main.go 先放着，下次改它的时候提醒我关代理", Trigger("path", "main.go")),
     ],
 )
@@ -120,7 +136,16 @@ def test_a_trigger_may_follow_its_object_or_its_errand(message, trigger):
     assert (request.action, request.trigger) == ("关代理", trigger)
 
 
-@pytest.mark.parametrize("message", ["App审批一批就喊我，我好上架", "金价跌破500告诉我", "服务恢复跟我说"])
+@pytest.mark.parametrize(
+    "message",
+    [
+        "App审批一批就喊我，我好上架",
+        "金价跌破500告诉我",
+        "服务恢复跟我说",
+        "那个PR被合并的时候notify我",
+        "remind me to upgrade as soon as the patch is available",
+    ],
+)
 def test_an_outside_event_is_pointed_to_a_watch(message):
     read = understand(message, now=NOW)
     assert (read.requests, len(read.outside)) == ([], 1)
@@ -132,6 +157,8 @@ def test_an_outside_event_is_pointed_to_a_watch(message):
         "勾股定理是啥来着，提醒我一下公式",
         "原本想让你明天叫我的，现在不去了",
         "my sister rings on Sundays to remind me to eat",
+        "what was her name again? remind me",
+        "上次选的是哪个字体，提醒我一下",
         "heads up, the API changes at 3pm",
         "如果有更好的方案告诉我",
         "超过100行的函数告诉我",

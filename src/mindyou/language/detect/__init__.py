@@ -42,6 +42,22 @@ _RIDER_HINTS = (
     " till i", " done", " if ", "complet", "after ", "again", "除", "完", "遇", "直到", "跳过", "不含", "不包括", " ",
 )  # fmt: skip
 
+_RESPELLING_HINTS = (
+    "evry",
+    "evey",
+    "evrey",
+    "eveyr",
+    "回，",
+    "回,",
+    "事提醒我",
+    " 等",
+    " 在下",
+    " 下次",
+    " 下回",
+    "个提醒：",
+)
+_PLAIN_REMINDERS = ("a reminder", "set ", "add ", "my reminder", "the reminder")
+
 
 class _Passage(NamedTuple):
     """What one sentence asks for."""
@@ -216,10 +232,7 @@ def _as_meant(text: str, seen: str, clock: Clock) -> str:
         text = unbracketed(text, clock)
     for mistyped in filter(seen.__contains__, cues.ZH_MISTYPED):
         text = text.replace(mistyped, "提醒我")
-    if cues.holds(
-        seen,
-        ("evry", "evey", "evrey", "eveyr", " reminder,", " reminder:", " reminder -", "回，", "回,", "事提醒我", " 等"),
-    ):
+    if cues.holds(seen, _RESPELLING_HINTS) or (" reminder" in seen and not cues.holds(seen, _PLAIN_REMINDERS)):
         from mindyou.language.detect.corrections import respelled
 
         text = respelled(text, clock)

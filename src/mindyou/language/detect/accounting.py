@@ -75,6 +75,7 @@ _CHINESE_SCRAPS = (
     "和", "及", "或", "每", "各", "分别", "都", "至", "以后", "之后", "起，", "开始每", "两次", "三次", "前一", "前两",
     "的前", "的第", "倒数", "最后一",
 )  # fmt: skip
+_DANGLING = ("every", "other", "last", "or", "before", "after", "of", "than", "except", "but", "unless")
 _LINKS = ("to", "about", "that", "of", "abt", "for", "re", "not", "i", "it's", "so", "my", "the", "a", "an", "2")
 _BEFORE_FURTHER_TIME = (
     " and",
@@ -104,6 +105,7 @@ _NO_ERRAND = (
     "and", "or", "on", "the", "a", "an", "at", "of", "day", "days", "date", "due", "week", "weeks", "hour", "hours",
     "time", "times", "itself", "too", "also", "then", "again", "once", "twice", "more", "skip", "off", "not", "no",
     "before", "after", "same", "each", "every", "other", "only", "minutes", "morning", "evening", "night",
+    "with", "second", "another", "reminder",
     *"和也要再都各次天周月号点前后当那到遍一两三说不用就的催",
 )  # fmt: skip
 _ATTACHING = (" the", " my", " our", " a", " for", " from", " of", " to", " about", " is", " his", " her", "到", "是")
@@ -123,7 +125,8 @@ _SPACES = str.maketrans(dict.fromkeys(",.;:!?()\n", " "))
 _ASKING = (
     "remind me", "remind us", "reminder", "be reminded", "reminding me", "ping me", "nudge", "notify me", "alert me",
     "wake me", "me forget", "be notified", "be told", "nag me", "bug me", "poke me", "buzz me", "warn me", "a heads up",
-    "a heads-up", "heads up at ", "提醒", "叫我", "喊我", "催我", "通知我", "让我忘", "闹钟", "ping我", "戳我",
+    "a heads-up", "heads up at ", "提醒", "叫我", "喊我", "催我", "通知我", "让我忘", "闹钟", "ping我", "notify我",
+    "戳我",
     "叫醒我",
 )  # fmt: skip
 _PERSONAL = ("remind me", "ping me", "nudge me", "notify me", "alert me", "me forget", "warn me")
@@ -145,7 +148,7 @@ _ALERTING = (
     "a heads-up",
 )
 _WITH_ME = (" with", " for", " to", " from", " meet", " called", " told", " help", " gave", " join", " see", "ed")
-_WAITING = ("下次", "下回", "之前", "时", "等", "就", "完", "到", "后", "了", "前")
+_WAITING = ("下次", "下回", "之前", "时", "等", "就", "完", "到", "后", "了", "前", "那会")
 _OVERTAKEN = ("本来想", "原本想", "本来要", "本想", "自己定", "自己设")
 _NOT_ASKING = (
     " already ", " do not ", " no more ", " keeps ", " just a reminder", " friendly reminder", " reminder email",
@@ -321,7 +324,7 @@ def _scraps(found: Read, clock: Clock) -> str:
         return opening if holds(_spaced(opening), (*_CALENDAR, *_CONDITIONS, *_LEAVING_OUT)) else ""
     closing = " ".join(errand.split()[-2:])
     is_cut = found.words and not trim_end(found.draft.body).endswith(trim_end(errand))
-    is_scrap = plain(trim_end(closing)).rpartition(" ")[2] in ("every", "other", "last", "or", "before", "after", "of")
+    is_scrap = plain(trim_end(closing)).rpartition(" ")[2] in _DANGLING
     last_words = found.words[-1] if found.words else ""
     is_events_day = (
         last_words in found.draft.body

@@ -14,7 +14,7 @@ _RETRACTIONS = (
 )  # fmt: skip
 _NO_LABELS = (
     "a an the my your this that another one new set add create make quick friendly gentle final last just no cancel "
-    "delete remove move change update edit snooze stop"
+    "delete remove move change update edit snooze stop i me need want send show list any all two three four five"
 )
 _SEPARATORS = str.maketrans(dict.fromkeys(",，、…-—", " "))
 
@@ -45,9 +45,11 @@ def respelled(text: str, clock: Clock) -> str:
     text = re.sub(r"(?<=[我点半各\d][一两三])回(?=[，,。]|$)", "次", text)
     # The errand may come first, and a count stand in its place: 交费的事提醒我两次，….
     text = re.sub(r"^([^，,]{2,12}?)(?:这事儿?|的事儿?|这件事)提醒我[两三四]次(?=[，,])", r"提醒我\1", text)
-    # Dictation has a space for the comma before a closing 等你弄完再提醒.
-    text = re.sub(r"(?<=[^ -~]) (?=等[^，,]{2,12}再(?:提醒|叫|说))", "，", text)
-    label = re.match(r"(?i)((?:[a-z]+ ){1,3})reminder(?:[,:]| -) (.+)", text)
+    # Dictation has a space for the comma before a closing event: 等你弄完再提醒, 在下次部署前.
+    text = re.sub(r"(?<=[^ -~]) (?=(?:等|在?下[次回])[^，,]{2,30}(?:再提醒|再叫|再说|(?:时候?|前)。?$))", "，", text)
+    # An event after 设个提醒： is read as it is after 提醒我.
+    text = re.sub(r"^(?:帮我|给我)?[留设记定]一?个提醒：([^，,]{2,40}(?:时候?|前))[，,]", r"\1提醒我", text)
+    label = re.match(r"(?i)((?:[a-z]+ ){1,3})reminders?(?:[,:]| -|(?= every| daily)) (.+)", text)
     if label and set(label[1].lower().split()).isdisjoint(_NO_LABELS.split()) and not clock.find(label[1]):
         is_all_time = has_clock(label[2]) and not clock.without(label[2]).strip(PUNCTUATION)
         return f"remind me {trim_end(label[2])} about {label[1].strip()}" if is_all_time else text

@@ -17,7 +17,8 @@ from mindyou.language.times import may_qualify
 _BREAK = r"[,，;；(（)）—]| --? | (?=(?:and|but|then|plus|or|with an?|because|cuz|cause|since) )"
 _AGAIN = (
     "again", "once more", "one more time", "a second time", "another one", "another", "one more", "also", "as well",
-    "too", "plus", "and", "then", "with", "a follow-up", "a follow up", "a backup", "a second one", "a final one",
+    "too", "plus", "and", "then", "with", "a follow-up", "a follow up", "a backup", "a second one",
+    "a second", "a third", "a final one",
     "one", "再", "又", "也", "还有", "以及", "和", "然后", "另外", "同样", "ditto", "same", "likewise",
 )  # fmt: skip
 _FILLERS = (
@@ -61,6 +62,10 @@ def lift_riders(sentence: Sentence, grammar: Grammar, marks: Marks, clock: Clock
     continued: list[str] = []
     onward: list[str] = []
     for later in sentence.onward:
+        if later.lstrip("(（0123456789").startswith((")", "）")):
+            # The time of "1) Friday 1pm, post it" opens an item of a list.
+            onward.append(later)
+            continue
         rest = marks.lift(f",{later}", _riders(f",{later}", (0, 0), sentence.text, grammar, clock))
         found, rest = "".join(marks.within(rest)), trim_start(unmarked(rest))
         is_own_request = grammar.cues(view(rest)) or (onward and grammar.cues(view(later)))

@@ -111,7 +111,7 @@ class Clock:
         for words in filter(seen.__contains__, VAGUE):
             start, end = seen.find(words), seen.find(words) + len(words)
             is_word = not words.isascii() or not (seen[start - 1 : start].isalpha() or seen[end : end + 1].isalpha())
-            is_word = is_word and not seen.endswith("没", 0, start)
+            is_word = is_word and not seen.endswith(("没", "as "), 0, start)
             if is_word and not any(start < other.end and other.start < end for other in found):
                 found.append(Found(start, end, None))
         if has_mark(seen):

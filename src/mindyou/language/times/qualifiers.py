@@ -110,6 +110,10 @@ _LATER = (
     "节后",
     "延到",
 )
+_LISTED_WEEKDAYS = (
+    "friday or ", "friday and ", " or friday", " or a friday", "monday or ", " or monday", " or a monday", "周五或",
+    "周五和", "周五周", "周五、", "或周一", "和周一", "、周一",
+)  # fmt: skip
 _SHIFT_OPENING = (
     r"\b(?:(?:but|and) )?(?:if|when|unless|should|or the|or on the|mov(?:e|ed|ing)|shift\w*|roll\w*|push(?:ed|ing)?|"
     r"bump\w*)\b|"
@@ -146,7 +150,9 @@ def find_qualifiers(text: str) -> tuple[Qualifying, ...]:
 
 def shift_direction(words: str) -> Literal["before", "after"] | None:
     """None unless the words name a day off and one direction. "The Friday after" is later, whatever Friday is."""
-    for earlier, later in ((_EARLIER[:5], _LATER[:3]), (_EARLIER, _LATER)):
+    # In "if it's a Friday or Saturday" the weekday is one of the days off, not where to move to.
+    ways = [(_EARLIER[:5], _LATER[:3])] + [(_EARLIER, _LATER)] * (not holds(words, _LISTED_WEEKDAYS))
+    for earlier, later in ways:
         if holds(words, earlier) != holds(words, later) and holds(words, _DAYS_OFF):
             return "before" if holds(words, earlier) else "after"
     return None

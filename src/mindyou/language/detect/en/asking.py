@@ -7,7 +7,7 @@ from mindyou.language.detect.en.after_cue import judge_body
 from mindyou.language.detect.en.before_cue import is_specification, judge_lead
 from mindyou.language.detect.en.clauses import body_end, is_bare, lead_start
 from mindyou.language.detect.en.cue_forms import Cue, find_cues
-from mindyou.language.detect.en.words import clean_action
+from mindyou.language.detect.en.words import QUESTION_WORDS, clean_action
 from mindyou.language.detect.request import Draft, surrounded
 from mindyou.language.detect.timing import Clock
 from mindyou.language.detect.trimming import trim_end, trim_start
@@ -62,6 +62,8 @@ def _draft(sentence: Sentence, start: int, cue: Cue, clock: Clock) -> Draft | No
         body = f" about{body}"
     earlier = trim_end(text[:start])
     context = earlier[lead_start(earlier, seen, len(earlier), clock) :] if earlier else sentence.previous
+    if _asks_for_the_answer(context, lead + body, clock):
+        return None
     fallback = "wake up" if seen.startswith(("wake", "get me up"), cue.start) else ""
     draft: Draft | None = Draft(lead, body, context, fallback=fallback, needs_time=cue.form in ("nudge", "tell"))
     if (
@@ -74,6 +76,12 @@ def _draft(sentence: Sentence, start: int, cue: Cue, clock: Clock) -> Draft | No
     draft = draft and judge_lead(draft, cue.form, clock)
     draft = draft and _with_inner(draft, text[slice(*cue.inner)], cue, clock)
     return draft and judge_body(draft, cue.form, clock)
+
+
+def _asks_for_the_answer(context: str, said: str, clock: Clock) -> bool:
+    """As in "what was her name? remind me"."""
+    opening = plain(trim_start(context, ("wait", "so", "ok", "hmm", "sorry"))).replace("'", " ").partition(" ")[0]
+    return context.endswith("?") and opening in QUESTION_WORDS and is_bare(said, clock) and not clock.find(said)
 
 
 def _is_notice(sentence: Sentence, cue: Cue, body: str) -> bool:

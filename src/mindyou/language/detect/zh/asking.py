@@ -29,14 +29,14 @@ _CUE = (
 )
 # These ask for a reminder only together with a time.
 _WEAK_CUE = (
-    r"(?:叫醒?|喊醒?|通知|催|督促|提示|知会|嗌|吱|戳|告诉|ping ?|call ?|cue ?|@)(?:一?下)?我|"
+    r"(?:叫醒?|喊醒?|通知|催|督促|提示|知会|嗌|吱|戳|告诉|ping ?|notify ?|call ?|cue ?|@)(?:一?下)?我|"
     r"提我|[闹敲拍滴叮]我(?=一下)|(?:[跟和给]我)?[说讲吱]一[声下]|"
     r"[跟和]我说(?![的过话])|帮我记(?:一?下|着|住)?|给我发[个条](?:消息|提醒)|提个醒儿?|提醒(?![我你他她的俺咱]|"
     r"一?下我|本人)"
 )
 _WEAK_CUE_HINTS = (
     "叫", "喊", "通知", "催", "戳", "告诉", "一声", "说一下", "我记", "提醒", "ping", "call", "cue", "@", "提我",
-    "督促", "提示", "知会", "嗌", "给我发", "提个醒", "我一下", "讲一下", "我说",
+    "督促", "提示", "知会", "嗌", "给我发", "提个醒", "我一下", "讲一下", "我说", "notify",
 )  # fmt: skip
 _MOST_CUES = 8
 
@@ -143,7 +143,8 @@ def _follows_a_question(earlier: str, body: str, clock: Clock) -> bool:
     """In 勾股定理是啥来着，提醒我一下公式 the cue asks for the answer. Both texts are views."""
     wanted = trim_start(body, ("一下", "下"))
     is_errand = wanted.startswith(ZH_ERRAND_VERBS) or holds(wanted, _ENQUIRIES) or bool(clock.find(body))
-    return trim_end(earlier).endswith("来着") and not is_errand
+    is_bare_plea = holds(earlier, QUESTIONS) and not clean_action(wanted) and not clock.find(earlier)
+    return is_bare_plea or (trim_end(earlier).endswith("来着") and not is_errand)
 
 
 def _is_notice(seen: str, cue: re.Match[str], body_length: int) -> bool:

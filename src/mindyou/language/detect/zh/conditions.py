@@ -37,6 +37,7 @@ _NEXT_TIME = (
     "下次",
     "下回",
     "下一次",
+    "下一回",
     "以后",
     "回头",
     "哪天",
@@ -76,19 +77,21 @@ _AFTER_CUE = r".{2,40}?(?:的时候|之前|以前|之后|以后|(?<![提目当])
 
 _THIS_TASK = (
     r"(?:手[头上里]的?|当前的?|本[次轮]|这一?[个些次轮波步块版边摊]?|全部|全都|都|所有)的?(?:任务|活儿?|事情?|工作|"
-    r"改动|修改|重构|对话|回答|需求|功能|bug)?|任务|活儿?"
+    r"改动|修改|重构|对话|回答|需求|功能|问题|bug)?|任务|活儿?"
 )
-_FINISHING = r"[做弄改写忙干搞修整]完|[做弄改写搞修]好|处理[完好]|重构完|回答完|完成|结束|搞定|收工|完事|完工|收尾"
+_FINISHING = (
+    r"[做弄改写忙干搞修整答]完|告一段落|[做弄改写搞修]好|处理[完好]|重构完|回答完|完成|结束|搞定|收工|完事|完工|收尾"
+)
 _TOPICS = (
     r"(?:话题|聊天)再?又?(?:转|回|聊|说|绕)?回?到(.+)",
     r"(?:[聊说谈提讲问]|讨论|涉及)(?:到|起|及)(.+)",
     r"(?:聊聊|聊|讨论|谈论|谈|问你|问)(.+)",
 )
 _PROJECT = (
-    r"(?:([A-Za-z0-9_.`/-]+) ?|(?:进入?|回到?|打开|切换?[到回]?|到|在|做|搞|弄|开)([^ ]{2,8}?))(?:这个|那个|"
+    r"(?:([A-Za-z0-9_.`/-]+) ?|(?:进入?|回到?|打开|切换?[到回去]?|到|在|做|搞|弄|开)([^ ]{2,8}?))(?:这个|那个|"
     r"的)? ?(?:仓库|项目|工程|代码库|repo|project)"
 )
-_ENTERED = r"(?:进入?|回到?|打开|切换?[到回]|cd ?到?|到|在) ?`?([A-Za-z][\w-]+?)`? ?(?:里面?|下|干活|开发)*"
+_ENTERED = r"(?:进入?|回到?|打开|切换?[到回去]|cd ?到?|到|在) ?`?([A-Za-z][\w-]+?)`? ?(?:里面?|下|干活|开发)*"
 _FOLDER = r"([A-Za-z0-9_-]+)`? ?(?:这个|那个)?(?:目录|文件夹|文件|模块)"
 _TOUCHING = (
     "改",
@@ -195,7 +198,7 @@ def _as_trigger(words: str) -> Qualifier | None:
     closed = trim_end(words.replace("等下回", "下回").replace("等下次", "下次"), _CLOSINGS)
     deed, ending = trim_start(closed, _OPENINGS), seen[len(trim_end(words, _CLOSINGS)) :]
     is_to_come = holds(seen[: len(closed) - len(deed)], (*_NEXT_TIME, "准备", "要", "一")) or holds(
-        ending, ("前", "时", "话")
+        ending, ("前", "时", "话", "那会")
     )
     is_to_come = is_to_come or holds(seen, ("下次", "下回"))
     trigger = _topic(deed) or (_project(words) or _command(deed) or _path(deed, seen) if is_to_come else None)
@@ -283,7 +286,7 @@ def _command(deed: str) -> Trigger | None:
             for side in (trim_start(before, ("执行", "运行", "跑", "做", "往", "把")), after.lstrip("到进至给"))
         )
         is_own_word = not form.isascii() or not (before[-1:] + after[:1]).isascii()
-        if found and is_on_code and is_own_word and not holds(seen, ("完", "成功", "失败", "改", "写")):
+        if found and is_on_code and is_own_word and not holds(seen, ("完", "成功", "失败", "改", "写", "被")):
             word = "publish" if word == "release" and holds(after, ("npm", "pypi", "包")) else word
             return Trigger("command", word) if word != "test" or before.startswith(("跑", "执行", "运行")) else None
     return None

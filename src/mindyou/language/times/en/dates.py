@@ -98,7 +98,9 @@ FORMS.alias(
 FORMS.alias("long_unit", "month|months|quarter", "[month]")
 FORMS.moment(NOTHING, "in|during {months:month} {year:full_year}?", "{months:month} ,|of? {year:full_year}")
 FORMS.moment(NOTHING, "this|next|coming {months:month} !i|be|not|have")
-FORMS.moment(Parts(doubt=FOLLOWS), "of {months:month}", "{months:month} &[stop]", "!may {months:month} ![plain_day]")
+FORMS.moment(
+    Parts(doubt=FOLLOWS), "of {months:month} ![plain_day]", "{months:month} &[stop]", "!may {months:month} ![plain_day]"
+)
 FORMS.moment(Parts(doubt=FOLLOWS), "of? the month", "{year:full_year} ![counted] !:")
 FORMS.moment(Parts(doubt=ALONE), "{months:month}")
 
