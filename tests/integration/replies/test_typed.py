@@ -109,6 +109,71 @@ def test_a_clock_time_alone_moves_a_coming_reminder_within_its_own_day(engine, p
     assert engine.get(1).next_at == shanghai(until)
 
 
+@pytest.mark.parametrize(
+    ("text", "warned_at"), [("move 1 to friday", "2027-01-08 13:30"), ("move 1 to 4pm", "2027-01-07 15:00")]
+)
+def test_moving_an_event_moves_its_warning_and_can_be_undone(engine, phone, text, warned_at):
+    phone.type("dentist thursday 2:30pm, warn me an hour before")
+    before = engine.get(1)
+    assert phone.type("list").text.endswith("#1 dentist (on Thursday at 14:30)")
+    answer = phone.type(text)
+    assert answer.text.startswith("Moved #1") and "1 h before" in answer.text
+    assert engine.get(1).next_at == shanghai(warned_at)
+    phone.tap(answer.buttons[0])
+    assert (engine.get(1).next_at, engine.get(1).schedule) == (before.next_at, before.schedule)
+
+
+@on_both_stores
+def test_a_moved_reminder_is_due_at_its_new_time_and_not_late_for_its_old_one(engine, post, phone, hook):
+    phone.type("明天下午3点提醒我开会")
+    assert phone.type("1 改到明天下午3点").outcome == "unchanged"
+    assert "\n" not in phone.type("1 改到周五").text
+    assert phone.type("1 推迟两天").outcome == "unchanged"
+    assert phone.type("撤销").text == "已撤销：#1 开会，明天15:00提醒你。"
+    phone.type("1 改到后天")
+    post.work("2027-01-06 15:00")
+    assert phone.type("列表").text.endswith("#1 开会（原定今天15:00）")
+
+
+def test_a_snooze_says_what_it_left_alone(engine, post, phone, hook):
+    phone.type("dentist at 2:30pm, warn me an hour before")
+    engine.add("take the pill", daily="21:00")
+    post.work("13:30")
+    assert phone.type("tomorrow").text.endswith("The event itself is still today at 14:30.")
+    assert phone.type("move 2 to 10pm").text.endswith("later ones come as usual.")
+
+
+@pytest.mark.parametrize(
+    "text", ["不对，是后天", "no, I meant wednesday", "I'll do it on Wednesday", "1 后天做", "1 is wednesday at 3pm"]
+)
+def test_a_correction_gives_the_reminder_a_new_time_and_adds_none(engine, phone, text):
+    phone.type("remind me tomorrow at 3pm to call Ann")
+    phone.type(text)
+    assert [each.next_at for each in engine.list()] == [shanghai("2027-01-06 15:00")]
+
+
+def test_a_question_or_a_farewell_with_a_time_in_it_is_no_errand(engine, phone):
+    engine.add("take the pill", daily="21:00")
+    for text in ("明天有什么", "明天的安排", "what do I have tomorrow", "what's on tomorrow?"):
+        assert "#1 take the pill" in phone.type(text).text
+    for text in ("明天几点开会", "明天见", "see you tomorrow", "skip tomorrow", "1 跳过明天", "1 pause until friday"):
+        assert phone.type(text).outcome == "unchanged"
+    for text in ("明天3点见客户", "do the dishes tomorrow", "明天安排面试", "明天问老王几点到"):
+        assert phone.type(text).outcome == "changed"
+
+
+def test_not_yet_after_done_does_not_claim_that_it_is_open(phone):
+    phone.type("todo: buy paint")
+    assert phone.type("not yet").text.startswith("It stays open")
+    phone.type("done")
+    assert phone.type("not yet").text == '#1 buy paint is closed. To open it again, send "reopen 1".'
+
+
+def test_a_time_in_another_zone_is_given_by_the_owners_day_and_clock(phone):
+    answer = phone.type("remind me on January 5 at 9am New York time to call Sam")
+    assert "tomorrow at 22:00 (09:00 America/New_York)" in answer.text
+
+
 def test_a_series_of_dates_that_is_snoozed_to_a_day_is_pushed_on_it(engine, post, phone, hook):
     engine.add("倒垃圾", when="每周二")
     post.work("2027-01-05 09:00")

@@ -22,8 +22,10 @@ SENTENCES = {
     "cancelled": "Cancelled {item}.",
     "cancelled_series": "Cancelled {item}, with all its later times.",
     "day_and_clock": "{day} at {clock}",
+    "day_and_two_clocks": "{day} at {clock} ({there} {zone})",
     "done": "✓ Done: {item}",
     "done_for_now": "✓ Done: {item}. The next is {when}.",
+    "event_stays": "The event itself is still {when}.",
     "have_it": "You already have {item}, so it was not added again.",
     "help": 'You can send:\n"done 3" or "cancel 3"\n"snooze 3 2h" or "snooze 3 until '
     'tomorrow"\n"undo"\n"list"\n"todo: buy paint"\n"remind me at 3pm to call Ann"\nWhen you quote a '
@@ -40,6 +42,7 @@ SENTENCES = {
     "link_snooze": "Remind me again:",
     "link_title": "Reminder",
     "link_used": "This link has already been used.",
+    "moved": "Moved {item}. I'll remind you {when}.",
     "nags": "It comes again every {length} until it is done.",
     "no_channel": "No channel is the default, so it will not be pushed: it can only come up in your agent or a digest.",
     "no_time": "at no set time",
@@ -47,10 +50,12 @@ SENTENCES = {
     "not_due_yet": "{item} is not due until {when}, so it was not changed. To move it, give the new time, as in "
     '"move {id} to 5pm".',
     "not_found": 'There is no #{id}. Send "list" to see what is open.',
+    "not_moved": "{item} is already set for that time.",
     "not_stored": 'Nothing was stored for "{words}". Say it with a time, as in "remind me at 3pm to call Ann".',
     "not_understood": 'I did not understand that, and changed nothing. Try "done 3", "snooze 3 2h", "list", "todo: '
     'buy paint" or "remind me at 3pm to call Ann".',
     "not_yet": 'It stays open. To hear of it again, send a time, such as "in 2 hours".',
+    "not_yet_but_closed": '{item} is closed. To open it again, send "reopen {id}".',
     "note_due": "was due {when}",
     "note_paused": "paused",
     "nothing_due": "{item} has nothing open now. The next is {when}.",
@@ -66,6 +71,7 @@ SENTENCES = {
     "reopened_for": "Undone: {item} comes {when}.",
     "schedule": "Its schedule: {schedule}",
     "send_apart": "#{id} was not changed. Send that in a message of its own.",
+    "series_stays": "Its schedule has not changed, so later ones come as usual.",
     "snooze_over": "The snooze of {item} ended before your reply reached me, so it comes again now.",
     "snoozed": "Snoozed {item}. I'll remind you {when}.",
     "thanks": 'OK. Nothing was changed: when something is finished, send "done" and its number.',

@@ -4,7 +4,7 @@ SENTENCES = {
     "cause_moved": "已移到另一个对话",
     "due": "这是{when}的提醒（#{id}）。",
     "happened": "发生在{when}（#{id}）。",
-    "late": "抱歉来晚了，本应在{ago}送达。",
+    "late": "抱歉来晚了，这条提醒 {ago}就该送到。",
     "nag": "到{when}还没完成（#{id}）。",
     "snoozed": "你之前把它推迟到了{when}（#{id}）。",
     "cause_undone": "送达前已撤销",

@@ -11,7 +11,7 @@ from typing import Literal, NamedTuple
 
 from mindyou.catalogue import Language, say
 from mindyou.engine.reminders import lookup, trigger_words, views
-from mindyou.engine.replies import buttons, changes, requests, wording
+from mindyou.engine.replies import buttons, changes, requests, statements, wording
 from mindyou.engine.replies.changes import Result
 from mindyou.engine.runtime import Scope
 from mindyou.language.overlap import is_about
@@ -97,7 +97,7 @@ def _typed(scope: Scope, sent: Scope, channel: str | None, message: Typed) -> An
     results = (
         requests.store_asked(scope, sent, channel, text, language)
         or _said_in_words(scope, sent, text, quoted, language)
-        or requests.store_stated(scope, sent, channel, text, language)
+        or _stated(scope, sent, channel, text, quoted, language)
     )
     return _answer_of(scope, results or [Result(say(language, "replies.not_understood"))], language)
 
@@ -107,6 +107,8 @@ def _obey(
 ) -> list[Result]:
     if command.kind == "list":
         return [Result(_listing(scope, language))]
+    if command.kind == "not_yet" and len(meant := _in_mind(scope, sent) if quoted is None else quoted) == 1:
+        return [_attempted(scope, meant[0].id, lambda each: changes.not_yet(scope, each, language), language)]
     if command.kind in ("help", "thanks", "not_yet"):
         return [Result(say(language, f"replies.{command.kind}"))]
     one = quoted[0] if quoted and len(quoted) == 1 else None
@@ -145,6 +147,16 @@ def _said_in_words(
     if command.kind == "done" and len(found) == 1:
         return [_applied(scope, sent, command, found[0], language)]
     return [_which(scope, command, [target.id for target in found], language)]
+
+
+def _stated(
+    scope: Scope, sent: Scope, channel: str | None, text: str, quoted: list[_Target] | None, language: Language
+) -> list[Result]:
+    """Act on a line that only has a time and a few words: a new errand, or a new time for one that exists."""
+    meant = statements.read(sent, text)
+    if isinstance(meant, Command):
+        return _obey(scope, sent, meant, quoted, language)
+    return [requests.store_stated(scope, sent, channel, meant, language)] if meant else []
 
 
 def _applied(scope: Scope, sent: Scope, command: Command, target: _Target, language: Language) -> Result:
@@ -256,6 +268,9 @@ def _listed(scope: Scope, reminder: Reminder, language: Language) -> str:
         note = say(language, "replies.note_paused")
     elif reminder.due_since and (left := views.countdown(scope, reminder, language)):
         note = left
+    elif not reminder.is_snoozed and (event := views.event_of(reminder)):
+        when = wording.event_time(scope, reminder, event, language)
+        note = say(language, "replies.note_due", when=when) if reminder.due_since else when
     elif reminder.due_since and reminder.schedule:
         timed = not views.is_date_only(reminder, reminder.due_since)
         when = wording.moment(scope, reminder.due_since, reminder, language, timed)

@@ -9,7 +9,7 @@ from mindyou.engine.reminders.creating import NewReminder
 from mindyou.engine.replies import wording
 from mindyou.engine.replies.changes import Result
 from mindyou.engine.runtime import Scope
-from mindyou.language.detect import Request, split_time, understand
+from mindyou.language.detect import Request, understand
 from mindyou.language.todos import TodoCommand, read_todo_commands
 from mindyou.model.errors import MindyouError, is_store_failure
 from mindyou.model.reminder import Reminder
@@ -35,18 +35,9 @@ def store_asked(scope: Scope, sent: Scope, channel: str | None, text: str, langu
     return results + [_not_stored(words, language) for words in (*read.outside, *read.unread)]
 
 
-def store_stated(scope: Scope, sent: Scope, channel: str | None, text: str, language: Language) -> list[Result]:
-    """Store a line that only names an errand and a time to come, as in 明天3点开会. Empty if it is not one."""
-    if "\n" in text or text.endswith(("?", "？", "吗")):
-        return []
-    now = sent.local(sent.now)
-    request = split_time(text, now=now, day_starts=sent.day_starts)
-    if request.when is None or request.action == text:
-        return []
-    if request.when.date < now.date() or (request.when.date == now.date() and request.when.time is None):
-        # 今天天气不错 is talk.
-        return []
-    return [_store_request(scope, sent, _place(scope, channel), request, language)]
+def store_stated(scope: Scope, sent: Scope, channel: str | None, request: Request, language: Language) -> Result:
+    """Store an errand that was only named with its time, as in 明天3点开会."""
+    return _store_request(scope, sent, _place(scope, channel), request, language)
 
 
 def _place(scope: Scope, channel: str | None) -> NewReminder:

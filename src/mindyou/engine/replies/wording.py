@@ -8,6 +8,7 @@ from mindyou.engine.runtime import Scope
 from mindyou.language.phrasing import spoken_date
 from mindyou.model.reminder import Reminder
 from mindyou.model.text import one_line
+from mindyou.schedule import occurrences
 
 
 def named(reminder: Reminder, language: Language) -> str:
@@ -17,14 +18,22 @@ def named(reminder: Reminder, language: Language) -> str:
 
 
 def moment(scope: Scope, instant: datetime, reminder: Reminder | None, language: Language, timed: bool = True) -> str:
-    """`today at 15:00`, `明天`. A reminder that keeps another zone is given in that zone, which is named."""
+    """`today at 15:00`, `明天`. A clock time is the owner's, followed by the reminder's own if its zone differs."""
     zone = reminder.schedule.zone if reminder and reminder.schedule else scope.settings.time_zone
-    local = scope.local(instant, zone)
-    day = spoken_date(local.date(), scope.local(scope.now, zone).date(), language, counts_days=False)
+    there = scope.local(instant, zone)
+    # A date with no clock time is a date in its own zone.
+    local, today = (scope.local(each, None if timed else zone) for each in (instant, scope.now))
+    day = spoken_date(local.date(), today.date(), language, counts_days=False)
     if not timed:
         return day
-    clock = f"{local:%H:%M}" if local.utcoffset() == scope.local(instant).utcoffset() else f"{local:%H:%M} {zone}"
-    return say(language, "replies.day_and_clock", day=day, clock=clock)
+    key = "replies.day_and_clock" if local.utcoffset() == there.utcoffset() else "replies.day_and_two_clocks"
+    return say(language, key, day=day, clock=f"{local:%H:%M}", there=f"{there:%H:%M}", zone=zone)
+
+
+def event_time(scope: Scope, reminder: Reminder, event: datetime, language: Language) -> str:
+    """The moment of an event that the reminder warns of."""
+    is_date = reminder.schedule is not None and occurrences.is_all_day(reminder.schedule, event)
+    return moment(scope, event, reminder, language, timed=not is_date)
 
 
 def next_time(scope: Scope, reminder: Reminder, language: Language) -> str | None:
