@@ -1,6 +1,7 @@
 """Adding, changing, pairing, listing, testing and removing an owner's channels. No secret ever comes back out."""
 
 import hashlib
+import json
 import os
 from collections.abc import Callable
 from contextlib import suppress
@@ -18,7 +19,7 @@ from mindyou.channels.splitting import split
 from mindyou.engine.digest import scheduling
 from mindyou.engine.listeners import pairing, status
 from mindyou.engine.push import pacing, retry_policy, sending
-from mindyou.engine.reminders import saving
+from mindyou.engine.reminders import saving, undoing
 from mindyou.engine.runtime import Scope
 from mindyou.model import lifecycle
 from mindyou.model.channel import Channel, Kind, Message, Outcome
@@ -73,6 +74,14 @@ class Pairing(NamedTuple):
     is_gateway: bool = False
 
 
+class Snapshot(NamedTuple):
+    """All that adding or editing a channel can change, secrets included."""
+
+    channels: list[Channel]
+    digest: scheduling.Choice | None
+    """None while the digest is off."""
+
+
 def add(
     scope: Scope,
     name: str,
@@ -117,13 +126,7 @@ def add(
     notes = [phrase("channels.free_quota", name=name, limit=free)] if free and daily_quota is None else []
     with scope.db.transaction(scope.owner):
         _check_place(scope, channel, replace)
-        earlier = channels.get(scope.db, scope.owner, name)
-        if earlier and (earlier.url, earlier.secret) != (channel.url, channel.secret):
-            pacing.record_test(scope, name, None)
-        channels.save(scope.db, scope.owner, channel)
-        _restart_listener(scope, channel)
-        _lift_waits(scope, name)
-        _restart_pushes(scope, name)
+        _save(scope, channel)
         notes += scheduling.disable_if_homeless(scope)
     return _view(scope, channel, notes)
 
@@ -232,6 +235,48 @@ def remove(scope: Scope, name: str) -> ChannelView:
             shown = ", ".join(map(str, ids[:_IDS_SHOWN])) + (", …" if len(ids) > _IDS_SHOWN else "")
             notes.append(phrase("channels.still_named", name=name, ids=shown))
     return _view(scope, channel, notes)
+
+
+def snapshot(scope: Scope) -> Snapshot:
+    digest = scheduling.choice(scope) if scheduling.current(scope) else None
+    return Snapshot(channels.of_owner(scope.db, scope.owner), digest)
+
+
+def undo_ticket(scope: Scope, name: str, before: Snapshot) -> str | None:
+    """Return the text that `take_back` needs to undo what was just done to a channel. None if nothing changed."""
+    after = snapshot(scope)
+    return None if after == before else undoing.seal(scope, "channels", [name, before, _hash_of(after)])
+
+
+def take_back(scope: Scope, ticket: str) -> list[str]:
+    """Put the channels and the digest back as they were, and return any warnings. Refused if either has changed."""
+    with scope.db.transaction(scope.owner):
+        name, (rows, digest), expected = undoing.unseal(scope, "channels", ticket)
+        now, before = snapshot(scope), [Channel(*row) for row in rows]
+        if _hash_of(now) != expected:
+            raise MindyouError("schedule_conflict", "reminders.too_late_to_undo", title=name)
+        for channel in before:
+            if channel not in now.channels:
+                _save(scope, channel)
+        warnings = () if name in {each.name for each in before} else remove(scope, name).warnings
+        if digest and not scheduling.current(scope):
+            scheduling.enable(scope, *digest)
+    return list(warnings)
+
+
+def _hash_of(state: Snapshot) -> str:
+    return hashlib.sha256(json.dumps(state).encode()).hexdigest()
+
+
+def _save(scope: Scope, channel: Channel) -> None:
+    """Store the channel, and start its listener and its waiting pushes afresh."""
+    earlier = channels.get(scope.db, scope.owner, channel.name)
+    if earlier and (earlier.url, earlier.secret) != (channel.url, channel.secret):
+        pacing.record_test(scope, channel.name, None)
+    channels.save(scope.db, scope.owner, channel)
+    _restart_listener(scope, channel)
+    _lift_waits(scope, channel.name)
+    _restart_pushes(scope, channel.name)
 
 
 def _get(scope: Scope, name: str) -> Channel:

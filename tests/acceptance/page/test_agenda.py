@@ -2,11 +2,17 @@ import re
 
 from playwright.sync_api import expect
 
+from mindyou.model.event import Event
 from tests.acceptance.page import scene
 from tests.support.browser import PHONE, tab
 from tests.support.clock import shanghai
 from tests.support.firing import fire_all_due
 from tests.support.server import serving
+
+COVERED_MENU_ITEMS = """() => [...document.querySelectorAll(".menu[open] button")].filter((item) => {
+    const { x, y, width, height } = item.getBoundingClientRect();
+    return document.elementFromPoint(x + width / 2, y + height / 2)?.closest(".toast");
+}).map((item) => item.textContent)"""
 
 
 def titles(page, group=None):
@@ -163,12 +169,55 @@ def test_a_conversation_shows_its_reminders_in_the_sidebar_under_its_clock_and_a
     expect(page.locator("h1")).to_have_text("field-notes")
 
 
+def test_conversations_show_their_soonest_and_are_told_apart(page, runtime, engine):
+    for name in ("one-1111", "two-2222"):
+        scene.happen(runtime, name, Event("start"), folder="my shop")
+    for hour in range(11, 18):
+        engine.add(f"task {hour}", when=f"{hour}:00", conversation="one-1111")
+    page.goto("/")
+    page.locator(".recent a", has_text="my shop ·1111").hover()
+    expect(page.get_by_role("tooltip").locator("span")).to_have_text([f"task {hour}" for hour in range(11, 16)])
+    page.locator(".recent a", has_text="my shop ·2222").click()
+    expect(page.locator("#resume-command")).to_have_text("cd '/projects/my shop' && claude --resume two-2222")
+
+
+def test_a_link_outlasts_signing_in_and_an_old_address_is_explained(page, server):
+    page.context.clear_cookies()
+    page.goto("/enter?key=old")
+    expect(page.locator("body")).to_contain_text("no longer signs you in")
+    page.goto("/week?ahead=2")
+    page.get_by_label("Token").fill(server.token("local"))
+    page.keyboard.press("Enter")
+    expect(page).to_have_url(f"{server.url}/week?ahead=2")
+
+
+def test_done_on_one_that_was_just_cancelled_elsewhere_claims_nothing(page, engine):
+    engine.add("call", when="15:00")
+    page.route("**/stamp", lambda route: None)
+    page.goto("/")
+    engine.cancel(1)
+    page.click("#tick-1")
+    expect(page.locator(".toast.refused")).to_contain_text("cancelled")
+    expect(titles(page, "closed")).to_have_text(["call"])
+
+
+def test_a_paused_series_previews_only_what_is_to_come(page, engine, clock):
+    engine.pause(engine.add("water", when="every day at 11").id)
+    clock.advance(days=5)
+    page.goto("/reminders/1")
+    expect(page.locator(".preview")).to_contain_text("Today 11:00")
+
+
 def test_on_a_phone_the_row_actions_are_a_tap_away(week, browser, server):
     with tab(browser, server, **PHONE) as page:
         page.goto("/")
         page.tap("#more-2")
         page.get_by_role("button", name="Snooze until tomorrow", exact=True).tap()
         expect(page.locator("#reminder-2 .when")).to_contain_text("Tomorrow 09:30")
+        for row in (2, 3, 4, 5):
+            page.tap(f"#more-{row}")
+            assert page.evaluate(COVERED_MENU_ITEMS) == []
+            page.keyboard.press("Escape")
         page.tap("#tick-3")
         expect(titles(page, "closed")).to_contain_text(["Review the payment retry PR"])
 
@@ -223,6 +272,8 @@ def test_the_week_shows_each_occurrence_and_several_can_be_acted_on(page, engine
     page.press("#select-all", "Space")
     page.press("#pick-1", "Space")
     expect(page.locator("[data-count]")).to_have_text("2 selected")
+    engine.edit(2, when="15:00")
+    expect(titles(page, "today")).to_have_text(["visa"])
     page.press("#several-snooze", "Enter")
     expect(page.locator(".toast")).to_contain_text(["Snoozed: 1Left as they were: 1"])
     page.press("#several-cancel", "Enter")

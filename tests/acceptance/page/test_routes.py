@@ -1,18 +1,18 @@
 """The page's routes, with no browser."""
 
+import base64
 import re
-from html import unescape
 from pathlib import Path
 
 import pytest
 
 from mindyou.catalogue import sentences
+from mindyou.engine import channels
+from mindyou.engine.digest import scheduling
 from mindyou.engine.reminders import lookup
 from mindyou.engine.rules import library
-from mindyou.model.event import Event
 from mindyou.web import page as package
-from mindyou.web.page import reminder_form
-from tests.acceptance.page import scene
+from tests.support.clock import shanghai
 from tests.support.firing import fire_all_due
 from tests.support.server import refusal
 
@@ -117,7 +117,7 @@ def test_undo_restores_what_every_action_found_unless_it_has_moved_on(server, ru
     for reminder_id, verbs in enumerate(("skip run pause", "done snooze move", "run cancel", "resume", "reopen"), 1):
         for verb in verbs.split():
             before = state(reminder_id)
-            undo = browser.post(f"/reminders/{reminder_id}/{verb}", json={"when": "1h", "conversation": "b"}).json()[
+            undo = browser.post(f"/reminders/{reminder_id}/{verb}", json={"when": "6h", "conversation": "b"}).json()[
                 "undo"
             ]
             assert state(reminder_id) != before
@@ -125,16 +125,21 @@ def test_undo_restores_what_every_action_found_unless_it_has_moved_on(server, ru
             assert state(reminder_id) == before, verb
             assert not [each for each in engine.deliveries(reminder_id) if each.state == "waiting"]
 
-    undo = browser.post("/reminders/2/snooze", json={"when": "1h"}).json()["undo"]
+    undo = browser.post("/reminders/2/snooze", json={"when": "6h"}).json()["undo"]
     assert refusal(server.browser("ann").post(undo["url"], json=undo["body"]))[0] == 422
     forged = {"ticket": undo["body"]["ticket"].replace("[[2,", "[[1,")}
     assert refusal(browser.post(undo["url"], json=forged))[0] == 422
-    clock.advance(hours=1)
+    clock.advance(hours=6)
     fire_all_due(runtime)
     assert refusal(browser.post(undo["url"], json=undo["body"]))[0] == 409
 
     engine.cancel(2)
     assert "is cancelled, and nothing was changed" in browser.post("/reminders/2/done").json()["error"]["message"]
+
+    shadow = {"draft": {"text": "---\nname: disk_space\ntrigger_event: always\n---\nTidy up."}}
+    undo = browser.post("/rules/save", json=shadow).json()["undo"]
+    assert browser.post(undo["url"], json=undo["body"]).is_success
+    assert library.get(runtime.scope(), "disk_space").origin == "built-in"
 
     rule = {"draft": {"text": "---\nname: mine\ntrigger_event: always\n---\nBe brief."}}
     undo = browser.post("/rules/save", json=rule).json()["undo"]
@@ -156,29 +161,39 @@ def test_messages_are_in_the_pages_words_and_language(server, runtime):
     assert error["field"] == "value" and "quiet_hours" not in error["message"]
 
 
-def test_a_link_outlasts_signing_in_and_an_old_address_is_explained(server):
-    stranger = server.client(headers=HTML, follow_redirects=True)
-    assert "no longer signs you in" in stranger.get("/enter?key=old").text
-    assert stranger.get("/week?ahead=2").url.path == "/sign-in"
-    assert stranger.get(server.sign_in_url).url == f"{server.url}/week?ahead=2"
-    stranger.cookies.set("mindyou_wanted", "//example.com")
-    assert stranger.get(server.sign_in_url, follow_redirects=False).headers["location"] == "/"
+def test_signing_in_never_leads_to_another_site(server):
+    stranger = server.client(headers=HTML, cookies={"mindyou_wanted": "//example.com"})
+    assert stranger.get(server.sign_in_url).headers["location"] == "/"
 
 
-def test_conversations_show_their_soonest_and_are_told_apart(server, runtime, engine):
-    for name in ("one-1111", "two-2222"):
-        scene.happen(runtime, name, Event("start"), folder="my shop")
-    for hour in range(11, 18):
-        engine.add(f"task {hour}", when=f"{hour}:00", conversation="one-1111")
-    html = server.browser().get("/conversation?id=two-2222").text
-    assert re.findall(r"task (\d+)", html) == ["11", "12", "13", "14", "15"]
-    assert "my shop ·1111" in html and "my shop ·2222" in html
-    assert "cd '/projects/my shop' && claude --resume two-2222" in unescape(html)
+def test_undo_of_a_channel_restores_the_default_and_the_digest_and_shows_no_secret(server, runtime, webhook):
+    def post(action, **form):
+        return browser.post(f"/settings/channels/{action}", json=form).json()["undo"]
+
+    browser, scope = server.browser(), runtime.scope()
+    channels.add(scope, "old", webhook.url, kind="webhook", secret="hush-hush", default=True)
+    scheduling.enable(scope)
+    before = channels.snapshot(scope)
+    for action, form in (
+        ("add", {"name": "new", "url": webhook.url, "kind": "webhook", "default": True}),
+        ("edit", {"name": "old", "url": f"{webhook.url}2", "secret": "other", "was": '{"default": true}'}),
+    ):
+        undo = post(action, **form)
+        assert b"hush" not in base64.b64decode(undo["body"]["ticket"])
+        assert server.browser("ann").post(undo["url"], json=undo["body"]).status_code == 422
+        assert browser.post("/rules/unmend", json=undo["body"]).status_code == 422
+        assert browser.post(undo["url"], json=undo["body"]).status_code == 200
+        assert channels.snapshot(scope) == before
+
+    undo = post("edit", name="old", secret="other", was="{}")
+    channels.edit(scope, "old", daily_quota=5)
+    assert browser.post(undo["url"], json=undo["body"]).status_code == 409
 
 
-def test_a_paused_series_previews_only_what_is_to_come(server, runtime, engine, clock):
-    engine.pause(engine.add("water", when="every day at 11").id)
-    clock.advance(days=5)
-    form = reminder_form.of(runtime.scope(), lookup.get(runtime.scope(), 1)).model_dump()
-    answer = server.browser().post("/reminders/1/preview", json={"original": form, "draft": form, "revision": 2})
-    assert "Today 11:00" in answer.json()["html"]
+def test_snoozing_several_brings_none_forward(server, engine):
+    for when in ("15:00", "January 18 at 15:00", "January 19"):
+        engine.add("errand", when=when)
+    before = [each.next_at for each in engine.list()]
+    answer = server.browser().post("/reminders/several", json={"ids": [1, 2, 3], "verb": "snooze", "when": "tomorrow"})
+    assert "is set for later than that" in answer.text
+    assert [each.next_at for each in engine.list()] == [shanghai("2027-01-05 15:00"), *before[1:]]

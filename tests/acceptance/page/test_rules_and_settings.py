@@ -80,6 +80,11 @@ def test_rules_show_their_stats_and_can_be_switched_and_drafts_accepted(week, pa
     page.get_by_role("button", name="Save as my rule").click()
     expect(page.locator("#group-own")).to_contain_text("Wait, then try again.")
     assert drafts.listing(runtime.scope()) == []
+    page.get_by_role("button", name="Undo").click()
+    expect(page.get_by_label("Advice")).to_have_value("Wait, then try again.")
+    expect(page.locator("#group-own")).not_to_contain_text("Wait, then try again.")
+    page.get_by_role("button", name="Save as my rule").click()
+    expect(page.locator(".draft")).to_have_count(0)
     page.fill("#search", "try again")
     expect(page.locator("#group-own .row")).to_have_count(1)
 
@@ -135,6 +140,15 @@ def test_a_channel_is_added_tested_and_given_the_digest_without_showing_its_secr
     expect(page.locator(".findings .problem")).to_be_visible()
     expect(page.locator(".findings")).not_to_contain_text("No channel is the default")
 
+    before = channels.snapshot(runtime.scope())
+    page.click("#edit-phone")
+    page.fill("#secret-phone", "a mistake")
+    page.locator("#edited-phone").get_by_role("button", name="Save").click()
+    expect(page.locator(".findings .problem")).to_have_count(0)
+    page.get_by_role("button", name="Undo").click()
+    expect(page.locator(".toast")).to_contain_text("Undone")
+    assert channels.snapshot(runtime.scope()) == before
+
     page.fill("#digest-cron", "30 8 * * *")
     for state in ("at 08:30", "through the day", "at 08:30"):
         page.get_by_role("switch", name="Send a digest").click()
@@ -180,9 +194,13 @@ def test_a_renamed_built_in_a_broken_file_and_a_projects_rule(page, runtime, tmp
     assert page.request.get(f"/rules/edit?file={runtime.home}/config.toml").status == 404
     page.reload()
     page.locator("#projects a").last.click()
-    page.get_by_role("link", name="Open the file to mend it").click()
-    page.fill("#text", text.replace("sometimes", "always"))
-    page.click("#save")
-    expect(page.locator("h1")).to_have_text("tabs")
+    for is_undone in (True, False):
+        page.get_by_role("link", name="Open the file to mend it").click()
+        expect(page.locator("#text")).to_have_value(text)
+        page.fill("#text", text.replace("sometimes", "always"))
+        page.click("#save")
+        expect(page.locator("h1")).to_have_text("tabs")
+        if is_undone:
+            page.get_by_role("button", name="Undo").click()
     page.click("#back")
     expect(page.locator("#group-project")).to_contain_text("Use tabs.")

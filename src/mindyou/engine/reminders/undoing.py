@@ -1,9 +1,10 @@
-"""Taking back whatever a person has just done to reminders.
+"""Taking back whatever a person has just done to reminders, and tickets for taking back anything else.
 
 A ticket holds the old values of the fields that an action changed. It is signed and kept by the caller, so any server
 can honour it, and the store keeps no old text.
 """
 
+import base64
 import hashlib
 import hmac
 import json
@@ -19,6 +20,7 @@ from mindyou.model.reminder import Reminder
 from mindyou.store import reminders, state
 
 _KEY = "undo_key"
+_SEAL = "undo_seal"
 _NEVER_RESTORED = ("revision", "updated_at", "first_delivery_at", "watcher")
 
 
@@ -51,6 +53,31 @@ def take_back(scope: Scope, ticket: str) -> list[Reminder]:
     for reminder_id in [reminder_id for reminder_id, _, old in entries if old is None]:
         actions.delete(scope, reminder_id)
     return restored
+
+
+def seal(scope: Scope, purpose: str, value: object) -> str:
+    """Return a ticket that hides a JSON value, which may hold an old secret. Only the owner's latest ticket opens.
+
+    The value is encrypted with a key that is used once. The store keeps the key and the caller the ticket, so neither
+    has the secret.
+    """
+    key = secrets.token_hex()
+    ticket = base64.b64encode(_masked(key, json.dumps(value, ensure_ascii=False).encode())).decode()
+    state.write(scope.db, scope.owner, _SEAL, [key, _signature(scope, f"{purpose} {ticket}")])
+    return ticket
+
+
+def unseal(scope: Scope, purpose: str, ticket: str) -> Any:
+    """Return the value that was sealed for this purpose. Raises if the ticket is forged, or is not the latest."""
+    key, signature = state.read(scope.db, scope.owner, _SEAL) or ("", "")
+    if not (ticket.isascii() and hmac.compare_digest(signature, _signature(scope, f"{purpose} {ticket}"))):
+        raise MindyouError("invalid_argument", "reminders.bad_ticket", field="ticket")
+    return json.loads(_masked(key, base64.b64decode(ticket)))
+
+
+def _masked(key: str, content: bytes) -> bytes:
+    stream = hashlib.shake_256(key.encode()).digest(len(content))
+    return bytes(one ^ other for one, other in zip(content, stream, strict=True))
 
 
 def _restore(scope: Scope, reminder_id: int, progress: list[object], old: dict[str, Any] | None) -> Reminder:

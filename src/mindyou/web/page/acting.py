@@ -105,6 +105,9 @@ def _act(scope: Scope, reminder_id: int, verb: Verb, options: Options) -> tuple[
     with scope.db.transaction(scope.owner):
         before = lookup.stored(scope, reminder_id)
         after, warnings = _ACTIONS[verb](scope, reminder_id, options)
+        comes = before.due_since or before.next_at
+        if verb == "snooze" and comes and after.next_at and after.next_at < comes:
+            raise MindyouError("schedule_conflict", "page.snooze_sooner", title=before.title)
     if after == before:
         status = Wording(scope).status(after).lower()
         raise MindyouError("schedule_conflict", "page.did_nothing", title=after.title, status=status)

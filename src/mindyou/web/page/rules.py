@@ -11,7 +11,7 @@ from fastapi import APIRouter, Body, Depends, Query
 from pydantic import BaseModel
 from starlette.responses import HTMLResponse
 
-from mindyou.engine.rules import drafts, library
+from mindyou.engine.rules import drafts, library, undoing
 from mindyou.engine.rules.library import Place
 from mindyou.engine.rules.rule_set import RuleSet
 from mindyou.engine.rules.storage import may_change
@@ -37,6 +37,7 @@ from mindyou.web.page.rule_form import RuleForm
 router = APIRouter(route_class=PageRoute)
 _PAGE = 50
 _MOST_PROBLEMS = 10
+Ticket = Annotated[str, Body(embed=True)]
 
 
 class Draft(BaseModel):
@@ -198,9 +199,7 @@ def save(scope: Viewer, subject: Edited, body: Draft) -> Answer:
     elif subject.name:
         saved = library.edit(scope, subject.name, text, subject.project)
     else:
-        is_new = library.check(text).rule.name.casefold() not in {
-            each.name.casefold() for each in library.listing(scope, subject.project).rules
-        }
+        before = library.listing(scope, subject.project).rules
         saved = library.add(scope, text, place="project" if subject.project else "personal", project=subject.project)
     now = Subject(saved.rule.name, project=subject.project)
     revision = fingerprint(now.text(scope))
@@ -210,12 +209,12 @@ def save(scope: Viewer, subject: Edited, body: Draft) -> Answer:
             now.url("/rules/undo"),
             {"draft": {"text": old}, "revision": revision, "built_in": subject.name if was_built_in else ""},
         )
+    elif subject.file:
+        undo = Post(now.url("/rules/unmend"), {"ticket": undoing.ticket_for_mending(scope, subject.file, old)})
     else:
-        undo = (
-            Post(now.url("/rules/undo"), {"draft": {"text": ""}, "revision": revision})
-            if not subject.file and is_new
-            else None
-        )
+        # There is nothing to remove if the same rule was there already, or if another of its name hides it.
+        is_new = saved.rule not in before and library.get(scope, now.name, now.project).origin == saved.rule.origin
+        undo = Post(now.url("/rules/undo"), {"draft": {"text": ""}, "revision": revision}) if is_new else None
     go = None if now == subject else now.url("/rules/edit")
     return Answer(scope.say("page.did_save", title=now.name), _warnings(scope, saved), undo, go, revision=revision)
 
@@ -239,6 +238,12 @@ def undo_save(scope: Viewer, subject: Edited, body: Undoing) -> Answer:
     return Answer(scope.say("page.undone"), go=address("/rules", project=subject.project))
 
 
+@router.post("/rules/unmend")
+def undo_mending(scope: Viewer, project: Project, ticket: Ticket) -> Answer:
+    undoing.unmend(scope, ticket)
+    return Answer(scope.say("page.undone"), go=address("/rules", project=project))
+
+
 @router.post("/rules/switch")
 def switch(scope: Viewer, project: Project, name: Annotated[str, Body()], on: Annotated[bool, Body()]) -> Answer:
     message = scope.say(
@@ -254,8 +259,16 @@ def remove(scope: Viewer, project: Project, name: Annotated[str, Body(embed=True
 
 @router.post("/rules/drafts/{draft_id}/accept")
 def accept(scope: Viewer, draft_id: int, place: Annotated[Place, Body()], advice: Annotated[str, Body()]) -> Answer:
+    draft = drafts.get(scope, draft_id)
     saved = drafts.accept(scope, draft_id, place, advice=advice)
-    return Answer(scope.say("page.did_save", title=saved.rule.name), _warnings(scope, saved))
+    undo = Post("/rules/unaccept", {"ticket": undoing.ticket_for_accepting(scope, draft, saved.rule)})
+    return Answer(scope.say("page.did_save", title=saved.rule.name), _warnings(scope, saved), undo)
+
+
+@router.post("/rules/unaccept")
+def undo_accepting(scope: Viewer, ticket: Ticket) -> Answer:
+    undoing.unaccept(scope, ticket)
+    return Answer(scope.say("page.undone"))
 
 
 @router.post("/rules/drafts/{draft_id}/cancel")

@@ -127,10 +127,11 @@ def preview_digest(scope: Viewer) -> Answer:
 @router.post("/settings/channels/add")
 def add_channel(scope: Viewer, form: ChannelForm) -> Answer:
     kind, secret = form.kind or None, form.secret or None
+    before = channels.snapshot(scope)
     added = channels.add(
         scope, form.name.strip(), form.url.strip(), kind=kind, secret=secret, default=form.default, replies=form.replies
     )
-    return Answer(scope.say("page.added", title=added.name), added.warnings)
+    return Answer(scope.say("page.added", title=added.name), added.warnings, _undo_of(scope, added.name, before))
 
 
 @router.post("/settings/channels/edit")
@@ -148,11 +149,9 @@ def edit_channel(scope: Viewer, form: ChannelEdit) -> Answer:
         changes["fallback"] = form.fallback or None
     if form.daily_quota != was.daily_quota:
         changes["daily_quota"] = _quota(form.daily_quota.strip())
-    old_default = next((each.name for each in channels.listing(scope) if each.default), None)
+    before = channels.snapshot(scope)
     edited = channels.edit(scope, form.name, **changes)
-    return Answer(
-        scope.say("page.did_save", title=edited.name), edited.warnings, _undo_edit(form, changes, old_default)
-    )
+    return Answer(scope.say("page.did_save", title=edited.name), edited.warnings, _undo_of(scope, edited.name, before))
 
 
 def _quota(text: str) -> int | None:
@@ -161,19 +160,14 @@ def _quota(text: str) -> int | None:
     return int(text) if text else None
 
 
-def _undo_edit(form: ChannelEdit, changes: channels.Changes, old_default: str | None) -> Post | None:
-    """Return the request that takes an edit back. There is none for an address or a secret, which stay hidden."""
-    if "url" in changes or "secret" in changes or not changes:
-        return None
-    if changes.get("default") and old_default not in (None, form.name):
-        # Only the other channel's own edit can make that the default again.
-        return (
-            Post("/settings/channels/edit", {"name": old_default, "default": True, "was": "{}"})
-            if len(changes) == 1
-            else None
-        )
-    now = form.model_dump_json(include=set(ChannelOptions.model_fields))
-    return Post("/settings/channels/edit", {"name": form.name, "was": now, **form.was.model_dump()})
+def _undo_of(scope: Scope, name: str, before: channels.Snapshot) -> Post | None:
+    ticket = channels.undo_ticket(scope, name, before)
+    return Post("/settings/channels/undo", {"ticket": ticket}) if ticket else None
+
+
+@router.post("/settings/channels/undo")
+def undo_channel(scope: Viewer, ticket: Annotated[str, Body(embed=True)]) -> Answer:
+    return Answer(scope.say("page.undone"), channels.take_back(scope, ticket))
 
 
 @router.post("/settings/channels/pair")
