@@ -181,7 +181,8 @@ def test_undo_of_a_channel_restores_the_default_and_the_digest_and_shows_no_secr
         undo = post(action, **form)
         assert b"hush" not in base64.b64decode(undo["body"]["ticket"])
         assert server.browser("ann").post(undo["url"], json=undo["body"]).status_code == 422
-        assert browser.post("/rules/unmend", json=undo["body"]).status_code == 422
+        for other in ("/rules/unmend", "/rules/unaccept"):
+            assert browser.post(other, json=undo["body"]).status_code == 422
         assert browser.post(undo["url"], json=undo["body"]).status_code == 200
         assert channels.snapshot(scope) == before
 

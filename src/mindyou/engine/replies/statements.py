@@ -18,7 +18,10 @@ _NEW_TIME = (
     r"(?:ok,? )?(?:i'll |i will |will |let's )?do(?: it| that| this)?|"
     r"(?:不对|不是|[说记弄搞]?错了|应该|我是说|是|[ ,，])+|我? ?再?[做弄办]吧?"
 )
-_ASKS_FOR_LIST = r"(?:what do i have|what(?:'s|s| is)(?: due)?)(?: for| on)?|我? ?还?有(?:什么|啥|哪些)(?:事|安排|提醒|待办)?|的?安排"
+_ASKS_FOR_LIST = (
+    r"(?:what do i have|what(?:'s|s| is)(?: due)?)(?: for| on)?|"
+    r"我? ?还?有(?:什么|啥|哪些)(?:事|安排|提醒|待办)?|的?安排"
+)
 _NO_ERRAND = (
     r"(?:what|when|where|which|who|why|how|do i|did i|is there)\b.*|.{0,2}(?:什么|啥|几点|多少|有没有).*|.*呢|"
     r"not|skip|pause|see you|跳过|暂停|再?见"
