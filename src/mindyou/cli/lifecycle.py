@@ -7,6 +7,7 @@ import click
 
 from mindyou.cli.display import print_receipt
 from mindyou.cli.session import Session, json_option, print_json
+from mindyou.cli.values import read_id
 from mindyou.engine.reminders import actions, lookup
 from mindyou.engine.reminders.receipts import Receipt
 from mindyou.engine.reminders.views import as_json, reminder_view
@@ -14,7 +15,7 @@ from mindyou.engine.runtime import Scope
 from mindyou.model.errors import MindyouError
 from mindyou.model.reminder import Reminder
 
-_id_argument = click.argument("reminder_id", metavar="ID", type=int)
+_id_argument = click.argument("reminder_id", metavar="ID", type=read_id)
 
 
 def _command(name: str, act: Callable[[Scope, int], Reminder], key: str, summary: str) -> click.Command:
@@ -31,7 +32,7 @@ def _command(name: str, act: Callable[[Scope, int], Reminder], key: str, summary
 
 def _command_for_several(name: str, act: Callable[[Scope, int], Reminder], key: str, summary: str) -> click.Command:
     @click.command(name, help=f"{summary}\n\nIf one of several is refused, none changes.\n\n\b\nmindyou {name} 3 5")
-    @click.argument("reminder_ids", metavar="ID...", type=int, nargs=-1, required=True)
+    @click.argument("reminder_ids", metavar="ID...", type=read_id, nargs=-1, required=True)
     @json_option
     @click.pass_obj
     def command(session: Session, reminder_ids: tuple[int, ...]) -> None:

@@ -21,7 +21,7 @@ from mindyou.transfer.rows import Comment, Report
 @json_option
 @click.pass_obj
 def import_(session: Session, path: str, dry_run: bool) -> None:
-    """Bring in reminders and rules from another system, a calendar or an export.
+    """Bring in data from another system, a calendar or an export.
 
     The format is told from the content: Smart Reminder, BACH, Hermes, dsh, rule files, iCalendar or mindyou's own
     export. The source is never changed, and importing it again adds only what is new, and follows a calendar's

@@ -8,6 +8,7 @@ import click
 from mindyou.catalogue import say
 from mindyou.cli.display import print_receipt
 from mindyou.cli.session import Session, json_option, print_json
+from mindyou.cli.values import read_seconds
 from mindyou.engine.reminders.creating import NewReminder
 from mindyou.engine.reminders.views import as_json, reminder_view
 from mindyou.engine.runtime import home_folder
@@ -61,8 +62,10 @@ class _CommandAfterDashes(click.Command):
 @click.option("--file", metavar="PATH", help="Wait for this file to appear.")
 @click.option("--match", metavar="REGEX", help="With --file, wait for a new line that matches.")
 @click.option("--until", type=click.Choice(get_args(Until)), help="Run COMMAND again and again until then.")
-@click.option("--every", type=float, metavar="SECONDS", help="The pause between those runs. 30 by default.")
-@click.option("--timeout", type=float, metavar="SECONDS", help="Give up and report after this long. A day by default.")
+@click.option("--every", type=read_seconds, metavar="LENGTH", help="The pause between those runs. 30s by default.")
+@click.option(
+    "--timeout", type=read_seconds, metavar="LENGTH", help="Give up and report after this long. 1d by default."
+)
 @click.option("--conversation", metavar="ID", help="Report in this conversation. By default, the calling agent's.")
 @click.option("--channel", "channels", multiple=True, metavar="NAME", help="Push it there too. Repeatable.")
 @click.option("--foreground", is_flag=True, help="Return only when it has reported: for a sandbox or a container.")

@@ -7,6 +7,7 @@ import click
 
 from mindyou.cli.display import print_receipt
 from mindyou.cli.session import Command, Session, json_option
+from mindyou.cli.values import read_id, read_whole_seconds
 from mindyou.engine.reminders import actions, creating
 from mindyou.engine.reminders.actions import Edit
 from mindyou.engine.reminders.creating import NewReminder
@@ -27,8 +28,8 @@ def _weekdays(_: click.Context, __: click.Parameter, value: str | None) -> tuple
 _SHARED_OPTIONS = (
     click.option("--when", metavar="WORDS", help="In Chinese or English: 'tomorrow 9am', '每周一九点'."),
     click.option("--at", metavar="RFC3339", help="An instant: 2027-01-04T10:30:00+08:00."),
-    click.option("--after", type=int, metavar="SECONDS", help="Once, this long from now."),
-    click.option("--every", type=int, metavar="SECONDS", help="At this interval, 60 or more."),
+    click.option("--after", type=read_whole_seconds, metavar="LENGTH", help="Once, this long from now: 90s, 10m, 2h."),
+    click.option("--every", type=read_whole_seconds, metavar="LENGTH", help="At this interval, 1m or more."),
     click.option("--daily", metavar="HH:MM", help="Each day at this time."),
     click.option("--weekdays", metavar="DAYS", callback=_weekdays, help="With --daily, only these: mon,wed."),
     click.option("--cron", metavar="EXPR", help="Five fields: '*/15 9-17 * * MON-FRI'."),
@@ -45,8 +46,8 @@ _SHARED_OPTIONS = (
     click.option("--on-gap", type=click.Choice(["skip", "shift"]), help="For a time that a clock change leaves out."),
     click.option("--title", help="A short name."),
     click.option("--channel", "channels", multiple=True, metavar="NAME", help="Push it there too. Repeatable."),
-    click.option("--expires-after", type=int, metavar="SECONDS", help="Give up if it is this late."),
-    click.option("--nag", type=int, metavar="SECONDS", help="Repeat at this interval until done."),
+    click.option("--expires-after", type=read_whole_seconds, metavar="LENGTH", help="Give up if it is this late."),
+    click.option("--nag", type=read_whole_seconds, metavar="LENGTH", help="Repeat at this interval until done."),
     json_option,
 )
 
@@ -95,7 +96,7 @@ def add(session: Session, /, **options: Any) -> None:
 
 
 @click.command()
-@click.argument("reminder_id", metavar="ID", type=int)
+@click.argument("reminder_id", metavar="ID", type=read_id)
 @click.option("--text", help="The new text.")
 @_shared_options
 @click.option("--conversation", metavar="ID", help="Move it: deliver it in this conversation only.")
@@ -107,10 +108,12 @@ def add(session: Session, /, **options: Any) -> None:
 def edit(session: Session, /, reminder_id: int, revision: int | None, no_channels: bool, **options: Any) -> None:
     """Change a reminder, keeping its id and history.
 
-    0 removes --nag, --expires-after, --ahead, --after-done or --except, and `--on none` the trigger.
+    A new time replaces the old one whole, so give its day or its repeat too. 0 removes --nag, --expires-after, --ahead,
+    --after-done or --except, and `--on none` the trigger.
 
     \b
     mindyou edit 3 --when "tomorrow 11am"
+    mindyou edit 4 --when "every weekday at 10am"
     """
     timing = _take_timing(options)
     options["channels"] = () if no_channels else options["channels"] or None

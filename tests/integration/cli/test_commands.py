@@ -145,3 +145,20 @@ def test_exceptions_are_given_and_removed():
     added = mindyou_json("add", "stretch", "--daily", "9:00", "--except", "weekends", "--except", "wednesdays")
     assert added["schedule"] == "every day at 09:00, except weekends and Wednesday"
     assert mindyou_json("edit", 1, "--except", "0")["schedule"] == "every day at 09:00"
+
+
+def test_options_in_seconds_take_lengths_too():
+    added = mindyou_json("add", "stretch", "--every", "1h30m", "--nag", "10m", "--expires-after", "2d")
+    assert (added["schedule"], added["nag"], added["expires_after"]) == ("every 90 minutes", 600, 172_800)
+    for length in ("1mo", "1d@20:00", "soon"):
+        assert "like 10m" in mindyou("add", "stretch", "--after", length, expect=2).stderr
+
+
+def test_id_may_be_written_as_the_digest_prints_it():
+    mindyou("add", "stretch", "--after", 60)
+    assert "list --search" in mindyou("done", "stretch", expect=2).stderr
+    assert mindyou_json("done", "#1")["status"] == "done"
+
+
+def test_misspelt_command_gets_the_nearest_one():
+    assert "Did you mean 'list'?" in mindyou("lst", expect=2).stderr
