@@ -148,3 +148,31 @@ def test_update_sets_every_option_and_pauses_and_channels_are_named(call, engine
     ]
     assert call("reminder_list")["channels"] == ["phone"]
     assert "phone" in call("reminder_update", id="1", action="edit", channels=["mobile"])["message"]
+
+
+def test_fired_trigger_is_listed_as_due_with_its_cause(call, engine):
+    call("reminder_add", text="Stretch", when="in an hour")
+    call("schedule_create", title="Release", prompt="Check the release", on="signal:deployed")
+    engine.signal("deployed")
+    first = call("reminder_list")["items"][0]
+    assert (first["id"], first["due"], first["localTime"]) == ("2", True, "Mon 2027-01-04 10:00 Asia/Shanghai")
+    view = call("schedule_list")[1]
+    assert (view["state"], view["scheduledAt"]) == ("overdue", "2027-01-04T02:00:00.000Z")
+    assert "deployed" in view["because"] and view["because"] == first["because"]
+
+
+def test_one_shot_with_warnings_is_not_said_to_repeat(call):
+    added = call("reminder_add", text="Pay the tax", when="Jan 8", ahead=["2d"])
+    (view,) = call("schedule_list")
+    assert "repeats" not in view and view["warnsOf"] == added["warnsOf"]
+
+
+def test_follow_up_with_only_a_date_says_that_it_starts_no_turn(call):
+    assert "starts no turn" in call("schedule_create", title="Cert", prompt="Check it", when="tomorrow")["warnings"][0]
+    assert "starts no turn" not in str(call("schedule_update", id="1", when="tomorrow 9am"))
+
+
+def test_id_may_be_written_as_the_digest_prints_it_and_a_snooze_needs_a_time(call, engine):
+    engine.add("Stretch", after=60)
+    assert call("reminder_update", id="#1", action="snooze")["message"].startswith("snooze needs when")
+    assert call("reminder_update", id="#1", action="done")["status"] == "done"

@@ -15,6 +15,7 @@ SENTENCES = {
     "`mindyou edit {id}`",
     "internal_error": "mindyou failed, and the call may not have taken effect; `mindyou doctor` shows why",
     "nag_seconds": "Repeat until done.",
+    "new_when": "To edit, give the day or repeat too.",
     "not_stranded": "reminder {id} is not waiting in a closed conversation, so there is nothing to move",
     "on": "An event: command:commit, path:a.py, project:X, topic:X, signal:X, turn_end.",
     "prompt": "Self-contained.",
@@ -37,6 +38,9 @@ SENTENCES = {
     "schedule_list": "List what is scheduled in this conversation. For all of the user's reminders, use reminder_list.",
     "schedule_update": "Change the title, prompt or time of something scheduled in this conversation. Arguments "
     "are as in schedule_create, with at most one time selector.",
+    "snooze_needs_when": "snooze needs when, such as '10 minutes', '3pm' or 'tomorrow'",
+    "starts_no_turn": "A date with no clock time starts no turn: it comes with the user's next prompt here. To be "
+    "woken, give it a clock time with schedule_update.",
     "sub_agent": "a sub-agent cannot use this tool; say what is needed in your result, so that the main "
     "conversation can",
     "todo": "Stays until done.",

@@ -14,6 +14,7 @@ SENTENCES = {
     "foreign": "提醒 {id} 绑定在另一个对话里；只能在那里修改，或使用 `mindyou edit {id}`",
     "internal_error": "mindyou 出错了，这次调用可能没有生效；`mindyou doctor` 会说明原因",
     "nag_seconds": "催到完成为止。",
+    "new_when": "修改时请带上日期或重复规则。",
     "not_stranded": "提醒 {id} 并没有滞留在已关闭的对话里，不需要移动",
     "on": "事件：command:commit、path:a.py、project:X、topic:X、signal:X、turn_end。",
     "prompt": "要能独立看懂。",
@@ -34,6 +35,9 @@ SENTENCES = {
     "schedule_delete": "删除本对话里的一个安排。",
     "schedule_list": "列出本对话里安排的事项。要看用户的全部提醒，请用 reminder_list。",
     "schedule_update": "修改本对话里某个安排的标题、提示或时间。参数同 schedule_create，时间参数最多给一个。",
+    "snooze_needs_when": "snooze 需要 when，例如“10分钟”“下午三点”或“明天”",
+    "starts_no_turn": "只有日期、没有钟点的安排不会唤醒对话，要等用户下次在这里输入时才出现。"
+    "要被唤醒，请用 schedule_update 加上钟点。",
     "sub_agent": "子代理不能使用这个工具；请在结果里说明需要什么，由主对话来做",
     "todo": "保留到完成。",
     "unattended": "这个对话无人值守，不能访问用户的提醒；请用 schedule 系列工具，或在运行时设置 MINDYOU_ATTENDED=1",

@@ -114,7 +114,9 @@ def _apply_action(scope: Scope, reminder_id: int, action: str, arguments: Argume
         )
         return actions.edit(scope, reminder_id, changes, by="agent")
     if action == "snooze":
-        return actions.snooze(scope, reminder_id, when or "")
+        if when is None:
+            raise MindyouError("unreadable_time", "tools.snooze_needs_when", field="when")
+        return actions.snooze(scope, reminder_id, when)
     if action == "skip":
         return actions.skip(scope, reminder_id, when)
     if act := {"reopen": actions.reopen, "pause": actions.pause, "resume": actions.resume}.get(action):
@@ -189,7 +191,7 @@ _ADDED_WITH: dict[str, Schema] = {
 _UPDATED_WITH: dict[str, Schema] = {
     "id": _TEXT,
     "action": {"type": "string", "enum": list(_ACTION_ARGUMENTS)},
-    "when": _TEXT,
+    "when": {**_TEXT, "description": "tools.new_when"},
     "ahead": {"type": "array", "items": _TEXT},
     "after_done": _TEXT,
     "exceptions": _TEXT,

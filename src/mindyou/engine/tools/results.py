@@ -38,14 +38,17 @@ def find(scope: Scope, given_id: str) -> Reminder | None:
     """Return the reminder with this id, or None. An imported one is also found by its id in the old system."""
     if len(given_id) > NAME_CHARACTERS or not given_id.isprintable():
         return None
-    if given_id.isascii() and given_id.isdigit():
-        return reminders.get(scope.db, scope.owner, int(given_id))
+    if given_id.isascii() and (number := given_id.removeprefix("#")).isdigit():
+        return reminders.get(scope.db, scope.owner, int(number))
     return reminders.by_alias(scope.db, scope.owner, given_id)
 
 
 def due_at(reminder: Reminder) -> datetime | None:
-    """Return when the open occurrence fell due, or else when the reminder comes next. None if undated or closed."""
-    if reminder.schedule is None or not reminder.is_open:
+    """Return when the open occurrence fell due, or else when the reminder comes next.
+
+    None if it is closed, undated, or waits only for a trigger.
+    """
+    if not reminder.is_open or (reminder.schedule is None and not reminder.was_triggered):
         return None
     return reminder.due_since or reminder.next_at or reminder.raise_at or reminder.scheduled_at
 
@@ -55,6 +58,8 @@ def schedule_view(scope: Scope, reminder: Reminder, warnings: tuple[str, ...] = 
     schedule, at = reminder.schedule, due_at(reminder)
     if reminder.status == "paused":
         warnings = (*warnings, scope.say("tools.paused"))
+    elif reminder.bound and schedule and not reminder.timed and not reminder.trigger:
+        warnings = (*warnings, scope.say("tools.starts_no_turn"))
     view: View = {
         "id": str(reminder.id),
         "kind": schedule.kind if schedule else "trigger" if reminder.trigger else "undated",
@@ -66,7 +71,7 @@ def schedule_view(scope: Scope, reminder: Reminder, warnings: tuple[str, ...] = 
         "deliveryMode": "host",
     }
     return view | _without_empty(
-        {"localTime": _local_time(scope, reminder), "waitsFor": _waits_for(scope, reminder), "warnings": warnings}
+        {"localTime": _local_time(scope, reminder), **_trigger(scope, reminder), "warnings": warnings}
     )
 
 
@@ -81,8 +86,8 @@ def summary(scope: Scope, reminder: Reminder, conversation: str, warnings: tuple
             "text": shorten(text, _SUMMARY_CHARACTERS),
             "status": reminder.status,
             "localTime": _local_time(scope, reminder),
-            "due": bool(at and scope.now >= at) or bool(reminder.was_triggered and reminder.due_since),
-            "waitsFor": _waits_for(scope, reminder),
+            "due": bool(at and scope.now >= at),
+            **_trigger(scope, reminder),
             "repeats": schedule and schedule.repeats and describe(schedule, scope.settings.language),
             "warnsOf": schedule
             and schedule.ahead
@@ -135,20 +140,26 @@ def _rule(scope: Scope, schedule: Schedule) -> View:
     # dsh's fields cannot express lunar dates, working days, exceptions or an end, so describe such a rule in words too.
     is_bounded = schedule.kind != "rrule" and (schedule.workdays or schedule.until)
     if is_bounded or schedule.kind == "lunar" or not schedule.is_plain:
-        rule["repeats"] = describe(schedule, scope.settings.language)
+        rule["warnsOf" if schedule.ahead and not schedule.repeats else "repeats"] = describe(
+            schedule, scope.settings.language
+        )
     return _without_empty(rule)
 
 
-def _waits_for(scope: Scope, reminder: Reminder) -> str | None:
-    return trigger_words.waits_for(reminder, scope.settings.language) if reminder.is_open else None
+def _trigger(scope: Scope, reminder: Reminder) -> View:
+    """Return what an open reminder waits for, or else what made it due, or how its watch ended."""
+    language = scope.settings.language
+    awaited = trigger_words.waits_for(reminder, language) if reminder.is_open else None
+    return {"waitsFor": awaited} if awaited else {"because": trigger_words.came_by(reminder, language)}
 
 
 def _local_time(scope: Scope, reminder: Reminder) -> str | None:
     schedule, at = reminder.schedule, due_at(reminder)
-    if schedule is None or at is None:
+    if at is None:
         return None
-    all_day = at != reminder.again_at and is_date_only(schedule, at)
-    return f"{local_time(at, schedule.zone, scope.settings.language, all_day=all_day)} {schedule.zone}"
+    zone = schedule.zone if schedule else scope.settings.time_zone
+    all_day = bool(schedule and not reminder.was_triggered and at != reminder.again_at and is_date_only(schedule, at))
+    return f"{local_time(at, zone, scope.settings.language, all_day=all_day)} {zone}"
 
 
 def _without_empty(view: View) -> View:
