@@ -35,6 +35,22 @@ def test_first_commit_is_held_with_the_reminder_and_the_second_runs(engine, chat
     assert [each.state for each in engine.deliveries(reminder.id)] == ["confirmed"]
 
 
+@on_one_store
+@pytest.mark.parametrize(
+    ("command", "holds"),
+    [
+        ("terraform apply", True),
+        ("cd infra && AWS_PROFILE=prod /usr/bin/terraform -chdir=eu apply -auto-approve", True),
+        ("terraform plan; echo apply", False),
+        ("echo terraform apply", False),
+        ("kubectl apply -f app.yaml", False),
+    ],
+)
+def test_command_of_several_words_is_held_only_when_they_run_together(chat, command, holds):
+    turn(chat, "before I run terraform apply, remind me to check the workspace")
+    assert chat.on_before_tool("bash", {"command": command}).hold is holds
+
+
 def test_trigger_made_in_a_project_applies_only_there(engine, chat):
     turn(chat, "remind me to remove the debug flag before I commit")
     assert not engine.conversation("b", folder=BLOG).on_before_tool("bash", COMMIT).hold

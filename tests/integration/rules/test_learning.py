@@ -160,7 +160,7 @@ def test_the_agent_drafts_a_rule_for_any_of_the_four_events(chat, call, event, e
         ({"priority": 101}, "0 to 100"),
         ({"priority": True}, "0 to 100"),
         ({"inject_as": "system"}, "user, assistant"),
-        ({"hold": True}, "only with trigger_event: pre_tool"),
+        ({"hold": True}, "fires before a tool runs"),
         ({"hold": "yes"}, "true or false"),
         ({"time_window": "9-5"}, "09:00-17:00"),
         ({"event": "time_based"}, "never fires"),

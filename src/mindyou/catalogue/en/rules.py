@@ -17,7 +17,7 @@ SENTENCES = {
     "no_folder": "{path} is not a folder; check the path of the extra rules",
     "not_read": "{path} is not read: rules are the .md and .mdc files directly in a folder. `mindyou rules "
     "add` copies in a subfolder",
-    "nothing_to_hold": "hold has an effect only with trigger_event: pre_tool",
+    "nothing_to_hold": "hold needs a rule that fires before a tool runs (pre_tool), such as one on a command or a path",
     "only_by_mention": "with no globs and no description, this rule fires only when a prompt says {mention}",
     "only_in_drop_in": "no host reports a format_issue, so this rule fires only through ReminderManager",
     "skipped": "{path} is no rule file, and was passed over",
@@ -89,7 +89,8 @@ SENTENCES = {
     "cannot_draft_event": "a rule is drafted from a tool's error or output, a prompt or a reply",
     "nothing_to_draft": "the text has no words that a pattern could keep; give the line that shows the problem",
     "draft_misses": "the draft does not fire on the case it came from: {reason}",
-    "draft_too_short": "the draft is too broad: each alternative needs at least six fixed characters or three hanzi",
+    "draft_too_short": "the draft is too broad: its pattern needs at least six fixed characters or three hanzi in each "
+    "alternative. Give a longer example; a rule file written by hand has no such limit",
     "draft_too_broad": "the draft is too broad: it fires on ordinary text such as “{sample}”",
     "draft_duplicates": "the rule {name} already covers this; edit that one instead",
     "draft_name_taken": "a rule named {name} exists; choose another name",

@@ -48,7 +48,7 @@ SENTENCES = {
         "the calendar has changed it, but so have you, so reminder {id} stays as it is; delete that and import "
         "again to take the calendar's"
     ),
-    "triggers_lost": "Written without the trigger that they wait for, which this format cannot hold: {count}.",
+    "triggers_lost": "this format has no triggers; reminders that are written without theirs: {count}",
     "updated": "Changed to follow their calendar: {count}.",
     "would_update": "Would change to follow their calendar: {count}.",
     "ics_unclosed": "END:{name} is missing, so the file may have been cut short",

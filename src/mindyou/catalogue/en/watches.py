@@ -9,8 +9,8 @@ SENTENCES = {
     "ended_check_failed": "the watch has stopped, because its check could not be made: {value}",
     "ended_exited": "{value} ended after {took}",
     "ended_lost": "the watcher was lost, so the result is unknown; what it watched may still be going on: {value}",
-    "ended_met": "what was awaited has happened, after {took}: {value}",
-    "ended_timeout": "the watch timed out after {took}, and left what it watched as it was: {value}",
+    "ended_met": "it happened after {took} of watching {value}",
+    "ended_timeout": "timed out after {took} of watching {value}; nothing was stopped",
     "ended_unwatched": "nothing is watching, because an imported or reopened watch has no watcher; start it again "
     "with `mindyou watch`: {value}",
     "exit_code": "{words}, with exit code {code}",

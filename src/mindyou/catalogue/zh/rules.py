@@ -16,7 +16,7 @@ SENTENCES = {
     "not_a_file": "{path} 不是普通文件",
     "no_folder": "{path} 不是目录；请检查额外规则目录的路径",
     "not_read": "没有读取 {path}：只读取文件夹第一层的 .md 和 .mdc 文件。子文件夹可用 `mindyou rules add` 复制进来",
-    "nothing_to_hold": "hold 只对 trigger_event: pre_tool 有效",
+    "nothing_to_hold": "hold 只对在工具运行前触发（pre_tool）的规则有效，例如针对某条命令或某个路径的规则",
     "only_by_mention": "没有 globs 也没有 description，这条规则只在消息里提到 {mention} 时触发",
     "only_in_drop_in": "没有宿主会报告 format_issue，这条规则只能通过 ReminderManager 触发",
     "skipped": "{path} 不是规则文件，已跳过",
@@ -81,7 +81,8 @@ SENTENCES = {
     "cannot_draft_event": "只能根据工具的报错或输出、用户消息或回复来起草规则",
     "nothing_to_draft": "这段文本里没有可用于匹配的文字；请提供能说明问题的那一行",
     "draft_misses": "草稿在它所依据的案例上不会触发：{reason}",
-    "draft_too_short": "草稿过于宽泛：每个分支至少需要六个固定字符或三个汉字",
+    "draft_too_short": "草稿过于宽泛：每个分支至少需要六个固定字符或三个汉字。"
+    "请给一个更长的例子；手写的规则文件不受此限",
     "draft_too_broad": "草稿过于宽泛：“{sample}”这样的普通文本也会触发它",
     "draft_duplicates": "规则 {name} 已经涵盖这种情况；请直接修改它",
     "draft_name_taken": "已有名为 {name} 的规则；请换一个名称",
