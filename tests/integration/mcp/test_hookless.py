@@ -31,3 +31,19 @@ def test_nothing_rides_into_a_conversation_that_sends_events(runtime, clock, eng
     clock.advance(minutes=1)
     assert hookless.due_text(runtime.scope(), Caller("A", hookless.HOST), "schedule_list") == ""
     assert "Check it" in engine.conversation("A").on_prompt("hello").text
+
+
+def test_trigger_that_needs_hooks_is_not_promised_without_them(engine, runtime):
+    def warnings(conversation, tool, **arguments):
+        caller = Caller(conversation, hookless.HOST)
+        result = toolbox.call(runtime.scope(), caller, tool, arguments)
+        hookless.due_text(runtime.scope(), caller, tool)
+        return " ".join(json.loads(result).get("warnings", ()))
+
+    assert "will never fire" in warnings("bare", "schedule_create", title="Push", prompt="Push it", on="turn_end")
+    on_commit = warnings("bare", "reminder_add", text="Drop the flag", on="command:commit")
+    assert "cannot see that event here" in on_commit and "just after it has run" not in on_commit
+    assert "cannot see" not in warnings("bare", "reminder_update", id="2", action="edit", on="signal:merged")
+    assert "cannot see" in warnings("bare", "reminder_update", id="2", action="edit", on="topic:flags")
+    engine.conversation("hooked").on_start()
+    assert not warnings("hooked", "reminder_add", text="Squash", on="command:push")

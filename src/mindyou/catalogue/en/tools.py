@@ -9,6 +9,10 @@ SENTENCES = {
     "bad_type": "{name} must be of the JSON type {kind}",
     "daily": "HH:mm:ss, IANA zone.",
     "empty_update": "give a new title, prompt or time as well as the id",
+    "event_never_seen": "mindyou's hooks do not run in this conversation, so it cannot see that event and the trigger "
+    "will never fire. Use a time or a signal instead.",
+    "event_seen_elsewhere": "mindyou's hooks do not run in this conversation, so it cannot see that event here. The "
+    "trigger fires only in an agent that has them; `mindyou install` lists those.",
     "every_seconds": "60 or more.",
     "exceptions": "In words: 'weekends'.",
     "foreign": "reminder {id} is bound to another conversation; it can be edited only there, or with "

@@ -9,6 +9,9 @@ SENTENCES = {
     "bad_type": "{name} 的 JSON 类型必须是 {kind}",
     "daily": "HH:mm:ss，IANA 时区。",
     "empty_update": "除了 id，还要给出新的 title、prompt 或时间",
+    "event_never_seen": "本对话里没有运行 mindyou 的钩子，看不到这个事件，触发条件永远不会生效。请改用时间或信号。",
+    "event_seen_elsewhere": "本对话里没有运行 mindyou 的钩子，在这里看不到这个事件。只有在装了钩子的智能体里才会触发；"
+    "`mindyou install` 会列出它们。",
     "every_seconds": "至少 60。",
     "exceptions": "如：节假日。",
     "foreign": "提醒 {id} 绑定在另一个对话里；只能在那里修改，或使用 `mindyou edit {id}`",

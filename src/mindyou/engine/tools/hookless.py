@@ -4,8 +4,9 @@ import hashlib
 import os
 from datetime import timedelta
 
-from mindyou.engine.conversations import events, injection
-from mindyou.engine.reminders import saving
+from mindyou.engine.conversations import events, injection, presence
+from mindyou.engine.reminders import receipts, saving
+from mindyou.engine.reminders.receipts import Receipt
 from mindyou.engine.runtime import Scope
 from mindyou.engine.tools.tool import Caller
 from mindyou.model import lifecycle
@@ -23,6 +24,19 @@ def sends_events(scope: Scope, conversation_id: str) -> bool:
     """Judged by what was seen, since hooks may be installed and yet be switched off or untrusted."""
     conversation = conversations.get(scope.db, scope.owner, conversation_id)
     return conversation is not None and conversation.host != HOST.name
+
+
+def warned(scope: Scope, caller: Caller, receipt: Receipt) -> Receipt:
+    """Return the receipt, saying so if its trigger needs an event that the caller's conversation does not send."""
+    reminder = receipt.reminder
+    if not (reminder.trigger and reminder.armed) or reminder.trigger.kind in ("signal", "watch"):
+        return receipt
+    if presence.known(scope, caller.conversation, caller.host).host != HOST.name:
+        return receipt
+    # These take it for granted that the event is seen.
+    untrue = {scope.warning(note, reminder.language) for note in receipts.on_trigger(scope, reminder)}
+    unseen = scope.say("tools.event_never_seen" if reminder.bound else "tools.event_seen_elsewhere")
+    return Receipt(reminder, (unseen, *(each for each in receipt.warnings if each not in untrue)))
 
 
 def due_text(scope: Scope, caller: Caller, tool: str) -> str:

@@ -9,7 +9,7 @@ from mindyou.engine.reminders.creating import NewReminder
 from mindyou.engine.reminders.receipts import Receipt
 from mindyou.engine.reminders.timing import Timing
 from mindyou.engine.runtime import Scope
-from mindyou.engine.tools import results
+from mindyou.engine.tools import hookless, results
 from mindyou.engine.tools.results import View
 from mindyou.engine.tools.tool import Arguments, Caller, Schema, Tool
 from mindyou.model.errors import MindyouError
@@ -73,7 +73,7 @@ def _add(scope: Scope, caller: Caller, arguments: Arguments) -> View:
         author="agent",
         on=_typed(arguments, "on", str),
     )
-    reminder, warnings = creating.add(scope, new)
+    reminder, warnings = hookless.warned(scope, caller, creating.add(scope, new))
     return results.summary(scope, reminder, caller.conversation, warnings) | results.link(scope, reminder)
 
 
@@ -96,7 +96,8 @@ def _update(scope: Scope, caller: Caller, arguments: Arguments) -> View:
     if action == "move":
         changed, warnings = _moved_here(scope, caller, reminder)
     else:
-        changed, warnings = _apply_action(scope, reminder.id, action, arguments)
+        receipt = _apply_action(scope, reminder.id, action, arguments)
+        changed, warnings = hookless.warned(scope, caller, receipt) if "on" in arguments else receipt
     return results.summary(scope, changed, caller.conversation, warnings)
 
 

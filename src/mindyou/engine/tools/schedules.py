@@ -11,7 +11,7 @@ from mindyou.engine.reminders.actions import Edit
 from mindyou.engine.reminders.creating import NewReminder
 from mindyou.engine.reminders.timing import Timing
 from mindyou.engine.runtime import Scope
-from mindyou.engine.tools import results
+from mindyou.engine.tools import hookless, results
 from mindyou.engine.tools.results import View
 from mindyou.engine.tools.tool import Arguments, Caller, Schema, Tool
 from mindyou.model.errors import MindyouError
@@ -40,7 +40,7 @@ def _create(scope: Scope, caller: Caller, arguments: Arguments) -> View:
     prompt, title = _prompt(arguments.get("prompt")), _title(arguments.get("title"))
     timing = _timing_of(scope, given[0], arguments[given[0]], scope.settings.time_zone) if given else Timing()
     with _dsh_codes():
-        reminder, warnings = creating.add(
+        receipt = creating.add(
             scope,
             NewReminder(
                 prompt,
@@ -52,6 +52,7 @@ def _create(scope: Scope, caller: Caller, arguments: Arguments) -> View:
                 on=None if on is None else fields.trigger(on),
             ),
         )
+    reminder, warnings = hookless.warned(scope, caller, receipt)
     return results.schedule_view(scope, reminder, warnings) | results.link(scope, reminder)
 
 
