@@ -79,6 +79,8 @@ def export(session: Session, form: Format, output: str | None, force: bool) -> N
             print_json({"path": clean(output), "reminders": made.reminders})
         else:
             session.say("transfer.exported", count=made.reminders, path=output)
+        if form == "json" and output.lower().endswith(".ics"):
+            click.echo(f"mindyou: {say(session.language, 'transfer.json_named_ics')}", err=True)
     for note in (*made.notes, *made.faults):
         click.echo(f"mindyou: {one_line(note.say(session.language))}", err=True)
     if made.faults:

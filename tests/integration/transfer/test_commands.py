@@ -53,3 +53,9 @@ def test_an_export_to_a_full_disk_fails_clearly():
         result = subprocess.run([MINDYOU, "export"], stdout=full, stderr=subprocess.PIPE, env=environment())
     assert (result.returncode, result.stderr.count(b"\n")) == (1, 1)
     assert b"could not be written in full" in result.stderr
+
+
+def test_json_under_a_calendar_s_name_is_pointed_out(tmp_path):
+    arguments = ("export", "--output", tmp_path / "mine.ics")
+    assert "--format ics" in mindyou(*arguments).stderr
+    assert not mindyou(*arguments, "--format", "ics", "--force").stderr

@@ -70,6 +70,7 @@ SENTENCES = {
     "out_of_memory": "there is not enough memory to read {path}; split it, or free some",
     "overdue": "Overdue among them: {count}. They come up in conversation.",
     "passed_over": "{path} is in no format that can be imported, and was passed over",
+    "json_named_ics": "that file holds JSON, which no calendar reads; for a calendar, add --format ics --force",
     "pauses_lost": "paused reminders that Smart Reminder will treat as pending: {count}",
     "reading": "Importing",
     "refused": "Refused: {what}",

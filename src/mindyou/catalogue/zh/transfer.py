@@ -54,6 +54,7 @@ SENTENCES = {
     "out_of_memory": "内存不足，读不了 {path}；请拆分文件或腾出内存",
     "overdue": "其中 {count} 条已过期，会在对话里提起。",
     "passed_over": "{path} 不是可导入的格式，已跳过",
+    "json_named_ics": "这个文件里是 JSON，日历程序读不了；要导出日历，请加上 --format ics --force",
     "pauses_lost": "有 {count} 条提醒已暂停，Smart Reminder 会把它们当作待办",
     "reading": "正在导入",
     "refused": "未能导入：{what}",
