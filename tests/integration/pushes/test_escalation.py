@@ -113,6 +113,17 @@ def test_only_occurrences_that_were_never_pushed_count_as_missed(engine, post, p
     assert phone.texts[-1].endswith("Missed before it: 2.")
 
 
+@pytest.mark.parametrize(("day", "missed"), [(6, None), (8, 2)])
+def test_an_occurrence_that_a_snooze_stood_in_for_is_not_missed(engine, post, phone, day, missed):
+    engine.add("Take the pill", daily="21:00")
+    post.work("21:00")
+    engine.snooze(1, "tomorrow")
+    post.work("2027-01-05 21:00")
+    post.work(f"2027-01-0{day} 21:00")
+    assert len(phone.texts) == 3
+    assert phone.texts[-1].endswith(f"Missed before it: {missed}." if missed else "(#1).")
+
+
 @pytest.mark.parametrize("home", [None, "c1"])
 @pytest.mark.parametrize("types", [False, True])
 def test_a_turns_end_is_pushed_too_unless_somebody_types_within_five_minutes(

@@ -15,6 +15,7 @@ from mindyou.store import channels, conversations, deliveries, digests, outbox, 
 from mindyou.store.outbox import Lane
 
 _BATCH = 100
+_RECENT = 20
 _UNANSWERED = timedelta(minutes=5)
 _LOOK_AGAIN = timedelta(seconds=30)
 # A prompt's time is stored just before it fires what is due, so it is slightly older than those deliveries.
@@ -136,5 +137,8 @@ def _never_pushed(scope: Scope, reminder: Reminder, delivery: Delivery) -> int:
     pushed = outbox.last_pushed_occurrence(scope.db, scope.owner, reminder.id) if delivery.missed else None
     if pushed is None or reminder.schedule is None:
         return delivery.missed
+    # A snooze that came back stands for the occurrences that it passed over.
+    recent = deliveries.history(scope.db, scope.owner, reminder.id, _RECENT)
+    pushed = max([pushed, *(each.created_at for each in recent if each.parts_sent and each.reason == "snooze")])
     since = occurrences.catch_up(reminder.schedule, pushed, delivery.occurrence_at).missed
     return max(0, min(delivery.missed, since - 1))
