@@ -8,7 +8,7 @@ from mindyou.catalogue import say
 from mindyou.cli.session import Session, json_option, print_json
 from mindyou.cli.tables import print_table
 from mindyou.engine import watch_files
-from mindyou.engine.reminders import lookup, trigger_words, views
+from mindyou.engine.reminders import browsing, lookup, trigger_words, views
 from mindyou.engine.reminders.lookup import History
 from mindyou.engine.reminders.receipts import Receipt
 from mindyou.engine.reminders.views import as_json, cause_in_words, delivery_view, receipt_view, reminder_view
@@ -29,7 +29,7 @@ def list_reminders(session: Session, closed_too: bool, search: str | None) -> No
     """List the open reminders, soonest first."""
     scope = session.scope()
     everything = lookup.everything(scope, closed_too=closed_too)
-    reminders = lookup.matching(everything, search) if search else everything
+    reminders = browsing.matching(scope, everything, search) if search else everything
     if session.json:
         print_json([as_json(reminder_view(reminder)) for reminder in reminders])
     elif reminders:

@@ -17,6 +17,8 @@ LARGEST = 2**63 - 1
 
 # SQLite's parser takes only so many nested calls.
 _MOST_FOLDED_LETTERS = 20
+_OWN_WORDS = ("title", "text")
+_SEARCHED = (*_OWN_WORDS, "COALESCE(conversation, '')")
 
 
 class Query(NamedTuple):
@@ -81,6 +83,12 @@ def count_in(db: Database, owner: str, section: Section, query: Query, limit: in
     return int(db.rows(sql, (owner, *parameters, limit))[0][0])
 
 
+def ids_holding(db: Database, owner: str, search: str) -> set[int]:
+    """Return the ids of the reminders that a search finds by their ids, titles and texts alone."""
+    conditions, parameters = _matching(Query(search), _OWN_WORDS)
+    return {row[0] for row in db.rows(f"SELECT id {_from(BY_ID, conditions)}", (owner, *parameters, LARGEST))}
+
+
 def states_in(db: Database, owner: str, section: Section, limit: int) -> list[Row]:
     """Return just enough of the section's first reminders to tell whether any has changed."""
     return db.rows(f"SELECT id, revision, status, next_at, due_since {_from(section, [])}", (owner, limit))
@@ -142,7 +150,7 @@ def _from(section: Section, conditions: Sequence[str]) -> str:
     )
 
 
-def _matching(query: Query) -> tuple[list[str], list[object]]:
+def _matching(query: Query, columns: Sequence[str] = _SEARCHED) -> tuple[list[str], list[object]]:
     """Return the SQL conditions for the query, and their parameters."""
     conditions: list[str] = []
     parameters: list[object] = []
@@ -152,7 +160,7 @@ def _matching(query: Query) -> tuple[list[str], list[object]]:
         conditions.append("conversation = ?")
         parameters.append(query.conversation)
     for word in dict.fromkeys(query.search.split()):
-        condition, values = _holding(word)
+        condition, values = _holding(word, columns)
         if re.fullmatch("#[0-9]{1,18}", word):
             condition, values = f"(id = ? OR {condition})", [int(word[1:]), *values]
         conditions.append(condition)
@@ -160,10 +168,10 @@ def _matching(query: Query) -> tuple[list[str], list[object]]:
     return conditions, parameters
 
 
-def _holding(word: str) -> tuple[str, list[object]]:
-    """Return the SQL condition that a reminder has this word in it, and its parameters."""
-    searched = "LOWER(title || ? || text || ? || COALESCE(conversation, ''))"
-    parameters: list[object] = ["\n", "\n"]
+def _holding(word: str, columns: Sequence[str]) -> tuple[str, list[object]]:
+    """Return the SQL condition that one of the columns has this word in it, and its parameters."""
+    searched = "LOWER(" + " || ' ' || ".join(columns) + ")"
+    parameters: list[object] = []
     # LOWER may know only ASCII, so the other capitals that matter to this search are replaced one by one.
     capitals = {each: each.lower() for each in word + word.upper() if not each.isascii() and each.isupper()}
     for pair in list(capitals.items())[:_MOST_FOLDED_LETTERS]:

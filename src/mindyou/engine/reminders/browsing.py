@@ -70,6 +70,12 @@ def count(scope: Scope, query: Query) -> int:
     return total
 
 
+def matching(scope: Scope, found: Sequence[Reminder], search: str) -> list[Reminder]:
+    """Those whose id, title and text hold every one of the words, in any letter case. An id is written `#3`."""
+    ids = browsing.ids_holding(scope.db, scope.owner, _checked(Query(search)).search)
+    return [each for each in found if each.id in ids]
+
+
 def count_open(scope: Scope) -> int:
     """Return how many of the owner's reminders are open."""
     return reminders.count_open(scope.db, scope.owner)

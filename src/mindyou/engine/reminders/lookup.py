@@ -70,17 +70,6 @@ def everything(scope: Scope, *, closed_too: bool = False) -> list[Reminder]:
     return [each for each in found if closed_too or each.is_open]
 
 
-def matching(found: Sequence[Reminder], search: str) -> list[Reminder]:
-    """Those whose id, title and text hold every one of the words, in any letter case. An id is written `#3`."""
-    words = search.casefold().split()
-
-    def holds(reminder: Reminder) -> bool:
-        text = f"{reminder.title} {reminder.text}".casefold()
-        return all(word == f"#{reminder.id}" or word in text for word in words)
-
-    return list(filter(holds, found))
-
-
 def complaints(scope: Scope, listed: int, *, closed_too: bool = False) -> list[str]:
     """The warnings to print after a full listing of `listed` reminders: unreadable rows, and unknown config keys."""
     whole = not closed_too and listed == reminders.count_open(scope.db, scope.owner)
