@@ -119,10 +119,12 @@ def _reminders(scope: Scope) -> list[Finding]:
 
 
 def _running(scope: Scope) -> list[Finding]:
-    running = heartbeat.worker_is_running(scope)
-    worker = Finding(
-        "worker", "ok", phrase("setup.doctor_worker_running" if running else "setup.doctor_worker_stopped")
-    )
+    if heartbeat.worker_is_running(scope):
+        worker = Finding("worker", "ok", phrase("setup.doctor_worker_running"))
+    elif channels.defaults(scope.db, [scope.owner]) and reminders.earliest_next_at(scope.db, scope.owner):
+        worker = Finding("worker", "warning", phrase("setup.doctor_worker_needed"))
+    else:
+        worker = Finding("worker", "ok", phrase("setup.doctor_worker_stopped"))
     return [worker] if scope.is_on else [worker, Finding("switch", "warning", phrase("reminders.receipt_switched_off"))]
 
 

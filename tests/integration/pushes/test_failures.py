@@ -227,3 +227,13 @@ def test_a_push_that_would_be_replaced_before_its_next_attempt_goes_to_the_fallb
         for seconds in (40 if spare.texts else 60, 5, 15):
             post.work(seconds=seconds)
     assert post.states(1) == [("main", "failed"), ("spare", "sent")] * 2
+
+
+def test_doctor_warns_when_a_default_channel_has_no_worker_to_send_to_it(engine, runtime, post):
+    def level():
+        return next(each.level for each in doctor.findings(runtime.scope()) if each.topic == "worker")
+
+    engine.add("Rent", after=60)
+    assert level() == "ok"
+    post.channel("phone", WeCom(), default=True)
+    assert level() == "warning"

@@ -31,6 +31,10 @@ SENTENCES = {
         "Check any that you set or snoozed meanwhile with `mindyou list`."
     ),
     "doctor_worker_running": "running",
+    "doctor_worker_needed": (
+        "not running, so nothing reaches your default channel while no agent is open. Start `mindyou worker`, or run"
+        " `mindyou service install`"
+    ),
     "doctor_worker_stopped": "not running; it is needed only for pushes while no agent is open",
     # `mindyou service`.
     "service_installed": "The worker is running, and starts whenever you log in: {path}",

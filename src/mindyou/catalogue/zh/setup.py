@@ -31,6 +31,9 @@ SENTENCES = {
         "那段时间里新建或推迟的提醒请用 `mindyou list` 核对。"
     ),
     "doctor_worker_running": "正在运行",
+    "doctor_worker_needed": (
+        "未运行，所以不开智能体时，默认渠道收不到推送。请启动 `mindyou worker`，或运行 `mindyou service install`"
+    ),
     "doctor_worker_stopped": "未运行；只有在不开智能体也要推送时才需要它",
     # `mindyou service`.
     "service_installed": "worker 已启动，以后每次登录都会自动运行：{path}",

@@ -108,7 +108,7 @@ def _reading(scope: Scope, record: Record) -> Reading:
         return import_reminders.on_day(scope, record.day("time_parsed", scope.settings.time_zone))
     except MindyouError as error:
         # Smart Reminder stores a date such as 2026-13-45 just as it was typed, so the record is kept undated.
-        if error.phrase.key != "transfer.bad_date" or record.text("time_parsed") != record.text("time_raw"):
+        if record.text("time_parsed") != record.text("time_raw"):
             raise
         record.notes.append(phrase("transfer.kept_undated", cause=error.phrase))
         return Reading(None)
