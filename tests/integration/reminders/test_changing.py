@@ -171,3 +171,18 @@ def test_one_shot_that_has_just_arrived_can_be_snoozed_but_a_cancelled_one_canno
     engine.cancel(reminder.id)
     with pytest.raises(MindyouError, match="closed"):
         engine.snooze(reminder.id, "10 minutes")
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "warning"),
+    [
+        ("every weekday at 9:30am", "10am", "no longer repeats"),
+        ("tomorrow at 3pm", "4pm", "earlier day"),
+        ("every weekday at 9:30am", "every weekday at 10am", None),
+        ("tomorrow at 3pm", "tomorrow at 4pm", None),
+        ("tomorrow at 3pm", "in 2 hours", None),
+    ],
+)
+def test_edit_that_loses_the_repeat_or_the_day_says_so(engine, before, after, warning):
+    warnings = " ".join(engine.edit(engine.add("Stand up", when=before).id, when=after).warnings)
+    assert warning in warnings if warning else "edit it again" not in warnings

@@ -53,6 +53,9 @@ SENTENCES = {
     "receipt_undated": "It has no time, so it comes up in a later conversation, an hour or more from now.",
     "receipt_worker_only": "No open agent can be woken and no channel is set: the worker will show it, and it "
     "comes up at your next prompt.",
+    "receipt_earlier_day": "It was for {was}, and is now on an earlier day. To keep the day, edit it again and say it.",
+    "receipt_series_ended": "It no longer repeats: it was {was}. To keep it repeating, edit it again and say the "
+    "repeat with the time.",
     "receipt_snooze_ended": "It was snoozed, and the new time ends that snooze.",
     "receipt_still_snoozed": "Its schedule is the same, so it stays snoozed. `mindyou reopen {id}` ends the snooze.",
     "addition_needs_time": "warnings and exceptions need a time to apply to; give one too",

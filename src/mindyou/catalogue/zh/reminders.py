@@ -49,6 +49,8 @@ SENTENCES = {
     "receipt_unplaced": "“{words}”可能和时间有关，但没能确定它的意思。请核对时间，不对就修改。",
     "receipt_undated": "它没有时间，会在至少一小时后的另一次对话里提起。",
     "receipt_worker_only": "没有可唤醒的智能体，也没有配置渠道：到时 worker 会显示它，并在你下次输入时提起。",
+    "receipt_earlier_day": "原定 {was}，现在日期提前了。要保留原来的日期，请带上日期再改一次。",
+    "receipt_series_ended": "它不再重复了，原先是{was}。要继续重复，请带上重复规则再改一次。",
     "receipt_snooze_ended": "它原先被推迟了，改时间后推迟随之取消。",
     "receipt_still_snoozed": "日程没有变，所以它仍在推迟中；可用 `mindyou reopen {id}` 取消推迟。",
     "addition_needs_time": "提前提醒和例外都要先有时间；请同时给出时间",

@@ -51,6 +51,7 @@ def for_edit(scope: Scope, reminder: Reminder, asked: Timing) -> Reading:
             _without_replaced(old, asked), _counting_from_done(scope, old, new, asked)
         )
         notes += () if is_whole else (phrase("reminders.receipt_parts_dropped"),)
+        notes += _left_behind(scope, reminder, old, new, asked)
     else:
         new, words, notes = timing.in_zone(scope, asked, _without_replaced(old, asked)), reminder.time_text, ()
     schedule = _with_additions(scope, new, asked, new.zone)
@@ -130,6 +131,22 @@ def _without_replaced(schedule: Schedule, asked: Timing) -> Schedule:
     if schedule.interval and asked.after_done is not None and not _given([asked.after_done]):
         return Schedule("at", schedule.zone, schedule.start, all_day=schedule.all_day)
     return schedule
+
+
+def _left_behind(scope: Scope, reminder: Reminder, old: Schedule, new: Schedule, asked: Timing) -> tuple[Phrase, ...]:
+    """A warning if one new time ends a series, or if words such as "4pm" take a one-shot from its later day."""
+    if new.repeats or new.start is None or asked.after_done is not None:
+        return ()
+    if old.repeats:
+        from mindyou.schedule.describe import describe
+
+        return (phrase("reminders.receipt_series_ended", was=describe(old, reminder.language)),)
+    if asked.when is None or old.start is None or not new.timed or new.start - scope.now > timedelta(days=1):
+        return ()
+    if new.kind == "after" or scope.local(new.start, new.zone).date() >= scope.local(old.start, new.zone).date():
+        return ()
+    was = local_time(old.start, old.zone, reminder.language, all_day=old.all_day)
+    return (phrase("reminders.receipt_earlier_day", was=was),)
 
 
 def _counting_from_done(scope: Scope, old: Schedule, new: Schedule, asked: Timing) -> Schedule:
