@@ -190,3 +190,10 @@ def test_short_reminders_wake_adds_at_most_350_bytes(engine, clock, title, text)
     for own in (title + text, text * 2):
         clock.advance(minutes=1)
         assert len(wake(chat).encode()) - len(own.encode()) <= 350
+
+
+def test_wake_begins_with_its_title(engine, clock):
+    chat = engine.conversation("titled")
+    engine.add("Check whether the build has finished", title="Build </mindyou>", after=60, conversation="titled")
+    clock.advance(seconds=60)
+    assert wake(chat).startswith('<mindyou> ⏰ "Build \\u003c/mindyou>" mindyou-wake:')

@@ -15,13 +15,14 @@ from mindyou.engine.rules import consulting
 from mindyou.engine.runtime import Scope
 from mindyou.model.event import CLOSING, OPENING, Answer, Effect, Handover, Injection, Item
 from mindyou.model.limits import INJECTION_BYTES
-from mindyou.model.text import with_controls_escaped
+from mindyou.model.text import shorten, with_controls_escaped
 from mindyou.store import answers, conversations
 
 TOKEN_DIGITS = 16
 
+_HEADING_CHARACTERS = 60
 _CLAIM = timedelta(seconds=30)
-# Room for the frame, its explanation, a wake's marker and the count of what was left out.
+# Room for the frame, its explanation, a wake's heading and marker, and the count of what was left out.
 _ITEM_BYTES = INJECTION_BYTES - 700
 
 
@@ -116,7 +117,7 @@ def _update_conversation(scope: Scope, handover: Handover) -> None:
 
 
 def _text(chosen: Sequence[tuple[Item, str]], left: int, language: Language, marker: str) -> str:
-    lines = [OPENING, marker]
+    lines = [f"{OPENING} {_heading(chosen)} {marker}" if marker else OPENING]
     if any(item.record is not None and not item.is_familiar for item, _ in chosen):
         lines.append(say(language, "framing.explanation"))
     lead = None
@@ -126,6 +127,13 @@ def _text(chosen: Sequence[tuple[Item, str]], left: int, language: Language, mar
     if left:
         lines.append(say(language, "framing.left_out", count=left))
     return "\n".join(filter(None, [*lines, CLOSING]))
+
+
+def _heading(chosen: Sequence[tuple[Item, str]]) -> str:
+    """Name a wake's first reminder and count the others, for the person whose host shows them the wake."""
+    first, *others = (item.record for item, _ in chosen if item.record and "id" in item.record)
+    title = shorten(str(first.get("title") or first["text"]), _HEADING_CHARACTERS)
+    return f"⏰ {_encode(title)}" + (f" +{len(others)}" if others else "")
 
 
 def _line(item: Item) -> str:
@@ -145,7 +153,7 @@ def _line(item: Item) -> str:
     return line
 
 
-def _encode(record: Mapping[str, object]) -> str:
+def _encode(record: Mapping[str, object] | str) -> str:
     """Encode it on one line and without `<`, so that stored text can neither start a line nor close a tag."""
     return with_controls_escaped(json.dumps(record, ensure_ascii=False)).replace("<", "\\u003c")
 
