@@ -97,7 +97,9 @@ def _stems(text: str) -> set[str]:
 def _stem(word: str) -> str:
     for ending in ("ing", "ed", "es", "s", "e"):
         if word.endswith(ending) and len(word) - len(ending) >= 3:
-            return word.removesuffix(ending)
+            stem = word.removesuffix(ending)
+            is_doubled = ending in ("ing", "ed") and stem[-1] == stem[-2] and stem[-1] in "bgmnprt"
+            return stem[:-1] if is_doubled else stem
     return word
 
 

@@ -14,6 +14,7 @@ from mindyou.language.overlap import is_about, mentions, same_errand
         ("By the way, you were calling your dentist today.", "call the dentist", True),
         ("The call to parse() fails.", "call the dentist", False),
         ("别忘了 review 那个 PR", "review PR", True),
+        ("I dropped the flag and pushed.", "drop the flag", True),
         ("🎂 today", "🎂", True),
         ("别忘了今天给李总去个电话", "给李总打电话", True),
         ("报告今天要交", "交报告", True),
