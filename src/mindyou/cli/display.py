@@ -7,6 +7,7 @@ import click
 from mindyou.catalogue import say
 from mindyou.cli.session import Session, json_option, print_json
 from mindyou.cli.tables import print_table
+from mindyou.cli.values import read_id
 from mindyou.engine import watch_files
 from mindyou.engine.reminders import browsing, lookup, trigger_words, views
 from mindyou.engine.reminders.lookup import History
@@ -42,7 +43,7 @@ def list_reminders(session: Session, closed_too: bool, search: str | None) -> No
 
 
 @click.command()
-@click.argument("reminder_id", metavar="ID", type=int)
+@click.argument("reminder_id", metavar="ID", type=read_id)
 @json_option
 @click.pass_obj
 def show(session: Session, reminder_id: int) -> None:

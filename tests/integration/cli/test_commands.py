@@ -157,6 +157,7 @@ def test_options_in_seconds_take_lengths_too():
 def test_id_may_be_written_as_the_digest_prints_it():
     mindyou("add", "stretch", "--after", 60)
     assert "list --search" in mindyou("done", "stretch", expect=2).stderr
+    assert mindyou_json("show", "#1")["id"] == 1
     assert mindyou_json("done", "#1")["status"] == "done"
 
 

@@ -134,6 +134,13 @@ def test_from_four_on_only_the_two_most_urgent_are_named(engine, chat, count, na
     assert bool(ids(turn(chat, "继续"))) == (count > named)
 
 
+def test_older_errands_do_not_bury_an_event_with_warnings(engine, clock, chat):
+    old = [engine.add(f"办第{number}件事", when="今天").id for number in range(4)]
+    tax = engine.add("报税", when="1月8号", ahead="2d")
+    clock.advance(days=4)
+    assert ids(chat.on_start()) == [tax.id, old[0]]
+
+
 def test_undated_reminder_keeps_the_users_words_for_a_later_conversation(engine, clock, chat):
     (reminder_id,) = ids(turn(chat, "过几天提醒我给妈妈买礼物"))
     clock.advance(minutes=59)

@@ -235,7 +235,7 @@ def _ranked(scope: Scope, found: Sequence[Due], claimed: set[Effect]) -> list[Du
     def urgency(due: Due) -> tuple[object, ...]:
         reminder, delivery = due
         seen_before = delivery.reason == "recall" and delivery.round > 0
-        order = (seen_before, reminder.schedule is None, delivery.occurrence_at, reminder.id)
+        order = (not reminder.warns, seen_before, reminder.schedule is None, delivery.occurrence_at, reminder.id)
         return (not due.is_fresh(scope.now), not reminder.important, *order)
 
     return sorted((due for due in found if due.effect not in claimed), key=urgency)
