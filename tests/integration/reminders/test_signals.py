@@ -60,7 +60,7 @@ def test_command_line_says_what_waits_and_what_came_and_the_export_keeps_it(tmp_
     assert "on the signal deployed" in mindyou("add", "check the release", "--on", "signal:deployed").stdout
     assert "on the signal deployed" in mindyou("statusline").stdout
     mindyou("export", "-o", tmp_path / "all.json")
-    assert "without the trigger" in mindyou("export", "--format", "ics").stderr
+    assert "written without theirs: 1" in mindyou("export", "--format", "ics").stderr
     other = {"MINDYOU_HOME": str(tmp_path / "other")}
     mindyou("import", tmp_path / "all.json", env=other)
     assert mindyou_json("list", env=other)[0]["trigger"] == {"kind": "signal", "value": "deployed"}

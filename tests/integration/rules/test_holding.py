@@ -68,4 +68,4 @@ def test_hold_is_written_back_and_means_nothing_after_a_tool():
     assert read_rule(to_markdown(rule), "a.md").rule.hold
     rule, (warning,) = read_rule(rule_text("a", "post_tool", hold=True), "a.md")
     assert not rule.hold
-    assert "only with" in warning.say("en")
+    assert "fires before a tool runs" in warning.say("en")
