@@ -51,6 +51,7 @@ def fresh_clone(folder):
 
 def clean_environment_with(requirement, folder):
     """Returns its `bin` folder."""
-    run(sys.executable, "-m", "venv", folder, env=environment())
-    run(folder / "bin/pip", "install", "--quiet", "--no-compile", requirement, env=installing_environment())
+    run(sys.executable, "-m", "venv", "--without-pip", folder, env=environment())
+    pip = (sys.executable, "-m", "pip", "--python", folder / "bin/python")
+    run(*pip, "install", "--quiet", "--no-compile", requirement, env=installing_environment())
     return folder / "bin"

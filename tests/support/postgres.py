@@ -100,7 +100,9 @@ class Cluster:
             self.run(f"CREATE DATABASE {_TEMPLATE}")
             self._has_template = True
             connect("", self.url(_TEMPLATE)).close()
-        return self.database(f"TEMPLATE {_TEMPLATE}")
+        # Since version 15 the default is to copy through the log, which is slower for a small database.
+        is_recent = int((self.folder / "data/PG_VERSION").read_text()) >= 15
+        return self.database(f"TEMPLATE {_TEMPLATE} {'STRATEGY FILE_COPY' if is_recent else ''}")
 
     def _launch(self, program, *arguments):
         with open(self.folder / "log", "a") as log:
