@@ -53,7 +53,7 @@ _VERBS: dict[Kind, str] = {
     r"已[办做]|已处理",
     "cancel": r"cancell?(?:ed)?|delete|remove|drop|stop|forget|stop reminding me(?: about)?|❌|"
     r"(?:都|也|已)*(?:取消|删除|删掉|删)掉?了?(?:提醒)?|(?:不用|不要|不必|别)再?提醒我?了?|不[用要做办]了",
-    "undo": r"undo|reopen|restore|撤销|撤回|恢复|重新打开|重开|[点弄搞发]错了",
+    "undo": r"undo|w?h?oops|reopen|restore|撤销|撤回|恢复|重新打开|重开|[点弄搞发]错了",
 }
 _SNOOZE = (
     r"snooze|postpone|delay|defer|reschedule|move|push|later|not now|(?:remind|ask|ping) me(?: again)?(?: about)?|"
@@ -77,6 +77,20 @@ _UNITS = {"m": "minutes", "h": "hours", "d": "days", "w": "weeks"}
 _MEASURE = (
     r"(?:[ap]\.?m|o'clock|[mhdw]|mins?|minutes?|hrs?|hours?|days?|weeks?|months?)\b|"
     r"个?半?(?:分|小时|钟|天|周|星期|月|点|刻)"
+)
+# Each of these is matched against the words that are left of a line once its time is taken out.
+_NEW_TIME = (
+    r"(?:(?:no|nope|sorry|oops|actually|wait|i meant?|it's|it is|is)\b[ ,.]*)+|"
+    r"(?:ok,? )?(?:i'll |i will |will |let's )?do(?: it| that| this)?|"
+    r"(?:不对|不是|[说记弄搞]?错了|应该|我是说|是|[ ,，])+|我? ?再?[做弄办]吧?"
+)
+_ASKS_FOR_LIST = (
+    r"(?:what do i have|what(?:'s|s| is)(?: due)?)(?: for| on)?|"
+    r"我? ?还?有(?:什么|啥|哪些)(?:事|安排|提醒|待办)?|的?安排"
+)
+_NO_ERRAND = (
+    r"(?:what|when|where|which|who|why|how|do i|did i|is there)\b.*|.{0,2}(?:什么|啥|几点|多少|有没有).*|.*呢|"
+    r"not|skip|pause|see you|跳过|暂停|再?见"
 )
 
 
@@ -102,6 +116,27 @@ def is_clock_alone(words: str, morning: datetime) -> bool:
     if when is None or when.time is None or re.search(_TODAY, words):
         return False
     return when.schedule.kind == "at" and when.date == morning.date()
+
+
+def gives_new_time(rest: str) -> bool:
+    """Whether a line corrects or puts off a time: 不对，是后天. `rest` is the line in lower case, without that time."""
+    return bool(re.fullmatch(_NEW_TIME, rest))
+
+
+def asks_for_list(rest: str) -> bool:
+    """Whether a line asks what is due: 明天有什么. `rest` is as for `gives_new_time`."""
+    return bool(re.fullmatch(_ASKS_FOR_LIST, rest))
+
+
+def names_no_errand(rest: str) -> bool:
+    """Whether a line is a question or a parting word: "see you tomorrow". `rest` is as for `gives_new_time`."""
+    return bool(re.fullmatch(_NO_ERRAND, rest))
+
+
+def as_todo(message: str) -> str:
+    """The message with a short heading (待办：交电费, "todo buy milk") in the form that `todos` reads."""
+    message = re.sub(r"^待[办辦](?: ?[:：]| (?![\d#]))(?=\s*\S)", "今天要做：", message)
+    return re.sub(r"(?i)^to-?do (?!(?:list|today|tomorrow)\b)(?=[^\s:：])", "todo: ", message)
 
 
 def _read_line(line: str, read_time: _ReadTime) -> list[Command]:

@@ -209,6 +209,8 @@ def test_the_list_has_what_is_due_first_and_hides_a_bound_instruction(engine, po
         ("明天下午3点提醒我给李总打电话", "记下了：#1 给李总打电话，明天15:00提醒你。", False),
         ("明天3点开会", "记下了：#1 开会，明天15:00提醒你。", False),
         ("今天要做：修改VCU", "已加入待办：#1 修改VCU。", True),
+        ("待办：交电费", "已加入待办：#1 交电费。", True),
+        ("todo buy milk", "Added #1 buy milk. It stays on your list until it is done.", True),
         ("提醒我买牛奶", "已加入待办：#1 买牛奶。", True),
         ("todo: buy paint ⭐", "Added ⭐ #1 buy paint. It stays on your list until it is done.", True),
         ("remind me on Friday to pay Bob", "Added #1 pay Bob. I'll remind you on Friday.", False),

@@ -1,6 +1,6 @@
 import pytest
 
-from mindyou.language.phone import Command, read_commands
+from mindyou.language.phone import Command, as_todo, read_commands
 from mindyou.language.times import parse_time
 from tests.support.clock import shanghai
 
@@ -28,7 +28,7 @@ def each(table):
             ("done", ()): "✅|done|Done!|it's done|完成|完成了|做完了|搞定|好了|吃了|已完成",
             ("cancel", (3,)): "取消3|取消：3|3不用了|删掉3|3号不用提醒了|cancel #3|delete 3|stop reminding me about 3",
             ("cancel", ()): "取消|不用提醒了|stop|cancel it",
-            ("undo", ()): "undo|撤销|点错了",
+            ("undo", ()): "undo|oops|Whoops!|撤销|点错了",
             ("undo", (3,)): "撤销3|reopen 3|恢复 3",
             (
                 "list",
@@ -112,3 +112,8 @@ def test_each_of_several_snoozes_has_its_own_time():
 @pytest.mark.parametrize("piece", ["1 ", "1,", "十", "#1", "刚", "ok ", "完成1 ", "1 到 ", "推迟1 "])
 def test_a_repetitive_message_is_refused(piece):
     assert read_commands((piece * 200)[:198] + "%", NOW) == []
+
+
+@pytest.mark.parametrize("text", ["todo list", "todo tomorrow: pay Jo", "todos", "待办 3 完成", "待办：", "待办事项"])
+def test_what_only_opens_like_a_short_todo_is_left_alone(text):
+    assert as_todo(text) == text

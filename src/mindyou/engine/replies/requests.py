@@ -10,6 +10,7 @@ from mindyou.engine.replies import wording
 from mindyou.engine.replies.changes import Result
 from mindyou.engine.runtime import Scope
 from mindyou.language.detect import Request, understand
+from mindyou.language.phone import as_todo
 from mindyou.language.todos import TodoCommand, read_todo_commands
 from mindyou.model.errors import MindyouError, is_store_failure
 from mindyou.model.reminder import Reminder
@@ -28,7 +29,7 @@ _QUOTED_CHARACTERS = 80
 def store_asked(scope: Scope, sent: Scope, channel: str | None, text: str, language: Language) -> list[Result]:
     """Store the message's to-dos or requests, read as of when it was `sent`. Empty if it asks for none."""
     place = _place(scope, channel)
-    if todos := read_todo_commands(text):
+    if todos := read_todo_commands(as_todo(text)):
         return [_store_todo(scope, sent, place, each, language) for each in todos]
     read = understand(text, now=sent.local(sent.now), day_starts=sent.day_starts)
     results = [_store_request(scope, sent, place, each, language) for each in read.requests]

@@ -8,24 +8,9 @@ import re
 
 from mindyou.engine.runtime import Scope
 from mindyou.language.detect import Request, split_time
-from mindyou.language.phone import Command, read_commands
+from mindyou.language.phone import Command, asks_for_list, gives_new_time, names_no_errand, read_commands
 from mindyou.language.times import find_times
 from mindyou.store import reminders
-
-# Each is matched against the words that are left once the time is taken out.
-_NEW_TIME = (
-    r"(?:(?:no|nope|sorry|oops|actually|wait|i meant?|it's|it is|is)\b[ ,.]*)+|"
-    r"(?:ok,? )?(?:i'll |i will |will |let's )?do(?: it| that| this)?|"
-    r"(?:不对|不是|[说记弄搞]?错了|应该|我是说|是|[ ,，])+|我? ?再?[做弄办]吧?"
-)
-_ASKS_FOR_LIST = (
-    r"(?:what do i have|what(?:'s|s| is)(?: due)?)(?: for| on)?|"
-    r"我? ?还?有(?:什么|啥|哪些)(?:事|安排|提醒|待办)?|的?安排"
-)
-_NO_ERRAND = (
-    r"(?:what|when|where|which|who|why|how|do i|did i|is there)\b.*|.{0,2}(?:什么|啥|几点|多少|有没有).*|.*呢|"
-    r"not|skip|pause|see you|跳过|暂停|再?见"
-)
 
 
 def read(sent: Scope, text: str) -> Request | Command | None:
@@ -36,18 +21,18 @@ def read(sent: Scope, text: str) -> Request | Command | None:
     found = find_times(text, now=now)
     start, end = (found[0].start, found[0].end) if len(found) == 1 else (0, 0)
     words = " ".join(f"{text[:start]} {text[end:]}".lower().replace("’", "'").split()).strip(" ?？.。!！")
-    if end and re.fullmatch(_ASKS_FOR_LIST, words):
+    if end and asks_for_list(words):
         return Command("list")
     if text.endswith(("?", "？", "吗")):
         return None
     numbers: tuple[int, ...] = ()
     if (named := re.match(r"#?([0-9]{1,9}) ", words)) and reminders.by_id(sent.db, sent.owner, [int(named[1])]):
         numbers, words = (int(named[1]),), words[named.end() :]
-    if end and re.fullmatch(_NEW_TIME, words):
+    if end and gives_new_time(words):
         commands = read_commands(text[start:end], now)
         return commands[0]._replace(numbers=numbers) if commands and commands[0].when else None
     request = split_time(text, now=now, day_starts=sent.day_starts)
-    if request.when is None or request.action == text or re.fullmatch(_NO_ERRAND, words):
+    if request.when is None or request.action == text or names_no_errand(words):
         return None
     # 今天天气不错 is talk.
     is_to_come = request.when.date > now.date() or (request.when.date == now.date() and request.when.time is not None)
