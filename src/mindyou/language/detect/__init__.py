@@ -9,6 +9,7 @@ Each sentence with a cue goes through the same steps:
     lists        one cue may serve several errands
     reading      a draft's time is read and its action cleaned
     accounting   every time, exception or trigger word that is neither used nor the errand's is reported
+    unread       a sentence that gave no request is reported too, if it seems to ask for one
 """
 
 from collections.abc import Iterator
@@ -16,10 +17,11 @@ from datetime import datetime, time
 from typing import NamedTuple
 
 from mindyou.language import cues
-from mindyou.language.detect.accounting import seems_to_ask, unplaced
+from mindyou.language.detect.accounting import unplaced
 from mindyou.language.detect.marks import Marks, unmarked
 from mindyou.language.detect.reading import Grammar, Read, read
 from mindyou.language.detect.request import Draft, Request, Understanding
+from mindyou.language.detect.time_words import is_bare_clock
 from mindyou.language.detect.timing import Clock
 from mindyou.language.detect.trimming import trim_end, trim_start
 from mindyou.language.detect.typed import Sentence, cued_sentences
@@ -50,6 +52,8 @@ _RESPELLING_HINTS = (
     "回，",
     "回,",
     "事提醒我",
+    "点周末",
+    "半周末",
     " 等",
     " 在下",
     " 下次",
@@ -88,7 +92,7 @@ def understand(message: str, *, now: datetime, day_starts: time = time(5)) -> Un
         reads, continued, is_judged = passages[sentence]
         if sentence.text not in taken:
             found += [each for each in reads if not _is_snooze(each.request)]
-            unread += [sentence.text] if not is_judged and seems_to_ask(sentence.text, clock) else []
+            unread += [sentence.text] if not is_judged and _seems_to_ask(sentence.text, clock) else []
             taken.update(continued if reads else ())
     outside = [each.request.time_text for each in found if each.is_outside]
     requests, left_over = _clearest([each for each in found if not each.is_outside])
@@ -136,13 +140,17 @@ def _passage(sentence: Sentence, clock: Clock) -> _Passage:
         drafts = _itemised(grammar.drafts(marked, clock), marked, grammar, marks, clock)
         whole = " ".join([sentence.text, *continued])
         reads: list[Read] = []
-        for earlier, draft in zip([None, *drafts], drafts, strict=False):
-            in_turn = draft._replace(earlier_request=unmarked(f"{earlier.lead} {earlier.body}")) if earlier else draft
-            reads += filter(None, [read(in_turn, whole, grammar, clock, marks)])
+        earlier = ""
+        for draft in drafts:
+            reads += filter(None, [read(draft._replace(earlier_request=earlier), whole, grammar, clock, marks)])
+            # A day holds for the rest of a list, until another is named.
+            said = unmarked(f"{draft.lead} {draft.body}")
+            earlier = earlier if earlier and is_bare_clock(clock.words_in(said)) else said
         if drafts:
             unsure = [each.request._replace(unsure=unplaced(each, reads, clock)) for each in reads]
             reads = [each._replace(request=request) for each, request in zip(reads, unsure, strict=True)]
-            return _Passage(reads, continued, bool(reads or marks.within(marked.text)))
+            events = [each.trigger for each in marks.within(marked.text).values()]
+            return _Passage(reads, continued, bool(reads) or any(each and each.kind == "turn_end" for each in events))
     return _Passage([], [], False)
 
 
@@ -200,6 +208,12 @@ def _clearest(found: list[Read]) -> tuple[list[Request], list[str]]:
     return sorted(kept, key=[each.request for each in found].index), left_over
 
 
+def _seems_to_ask(sentence: str, clock: Clock) -> bool:
+    from mindyou.language.detect.unread import seems_to_ask
+
+    return seems_to_ask(_as_meant(sentence, cues.plain(sentence), clock), clock)
+
+
 def _is_todo_command(message: str) -> bool:
     if not cues.may_hold_todo(message):
         return False
@@ -232,6 +246,9 @@ def _as_meant(text: str, seen: str, clock: Clock) -> str:
         text = unbracketed(text, clock)
     for mistyped in filter(seen.__contains__, cues.ZH_MISTYPED):
         text = text.replace(mistyped, "提醒我")
+    for mistyped in cues.mistyped_reminds(seen):
+        at = cues.plain(text).find(f"{mistyped} me")
+        text = f"{text[:at]}remind{text[at + len(mistyped) :]}" if at >= 0 else text
     if cues.holds(seen, _RESPELLING_HINTS) or (" reminder" in seen and not cues.holds(seen, _PLAIN_REMINDERS)):
         from mindyou.language.detect.corrections import respelled
 

@@ -1,14 +1,15 @@
 """Accounting for a request's words: a reading is sure only if nothing that could change its time is left over.
 
-Time phrases, and the words that signal an exception, a condition or a further time, are looked for in each place
-around the cue. Each one found must have been used, or be shown by its place to belong to the errand or to other talk.
+The burden of proof is on the reading. Each time phrase around the cue must have been used, or be shown by its place to
+belong to the errand or to other talk. Beside a series, or a request with no time, so must every clause. Last, the
+schedule must bear out the words that it was made of, and each of several errands must stand on its own.
 """
 
 from collections.abc import Iterator
 
 from mindyou.language.cues import EN_EVENTS, holds, plain
 from mindyou.language.detect.reading import Read
-from mindyou.language.detect.time_words import has_clock, has_day, is_bare_clock, is_past, is_vague
+from mindyou.language.detect.time_words import has_clock, has_day, is_bare_clock, is_lead_time, is_past, is_vague
 from mindyou.language.detect.timing import INNER_CLAUSES, Clock
 from mindyou.language.detect.trimming import PUNCTUATION, trim_end, trim_start
 from mindyou.language.detect.typed import clauses, view
@@ -39,10 +40,14 @@ _AFTERTHOUGHTS = (" max ", " at most ", " sorry ", " after that ", " from then o
 _OTHER_ZONES = (" their time ", " his time ", " her time ", "那边时间", "当地时间")
 _CONDITIONS = (
     " when ", " whenever ", " once ", " before ", " after ", " if ", " next ", " soon as ", " while ", " until ",
-    " time i ", " time we ", " moment ", " upon ", " during ", " prior ", " at the end", "的时候", "时", "前", "后",
+    " time i ", " time we ", " moment ", " upon ", " during ", " prior ", " at the end", " on the way ",
+    " on my way ", "的时候", "时", "前", "后",
     "下次", "下回", "等", "如果", "要是", "一旦", "完", "每",
 )  # fmt: skip
+_EVENTS = (" soon as ", " when ", " once ", " if ", "如果", "要是", "一旦")
 _REPEATING = (" every", " each ", " daily ", " weekly ", " monthly ", "days ", " weekends ", "每")
+_PACES = (" every day ", " every week ", " every month ", " daily ", " nightly ", " weekly ", " monthly ")
+_RECURRING = (" recurring ", " repeating ", " regular ", " other days ", "重复", "循环", "定期")
 _FURTHER = (
     " again ",
     " twice ",
@@ -96,9 +101,15 @@ _BEFORE_FURTHER_TIME = (
 _REMARKS = (
     " thank", " thx ", " please ", " pls ", " forget", " forgot", " because ", " so ", " keep ", " always ", " doctor",
     " cheers ", " ok ", " lol ", " it's ", " my ", "谢", "忘", "怕", "因为", "不然", "免得", "省得", "医生", "老是",
-    "总是", "最近", "拜托", "麻烦", "辛苦", "好吗", "可以", "行吗", "哈", "记得", "重要",
+    "总是", "最近", "拜托", "麻烦", "辛苦", "好吗", "可以", "行吗", "哈", "记得", "重要", "多亏",
+)  # fmt: skip
+_PLEASANTRIES = (
+    "hey", "hi", "hello", "oh", "ok", "okay", "also", "and", "btw", "by the way", "anyway", "well", "yes", "great",
+    "nice", "cool", "siri", "google", "alexa", "claude", "one more thing", "对了", "另外", "还有", "顺便", "好的",
+    "你好", *"好嗯哦行嘿",
 )  # fmt: skip
 _REASONS = (" i have ", " i'm ", " i've got ", " because ", " since ", " as ", " they ", " we have ", " he ", " she ")
+_SUBJECTS = (" i ", " we ", " we're ", " it ", *_REASONS)
 _CHINESE_REASONS = ("约了", "因为", "关门", "截止", "就没", "就要", "我在", "我有")
 _MORE = (" also ", " too ", " have to ", " got to ", " remind", " not ", "还", "也", "提醒", "不")
 _NO_ERRAND = (
@@ -106,12 +117,12 @@ _NO_ERRAND = (
     "time", "times", "itself", "too", "also", "then", "again", "once", "twice", "more", "skip", "off", "not", "no",
     "before", "after", "same", "each", "every", "other", "only", "minutes", "morning", "evening", "night",
     "with", "second", "another", "reminder",
-    *"和也要再都各次天周月号点前后当那到遍一两三说不用就的催",
+    *"和也要再都各次回天周月号点前后当那到遍一两三说不用就的催下句声嘴",
 )  # fmt: skip
 _ATTACHING = (" the", " my", " our", " a", " for", " from", " of", " to", " about", " is", " his", " her", "到", "是")
 _FROM_THE_LAST = (
     " later ", " after that ", " next day ", " following day ", " day after ", " same time ", " same day ", "同一",
-    "再过", "次日", "隔天",
+    " 过", "再过", "次日", "隔天",
 )  # fmt: skip
 _TELLING = (" tell ", " ask ", " say ", " know ", " email ", " text ", " message ", " warn ", " check ", " confirm ")
 _PREPARING = (" prep", " pack ", " study ", " revise ", " book ", " order ", " buy ", " ready ")
@@ -119,50 +130,9 @@ _RETRACTING = (
     " actually ", " make it ", " make that ", " no wait ", " i mean", " scratch that ", " rather ", "不对", "说错",
     "搞错", "记错", "算了",
 )  # fmt: skip
+_TITLE_WORDS = ("Days", "Weeks", "Years", "Hours", "Minutes", "Later", "Night", "Nights")
 _PRESENT = ("today", "now", "今天", "现在", "今年", "this week", "this year", "这周")
 _SPACES = str.maketrans(dict.fromkeys(",.;:!?()\n", " "))
-
-_ASKING = (
-    "remind me", "remind us", "reminder", "be reminded", "reminding me", "ping me", "nudge", "notify me", "alert me",
-    "wake me", "me forget", "be notified", "be told", "nag me", "bug me", "poke me", "buzz me", "warn me", "a heads up",
-    "a heads-up", "heads up at ", "提醒", "叫我", "喊我", "催我", "通知我", "让我忘", "闹钟", "ping我", "notify我",
-    "戳我",
-    "叫醒我",
-)  # fmt: skip
-_PERSONAL = ("remind me", "ping me", "nudge me", "notify me", "alert me", "me forget", "warn me")
-_SOFTWARE = (" menu ", " button ", " feature ", "功能", "模块", "按钮", "页面", "接口", "字段", "设计", "設計")
-_MANAGING = (
-    *_SOFTWARE, " update", " modify", " moved ", " edit ", " any ", " have ", " canc", " reschedul", " clear ",
-    " turn off", "查", "有没有", "多少", "改", "响", "重新", "关掉", "删",
-)  # fmt: skip
-_PLEADING = ("我", "麻烦", "请", "记得", "设", "定", "个", "下", "要", "帮")
-_ALERTING = (
-    "ping me",
-    "nudge me",
-    "notify me",
-    "alert me",
-    "wake me",
-    "be notified",
-    "be told",
-    "a heads up",
-    "a heads-up",
-)
-_WITH_ME = (" with", " for", " to", " from", " meet", " called", " told", " help", " gave", " join", " see", "ed")
-_WAITING = ("下次", "下回", "之前", "时", "等", "就", "完", "到", "后", "了", "前", "那会")
-_OVERTAKEN = ("本来想", "原本想", "本来要", "本想", "自己定", "自己设")
-_NOT_ASKING = (
-    " already ", " do not ", " no more ", " keeps ", " just a reminder", " friendly reminder", " reminder email",
-    " reminder that ", " as a reminder", "已经", "温馨", "天天", "短信", "刚发", "小时候", "总在", "以前", "那时",
-    "友情", "刚才", "手机", "天天催", "老是", "总是", "领导", "老板", "问题", " how ", " what ", " what's ", " why ",
-    " which ", " where ", " who ", " did ", " does ", " didn't ", " said ", " says ", " forgot ", " cancel ",
-    " delete ", " remove ", " change ", " move ", " show ", " list ", " app ", " apps ", " user", " stop ",
-    " don't remind", " do not remind", " no need", " draft ", " write ", " implement", " feature", " should ",
-    " reminders ", " my reminder", " the reminder", " that reminder", " instead", " never ", " used to ", " customer",
-    "吗？", "怎么", "如何", "为什么", "为啥", "哪", "几点", "来着", "不用", "不要", "别提", "别再", "别叫", "不必",
-    "唔使", "取消", "删", "改到", "改成", "挪", "功能", "用户", "系统", "写个", "写一", "写条", "实现", "他", "她",
-    "大家", "客户", "提醒我了", "提醒过", "昨", "脚本", "还叫", "又叫", "app", "软件", "文案", "谢谢你", "多亏", "幸好",
-    "没提醒", "的提醒",
-)  # fmt: skip
 
 
 def unplaced(found: Read, together: list[Read], clock: Clock) -> tuple[str, ...]:
@@ -176,6 +146,8 @@ def unplaced(found: Read, together: list[Read], clock: Clock) -> tuple[str, ...]
         *_in_errand(found, clock),
         *_for_errand(found, together),
         *_in_time(found),
+        *_against_schedule(found, clock),
+        *(_among_several(found, together, clock) if len(together) > 1 else ()),
         *(_in_lead(found, clock) if found.draft.explicit else ()),
         *_in_tail(found, used, clock),
         *_in_earlier(found, used, clock),
@@ -184,62 +156,26 @@ def unplaced(found: Read, together: list[Read], clock: Clock) -> tuple[str, ...]
     return tuple(each for each in words if not any(each != other and each in other for other in words))
 
 
-def seems_to_ask(sentence: str, clock: Clock) -> bool:
-    """Whether a sentence that gave no request has a cue and a moment to come, and no sign of being other talk."""
-    seen = _spaced(sentence)
-    place = min((at for at in map(seen.find, _ASKING) if at >= 0), default=None)
-    spans = [sentence[span.start : span.end] for span in clock.find(sentence)]
-    if place is None:
-        # No cue is known, but something is to be done to the user at an hour: "kick me at 5".
-        before = seen.partition(" me at " if " me at " in seen else " me in ")[0]
-        is_done_to_me = before != seen and not before.endswith(_WITH_ME) and not holds(before, _NOT_ASKING)
-        return is_done_to_me and any(f" me {plain(words)}" in seen for words in spans)
-    # What follows "remind me to" is the errand, in which anything may be said.
-    after = " ".join(seen[place:].partition(" to ")[0].split()[:5]) if seen.isascii() else seen[place : place + 6]
-    is_noun = seen.startswith(("reminder", "闹钟"), place) or (seen.startswith("提醒", place) and "我" not in after)
-    if holds(f"{seen[:place]}{after} ", _NOT_ASKING) or holds(seen, _MANAGING if is_noun else _SOFTWARE):
-        return False
-    if holds(seen[:place].rpartition("，")[2], _OVERTAKEN) or _is_anothers_habit(seen[:place]):
-        return False
-    if is_noun and not seen.isascii() and not holds(seen[: place + 4], _PLEADING):
-        return False
-    if any(not is_past(words) and plain(words) not in _PRESENT for words in spans):
-        return True
-    if seen.isascii():
-        names_errand = seen.startswith(_PERSONAL, place) and holds(seen[place:], (" to ", " about ", " that "))
-        names_errand = names_errand or seen.startswith(_ALERTING, place) or (is_noun and place <= 3)
-        is_plainly_asked = seen.startswith("remind me to ", place) and not holds(
-            seen[:place], (" it ", " will ", " to ", " would ")
-        )
-        return is_plainly_asked or (names_errand and holds(seen, _CONDITIONS[:8]))
-    is_question = holds(seen[place:], ("什么", "怎么", "啥", "哪", "干嘛", "来着", "多少", "问题"))
-    return not is_question and "我" in seen[place : place + 4] and holds(seen[:place], _WAITING)
-
-
-def _is_anothers_habit(before_cue: str) -> bool:
-    """As in "my sister rings on Sundays to remind me"."""
-    is_anothers = before_cue.startswith((" my ", " he ", " she ", " they "))
-    return (
-        is_anothers and before_cue.endswith(" to ") and not holds(before_cue, (" you ", " i ", " sure ", " remember "))
-    )
-
-
 def _unreadable(found: Read) -> Iterator[str]:
     """A vague time is kept as it was said, and there is nothing to mend."""
     request = found.request
-    if request.when is None and not request.trigger and not any(map(is_vague, found.words)):
-        yield request.time_text
+    if request.when is None and not request.trigger:
+        is_vague_only = any(map(is_vague, found.words)) and not holds(spaced(request.sentence), _EVENTS)
+        yield "" if is_vague_only else request.time_text
     elif request.when is None and request.trigger:
         yield from (words for words in found.words if not is_vague(words))
 
 
 def _in_time(found: Read) -> Iterator[str]:
     """Time words that were used, and may have been meant otherwise."""
-    request, seen = found.request, _spaced(" ".join(found.words))
+    request, seen = found.request, spaced(" ".join(found.words))
     if found.draft.earlier_request and holds(seen, _FROM_THE_LAST):
         yield request.time_text
+    # In "to watch Seven Days Later" capitals show that the time words are a title.
+    if not request.sentence.istitle() and any(word in _TITLE_WORDS for word in " ".join(found.words).split()[1:]):
+        yield request.time_text
     # In "to tell Jo the party is on Saturday" the only time may be the party's.
-    errand = _spaced(trim_end(found.errand))
+    errand = spaced(trim_end(found.errand))
     is_cut = (
         found.is_timed_last and found.draft.explicit and not trim_end(found.draft.body).endswith(f", {found.words[0]}")
     )
@@ -256,37 +192,82 @@ def _in_time(found: Read) -> Iterator[str]:
             yield found.words[0]
 
 
+def _against_schedule(found: Read, clock: Clock) -> Iterator[str]:
+    """Time words that the schedule does not bear out, or that are also a part of the errand."""
+    request, when = found.request, found.request.when
+    if when is None:
+        return
+    around = spaced(request.sentence.replace(request.action, " ") if found.names_errand else request.time_text)
+    if holds(around, _RECURRING) and not _is_series(when):
+        yield request.sentence
+    if not _is_series(when):
+        # In "to journal at 9 daily" the repeat is the reminder's, and in "to read the daily report" it is not.
+        seen = spaced(request.action)
+        places = [seen.find(pace) for pace in _PACES if pace in seen]
+        yield from (request.action[at:] for at in places if seen.isascii() and not seen[:at].endswith(_ATTACHING))
+    if found.event_words and not found.errand.strip(PUNCTUATION):
+        # The errand is an earlier clause, which gave its time, and yet holds another.
+        yield from (words for words in times_to_come(request.action, clock) if words not in request.time_text)
+    if when.time is None and request.action.isascii() and request.action.partition(" ")[0].isdecimal():
+        yield request.action
+    if any(words.startswith(",") for words in found.words) and not any(map(is_lead_time, found.words)):
+        yield from (words for words in found.words if found.names_errand and words in request.action)
+
+
+def _among_several(found: Read, together: list[Read], clock: Clock) -> Iterator[str]:
+    """Where one sentence gives several requests, each must be a whole errand with one time, on a day that is clear."""
+    request, place = found.request, together.index(found)
+    said = found.draft.lead + found.draft.body
+    if len(request.action) < 2 or not found.names_errand or not (found.words or request.trigger):
+        yield said
+    yield from (words for words in times_to_come(request.action, clock) if has_clock(words))
+    before = together[place - 1].request.when if place else None
+    if before and request.when:
+        is_on_other_day = is_bare_clock(found.words) and request.when.date < before.date
+        # A single time after a series may be an exception to it, in words that are not known as one.
+        may_be_exception = _is_series(before) and not _is_series(request.when) and not has_clock(request.time_text)
+        if is_on_other_day or may_be_exception:
+            yield said
+    # A day with no hour, followed by hours of that day, may be the heading of their list.
+    after = together[place + 1].request.when if place + 1 < len(together) else None
+    if after and request.when and request.when.time is None and after.time and after.date == request.when.date:
+        yield said
+
+
 def _in_errand(found: Read, clock: Clock) -> Iterator[str]:
     """Once a request has a time of its own, a time inside the errand is the errand's. One at its edge may not be."""
     errand, request = trim_end(found.errand), found.request
-    seen, when = _spaced(errand), request.when
+    seen, when = spaced(errand), request.when
     is_placed = bool(request.trigger) or any(words not in errand for words in found.words)
     for span in clock.find(errand):
         words, before = errand[span.start : span.end], plain(errand[: span.start]).rstrip()
         if is_past(words) or is_vague(words):
             continue
         is_last = span.end == len(errand)
-        is_listed = before.endswith(_BEFORE_FURTHER_TIME) and (is_last or has_clock(words) or words.isascii())
+        is_listed = before.endswith(_BEFORE_FURTHER_TIME) and not errand.startswith("的", span.end)
         is_further = is_listed or (not before and words.isascii() and not errand.startswith(("'", "’"), span.end))
         is_last = is_last and not before.endswith((" to", " for", " from", "到", "成", "为"))
-        is_repeat = holds(_spaced(words), _REPEATING) or holds(_spaced(words), _EXCEPTING[:8])
+        is_repeat = holds(spaced(words), _REPEATING) or holds(spaced(words), _EXCEPTING[:8])
         is_missing_hour = when is not None and when.time is None and has_clock(words)
         if found.is_timed_last and span.when and not _is_attached(before, plain(errand[span.end :])):
             yield words
-        is_second_errand = holds(_spaced(before), (" and ", "，", "、")) and has_clock(words)
+        is_second_errand = holds(spaced(before), (" and ", "，", "、")) and has_clock(words)
         if not is_placed or is_further or (is_last and (is_repeat or is_missing_hour or is_second_errand)):
             yield errand[span.start :] if is_further else words
     signals = (*_ALWAYS, *((*_EXCEPTING, *_OTHER_PACES) if when and when.schedule.repeats else ()))
-    if not (is_placed or found.words):
+    if not request.trigger and all(map(is_vague, found.words)):
         signals += _CONDITIONS
     yield _from_first(errand, seen, signals)
     yield _scraps(found, clock)
     if when and _is_series(when):
-        yield from (clause for clause in clauses(errand)[1:] if holds(_spaced(clause), (*_LEAVING_OUT, *_COUNTS)))
-    if when:
-        yield from (clause for clause in clauses(errand)[1:] if holds(_spaced(clause), _AFTERTHOUGHTS))
+        yield from (clause for clause in clauses(errand)[1:] if holds(spaced(clause), (*_LEAVING_OUT, *_COUNTS)))
+    # Only the errand's first clause is known to be all errand.
+    for clause in clauses(errand)[1:]:
+        is_timed = any(words not in found.words for words in times_to_come(clause, clock))
+        if (is_timed and not _is_reason(spaced(clause))) or (when and holds(spaced(clause), _AFTERTHOUGHTS)):
+            yield clause
     if when and when.time:
-        yield from (clause for clause in clauses(errand) if _spaced(clause).endswith(_OTHER_ZONES))
+        yield from (clause for clause in clauses(errand) if spaced(clause).endswith(_OTHER_ZONES))
 
 
 def _for_errand(found: Read, together: list[Read]) -> Iterator[str]:
@@ -321,7 +302,7 @@ def _scraps(found: Read, clock: Clock) -> str:
     opening, link, _ = f" {errand} ".partition(" to ")
     first = plain(opening).split()[:1]
     if first and first[0] not in _LINKS[:-4] and link and not opens_with_verb(opening) and not found.draft.is_whole:
-        return opening if holds(_spaced(opening), (*_CALENDAR, *_CONDITIONS, *_LEAVING_OUT)) else ""
+        return opening if holds(spaced(opening), (*_CALENDAR, *_CONDITIONS, *_LEAVING_OUT)) else ""
     closing = " ".join(errand.split()[-2:])
     is_cut = found.words and not trim_end(found.draft.body).endswith(trim_end(errand))
     is_scrap = plain(trim_end(closing)).rpartition(" ")[2] in _DANGLING
@@ -344,7 +325,7 @@ def _in_lead(found: Read, clock: Clock) -> Iterator[str]:
     rest = trim_start(
         rest, ("before i forget", "last thing", "one more thing", "然后", "最后", "以后", "之后", "在", "等")
     )
-    if not draft.vouched and holds(_spaced(rest), (*_CALENDAR, *_CONDITIONS, *_EXCEPTING)):
+    if not draft.vouched and holds(spaced(rest), (*_CALENDAR, *_CONDITIONS, *_EXCEPTING)):
         yield draft.lead
 
 
@@ -354,24 +335,22 @@ def _in_tail(found: Read, used: str, clock: Clock) -> Iterator[str]:
     signals = (*_ALWAYS, *(_LEAVING_OUT if when and _is_series(when) else ()))
     if when is None and not found.request.trigger:
         signals += _CONDITIONS
-    own_sentence = clauses(found.draft.tail.partition("\n")[0]) if when and _is_series(when) else []
-    # After an exception it is more likely to be the reason for that.
-    own_sentence = (
-        [] if any(words.startswith(",") and may_qualify(plain(words)) for words in found.words) else own_sentence
-    )
+    is_open = _is_series(when) if when else not found.request.trigger
+    near = clauses("\n".join(found.draft.tail.split("\n")[: 2 if when else 1])) if is_open else []
+    # After an exception a clause is more likely to be the reason for that.
+    near = [] if any(words.startswith(",") and may_qualify(plain(words)) for words in found.words) else near
     for clause in clauses(found.draft.tail):
-        seen = _spaced(clause)
-        times = [words for words in _to_come(clause, clock) if words not in used]
+        seen = spaced(clause)
+        times = [words for words in times_to_come(clause, clock) if words not in used]
         is_order = is_work(seen) or holds(seen, (" you ", "你"))
         if holds(seen, _RETRACTING) and not is_order and (len(clause) <= 4 or holds(seen, _CALENDAR)):
             yield clause
         if trim_end(clause) in used or (is_order and not any(map(has_clock, times)) and not holds(seen, _ALWAYS)):
             continue
-        is_reason = seen.startswith(_REASONS) or holds(seen, _CHINESE_REASONS)
-        if is_reason and when and not when.schedule.repeats and not holds(seen, (*_ALWAYS, *_FURTHER, *_MORE)):
+        if _is_reason(seen) and when and not when.schedule.repeats:
             continue
-        # What goes on from a series in the same breath is likelier to narrow it than not.
-        may_narrow = clause in own_sentence and not holds(seen, _REMARKS)
+        # What goes on from a series may narrow it, and what goes on from a request with no time may give one.
+        may_narrow = clause in near and not holds(seen, _REMARKS) and bool(when or not seen.startswith(_SUBJECTS))
         if times or may_narrow or holds(seen, signals) or (holds(seen, _FURTHER) and holds(seen, _CALENDAR)):
             yield clause
 
@@ -384,12 +363,18 @@ def _in_earlier(found: Read, used: str, clock: Clock) -> Iterator[str]:
     own = tuple(words for words in found.words if words not in found.event_words)
     repeats = bool(request.when and request.when.schedule.repeats)
     for clause in said[-3:]:
-        times = [words for words in _to_come(clause, clock) if words not in found.words]
+        seen = spaced(clause)
+        times = [words for words in times_to_come(clause, clock) if words not in found.words]
         is_dated = any(map(has_day, times)) and not is_work(view(clause))
         if not (found.words or request.trigger):
-            is_needed = bool(times) or (clause == said[-1] and holds(_spaced(clause), (*_CONDITIONS, *_CALENDAR)))
+            is_beside = clause == said[-1] and trim_end(clause) in request.sentence and found.names_errand
+            is_beside = is_beside and request.action not in clause
+            is_aside = is_work(seen) or holds(seen, _REMARKS) or not trim_start(clause, _PLEASANTRIES)
+            is_needed = bool(times) or (is_beside and not is_aside)
+            is_needed = is_needed or (clause == said[-1] and holds(seen, (*_CONDITIONS, *_CALENDAR)))
         elif repeats:
-            is_needed = holds(_spaced(clause), _EXCEPTING) or (bool(times) and holds(_spaced(clause), _LEAVING_OUT))
+            is_needed = holds(seen, _EXCEPTING) or (is_dated and any(words not in used for words in times))
+            is_needed = is_needed or (bool(times) and holds(seen, _LEAVING_OUT))
         elif found.event_words and not own:
             is_needed = any(words not in used and has_clock(words) for words in times)
         else:
@@ -399,12 +384,19 @@ def _in_earlier(found: Read, used: str, clock: Clock) -> Iterator[str]:
             yield clause
 
 
+def _is_reason(seen: str) -> bool:
+    """Whether a clause says why, and asks for nothing more. `seen` is `spaced`."""
+    says_why = seen.startswith(_REASONS) or holds(seen, _CHINESE_REASONS)
+    return says_why and not holds(seen, (*_ALWAYS, *_FURTHER, *_MORE))
+
+
 def _is_series(when: When) -> bool:
     """More than a few single times."""
     return any(part.repeats for part in when.schedule.parts or (when.schedule,))
 
 
-def _to_come(text: str, clock: Clock) -> list[str]:
+def times_to_come(text: str, clock: Clock) -> list[str]:
+    """The time phrases that are not past, present or vague."""
     return [
         words
         for words in (text[span.start : span.end] for span in clock.find(text))
@@ -413,10 +405,11 @@ def _to_come(text: str, clock: Clock) -> list[str]:
 
 
 def _from_first(text: str, seen: str, signals: tuple[str, ...]) -> str:
-    """The text from its first signal on. `seen` is `_spaced`. A Chinese signal may close its phrase: all is given."""
+    """The text from its first signal on. `seen` is `spaced`. A Chinese signal may close its phrase: all is given."""
     place = min((at for at in map(seen.find, signals) if at >= 0), default=None)
     return "" if place is None else text[place:] if seen[place] == " " else text
 
 
-def _spaced(text: str) -> str:
+def spaced(text: str) -> str:
+    """The `view` with a space at each end and for each stop, so that " word " finds a whole word."""
     return f" {view(text).translate(_SPACES)} "

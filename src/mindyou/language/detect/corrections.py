@@ -43,6 +43,7 @@ def respelled(text: str, clock: Clock) -> str:
     """The usual words for a slip of the keys, for 两回, and for a label: "pills reminder, 8pm daily"."""
     text = re.sub(r"(?i)\bev(?:ry|ey|rey|eyr)(?=(?:day)?\b)", "every", text)
     text = re.sub(r"(?<=[我点半各\d][一两三])回(?=[，,。]|$)", "次", text)
+    text = re.sub(r"(工作日.{1,6}[点半])(?=周末.{1,6}点)", r"\1、", text)
     # The errand may come first, and a count stand in its place: 交费的事提醒我两次，….
     text = re.sub(r"^([^，,]{2,12}?)(?:这事儿?|的事儿?|这件事)提醒我[两三四]次(?=[，,])", r"提醒我\1", text)
     # Dictation has a space for the comma before a closing event: 等你弄完再提醒, 在下次部署前.

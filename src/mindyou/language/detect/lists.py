@@ -26,7 +26,8 @@ _OPENERS = (
 )  # fmt: skip
 _HEADINGS = (
     "things", "thing", "the following", "these", "this", "stuff", "items", "errands", "tasks", "件事", "件事情",
-    "件事儿", "个事", "个事儿", "个事情", "以下", "下面", "如下", "这些", "这些事", "事项", "件", "条",
+    "件事儿", "个事", "事多", "事儿多", "事情多", "个事儿", "个事情", "以下", "下面", "如下", "这些", "这些事", "事项",
+    "件", "条",
 )  # fmt: skip
 _COUNTS = (
     "of", "about", "to do", "to", "do", "for", "a", "two", "three", "four", "five", "couple", "few", "some", "several",

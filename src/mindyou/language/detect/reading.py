@@ -29,6 +29,7 @@ _OWN_AFFAIRS = ("my ", "the ", "our ", "i ", "i've ", "there")
 _LONGEST_ANTECEDENT = 120
 _ALTERNATIVES = (" or ", "whichever", "latest", "otherwise", "failing that", "或", "最晚", "最迟", "先到", "要么")
 _WITHOUT_OBJECT = tuple("换交续还取买缴办付")
+_NAGGING = (" nag", " bugg", " pester", "催")
 _USUAL_NAG = 1800
 
 
@@ -195,7 +196,8 @@ def _with_riders(
         nag = interval_in(steps[-1]) if steps else _USUAL_NAG
         added = [each for each in added if each.meaning not in steps]
         words = tuple(part for part in words if part not in steps) or tuple(_start_of(s, clock) for s in steps[-1:])
-        doubts += [] if steps else [nags[0].words]
+        # With no pace, "until I finish the course" may be the end of a series instead.
+        doubts += [] if steps or holds(plain(nags[0].words), _NAGGING) else [nags[0].words]
     if added and clock.read(every := (*words, *(each.meaning for each in added))):
         return every, nag, tuple(doubts)
     for rider in added:

@@ -30,10 +30,10 @@ _FILLERS = (
     "just in case", "to be safe", "at the latest", "otherwise", "哪个先到算哪个", "以先到的为准", "先到为准",
     "whichever happens first", "whichever comes first", "whichever is first", "whichever is sooner", "failing that",
     "is fine", "works", "of it", "about it", "can you", "could you", "ok", "oh", "那", "的话", "是", "则", "就", "就行",
-    "就好", "即可", "都", "都要", "都这样", "这样", "要", "各", "分别", "一次", "一遍", "一下", "一声", "来", "只",
-    "只在", "只要", "仅", "仅限", "限", "在", "改成", "改到", "改为", "但", "但是", "不过", "提醒", "吧", "哈", "啊",
-    "谢谢", "最晚", "最迟", "或者", "或", "时间", "定在", "记得", "麻烦", "的时候", "我", "之间", "可以", "补", "催",
-    "叫", "的", "一样", "重复", "repeat",
+    "就好", "即可", "都", "都要", "都这样", "这样", "要", "各", "分别", "一次", "一回", "一遍", "一下", "一声", "来",
+    "只", "只在", "只要", "仅", "仅限", "限", "在", "改成", "改到", "改为", "但", "但是", "不过", "提醒", "吧", "哈",
+    "啊", "谢谢", "最晚", "最迟", "或者", "或", "时间", "定在", "记得", "麻烦", "的时候", "我", "之间", "可以", "补",
+    "催", "叫", "下", "最后", "的", "一样", "重复", "repeat",
 )  # fmt: skip
 _ADDING = ("also", "and also", "plus", "另外", "还有")
 _REMARKING = ("i ", "i'", "thank", "please", "just", "in case", "我", "你", "谢", "别", "怕", "免得")
@@ -83,10 +83,14 @@ def _riders(text: str, cue: tuple[int, int], request: str, grammar: Grammar, clo
     found = _nagging(text, seen, cue, grammar, clock)
     if may_qualify(seen):
         found += [each for each in _qualifiers(text, seen, cue, request, grammar, clock) if not _meets(each, found)]
-    is_joined, is_other_errand = True, False
+    is_joined, is_other_errand, previous = True, False, ""
     for start, end in _clauses(text, seen, cue[1], clock):
         further = None if is_other_errand else _further_time(text, start, end, is_joined, grammar, clock)
-        is_taken = _meets((start + 1, end), found)
+        between = trim_start(previous.lstrip(")）"), _FILLERS)
+        if further and not is_joined and between and not between.startswith(_REMARKING):
+            # The clause between may be another errand, and this its time.
+            further = further._replace(is_sure=False)
+        is_taken, previous = _meets((start + 1, end), found), seen[start:end]
         is_joined = bool(further) or is_taken
         # In "and the bins, Tuesday at 8" the time is the other errand's.
         is_other_errand = not is_joined and trim_start(seen[start:end]).startswith(("and the ", "and my ", *_ADDING))
@@ -136,8 +140,9 @@ def _qualifiers(
             else None
         ):
             end = reason.end()
+        is_open_ended = holds(plain(words), ("起就", "起不", "起别", " onward")) and not holds(words, ("到", "至"))
         start = max(len(text[:start].rstrip(" ,，;；(（—-")), cue[1]) if start >= cue[1] else start
-        yield start, end, Qualifier("time", text[start:end], meaning=f",{words}")
+        yield start, end, Qualifier("time", text[start:end], meaning=f",{words}", is_sure=not is_open_ended)
 
 
 def _from_completion(text: str, seen: str, start: int, end: int, cue: tuple[int, int]) -> Placed:

@@ -22,7 +22,7 @@ _QUOTATIONS = {
 }
 _FOREIGN_OPENINGS = (
     "    ", "\t", ">", "#", "//", "/*", "* @", "$ ", "+", "-  ", "--", "@@", "|", "{", "<", "e  ", "failed ", "assert ",
-    "traceback", "def ", "return ", "print(",
+    "traceback", "def ", "print(",
 )  # fmt: skip
 _CODE_MARKS = ("</", "/>", " => ", "){", ") {", ");", " # ", " // ")
 _LOG_LEVELS = ("INFO", "WARN", "ERROR", "DEBUG", "TRACE", "FATAL")

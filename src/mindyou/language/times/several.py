@@ -197,6 +197,8 @@ def _add(times: list[Parts], parts: Parts, joint: _Joint, words: str) -> None:
         if counts_on:
             shift = Span(*map(sum, zip(last.shift or Span(), parts.offset, strict=True)))
             parts = last._replace(shift=shift)
+    elif last and len(times) == 1 and joint == "and" and _leaves_today(last, parts, words):
+        times[-1] = last._replace(days_ahead=0)
     elif (
         last
         and days.day_fields(parts) <= {"weekdays", "weekend"}
@@ -209,6 +211,14 @@ def _add(times: list[Parts], parts: Parts, joint: _Joint, words: str) -> None:
         times[-1] = last._replace(skipped=(*last.skipped, *taken_over)) if is_series and taken_over else last
     is_one_day = not parts.repeats and (days.day_fields(parts) - {"weekdays", "weekend"} or parts.nearest)
     times.append(parts._replace(instead=bool(joint == "but" and is_one_day)))
+
+
+def _leaves_today(first: Parts, second: Parts, words: str) -> bool:
+    """In "at 2 and tomorrow at 9" the day is only the second's. In "at 2 and 5 tomorrow" it is for both."""
+    if days.day_fields(first) or first.repeats or first.offset or second.repeats or implies_a_repeat(second):
+        return False
+    opens_with_clock = words.isascii() and (words[0].isdigit() or words.startswith(("at ", "noon", "midnight")))
+    return bool(first.clocks and second.clocks and days.day_fields(second)) and not opens_with_clock
 
 
 def _filled(times: list[Parts]) -> Iterator[Parts]:
@@ -230,6 +240,9 @@ def _filled(times: list[Parts]) -> Iterator[Parts]:
             is_alike = fields & days.day_fields(series)
             repeats = parts.repeats or (not parts.instead and bool(is_alike or fields <= {"weekdays", "weekend"}))
             parts = _taken(parts._replace(repeats=repeats), series, _CYCLE_FIELDS if is_alike and repeats else ())
+        elif series and series in earlier and parts.months and fields == days.day_fields(series) and not parts.instead:
+            # In 每年5月1日和10月1日 both dates come every year.
+            parts = _taken(parts, series, _CYCLE_FIELDS)
         timed = next((each for each in (*later, *earlier) if _has_clock(each)), None)
         if timed and not (_has_clock(parts) or parts.step or (parts.offset and parts.offset.seconds)):
             parts = _taken(parts, timed, _CLOCK_FIELDS)

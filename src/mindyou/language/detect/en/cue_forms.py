@@ -3,7 +3,7 @@
 import re
 from typing import Literal, NamedTuple
 
-from mindyou.language.cues import EN_MISTYPED, holds
+from mindyou.language.cues import holds
 from mindyou.language.verbs import opens_with_verb
 
 Form = Literal["remind", "set", "nudge", "tell", "other"]
@@ -30,9 +30,7 @@ _NOT_PEOPLE = (
 )  # fmt: skip
 
 _FORMS: tuple[tuple[Form, tuple[str, ...], str], ...] = (
-    ("remind", ("d me", "d us", "d myself", "f me"), r"\brem(?:ind|id|nd|nid|ined|inf) (?:me|us|myself)\b"),
-    ("remind", ("rmind me", "remimd me"), r"\b(?:rmind|remimd) me\b"),
-    ("remind", EN_MISTYPED, rf"\b(?:{'|'.join(EN_MISTYPED)})\b"),
+    ("remind", ("d me", "d us", "d myself"), r"\b(?:remind|rmd) (?:me|us|myself)\b"),
     ("remind", ("remindme ",), r"(?<![\w/.-])remindme(?= (?:to|in|at|on|tomorrow)\b)"),
     (
         "remind",
@@ -130,14 +128,15 @@ _FORMS: tuple[tuple[Form, tuple[str, ...], str], ...] = (
     (
         "nudge",
         ("me a ",),
-        r"\b(?:give|send) me a (?:\w+ )?(?:heads[ -]up|shout|nudge|ping|poke|prod|buzz|kick|tap|holler|yell)\b",
+        r"\b(?:(?:give|send) me|gimme) a (?:\w+ )?"
+        r"(?:heads[ -]up|shout|nudge|ping|poke|prod|buzz|kick|tap|holler|yell)\b",
     ),
     ("nudge", ("hit me up", "holler at"), r"\b(?:hit me up|holler at me)\b"),
     ("tell", ("tell me", "me know", "lmk"), r"\b(?:tell me|let me know|lemme know|lmk)\b"),
     ("tell", ("text me", "message me", "prompt me"), r"\b(?:text|message|prompt) me\b"),
     ("tell", ("me a note",), r"\b(?:drop|send) me a note\b"),
     ("tell", ("make a note to",), r"\bmake a note(?= to (?!remind|self))"),
-    ("remind", ("remind to ", "remind about ", "remind at ", "remind of "), r"\bremind(?= (?:to|about|at|of) )"),
+    ("remind", ("remind to ", "remind about ", "remind at ", "remind o"), r"\bremind(?= (?:to|about|at|of|on) )"),
 )
 
 

@@ -223,7 +223,7 @@ def _fits_a_weak_cue(cue: str, lead: str, body: str, is_timed: bool, clock: Cloc
         return is_timed and trim_start(seen).startswith(("让我", "叫我"))
     if cue == "提醒" or cue.startswith("提个醒"):
         is_for_others = holds(seen, ("大家", "们", *CHANGES))
-        is_noun = cue == "提醒" and lead.endswith("个")
+        is_noun = cue == "提醒" and (lead.endswith("个") or seen.startswith(("邮件", "短信", "消息")))
         return is_timed and is_bare(lead, clock) and not (is_work(seen) or is_for_others or is_noun)
     if cue.startswith("告诉") or cue.endswith(("一下", "我说")):
         is_for_an_event = has_mark(lead) and not trim_end(seen, (*PARTICLES, "一下"))

@@ -131,6 +131,10 @@ def judge_lead(draft: Draft, clock: Clock) -> Draft | None:
         return None
     if is_bare(draft.lead, clock):
         return draft
+    # In 那个半小时的提醒我不喜欢 the cue is a noun, and in 手表到点就叫我 a device does the calling.
+    subject = trim_end(clock.without(draft.lead), POLITE)
+    if draft.lead.endswith("的") or (draft.needs_time and plain(subject).endswith(_TOOLS) and "用" not in subject):
+        return None
     rest = plain(trim_end(trim_start(clock.without(draft.lead), CONNECTIVES), POLITE))
     spans = clock.find(draft.lead)
     ends_with_time = bool(spans) and not trim_start(draft.lead[spans[-1].end :], POLITE)

@@ -24,7 +24,7 @@ PARTICLES = (
     "谢谢你", "谢谢", "多谢", "谢啦", "可以吗", "可以不", "行不行", "好不好", "好吗", "好么", "就行", "就好",
     "别忘了", "吗", "哈", "啊", "呀", "哦", "喔", "噢", "哟", "啦", "呗", "嘛", "咯",
 )  # fmt: skip
-FILLERS = ("那个", "】", "一下", "一声", "记得", "大概", "在", "于", "我", "到", *PARTICLES)
+FILLERS = ("那个", "】", "一下", "一声", "一嘴", "一句", "记得", "大概", "在", "于", "我", "到", *PARTICLES)
 QUESTIONS = (
     "什么", "怎么", "怎样", "咋", "为啥", "干嘛", "是啥", "哪", "多少", "多久", "几点", "几号", "几个", "是谁",
     "是不是", "有没有", "要不要", "是否", "如何", "啥区别", "啥不同", "啥意思", "啥时候", "来着",
@@ -49,9 +49,8 @@ _POINTERS = ("这件事", "这事", "这个", "下", "了", "不", "么", "好�
 
 
 def clean_action(text: str) -> str:
-    action = trim_start(
-        " ".join(text.removeprefix("下，").split()), _OPENERS if "一次性" in text else (*_OPENERS, "一次")
-    )
+    measures = [words for words, whole in (("一次", "一次性"), ("一句", "一句话")) if whole not in text]
+    action = trim_start(" ".join(text.removeprefix("下，").split()), (*_OPENERS, *measures))
     action = _without_subject(trim_end(action, (*PARTICLES, "的提醒")))
     if (
         action.endswith("行")
@@ -59,6 +58,8 @@ def clean_action(text: str) -> str:
         and not action.endswith(("银行", "旅行", "执行", "运行", "出行"))
     ):
         action = trim_end(action[:-1])
+    if action.endswith(("花", "借")) and f"{action[-1]}呗" in text:
+        return f"{action}呗"
     if not action.endswith(("酒吧", "网吧", "贴吧")):
         action = action.removesuffix("吧")
     return "" if plain(action) in _POINTERS else {"会": "开会", "會": "開會"}.get(action, action)
