@@ -29,8 +29,6 @@ _ERASE_TIMEOUT_SECONDS = 1
 _POLL_SECONDS = 0.2
 # A file that changed more recently may still be being copied into place, with its log to follow.
 _SETTLE_SECONDS = 0.5
-# With SQLite's default of 1,000, a burst stops for a checkpoint after every third batch.
-_LOG_PAGES = 8000
 _READS = ("SELECT", "WITH", "PRAGMA")
 
 
@@ -52,7 +50,7 @@ class SQLite:
     find = "INSTR"
     for_update = skip_locked = ""
     # Small enough that a hook's write waits only milliseconds for one.
-    batch = 100
+    batch = 200
 
     def __init__(self, path: str) -> None:
         if sqlite3.sqlite_version_info < _OLDEST_SQLITE:
@@ -188,7 +186,6 @@ class SQLite:
                 upgrade(self)
             self.run("PRAGMA synchronous = FULL")
             self.run("PRAGMA secure_delete = ON")
-            self.run(f"PRAGMA wal_autocheckpoint = {_LOG_PAGES}")
         except BaseException:
             self._connection.close()
             raise
