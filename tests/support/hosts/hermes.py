@@ -26,6 +26,9 @@ class Hermes:
             },
             # By default the first turn goes without the tools of a server that is slow to start.
             "mcp_discovery_timeout": 60,
+            # After ten calls or turns, a review in the background would take the next scripted replies.
+            "skills": {"creation_nudge_interval": 0},
+            "memory": {"nudge_interval": 0},
             "model_catalog": {"enabled": False},
             "security": {"allow_lazy_installs": False, "tirith_enabled": False},
         }
