@@ -10,7 +10,7 @@ from mindyou.engine.runtime import Scope
 from mindyou.model.reminder import Reminder
 from mindyou.schedule import occurrences
 from mindyou.schedule.cautions import cautions
-from mindyou.store import channels, conversations
+from mindyou.store import conversations
 
 
 class Receipt(NamedTuple):
@@ -40,8 +40,8 @@ def on_trigger(scope: Scope, reminder: Reminder) -> list[Phrase]:
     kind = reminder.trigger.kind if reminder.trigger and reminder.armed else None
     if kind == "watch":
         # With no worker, the watcher sends the pushes itself.
-        is_pushed = reminder.channels or channels.defaults(scope.db, [scope.owner])
-        return [] if is_pushed or _can_wake(scope, reminder) else [phrase("watches.receipt_unreachable")]
+        is_reached = _is_pushed(scope, reminder) or _can_wake(scope, reminder)
+        return [] if is_reached else [phrase("watches.receipt_unreachable")]
     if kind == "signal" and not reminder.timed:
         return _on_reach(scope, reminder)
     home = conversations.get(scope.db, scope.owner, reminder.conversation or "") if kind == "command" else None
@@ -51,14 +51,19 @@ def on_trigger(scope: Scope, reminder: Reminder) -> list[Phrase]:
 def _on_reach(scope: Scope, reminder: Reminder) -> list[Phrase]:
     """A warning if nothing is running that could deliver the reminder on time."""
     worker = heartbeat.worker_is_running(scope)
-    pushed = bool(reminder.channels or channels.defaults(scope.db, [scope.owner]))
     if reminder.channels and not worker:
         return [phrase("reminders.receipt_no_worker")]
-    if (pushed and worker) or _can_wake(scope, reminder):
+    if (worker and _is_pushed(scope, reminder)) or _can_wake(scope, reminder):
         return []
     if worker:
         return [phrase("reminders.receipt_worker_only")]
     return [phrase("reminders.receipt_nothing_running")]
+
+
+def _is_pushed(scope: Scope, reminder: Reminder) -> bool:
+    from mindyou.store import channels  # A silent capture loads this module, and does not need that one.
+
+    return bool(reminder.channels or channels.defaults(scope.db, [scope.owner]))
 
 
 def _can_wake(scope: Scope, reminder: Reminder) -> bool:

@@ -50,7 +50,7 @@ class SQLite:
     find = "INSTR"
     for_update = skip_locked = ""
     # Small enough that a hook's write waits only milliseconds for one.
-    batch = 200
+    batch = 150
 
     def __init__(self, path: str) -> None:
         if sqlite3.sqlite_version_info < _OLDEST_SQLITE:
