@@ -174,6 +174,11 @@ def _in_time(found: Read) -> Iterator[str]:
     # In "to watch Seven Days Later" capitals show that the time words are a title.
     if not request.sentence.istitle() and any(word in _TITLE_WORDS for word in " ".join(found.words).split()[1:]):
         yield request.time_text
+    # In "to call Jo at 2 and at 6:30 feed the cat" the last time is another errand's.
+    for words in (each for each in found.words if holds(each, (" and ", ", "))):
+        before, _, after = found.draft.body.partition(words)
+        if trim_start(before, _LINKS) and opens_with_verb(after):
+            yield words + after
     # In "to tell Jo the party is on Saturday" the only time may be the party's.
     errand = spaced(trim_end(found.errand))
     is_cut = (
@@ -259,6 +264,7 @@ def _in_errand(found: Read, clock: Clock) -> Iterator[str]:
         signals += _CONDITIONS
     yield _from_first(errand, seen, signals)
     yield _scraps(found, clock)
+    yield from _numbered_clauses(errand, clock)
     if when and _is_series(when):
         yield from (clause for clause in clauses(errand)[1:] if holds(spaced(clause), (*_LEAVING_OUT, *_COUNTS)))
     # Only the errand's first clause is known to be all errand.
@@ -268,6 +274,16 @@ def _in_errand(found: Read, clock: Clock) -> Iterator[str]:
             yield clause
     if when and when.time:
         yield from (clause for clause in clauses(errand) if spaced(clause).endswith(_OTHER_ZONES))
+
+
+def _numbered_clauses(errand: str, clock: Clock) -> Iterator[str]:
+    """A clause that opens with "at 6" may give an hour, though what follows kept it from being read as one."""
+    seen = view(errand)
+    for opening in (", at ", "; at ", " and at ", " then at "):
+        _, is_there, rest = seen.partition(opening)
+        start = len(seen) - len(rest) - len("at ")
+        if is_there and clock.find(f"at {rest.partition(' ')[0]}") and not clock.find(errand[start:]):
+            yield errand[start:]
 
 
 def _for_errand(found: Read, together: list[Read]) -> Iterator[str]:

@@ -3,6 +3,7 @@
 from mindyou.language.times.numeric import digital, with_meridiem, with_period
 from mindyou.language.times.parts import AM, DOUBTFUL, FOLLOWS, LATE_NIGHT, MIDDAY, NOTHING, Clock, Parts
 from mindyou.language.times.patterns import Forms, Match, Reader
+from mindyou.language.verbs import opens_with_verb
 
 FORMS = Forms()
 
@@ -18,7 +19,21 @@ def _after_comma(text: str, at: int) -> list[Match]:
     return [(at, True)] if text.endswith((", ", ","), 0, at) else []
 
 
-TERMS = {"after_joint": Reader(_after_joint), "after_comma": Reader(_after_comma)}
+def _clause_start(text: str, at: int) -> list[Match]:
+    before = text[max(0, at - 8) : at].rstrip(" ")
+    return [(at, True)] if not before or before.endswith((*",;:.\n", " and", " then", " also")) else []
+
+
+def _verb(text: str, at: int) -> list[Match]:
+    return [(at, True)] if opens_with_verb(text[at : at + 16]) else []
+
+
+TERMS = {
+    "after_joint": Reader(_after_joint),
+    "after_comma": Reader(_after_comma),
+    "clause_start": Reader(_clause_start),
+    "verb": Reader(_verb),
+}
 
 # A `bare` number is a clock time only where its surroundings say so; a `clock` always is.
 FORMS.rule("hour", lambda hour: Clock(hour) if hour <= 24 else None, "{spelled}")
@@ -108,6 +123,8 @@ FORMS.moment(
     "&[terse_letter] {clocks:terse}",
     "&half {clocks:terse}",
 )
+# The 6 of "and at 6 take it out", but not of "look at 6 test files".
+FORMS.moment(NOTHING, "&[clause_start] at|@|around {clocks:bare} &[verb]")
 # The 9 of "at 7 on weekdays and 9 on weekends".
 FORMS.moment(NOTHING, "&[after_joint] {clocks:bare} &[on_days]")
 FORMS.alias("on_days", "on|at? [habit_run]", "on [weekday]")
