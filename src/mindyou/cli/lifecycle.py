@@ -30,26 +30,31 @@ def _command(name: str, act: Callable[[Scope, int], Reminder], key: str, summary
     return command
 
 
-def _command_for_several(name: str, act: Callable[[Scope, int], Reminder], key: str, summary: str) -> click.Command:
+def _command_for_several(name: str, act: Callable[[Scope, int], Receipt], key: str, summary: str) -> click.Command:
     @click.command(name, help=f"{summary}\n\nIf one of several is refused, none changes.\n\n\b\nmindyou {name} 3 5")
     @click.argument("reminder_ids", metavar="ID...", type=read_id, nargs=-1, required=True)
     @json_option
     @click.pass_obj
     def command(session: Session, reminder_ids: tuple[int, ...]) -> None:
         scope = session.scope()
-        changed = actions.each_of(scope, act, reminder_ids)
+        receipts = actions.each_of(scope, act, reminder_ids)
         if session.json and len(reminder_ids) > 1:
-            print_json([as_json(reminder_view(reminder)) for reminder in changed])
+            print_json([as_json(reminder_view(receipt.reminder)) for receipt in receipts])
             return
-        for reminder in changed:
-            print_receipt(session, scope, key, Receipt(reminder))
+        for receipt in receipts:
+            print_receipt(session, scope, key, receipt)
 
     return command
 
 
-done = _command_for_several("done", actions.done, "cli.done", "Mark reminders done. One that repeats goes on.")
+done = _command_for_several(
+    "done", actions.done_with_receipt, "cli.done", "Mark reminders done. One that repeats goes on."
+)
 cancel = _command_for_several(
-    "cancel", actions.cancel, "cli.cancelled", "Close reminders for good, keeping their history."
+    "cancel",
+    lambda scope, id: Receipt(actions.cancel(scope, id)),
+    "cli.cancelled",
+    "Close reminders for good, keeping their history.",
 )
 reopen = _command(
     "reopen", actions.reopen, "cli.reopened", "Undo a done, cancel, snooze or skip, or reopen what settled."

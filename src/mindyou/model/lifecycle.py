@@ -356,6 +356,14 @@ def done(state: ReminderState, clock: OwnerClock, by: ClosedBy) -> ReminderState
     return ReminderState(closed._replace(undo=_undo("done", reminder, now)), _all_withdrawn(state, "closed", now))
 
 
+def can_be_done(reminder: Reminder, now: datetime) -> bool:
+    """Whether `done` has anything to close. A series on a fixed schedule needs an occurrence that has come."""
+    if not (reminder.schedule and reminder.repeats) or reminder.schedule.interval:
+        return True
+    has_come = reminder.next_at is not None and reminder.next_at <= now
+    return bool(has_come or reminder.due_since or reminder.is_snoozed or reminder.closed_by in ("settled", "delivery"))
+
+
 def skipped(
     state: ReminderState, clock: OwnerClock, schedule: Schedule, first: datetime | None, closes: bool
 ) -> ReminderState:

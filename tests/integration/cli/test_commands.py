@@ -141,6 +141,13 @@ def test_several_are_closed_at_once_or_not_at_all():
     assert "No reminder holds" in mindyou("list", "--search", "milk").stdout
 
 
+def test_done_on_a_series_warns_only_when_nothing_of_it_was_due():
+    mindyou("add", "stretch", "--every", "2h")
+    assert "its next time still comes" in mindyou("done", 1).stdout
+    mindyou("run", 1)
+    assert "still comes" not in mindyou("done", 1).stdout
+
+
 def test_exceptions_are_given_and_removed():
     added = mindyou_json("add", "stretch", "--daily", "9:00", "--except", "weekends", "--except", "wednesdays")
     assert added["schedule"] == "every day at 09:00, except weekends and Wednesday"

@@ -176,3 +176,8 @@ def test_id_may_be_written_as_the_digest_prints_it_and_a_snooze_needs_a_time(cal
     engine.add("Stretch", after=60)
     assert call("reminder_update", id="#1", action="snooze")["message"].startswith("snooze needs when")
     assert call("reminder_update", id="#1", action="done")["status"] == "done"
+
+
+def test_done_before_a_series_is_due_says_that_it_still_comes(call, engine):
+    engine.add("Stretch", every=7200)
+    assert "its next time still comes" in call("reminder_update", id="1", action="done")["warnings"][0]

@@ -42,6 +42,7 @@ SENTENCES = {
     "receipt_max_wakes": (
         "Each wake costs a model call, so after {limit} with nothing typed it is held until your next prompt."
     ),
+    "receipt_nothing_due": "Nothing of it was due, so its next time still comes. To leave that one out, skip it.",
     "receipt_no_worker": "No worker is running, so its push may be late. Start `mindyou worker`, or run `mindyou"
     " service install`.",
     "receipt_nothing_running": "Nothing is running that could deliver it on time: it can only appear at your next "

@@ -38,6 +38,7 @@ SENTENCES = {
     "receipt_kept_undated": "已保存，但没有设定时间：{cause}。",
     "receipt_masked": "内容里疑似密码或密钥的部分已被遮盖。",
     "receipt_max_wakes": "每次唤醒都会调用模型；连续唤醒 {limit} 次仍无人输入时，会暂停到你下次输入。",
+    "receipt_nothing_due": "它现在没有到期的，所以下一次仍会提醒。要略过那一次，请用 skip。",
     "receipt_no_worker": (
         "worker 没有在运行，推送可能会迟到。请启动 `mindyou worker`，或运行 `mindyou service install`。"
     ),

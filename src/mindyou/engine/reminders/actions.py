@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from datetime import UTC, datetime, timedelta
 from math import ceil
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, TypeVar
 
 from mindyou.catalogue import phrase
 from mindyou.engine import watch_files
@@ -22,12 +22,22 @@ from mindyou.schedule.shown import shown
 from mindyou.store import channels, reminders
 
 Actor = Literal["user", "agent"]
+_Result = TypeVar("_Result")
 
 
 def done(scope: Scope, reminder_id: int, by: Actor = "user", occurrence: datetime | None = None) -> Reminder:
     """Close the reminder or its open occurrence. With `occurrence`, nothing changes if a later one has come since."""
     transition = _for(scope, occurrence, lambda state: lifecycle.done(state, scope, by))
     return saving.change(scope, reminder_id, transition)
+
+
+def done_with_receipt(scope: Scope, reminder_id: int, by: Actor = "user") -> Receipt:
+    """Like `done`, with a warning if it is a series that had nothing due, whose next time therefore still comes."""
+    before = lookup.get(scope, reminder_id)
+    after = done(scope, reminder_id, by)
+    if not after.is_open or lifecycle.can_be_done(before, scope.now):
+        return Receipt(after)
+    return Receipt(after, (scope.warning(phrase("reminders.receipt_nothing_due"), after.language),))
 
 
 def cancel(scope: Scope, reminder_id: int, by: Actor = "user") -> Reminder:
@@ -103,7 +113,7 @@ def skip(
     return Receipt(reminder, tuple(scope.warning(note, reminder.language) for note in notes))
 
 
-def each_of(scope: Scope, act: Callable[[Scope, int], Reminder], reminder_ids: Sequence[int]) -> list[Reminder]:
+def each_of(scope: Scope, act: Callable[[Scope, int], _Result], reminder_ids: Sequence[int]) -> list[_Result]:
     """Apply one action to several reminders. If any is refused, none changes."""
     with scope.db.transaction(scope.owner):
         return [act(scope, reminder_id) for reminder_id in dict.fromkeys(reminder_ids)]

@@ -40,7 +40,7 @@ class Result(NamedTuple):
 def done(scope: Scope, sent: Scope, reminder: Reminder, occurrence: datetime | None, language: Language) -> Result:
     if refusal := why_not(scope, sent, reminder, occurrence, language):
         return refusal
-    closed = actions.done(scope, reminder.id) if _can_be_done(scope, reminder) else reminder
+    closed = actions.done(scope, reminder.id) if lifecycle.can_be_done(reminder, scope.now) else reminder
     if closed.revision == reminder.revision:
         return Result(_line(scope, "nothing_due", reminder, language))
     return Result(_line(scope, "done_for_now" if closed.is_open else "done", closed, language), closed)
@@ -171,14 +171,6 @@ def why_not(
     if occurrence and by_a_person:
         return Result(_line(scope, "nothing_due", reminder, language))
     return None
-
-
-def _can_be_done(scope: Scope, reminder: Reminder) -> bool:
-    """Whether a done would close anything. A series on a fixed schedule needs an occurrence that has come."""
-    if not (reminder.schedule and reminder.repeats) or reminder.schedule.interval:
-        return True
-    has_come = reminder.next_at is not None and reminder.next_at <= scope.now
-    return bool(has_come or reminder.due_since or reminder.is_snoozed or reminder.closed_by in ("settled", "delivery"))
 
 
 def _not_yet_due(scope: Scope, reminder: Reminder) -> datetime | None:

@@ -122,7 +122,9 @@ def _apply_action(scope: Scope, reminder_id: int, action: str, arguments: Argume
         return actions.skip(scope, reminder_id, when)
     if act := {"reopen": actions.reopen, "pause": actions.pause, "resume": actions.resume}.get(action):
         return Receipt(act(scope, reminder_id))
-    return Receipt((actions.done if action == "done" else actions.cancel)(scope, reminder_id, "agent"))
+    if action == "done":
+        return actions.done_with_receipt(scope, reminder_id, "agent")
+    return Receipt(actions.cancel(scope, reminder_id, "agent"))
 
 
 def _channels(arguments: Arguments) -> list[str] | None:
