@@ -2,6 +2,7 @@
 
 import itertools
 from contextlib import suppress
+from datetime import timedelta
 
 from hypothesis import settings
 from hypothesis import strategies as st
@@ -12,7 +13,9 @@ from mindyou.engine import channels
 from mindyou.engine.conversations import events, injection, waking
 from mindyou.engine.reminders import firing, lookup, saving
 from mindyou.engine.runtime import Runtime
+from mindyou.model import lifecycle
 from mindyou.model.event import Event, Host
+from mindyou.schedule import build
 from tests.support.chats import ids
 from tests.support.clock import Clock
 from tests.support.recording import ERRANDS, MINUTES, OPTIONS, PROMPTS, SNOOZES, TIMINGS
@@ -53,6 +56,34 @@ new_reminders = {
 _owners = itertools.count()
 
 
+def assert_sound(state, scope):
+    """Check one reminder's invariants, and return its state as it would be loaded again."""
+    reminder, deliveries = state.reminder, tuple(each for each in state.deliveries if each.is_outstanding)
+    on_its_way = [delivery for delivery in deliveries if delivery.channel is None]
+    is_delivered_todo = reminder.bound and reminder.until_done and reminder.due_since
+    if reminder.status == "active":
+        assert reminder.next_at or reminder.armed or reminder.raise_at or on_its_way or is_delivered_todo, (
+            "it can never come up"
+        )
+    due_times = [reminder.due_since, *(delivery.occurrence_at for delivery in deliveries)]
+    assert all(at <= scope.now for at in due_times if at), "it is due in the future"
+    assert len({delivery.destination for delivery in deliveries}) == len(deliveries), "it comes twice"
+    assert len(on_its_way) <= reminder.is_open, "it is closed or has moved, and is still on its way"
+    return state._replace(deliveries=deliveries)
+
+
+def next_actions(scope):
+    soon = scope.now + timedelta(minutes=5)
+    return (
+        lambda state: lifecycle.done(state, scope, "user"),
+        lambda state: lifecycle.cancelled(state, scope, "user"),
+        lambda state: lifecycle.snoozed(state, scope, soon, build.at(soon, scope.settings.time_zone), None),
+        lambda state: lifecycle.resumed(lifecycle.paused(state), scope),
+        lambda state: lifecycle.run(state, scope, escalates=True),
+        lambda state: lifecycle.bound_to(state, scope, "b"),
+    )
+
+
 class Life(RuleBasedStateMachine):
     def __init__(self, database_url):
         super().__init__()
@@ -85,9 +116,10 @@ class Life(RuleBasedStateMachine):
         elif fate == "acknowledged":
             injection.acknowledge(self.scope, answer.token)
 
-    @initialize(**new_reminders)
-    def first(self, **new):
-        self.add(**new)
+    @initialize(news=st.lists(st.fixed_dictionaries(new_reminders), min_size=3, max_size=3))
+    def first(self, news):
+        for new in news:
+            self.add(**new)
 
     @rule(**new_reminders)
     def add(self, text, timing, options, home):
@@ -169,18 +201,18 @@ class Life(RuleBasedStateMachine):
                 assert {name: getattr(after, name) for name in facts} == {name: getattr(before, name) for name in facts}
 
     @invariant()
-    def lifecycle_holds(self):
-        for reminder, deliveries in self.states():
-            on_its_way = [delivery for delivery in deliveries if delivery.channel is None]
-            is_delivered_todo = reminder.bound and reminder.until_done and reminder.due_since
-            if reminder.status == "active":
-                assert reminder.next_at or reminder.armed or reminder.raise_at or on_its_way or is_delivered_todo, (
-                    "it can never come up"
-                )
-            due_times = [reminder.due_since, *(delivery.occurrence_at for delivery in deliveries)]
-            assert all(at <= self.clock.now for at in due_times if at), "it is due in the future"
-            assert len({delivery.destination for delivery in deliveries}) == len(deliveries), "it comes twice"
-            assert len(on_its_way) <= reminder.is_open, "it is closed or has moved, and is still on its way"
+    def lifecycle_holds_now_and_after_any_next_action(self):
+        """A random run takes one action from each state that it reaches. The others are pure, so try them all."""
+        scope = self.scope
+        for state in self.states():
+            assert_sound(state, scope)
+            for act in next_actions(scope):
+                with suppress(MindyouError):
+                    after = assert_sound(act(state), scope)
+                    assert_sound(lifecycle.reopened(after, scope), scope)
+                    if after.reminder.status == "active" and after.reminder.next_at:
+                        then = scope.at(max(after.reminder.next_at, scope.now))
+                        assert_sound(lifecycle.fired(after, then, escalates=True), then)
 
     @invariant()
     def nothing_is_sent_that_no_host_had(self):
