@@ -16,6 +16,7 @@ from mindyou.engine.runtime import Runtime
 from mindyou.model import lifecycle
 from mindyou.model.event import Event, Host
 from mindyou.schedule import build
+from mindyou.store import reminders
 from tests.support.chats import ids
 from tests.support.clock import Clock
 from tests.support.recording import ERRANDS, MINUTES, OPTIONS, PROMPTS, SNOOZES, TIMINGS
@@ -102,7 +103,7 @@ class Life(RuleBasedStateMachine):
         return self.runtime.scope()
 
     def states(self):
-        return saving.load(self.scope, lookup.everything(self.scope, closed_too=True))
+        return saving.load(self.scope, reminders.of_owner(self.scope.db, self.scope.owner, closed_too=True))
 
     def pick(self, number):
         found = self.engine.list(all=True)
