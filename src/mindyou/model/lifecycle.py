@@ -337,7 +337,7 @@ def done(state: ReminderState, clock: OwnerClock, by: ClosedBy) -> ReminderState
         closed = _at_rest(_leased(reminder, None))._replace(status="done", closed_at=now, closed_by=by)
     elif reminder.schedule and reminder.schedule.interval:
         schedule, undo = clock.restarted(reminder.schedule), reminder.undo
-        if undo and undo.action == "done" and (schedule == reminder.schedule or now - undo.at < _SAID_TWICE):
+        if was_just_done(reminder, now) or (undo and undo.action == "done" and schedule == reminder.schedule):
             return state
         again = _skipped_to(reminder, clock, now)._replace(
             schedule=schedule, scheduled_at=clock.next_after(schedule, now)
@@ -362,6 +362,11 @@ def can_be_done(reminder: Reminder, now: datetime) -> bool:
         return True
     has_come = reminder.next_at is not None and reminder.next_at <= now
     return bool(has_come or reminder.due_since or reminder.is_snoozed or reminder.closed_by in ("settled", "delivery"))
+
+
+def was_just_done(reminder: Reminder, now: datetime) -> bool:
+    """Whether a `done` now would only repeat the last one."""
+    return reminder.undo is not None and reminder.undo.action == "done" and now - reminder.undo.at < _SAID_TWICE
 
 
 def skipped(

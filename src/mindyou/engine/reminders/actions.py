@@ -35,7 +35,7 @@ def done_with_receipt(scope: Scope, reminder_id: int, by: Actor = "user") -> Rec
     """Like `done`, with a warning if it is a series that had nothing due, whose next time therefore still comes."""
     before = lookup.get(scope, reminder_id)
     after = done(scope, reminder_id, by)
-    if not after.is_open or lifecycle.can_be_done(before, scope.now):
+    if not after.is_open or lifecycle.can_be_done(before, scope.now) or lifecycle.was_just_done(before, scope.now):
         return Receipt(after)
     return Receipt(after, (scope.warning(phrase("reminders.receipt_nothing_due"), after.language),))
 
