@@ -202,8 +202,8 @@ class Life(RuleBasedStateMachine):
                 assert {name: getattr(after, name) for name in facts} == {name: getattr(before, name) for name in facts}
 
     @invariant()
-    def lifecycle_holds_now_and_after_any_next_action(self):
-        """A random run takes one action from each state that it reaches. The others are pure, so try them all."""
+    def lifecycle_holds_now_and_after_each_next_action(self):
+        """A random run takes only one action from each state. Being pure, `next_actions` can all be tried."""
         scope = self.scope
         for state in self.states():
             assert_sound(state, scope)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from datetime import UTC, datetime, timedelta
 from math import ceil
-from typing import Literal, NamedTuple, TypeVar
+from typing import Literal, NamedTuple
 
 from mindyou.catalogue import phrase
 from mindyou.engine import watch_files
@@ -22,7 +22,6 @@ from mindyou.schedule.shown import shown
 from mindyou.store import channels, reminders
 
 Actor = Literal["user", "agent"]
-_Result = TypeVar("_Result")
 
 
 def done(scope: Scope, reminder_id: int, by: Actor = "user", occurrence: datetime | None = None) -> Reminder:
@@ -113,7 +112,7 @@ def skip(
     return Receipt(reminder, tuple(scope.warning(note, reminder.language) for note in notes))
 
 
-def each_of(scope: Scope, act: Callable[[Scope, int], _Result], reminder_ids: Sequence[int]) -> list[_Result]:
+def each_of(scope: Scope, act: Callable[[Scope, int], Receipt], reminder_ids: Sequence[int]) -> list[Receipt]:
     """Apply one action to several reminders. If any is refused, none changes."""
     with scope.db.transaction(scope.owner):
         return [act(scope, reminder_id) for reminder_id in dict.fromkeys(reminder_ids)]
