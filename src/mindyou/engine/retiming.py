@@ -53,8 +53,11 @@ class Retimer:
 
     def step(self) -> bool:
         """Retime a few of the owners that a change affects. Returns whether there is more to do now."""
+        # Each owner is retimed by a later reading of the file, so an edit back to these values must count too.
+        stamp = loading.file_stamp(loading.config_path(self._runtime.home))
         db, settings = self._runtime.db, loading.from_file(self._runtime.home)
         present = [
+            stamp,
             *(getattr(settings, key) for key in KEYS),
             settings.faults,
             clock_jumps.last_rewind(self._runtime.scope()),

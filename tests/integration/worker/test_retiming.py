@@ -4,7 +4,9 @@ import pytest
 
 from mindyou.engine import configuring
 from mindyou.engine.digest import scheduling
+from mindyou.engine.retiming import Retimer
 from mindyou.engine.worker.loop import Worker
+from mindyou.store import retiming
 from tests.integration.worker.test_loop import eventually, running
 from tests.support.clock import shanghai
 from tests.support.server import serving_here
@@ -116,3 +118,17 @@ def test_running_worker_sees_an_edit_of_the_file_and_ignores_a_broken_one(engine
         for hours, expected in [("10:30-12:00", "12:00"), ("", "11:00")]:
             edit_file("quiet_hours", hours)
             eventually(lambda expected=expected: engine.get(pill.id).next_at == shanghai(expected))
+
+
+def test_worker_that_read_the_file_in_the_middle_of_a_save_sees_the_next_edit(engine, runtime, edit_file, monkeypatch):
+    edit_file("quiet_hours", "")
+    pill = engine.add("take the pill", nag=3600)
+    retimer, owners = Retimer(runtime, None), retiming.owners
+    with monkeypatch.context() as patch:
+        # The save ends after the worker has looked at the file, and before it retimes.
+        patch.setattr(retiming, "owners", lambda *given: edit_file("quiet_hours", "10:30-12:00") or owners(*given))
+        retimer.step()
+    assert engine.get(pill.id).next_at == shanghai("12:00")
+    edit_file("quiet_hours", "")
+    retimer.step()
+    assert engine.get(pill.id).next_at == shanghai("11:00")
